@@ -1,0 +1,53 @@
+export * as Branch from "./branch.js"
+
+import { Effect } from "effect"
+import { type LifecycleError, refuse } from "./error.js"
+import { Git } from "./git.js"
+import { Head } from "./head.js"
+import { Lock } from "./lock.js"
+import { Refs } from "./refs.js"
+import type { Repository } from "./repository.js"
+
+/** A branch's commit, if it exists, and the checkout that has it, if one does. */
+export interface Info {
+  readonly commit: string | undefined
+  readonly checkedOutAt: string | undefined
+}
+
+/** Looks a branch up. */
+export const find = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  name: string,
+): Effect.fn.Return<Info, LifecycleError> {
+  const commit = yield* Refs.find(repository.checkout, `refs/heads/${name}`)
+  const heads = commit ? Array.from(yield* Head.all(repository.checkout)) : []
+  return { commit, checkedOutAt: heads.find(([, head]) => head.branch === name)?.[0] }
+})
+
+/** Refuses a name that git would not take as it is. */
+export const validate = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  name: string,
+): Effect.fn.Return<void, LifecycleError> {
+  const plain = !/^-|^(HEAD|@)$|\0/.test(name) && Buffer.byteLength(name) <= 1000
+  if (plain && (yield* Git.ask(repository.checkout, ["check-ref-format", `refs/heads/${name}`])) !== undefined) return
+  return yield* refuse(
+    `Invalid branch: git does not allow ${JSON.stringify(name.slice(0, 200))} as a name. Nothing was created.`,
+  )
+})
+
+/** Deletes a branch only if another branch has all its commits. Git itself refuses one that is checked out. */
+export function deleteIfMerged(repository: Repository.Info, name: string): Effect.Effect<void, LifecycleError> {
+  const ref = `refs/heads/${name}`
+  return Effect.gen(function* () {
+    const branch = yield* find(repository, name)
+    if (!branch.commit || branch.checkedOutAt) return
+    const args = ["for-each-ref", "--format=%(refname)", "--contains", branch.commit, "refs/heads", "refs/remotes"]
+    // Its own copy on a remote shows that it was pushed, not that it was merged.
+    const others = Git.split(yield* Git.run(repository.checkout, args), "\n").filter(
+      (other) => other.replace(/^refs\/remotes\/[^/]+\//, "refs/heads/") !== ref,
+    )
+    if (others.length > 0) yield* Git.run(repository.checkout, ["branch", "--delete", "--force", "--", name])
+    // Under the lock, two branches that hold the same commits cannot each be deleted on the strength of the other.
+  }).pipe(Lock.exclusive(repository, "entries"))
+}

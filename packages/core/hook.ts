@@ -1,0 +1,26 @@
+export * as Hook from "./hook.js"
+
+import { Effect } from "effect"
+import { explain, logged, refuse, toError } from "./error.js"
+import { Host } from "./host.js"
+import type { Hooks } from "./payload.js"
+
+/** Awaits a hook's registrations one at a time. The first failure stops them, unless `force` says to log it and go on. */
+export const run = Effect.fn("Worktree.hook")(function* <Name extends keyof Hooks>(
+  name: Name,
+  input: Hooks[Name],
+  options?: { readonly force: boolean },
+): Host.Steps {
+  const host = yield* Host.Service
+  const seconds = host.options.hookTimeout
+  for (const hook of yield* host.hooks(name)) {
+    const call = Effect.tryPromise({ try: (signal) => hook.run(input, signal), catch: toError }).pipe(
+      Effect.timeoutOrElse({
+        duration: seconds * 1000,
+        orElse: () => refuse(`it timed out after ${seconds} seconds (option hookTimeout)`),
+      }),
+      explain((message) => `The worktree.${name} hook${hook.plugin ? ` of ${hook.plugin}` : ""} failed: ${message}`),
+    )
+    yield* options?.force ? call.pipe(logged("Going on, as the removal is forced")) : call
+  }
+})

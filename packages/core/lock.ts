@@ -1,0 +1,100 @@
+export * as Lock from "./lock.js"
+
+import { Effect, Option, Result, type Scope } from "effect"
+import { mkdirSync, rmSync, unlinkSync, writeFileSync } from "node:fs"
+import path from "node:path"
+import lockfile from "proper-lockfile"
+import { attempt, type LifecycleError, logged, refuse } from "./error.js"
+import { Host } from "./host.js"
+import { Name } from "./name.js"
+import { Owner } from "./owner.js"
+import { Paths } from "./paths.js"
+import type { Repository } from "./repository.js"
+
+// A hook that reaches its own worktree over HTTP cannot be told from another caller, so no wait may be endless.
+const WAIT_SECONDS = 20
+const STALE_MILLIS = 60_000
+
+/** Takes a lock that holds across servers until the scope closes, if nobody has it. */
+export const take = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  key: string,
+): Effect.fn.Return<boolean, LifecycleError, Scope.Scope> {
+  const file = path.join(repository.state, "locks", Name.hash(key))
+  const release = yield* attempt(() => acquire(file)).pipe(
+    Effect.catch((error) => (error.code === "ELOCKED" ? Effect.undefined : Effect.fail(error))),
+  )
+  if (release) yield* Effect.addFinalizer(() => attempt(release).pipe(logged("Could not release a lock")))
+  return release !== undefined
+}, Effect.uninterruptible)
+
+/** Takes the lock on one worktree if it is free. */
+export function takeWorktree(
+  repository: Repository.Info,
+  directory: string,
+): Effect.Effect<boolean, LifecycleError, Scope.Scope> {
+  return take(repository, Paths.key(directory))
+}
+
+/** Waits for the lock on one worktree. Returns whether another operation had it first. */
+export const worktree = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  directory: string,
+): Host.Steps<boolean, Scope.Scope> {
+  const host = yield* Host.Service
+  if (host.caller.hooks.some((held) => Paths.same(held, directory)))
+    return yield* refuse(
+      `A hook of ${directory} asked for another operation on it, which would wait for that hook forever. ` +
+        "The inner call changed nothing. Make it from an event handler instead.",
+    )
+  if (yield* takeWorktree(repository, directory)) return false
+  if (yield* wait(repository, Paths.key(directory), WAIT_SECONDS)) return true
+  return yield* refuse(
+    `Another operation on ${directory} is still running after ${WAIT_SECONDS} seconds. ` +
+      "This one changed nothing. Try again when it has ended.",
+  )
+})
+
+/** Runs a step that no two operations on one repository may take at once. No hook may run inside it. */
+export function exclusive(repository: Repository.Info, key: string) {
+  return <A, E, R>(step: Effect.Effect<A, E, R>): Effect.Effect<A, E | LifecycleError, Exclude<R, Scope.Scope>> =>
+    Effect.gen(function* () {
+      if ((yield* take(repository, key)) || (yield* wait(repository, key, 600))) return yield* step
+      return yield* refuse(`Another operation has held the ${key} lock in ${repository.state} for ten minutes.`)
+    }).pipe(Effect.scoped)
+}
+
+function wait(
+  repository: Repository.Info,
+  key: string,
+  seconds: number,
+): Effect.Effect<boolean, LifecycleError, Scope.Scope> {
+  return take(repository, key).pipe(
+    Effect.delay(15),
+    Effect.repeat({ until: (taken) => taken }),
+    Effect.timeoutOption(seconds * 1000),
+    Effect.map(Option.isSome),
+  )
+}
+
+/**
+ * The library lets a lock go stale when its holder stops touching it. A file named for the holder beside it
+ * frees a killed server's lock at once: only one contender can unlink that file, so only one breaks the lock.
+ */
+function acquire(file: string): () => void {
+  const folder = path.dirname(file)
+  const prefix = `${path.basename(file)}@`
+  mkdirSync(folder, { recursive: true })
+  const holders = Paths.list(folder).flatMap((name) => (name.startsWith(prefix) ? name.slice(prefix.length) : []))
+  for (const holder of holders.filter(Owner.dead))
+    if (Result.isSuccess(Result.try(() => unlinkSync(`${file}@${holder}`))))
+      rmSync(`${file}.lock`, { recursive: true, force: true })
+  // The default on a lost lock is to throw from a timer, which would end the server.
+  const release = lockfile.lockSync(file, { realpath: false, stale: STALE_MILLIS, onCompromised: () => {} })
+  for (const holder of holders) rmSync(`${file}@${holder}`, { force: true })
+  writeFileSync(`${file}@${Owner.self}`, "")
+  return () => {
+    rmSync(`${file}@${Owner.self}`, { force: true })
+    release()
+  }
+}

@@ -1,0 +1,60 @@
+export * as Place from "./place.js"
+
+import { Effect, Exit, Scope } from "effect"
+import path from "node:path"
+import { Branch } from "./branch.js"
+import { logged, refuse } from "./error.js"
+import type { Host } from "./host.js"
+import { Lock } from "./lock.js"
+import { Name } from "./name.js"
+import { Paths } from "./paths.js"
+import type { Plan } from "./plan.js"
+import { Remove } from "./remove.js"
+import { Target } from "./target.js"
+
+const MAX_SUFFIX = 1000
+
+/** Where a new worktree goes, and on which branch. */
+export interface Info {
+  readonly directory: string
+  /** `commit` is the tip of a branch that exists; without it, the branch is to be made. */
+  readonly branch: { readonly name: string; readonly commit: string | undefined } | null
+}
+
+/** Finds the first name that is not in use, and holds its lock for the scope. */
+export const reserve = Effect.fnUntraced(function* (plan: Plan.Info): Host.Steps<Info, Scope.Scope> {
+  for (let attempt = 1; attempt <= MAX_SUFFIX; attempt++) {
+    const name = Name.numbered(plan.name, attempt)
+    const directory = path.join(plan.parent, Name.folder(name))
+    if (Paths.exists(directory)) continue
+    const scope = yield* Scope.fork(yield* Effect.scope)
+    const place = yield* consider(plan, name, directory).pipe(Scope.provide(scope))
+    if (place) return place
+    yield* Scope.close(scope, Exit.void)
+  }
+  return yield* refuse(`${MAX_SUFFIX} worktrees in ${plan.parent} are named ${plan.name}. Choose another name.`)
+})
+
+const consider = Effect.fnUntraced(function* (
+  plan: Plan.Info,
+  name: string,
+  directory: string,
+): Host.Steps<Info | undefined, Scope.Scope> {
+  if (!(yield* Lock.takeWorktree(plan.repository, directory)) || Paths.exists(directory)) return undefined
+  if ((yield* Target.busy(plan.repository)).has(Paths.key(directory))) return undefined
+  // A worktree that was deleted by hand gives up its name.
+  const old = yield* Target.find(directory)
+  if (old?.entry?.locked !== undefined) return undefined
+  if (old) yield* Remove.prune(old).pipe(logged(`Could not clear the leftover of ${directory}`))
+  if (old && (yield* Target.find(directory))) return undefined
+
+  if (plan.branch === null) return { directory, branch: null }
+  const wanted = "name" in plan.branch ? plan.branch.name : Name.branch(plan.branch.template, name)
+  const found = yield* Branch.find(plan.repository, wanted)
+  if ("template" in plan.branch && (found.checkedOutAt || (plan.branch.fresh && found.commit))) return undefined
+  if (found.checkedOutAt)
+    return yield* refuse(
+      `The branch ${wanted} is already checked out at ${found.checkedOutAt}. Nothing was created. Name another branch.`,
+    )
+  return { directory, branch: { name: wanted, commit: found.commit } }
+})

@@ -1,0 +1,29 @@
+export * as Record from "./record.js"
+
+import { z } from "zod"
+import { Store } from "./store.js"
+
+/** A slug as it is stored. It becomes a file name, so nothing else may pass. */
+export const Slug = z.string().regex(/^[a-z][a-z0-9-]{0,39}$/)
+
+/** What is remembered of a worktree, for when git can no longer say. */
+export const Info = z.object({
+  slug: Slug,
+  directory: z.string(),
+  /** The identity of git's entry, which finds the worktree again after a move. */
+  entry: z.string().nullable(),
+  strategy: z.string(),
+  branch: z.string().nullable(),
+  head: z.string().nullable(),
+  /** The branch that was made with the worktree: the only one its removal may delete. */
+  ownBranch: z.string().nullable(),
+  /** Whether this plugin made the worktree. */
+  managed: z.boolean(),
+  source: z.string(),
+  base: z.string().nullable(),
+  created: z.number(),
+})
+export type Info = z.infer<typeof Info>
+
+/** The records, by slug. */
+export const store = Store.folder("worktrees", Info)

@@ -1,0 +1,90 @@
+export * as Recover from "./recover.js"
+
+import { Clock, Effect, type Scope } from "effect"
+import { rm } from "node:fs/promises"
+import path from "node:path"
+import { Create } from "./create.js"
+import { attempt, logged } from "./error.js"
+import { Guard } from "./guard.js"
+import { Host } from "./host.js"
+import { Intent } from "./intent.js"
+import { Lock } from "./lock.js"
+import { Owner } from "./owner.js"
+import { Paths } from "./paths.js"
+import { Remove } from "./remove.js"
+import { Repository } from "./repository.js"
+import { Reset } from "./reset.js"
+import { Rollback } from "./rollback.js"
+import { Manifest } from "./snapshot/manifest.js"
+import { Save } from "./snapshot/save.js"
+import { Snapshots } from "./snapshot/snapshots.js"
+import { Target } from "./target.js"
+import { Trash } from "./trash.js"
+
+/** Finishes or rolls back every operation whose server has ended, and publishes the events that were owed. */
+export const all = Effect.fnUntraced(function* (): Host.Steps {
+  const host = yield* Host.Service
+  if (host.caller.hooks.length > 0) return
+  for (const repository of yield* Repository.all()) {
+    // A rollback is itself a removal, which is settled before the create that it undoes.
+    const intents = (yield* Intent.store.all(repository)).toSorted(
+      (left, right) => Number(right.operation === "remove") - Number(left.operation === "remove"),
+    )
+    for (const intent of intents)
+      yield* settle(repository, intent).pipe(
+        Effect.scoped,
+        logged(`Could not settle the interrupted ${intent.operation} of ${intent.record.directory}`),
+      )
+  }
+})
+
+const settle = Effect.fn("Worktree.recover")(function* (
+  repository: Repository.Info,
+  seen: Intent.Info,
+): Host.Steps<void, Scope.Scope> {
+  // A live operation has its lock. If its server is dead and the lock is taken, another caller is settling it.
+  if (Owner.dead(seen.owner)) yield* Lock.worktree(repository, seen.record.directory)
+  else if (!(yield* Lock.takeWorktree(repository, seen.record.directory))) return
+  const intent = yield* Intent.store.read(repository, seen.id)
+  if (!intent) return
+  yield* Effect.logInfo(`Settling the interrupted ${intent.operation} of ${intent.record.directory}`)
+  if (intent.operation === "create") return yield* create(repository, intent)
+  if (intent.step === "snapshot" && !Manifest.store.has(repository, intent.id))
+    yield* Snapshots.discard(repository, intent.id)
+  if (intent.operation === "remove") return yield* remove(repository, intent)
+  yield* reset(repository, intent).pipe(Effect.ensuring(Effect.ignore(Intent.store.remove(repository, intent.id))))
+})
+
+function create(repository: Repository.Info, intent: Intent.Create): Host.Step {
+  if (intent.step === "announce" && Paths.exists(intent.record.directory))
+    return Effect.asVoid(Create.announce(repository, intent))
+  return Rollback.create(repository, intent.id, { crashed: true })
+}
+
+/** The rename is the point of no return: before it the worktree is whole, and after it the removal is finished. */
+function remove(repository: Repository.Info, intent: Intent.Remove): Host.Step {
+  const { directory } = intent.record
+  const missing = !Paths.exists(directory) && Paths.exists(path.dirname(directory))
+  const taken = intent.step === "take" && (missing || Trash.holds(repository, intent.id, directory))
+  return taken ? Remove.finish(repository, intent) : Intent.store.remove(repository, intent.id)
+}
+
+const reset = Effect.fnUntraced(function* (repository: Repository.Info, intent: Intent.Reset): Host.Steps {
+  const target = yield* Target.find(intent.record.directory)
+  const entry = target?.entry
+  if (intent.step === "snapshot" || !target || entry?.identity !== intent.record.entry) return
+  if (intent.step === "announce") return yield* Effect.asVoid(Reset.finish(target, entry, intent))
+
+  const record = yield* Target.describe(target)
+  if (record.branch !== intent.record.branch || ![intent.record.head, intent.commit].includes(record.head))
+    return yield* Effect.logWarning(
+      `${target.directory} has moved on since its reset was cut short, and is left as it is`,
+    )
+  yield* Guard.check(target.directory, { operation: "reset", force: false, saveChanges: true })
+  for (const name of ["index.lock", "HEAD.lock"])
+    yield* attempt(() => rm(path.join(entry.gitdir, name), { force: true }))
+  // Somebody may have worked here since the crash.
+  const id = Intent.id(yield* Clock.currentTimeMillis)
+  const later = yield* Save.ifNeeded({ repository, id, entry, record }, "reset")
+  yield* Reset.finish(target, entry, { ...intent, snapshot: intent.snapshot ?? later })
+})

@@ -1,0 +1,20 @@
+export * as Bytes from "./bytes.js"
+
+import path from "node:path"
+
+// File names need not be UTF-8, so snapshots hold them as git gave them: one character for each byte.
+
+/** The file system's name for a path that git reported under `root`. */
+export function file(root: string, name: string): Buffer {
+  return Buffer.concat([Buffer.from(root + path.sep), Buffer.from(name, "latin1")])
+}
+
+/** A path that git reported, as text. */
+export function text(name: string): string {
+  return Buffer.from(name, "latin1").toString()
+}
+
+/** Paths as input for `git -z --stdin`. */
+export function input(names: readonly string[]): { readonly input: string; readonly encoding: "latin1" } {
+  return { input: names.map((name) => `${name}\0`).join(""), encoding: "latin1" }
+}

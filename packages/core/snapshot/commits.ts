@@ -1,0 +1,60 @@
+export * as Commits from "./commits.js"
+
+import { Effect } from "effect"
+import path from "node:path"
+import type { LifecycleError } from "../error.js"
+import { Git } from "../git.js"
+import type { Head } from "../head.js"
+import { Paths } from "../paths.js"
+
+/** Where snapshots keep their commits. */
+export const NAMESPACE = "refs/opencode/snapshots"
+
+// Besides HEAD and its reflog, these live in a worktree's own git directory and go with it.
+const ownRefs = ["MERGE_HEAD", "MERGE_AUTOSTASH", "CHERRY_PICK_HEAD", "--glob=refs/worktree/*", "--glob=refs/bisect/*"]
+const ownFiles = ["rebase-merge/autostash", "rebase-apply/autostash"]
+
+/**
+ * The tips of the commits that only this worktree keeps alive. A reset moves the branch and leaves the reflog;
+ * a removal leaves the branch and takes the reflog.
+ */
+export const atRisk = Effect.fnUntraced(function* (
+  gitdir: string,
+  head: Head.Info,
+  operation: "remove" | "reset",
+): Effect.fn.Return<string[], LifecycleError> {
+  const git = (args: readonly string[], input?: string): Effect.Effect<string[], LifecycleError> =>
+    Effect.map(Git.run(gitdir, Git.at(gitdir, args), { input }), (output) => Git.split(output, "\n"))
+  const tips = [
+    ...(head.head ? [head.head] : []),
+    ...ownFiles.flatMap((file) => Paths.read(path.join(gitdir, file)) || []),
+    ...(operation === "remove" ? yield* visited(gitdir, head) : []),
+  ]
+  const moving = operation === "reset" && head.branch ? [`--exclude=${head.branch}`] : []
+  const walk = ["rev-list", "--parents", "--ignore-missing", "--stdin", ...ownRefs]
+  const held = ["--not", ...moving, "--branches", "--tags", "--remotes"]
+  const input = tips.map((tip) => `${tip}\n`).join("")
+  const unheld = yield* git([...walk, ...held], input)
+  // What the worktree had already left behind needs no second snapshot; where it stands now always gets its own.
+  const current = unheld.length === 0 || unheld.some((line) => head.head && line.startsWith(head.head))
+  const lines = current ? unheld : yield* git([...walk, ...held, `--glob=${NAMESPACE}/*`], input)
+  const parents = new Set(lines.flatMap((line) => line.split(" ").slice(1)))
+  return lines.flatMap((line) => line.split(" ", 1)).filter((commit) => !parents.has(commit))
+})
+
+/** Whether a submodule's repository has commits, stashes included, that none of its remotes has. */
+export function unpushed(gitdir: string): Effect.Effect<boolean, LifecycleError> {
+  const args = ["rev-list", "--max-count=1", "--all", "--reflog", "--not", "--remotes"]
+  return Effect.map(Git.run(gitdir, Git.at(gitdir, args)), (output) => output !== "")
+}
+
+const visited = Effect.fnUntraced(function* (
+  gitdir: string,
+  head: Head.Info,
+): Effect.fn.Return<string[], LifecycleError> {
+  // Git refuses to walk the reflog of a branch that has no commit yet, and a reftable has no such file.
+  const log = Paths.read(path.join(gitdir, "logs", "HEAD"))
+  if (log !== undefined) return log.split("\n").flatMap((line) => line.split(" ", 2).filter((id) => /[^0]/.test(id)))
+  if (!head.head) return []
+  return Git.split(yield* Git.run(gitdir, Git.at(gitdir, ["rev-list", "--walk-reflogs", "HEAD", "--"])), "\n")
+})

@@ -1,0 +1,52 @@
+export * as Snapshots from "./snapshots.js"
+
+import { Clock, Effect, type Scope } from "effect"
+import { type LifecycleError, logged } from "../error.js"
+import { Git } from "../git.js"
+import { Host } from "../host.js"
+import { Lock } from "../lock.js"
+import { Repository } from "../repository.js"
+import { Trash } from "../trash.js"
+import { Manifest } from "./manifest.js"
+
+const DAY_MILLIS = 24 * 60 * 60 * 1000
+
+export interface Info {
+  readonly repository: Repository.Info
+  readonly manifest: Manifest.Info
+}
+
+/** The project's snapshots, newest first. */
+export const list = Effect.fnUntraced(function* (): Host.Steps<readonly Info[]> {
+  const found = yield* Effect.forEach(yield* Repository.all(), (repository) =>
+    Effect.map(Manifest.store.all(repository), (manifests) => manifests.map((manifest) => ({ repository, manifest }))),
+  )
+  return found.flat().toSorted((left, right) => right.manifest.created - left.manifest.created)
+})
+
+/** Keeps a snapshot from expiring until the scope closes. False if it is in use. */
+export function hold(snapshot: Info): Effect.Effect<boolean, LifecycleError, Scope.Scope> {
+  return Lock.take(snapshot.repository, `snapshot ${snapshot.manifest.id}`)
+}
+
+/** Deletes the snapshots that are older than the option `snapshotDays`. */
+export const expire = Effect.fn("Worktree.expireSnapshots")(function* (): Host.Steps {
+  const host = yield* Host.Service
+  const oldest = (yield* Clock.currentTimeMillis) - host.options.snapshotDays * DAY_MILLIS
+  for (const snapshot of (yield* list()).filter((item) => item.manifest.created < oldest))
+    yield* discard(snapshot.repository, snapshot.manifest.id).pipe(
+      Effect.when(hold(snapshot)),
+      Effect.scoped,
+      logged(`Could not delete the expired snapshot ${snapshot.manifest.id}`),
+    )
+})
+
+/** Deletes a snapshot, or the part of one that was made. The manifest goes last, so a failure is tried again. */
+export const discard = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  id: string,
+): Effect.fn.Return<void, LifecycleError> {
+  yield* Trash.destroy(Manifest.folder(repository, id))
+  yield* Git.run(repository.checkout, ["update-ref", "-d", Manifest.ref(id)])
+  yield* Manifest.store.remove(repository, id)
+})

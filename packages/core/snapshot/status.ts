@@ -1,0 +1,117 @@
+export * as Status from "./status.js"
+
+import { Effect } from "effect"
+import { lstatSync } from "node:fs"
+import type { LifecycleError } from "../error.js"
+import { Git } from "../git.js"
+import { Paths } from "../paths.js"
+import { Bytes } from "./bytes.js"
+
+const GITLINK = "160000"
+const ABSENT = "000000"
+
+/** One line of the index. */
+export interface Indexed {
+  /** `H` for an ordinary file; `S` or a small letter for one that git was told not to look at. */
+  readonly flag: string
+  readonly mode: string
+  readonly object: string
+  readonly stage: string
+  readonly path: string
+}
+
+/** How one checkout differs from its HEAD, submodules' contents aside. Paths are in the form of `Bytes`. */
+export interface Info {
+  readonly index: readonly Indexed[]
+  readonly staged: string[]
+  /** Files and symlinks that differ from the index, or are not in it. */
+  readonly edited: string[]
+  readonly deleted: string[]
+  /** Submodules that are at another commit than the index says. */
+  readonly moved: string[]
+  /** Repositories that were cloned or started inside the checkout. */
+  readonly embedded: string[]
+  /** Ignored files that are not inside an ignored directory. */
+  readonly ignored: string[]
+  readonly submodules: readonly string[]
+}
+
+// Every setting that could hide a change is overridden.
+const status = [
+  "-c",
+  "core.fsmonitor=false",
+  "-c",
+  "core.untrackedCache=false",
+  "status",
+  "--porcelain=v2",
+  "-z",
+  "--untracked-files=all",
+  "--ignored=matching",
+  "--ignore-submodules=dirty",
+  "--no-renames",
+]
+const listIndex = ["ls-files", "--stage", "-v", "-z"]
+
+/** Reads the status of a checkout. */
+export const read = Effect.fnUntraced(function* (directory: string): Effect.fn.Return<Info, LifecycleError> {
+  const [lines, listed] = yield* Effect.all(
+    [Git.run(directory, status, { encoding: "latin1" }), Git.run(directory, listIndex, { encoding: "latin1" })],
+    { concurrency: 2 },
+  )
+  const info = blank(listed)
+  for (const line of Git.split(lines)) {
+    const folder = line.endsWith("/")
+    if (line.startsWith("! ") && !folder) info.ignored.push(line.slice(2))
+    if (line.startsWith("? ")) info[folder ? "embedded" : "edited"].push(line.slice(2, folder ? -1 : undefined))
+    if (!/^[1u] /.test(line)) continue
+    const fields = line.split(" ")
+    const unmerged = fields[0] === "u"
+    const path = fields.slice(unmerged ? 10 : 8).join(" ")
+    const mode = fields[unmerged ? 6 : 5]
+    if (line[2] !== ".") info.staged.push(path)
+    if (line[3] === ".") continue
+    if (mode === GITLINK) info[info.submodules.includes(path) ? "moved" : "embedded"].push(path)
+    else info[mode === ABSENT ? "deleted" : "edited"].push(path)
+  }
+  return { ...info, edited: [...info.edited, ...(yield* hiddenEdits(directory, info.index))] }
+})
+
+/** What is left to read when the checkout is gone: its index. */
+export const readIndex = Effect.fnUntraced(function* (gitdir: string): Effect.fn.Return<Info, LifecycleError> {
+  const info = blank(yield* Git.run(gitdir, Git.at(gitdir, listIndex), { encoding: "latin1" }))
+  if (info.index.length === 0) return info
+  const staged = ["diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z"]
+  return { ...info, staged: Git.split(yield* Git.run(gitdir, Git.at(gitdir, staged), { encoding: "latin1" })) }
+})
+
+/** Every path that is not as it was committed. */
+export function changed(info: Info): string[] {
+  return Array.from(new Set([info.staged, info.edited, info.deleted, info.moved, info.embedded].flat()))
+}
+
+function blank(listed: string): Info {
+  const index = Git.split(listed).map((line) => {
+    const tab = line.indexOf("\t")
+    const [flag = "", mode = "", object = "", stage = ""] = line.slice(0, tab).split(" ")
+    return { flag, mode, object, stage, path: line.slice(tab + 1) }
+  })
+  const submodules = Array.from(new Set(index.flatMap((item) => (item.mode === GITLINK ? item.path : []))))
+  return { index, submodules, staged: [], edited: [], deleted: [], moved: [], embedded: [], ignored: [] }
+}
+
+// `git status` passes over files marked assume-unchanged or skip-worktree, which is how people hide local edits.
+const hiddenEdits = Effect.fnUntraced(function* (
+  directory: string,
+  index: readonly Indexed[],
+): Effect.fn.Return<string[], LifecycleError> {
+  const present = index.filter(
+    (item) =>
+      /[Sa-z]/.test(item.flag) && Paths.orMissing(() => lstatSync(Bytes.file(directory, item.path)))?.isFile() === true,
+  )
+  if (present.length === 0) return []
+  const quote = (name: string): string =>
+    `"${name.replace(/[^\w/.-]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`)}"\n`
+  const input = present.map((item) => quote(item.path)).join("")
+  const objects = Git.split(yield* Git.run(directory, ["hash-object", "--stdin-paths"], { input }), "\n")
+  return present.flatMap((item, position) => (item.object === objects[position] ? [] : item.path))
+})

@@ -1,0 +1,139 @@
+export * as Work from "./work.js"
+
+import { Effect } from "effect"
+import { lstatSync, readFileSync, readlinkSync } from "node:fs"
+import path from "node:path"
+import { Entry } from "../entry.js"
+import type { LifecycleError } from "../error.js"
+import { Paths } from "../paths.js"
+import type { Record } from "../record.js"
+import { Bytes } from "./bytes.js"
+import { Commits } from "./commits.js"
+import { Status } from "./status.js"
+
+/** The size up to which an ignored file is compared and copied. */
+export const SMALL_BYTES = 1024 * 1024
+
+/** What a worktree holds that exists nowhere else. */
+export interface Info {
+  readonly status: Status.Info
+  readonly commits: readonly string[]
+  /** Whether an ignored file is more than a copy of the source checkout's. */
+  readonly ownIgnored: boolean
+  /** Folders that no commit can hold, relative to the worktree: other repositories, and submodules with work in them. */
+  readonly folders: readonly string[]
+  /** The repositories of those submodules, relative to the worktree's git directory. */
+  readonly modules: readonly string[]
+}
+
+/** Finds the work in a worktree. If its directory is gone, that is what git's entry still holds. */
+export const find = Effect.fn("Worktree.survey")(function* (
+  entry: Entry.Info,
+  record: Record.Info,
+  operation: "remove" | "reset",
+): Effect.fn.Return<Info, LifecycleError> {
+  const live = Entry.isLive(entry)
+  const [status, commits] = yield* Effect.all(
+    [
+      live ? Status.read(entry.directory) : Status.readIndex(entry.gitdir),
+      Commits.atRisk(entry.gitdir, record, operation),
+    ],
+    { concurrency: 2 },
+  )
+  const folders = live ? yield* foldersWithWork(entry.directory, record.source, status) : []
+  const modules = new Set(folders.flatMap((folder) => Entry.gitdir(path.join(entry.directory, folder)) ?? []))
+  for (const module of repositories(path.join(entry.gitdir, "modules")))
+    if (!modules.has(module) && (yield* Commits.unpushed(module))) modules.add(module)
+  return {
+    status,
+    commits,
+    folders,
+    ownIgnored: hasOwnIgnored(entry.directory, record.source, status),
+    modules: Array.from(modules)
+      .filter((module) => Paths.contains(entry.gitdir, module))
+      .map((module) => path.relative(entry.gitdir, module)),
+  }
+})
+
+/** Whether a snapshot would have anything to hold. */
+export function any(work: Info): boolean {
+  return work.ownIgnored || [Status.changed(work.status), work.commits, work.folders, work.modules].flat().length > 0
+}
+
+/** The paths with uncommitted changes, in submodules too. */
+export const uncommitted = Effect.fnUntraced(function* (directory: string): Effect.fn.Return<string[], LifecycleError> {
+  const status = yield* Status.read(directory)
+  const inner = yield* Effect.forEach(status.submodules.map(Bytes.text), (name) =>
+    isCheckout(path.join(directory, name))
+      ? Effect.map(uncommitted(path.join(directory, name)), (paths) => paths.map((item) => `${name}/${item}`))
+      : Effect.succeed([]),
+  )
+  return [...Status.changed(status).map(Bytes.text), ...inner.flat()]
+})
+
+/** The git directories at or under a `modules` folder, where submodules' names may have slashes. */
+export function repositories(folder: string): string[] {
+  if (Paths.exists(path.join(folder, "HEAD")) && Paths.isDirectory(path.join(folder, "objects")))
+    return [folder, ...repositories(path.join(folder, "modules"))]
+  return Paths.list(folder).flatMap((name) => repositories(path.join(folder, name)))
+}
+
+const foldersWithWork = Effect.fnUntraced(function* (
+  directory: string,
+  source: string,
+  status: Status.Info,
+): Effect.fn.Return<string[], LifecycleError> {
+  const submodules = yield* Effect.filter(status.submodules, (name) =>
+    status.moved.includes(name)
+      ? Effect.succeed(true)
+      : submoduleHasWork(path.join(directory, Bytes.text(name)), path.join(source, Bytes.text(name))),
+  )
+  // Git says nothing of a repository that was started in a folder which it tracks.
+  const started = Array.from(trackedFolders(status), (folder) => `${folder}/.git`).filter((name) =>
+    Paths.exists(Bytes.file(directory, name)),
+  )
+  return [...status.embedded, ...submodules, ...started].map(Bytes.text)
+})
+
+const submoduleHasWork = Effect.fnUntraced(function* (
+  directory: string,
+  source: string,
+): Effect.fn.Return<boolean, LifecycleError> {
+  const gitdir = Entry.gitdir(directory)
+  // Git says nothing of files in a submodule that is not initialised, either.
+  if (!gitdir || !isCheckout(directory)) return Paths.list(directory).length > 0
+  const status = yield* Status.read(directory)
+  return (
+    Status.changed(status).length > 0 ||
+    hasOwnIgnored(directory, source, status) ||
+    (yield* Commits.unpushed(gitdir)) ||
+    (yield* foldersWithWork(directory, source, status)).length > 0
+  )
+})
+
+function isCheckout(directory: string): boolean {
+  return Entry.gitdir(directory) !== undefined && Entry.common(directory) !== undefined
+}
+
+function trackedFolders(status: Status.Info): Set<string> {
+  const folders = new Set<string>()
+  for (const item of status.index)
+    for (let end = item.path.lastIndexOf("/"); end > 0; end = item.path.lastIndexOf("/", end - 1)) {
+      if (folders.has(item.path.slice(0, end))) break
+      folders.add(item.path.slice(0, end))
+    }
+  return folders
+}
+
+function hasOwnIgnored(directory: string, source: string, status: Status.Info): boolean {
+  return status.ignored.some((name) => {
+    const own = content(Bytes.file(directory, name))
+    return own === undefined || own !== content(Bytes.file(source, name))
+  })
+}
+
+function content(file: Buffer): string | undefined {
+  const stats = Paths.orMissing(() => lstatSync(file))
+  if (stats?.isSymbolicLink()) return `link ${readlinkSync(file)}`
+  return stats?.isFile() && stats.size <= SMALL_BYTES ? `file ${readFileSync(file, "latin1")}` : undefined
+}

@@ -1,0 +1,182 @@
+export * as Target from "./target.js"
+
+import { Clock, Effect, type Scope } from "effect"
+import path from "node:path"
+import { isDeepStrictEqual } from "node:util"
+import { Entry } from "./entry.js"
+import { refuse } from "./error.js"
+import { Head } from "./head.js"
+import { Host } from "./host.js"
+import { Intent } from "./intent.js"
+import { Lock } from "./lock.js"
+import { Name } from "./name.js"
+import { Paths } from "./paths.js"
+import type { Worktree } from "./payload.js"
+import { Record } from "./record.js"
+import { Repository } from "./repository.js"
+
+/** All that git, the host and our records know of one directory. */
+export interface Info {
+  readonly repository: Repository.Info
+  readonly directory: string
+  readonly slug: string
+  readonly strategy: string
+  /** Whether another plugin's strategy owns it. That may be registered as "git" too. */
+  readonly foreign: boolean
+  readonly entry?: Entry.Info | undefined
+  readonly record?: Record.Info | undefined
+  /** Whether the host has a row for it. */
+  readonly listed: boolean
+}
+
+/**
+ * - `live`: a worktree.
+ * - `leftover`: missing, or an empty directory.
+ * - `away`: the same, but locked or with its parent missing, as on a disk that is not mounted.
+ * - `orphan`: holds files, but is no longer git's checkout.
+ */
+export type State = "live" | "leftover" | "away" | "orphan"
+
+/** Every worktree of the project, and every trace of one. */
+export const scan = Effect.fnUntraced(function* (): Host.Steps<readonly Info[]> {
+  const host = yield* Host.Service
+  const repositories = yield* Repository.all()
+  const rows = new Map((yield* host.inventory.list).map((row) => [Paths.key(row.directory), row]))
+  const found = new Map<string, Info>()
+  const add = (repository: Repository.Info, directory: string, slug: string, known: Partial<Info>): void => {
+    const row = rows.get(Paths.key(directory))
+    const strategy = known.record?.strategy ?? row?.strategy ?? "git"
+    if (found.has(Paths.key(directory))) return
+    found.set(Paths.key(directory), {
+      ...known,
+      repository,
+      directory,
+      slug,
+      strategy,
+      foreign: strategy !== "git" || host.strategies.has(strategy),
+      listed: row?.strategy !== undefined,
+    })
+  }
+  const slugs = new Set<string>()
+  for (const repository of repositories) {
+    const entries = Entry.list(repository.common)
+    const identities = new Set(entries.map((entry) => entry.identity))
+    const records = yield* Record.store.all(repository)
+    const byEntry = new Map(records.map((record) => [record.entry, record]))
+    const loose = records.filter((record) => !identities.has(record.entry ?? ""))
+    for (const record of records) slugs.add(record.slug)
+    for (const entry of entries) {
+      const record = byEntry.get(entry.identity) ?? loose.find((item) => Paths.same(item.directory, entry.directory))
+      add(repository, entry.directory, record?.slug ?? freeSlug(entry.directory, (slug) => slugs.has(slug)), {
+        entry,
+        record,
+      })
+    }
+    for (const record of loose) add(repository, record.directory, record.slug, { record })
+  }
+  // A row whose slug belongs to a record is where that worktree was before it moved.
+  for (const [key, row] of rows) {
+    if (row.strategy === undefined || found.has(key)) continue
+    if (!slugs.has(Name.slug(row.directory)) || Paths.exists(row.directory))
+      add(
+        repositories[0],
+        row.directory,
+        freeSlug(row.directory, (slug) => slugs.has(slug)),
+        {},
+      )
+  }
+  return Array.from(found.values())
+})
+
+/** What is known of one real path. */
+export function find(directory: string): Host.Step<Info | undefined> {
+  return Effect.map(scan(), (targets) => targets.find((target) => Paths.same(target.directory, directory)))
+}
+
+/**
+ * Takes a worktree's lock for the scope and resolves it. `ended` says that it was there when the call came,
+ * and that the operation this one waited for has removed it.
+ */
+export const claim = Effect.fnUntraced(function* (input: string): Host.Steps<Info | "ended", Scope.Scope> {
+  const host = yield* Host.Service
+  if (!path.isAbsolute(input) || input.includes("\0"))
+    return yield* refuse(`Invalid directory: ${JSON.stringify(input)} is not an absolute path. Nothing was changed.`)
+  const directory = Paths.real(input)
+  if (Paths.same(directory, Paths.real(host.primary)))
+    return yield* refuse(`${directory} is the primary checkout, not a worktree. Nothing was changed.`)
+  const before = yield* find(directory)
+  if (!before) return yield* refuse(`${directory} is not a worktree of this project. Nothing was changed.`)
+  yield* Lock.worktree(before.repository, directory)
+  if ((yield* busy(before.repository)).has(Paths.key(directory)))
+    return yield* refuse(
+      `An interrupted operation on ${directory} has not been settled yet; the log says why. Nothing was changed. Try again.`,
+    )
+  return (yield* find(directory)) ?? "ended"
+})
+
+/** The operation under way on each of a repository's worktrees, by `Paths.key`. */
+export function busy(repository: Repository.Info): Effect.Effect<ReadonlyMap<string, Intent.Info>> {
+  return Effect.map(
+    Intent.store.all(repository),
+    (intents) => new Map(intents.map((intent) => [Paths.key(intent.record.directory), intent])),
+  )
+}
+
+/** Looks at the directory as it is now. */
+export function state(target: Info): State {
+  if (target.entry && Entry.isLive(target.entry)) return "live"
+  if (Paths.exists(target.directory)) {
+    if (!Paths.isDirectory(target.directory)) return "orphan"
+    // Only a strategy knows what its own worktrees look like.
+    if (target.foreign) return "live"
+    if (Paths.list(target.directory).length > 0) return "orphan"
+  }
+  return target.entry?.locked !== undefined || !Paths.exists(path.dirname(target.directory)) ? "away" : "leftover"
+}
+
+/** The record as it would be written now. Without `head`, git is asked. */
+export const describe = Effect.fnUntraced(function* (target: Info, head?: Head.Info): Host.Steps<Record.Info> {
+  const gitdir = target.entry?.gitdir ?? (target.foreign ? Entry.gitdir(target.directory) : undefined)
+  const last = { branch: target.record?.branch ?? null, head: target.record?.head ?? null }
+  // Somebody else has made a new worktree at this path, and what we made of the old one gives no rights over it.
+  const replaced = target.entry && target.record?.entry && target.record.entry !== target.entry.identity
+  const origin = replaced ? undefined : target.record
+  return {
+    slug: target.slug,
+    directory: target.directory,
+    entry: target.entry?.identity ?? target.record?.entry ?? null,
+    strategy: target.strategy,
+    ...(head ?? (gitdir ? yield* Head.read(gitdir) : last)),
+    ownBranch: origin?.ownBranch ?? null,
+    managed: origin?.managed ?? false,
+    source: origin?.source ?? target.repository.checkout,
+    base: origin?.base ?? null,
+    created: origin?.created ?? (yield* Clock.currentTimeMillis),
+  }
+})
+
+/** The fields that every hook and event has. */
+export const payload = Effect.fnUntraced(function* (record: Record.Info): Host.Steps<Worktree> {
+  const host = yield* Host.Service
+  return {
+    projectID: host.projectID,
+    name: path.basename(record.directory),
+    directory: record.directory,
+    branch: record.branch,
+    head: record.head,
+    slug: record.slug,
+  }
+})
+
+/** The directory's slug, or another if a worktree that has since moved away still has it. */
+export function freeSlug(directory: string, taken: (slug: string) => boolean, attempt = 1): string {
+  const slug = Name.slug(directory, attempt)
+  return taken(slug) ? freeSlug(directory, taken, attempt + 1) : slug
+}
+
+/** Writes a record if it has changed. An unreadable one stays as it is, and the operation goes on without it. */
+export const remember = Effect.fnUntraced(function* (repository: Repository.Info, record: Record.Info): Host.Steps {
+  const stored = yield* Record.store.read(repository, record.slug)
+  if (stored ? isDeepStrictEqual(stored, record) : Record.store.has(repository, record.slug)) return
+  yield* Record.store.write(repository, record.slug, record)
+})
