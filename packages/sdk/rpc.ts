@@ -1,0 +1,79 @@
+import { z } from "zod"
+import type { Events } from "../core/payload.js"
+
+/** The host reports only an issue's message, so an input's schema puts the field's name into it. */
+function input<Shape extends z.ZodRawShape>(shape: Shape) {
+  const schema = z.strictObject(shape)
+  const validate = (value: unknown): { value: z.output<typeof schema> } | { issues: { message: string }[] } => {
+    const result = schema.safeParse(value ?? {})
+    if (result.success) return { value: result.data }
+    return { issues: result.error.issues.map((issue) => ({ message: [...issue.path, issue.message].join(": ") })) }
+  }
+  return { "~standard": { ...schema["~standard"], validate } }
+}
+
+const text = z.string().min(1).max(4096)
+const nullable = z.string().nullable()
+
+const Worktree = z.object({
+  projectID: z.string(),
+  name: z.string(),
+  directory: z.string(),
+  branch: nullable,
+  head: nullable,
+  slug: z.string(),
+})
+
+const Created = Worktree.extend({
+  info: Worktree.pick({ name: true, branch: true, directory: true }),
+  restored: z.object({ snapshot: z.string(), directory: z.string() }).optional(),
+}) satisfies z.ZodType<Events["created"]>
+
+const Removed = Worktree.extend({
+  reason: z.enum(["removed", "pruned", "retention"]),
+  snapshot: nullable,
+}) satisfies z.ZodType<Events["removed"]>
+
+const Reset = Worktree.extend({ previousHead: nullable, snapshot: nullable }) satisfies z.ZodType<Events["reset"]>
+
+const Status = z.object({
+  version: z.string(),
+  patches: z.record(z.string(), z.object({ applied: z.boolean(), reason: z.string().optional() })),
+  /** Invalid options, and stored files that cannot be read. */
+  problems: z.array(z.string()),
+})
+/** What `status` answers. */
+export type Status = z.infer<typeof Status>
+
+const Snapshot = Worktree.pick({ name: true, directory: true, branch: true, head: true }).extend({
+  id: z.string(),
+  /** Milliseconds since 1970. */
+  created: z.number(),
+})
+/** One item of what `snapshots` answers. */
+export type Snapshot = z.infer<typeof Snapshot>
+
+const errors = { WorktreeError: z.object({ forceRequired: z.boolean() }) }
+
+/** The RPC definition, for `client.rpc(WorktreeRpc)` and `ctx.rpc(WorktreeRpc)`. docs/rpc.md describes each method. */
+export const WorktreeRpc = {
+  id: "worktree",
+  methods: {
+    status: { input: input({}), output: Status },
+    create: {
+      input: input({ name: z.string().optional(), branch: text.nullable().optional(), base: text.optional() }),
+      output: Worktree,
+      errors,
+    },
+    reset: {
+      input: input({ directory: text, ref: text.optional(), force: z.boolean().optional() }),
+      output: Reset,
+      errors,
+    },
+    snapshots: { input: input({}), output: z.object({ snapshots: z.array(Snapshot) }), errors },
+    restore: { input: input({ id: text }), output: Worktree, errors },
+  },
+  events: { created: { schema: Created }, removed: { schema: Removed }, reset: { schema: Reset } },
+} as const
+
+export default WorktreeRpc
