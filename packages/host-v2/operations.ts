@@ -1,0 +1,104 @@
+export * as Operations from "./operations.js"
+
+import { Deferred, Effect, Fiber, type Scope } from "effect"
+import { randomUUID } from "node:crypto"
+import path from "node:path"
+import { Create } from "../core/create.js"
+import type { LifecycleError } from "../core/error.js"
+import { Host } from "../core/host.js"
+import type { Worktree } from "../core/payload.js"
+import { Plan } from "../core/plan.js"
+import { Refresh } from "../core/refresh.js"
+import { original } from "../core/wrap.js"
+import { Project } from "./project.js"
+import { Refusal } from "./refusal.js"
+import type { Seam } from "./seam.js"
+import { Server } from "./server.js"
+
+// The operations that share their steps with the host's own.
+
+/** The host checks the source, makes up a missing name, stores the row and runs the start command. The rest is ours. */
+export const create = Effect.fnUntraced(function* (
+  project: Project.Info,
+  input: Seam.CreateInput,
+  branch?: string | null,
+): Effect.fn.Return<Worktree, unknown> {
+  const created = yield* Deferred.make<Worktree>()
+  const selected = project.settings.selected
+  const strategy: Seam.Strategy = {
+    ...Project.listing(selected, Effect.succeed([])),
+    create: (offer) =>
+      asStrategy(project, {
+        source: offer.sourceDirectory,
+        parent: input.directory ?? project.settings.directory,
+        name: input.name ?? path.basename(offer.directory),
+        base: input.branch,
+        branch,
+      }).pipe(
+        Effect.tap((worktree) => Deferred.succeed(created, worktree)),
+        Refusal.toHost,
+      ),
+  }
+  // The host would make the parent before the hooks have seen it, and give up on a name after ten suffixes.
+  const neutral = {
+    ...input,
+    directory: project.host.primary,
+    name: input.name === undefined ? undefined : randomUUID(),
+  }
+  const settings = { ...project.settings, strategies: new Map([[selected, strategy]]) }
+  yield* original(project.seam.Worktree, "create")(neutral, { directory: project.host.primary, get: () => settings })
+  return yield* Deferred.await(created)
+})
+
+/**
+ * Our create, called as a strategy from within the host's. It returns when the worktree is ready for its row, and
+ * goes on to publish `created` while the host is announcing that row, which is before the start command.
+ */
+export const asStrategy = Effect.fnUntraced(function* (
+  project: Project.Info,
+  request: Plan.Request,
+): Effect.fn.Return<Worktree, LifecycleError, Scope.Scope> {
+  const ready = yield* Deferred.make<Worktree>()
+  const stored = yield* Deferred.make<boolean>()
+  const operation = Effect.flatMap(Plan.make({ ...request, strategy: project.settings.selected }), (plan) =>
+    Create.run(plan, {
+      store: (worktree) => Effect.andThen(Deferred.succeed(ready, worktree), Deferred.await(stored)),
+    }),
+  )
+  const fiber = yield* Effect.forkDetach(Project.run(project, operation))
+  Server.state.storing.set(
+    yield* Effect.fiber,
+    Effect.andThen(Deferred.succeed(stored, true), Effect.asVoid(Fiber.await(fiber))),
+  )
+  // The host's request may end before it has stored the row.
+  yield* Effect.addFinalizer(() => Deferred.succeed(stored, false))
+  return yield* Effect.raceFirst(Deferred.await(ready), Fiber.join(fiber))
+})
+
+/** Runs inside the host's `Bus.publish`, in the fiber that publishes. */
+export function listener(event: { readonly type: string }): Effect.Effect<void> {
+  if (event.type !== "worktree.updated") return Effect.void
+  return Effect.withFiber((fiber) => {
+    const next = Server.state.storing.get(fiber)
+    Server.state.storing.delete(fiber)
+    return next ?? Effect.void
+  })
+}
+
+/** Prunes, then has the host discover worktrees. For git's, it is told only of those that lack a row. */
+export function refresh(project: Project.Info): Effect.Effect<void, LifecycleError> {
+  const { host, settings } = project
+  const unlisted = Refresh.unlisted().pipe(
+    Effect.map((rows) => [
+      { directory: host.primary, type: "root" as const },
+      ...rows.map((row) => ({ directory: row.directory, type: "worktree" as const })),
+    ]),
+    Effect.provideService(Host.Service, host),
+  )
+  const strategies = new Map(settings.strategies)
+  if (!host.strategies.has("git")) strategies.set("git", Project.listing("git", unlisted))
+  return Project.run(
+    project,
+    Refresh.run(Project.refreshWith(project.seam, host.projectID, host.primary, { ...settings, strategies })),
+  )
+}

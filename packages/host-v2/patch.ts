@@ -1,0 +1,133 @@
+export * as Patch from "./patch.js"
+
+import { Effect } from "effect"
+import path from "node:path"
+import { z } from "zod"
+import { Remove } from "../core/remove.js"
+import { wrap } from "../core/wrap.js"
+import { Registry } from "../sdk/registry.js"
+import { Evict } from "./evict.js"
+import { Operations } from "./operations.js"
+import { Project } from "./project.js"
+import { Refusal } from "./refusal.js"
+import { Seam } from "./seam.js"
+import { Server } from "./server.js"
+
+const CreateBody = z.object({ projectID: z.string(), name: z.string().optional(), directory: z.string().optional() })
+
+/** Applies every patch that has its seams. Applying them again replaces them. */
+export function install(seam: Seam.Info, strategies: Seam.Strategies): void {
+  Server.state.seam = seam
+  if (!seam.off.eviction) Evict.install(seam)
+  if (!seam.off.create) {
+    if (!Server.state.listening.has(seam.Bus)) Effect.runFork(seam.Bus.listen(Operations.listener))
+    Server.state.listening.add(seam.Bus)
+    wrap(
+      seam.Worktree,
+      "create",
+      (stock) => (input, current) =>
+        route(
+          seam,
+          input.projectID,
+          current,
+          () => stock(input, current),
+          (project) => Effect.map(Operations.create(project, input), ({ directory }) => ({ directory })),
+        ),
+    )
+  }
+  if (!seam.off.remove)
+    wrap(
+      seam.Worktree,
+      "remove",
+      (stock) => (input, current) =>
+        route(
+          seam,
+          input.projectID,
+          current,
+          () => stock(input, current),
+          (project) => Project.run(project, Remove.run(input)),
+        ),
+    )
+  if (!seam.off.refresh)
+    wrap(
+      seam.Worktree,
+      "refresh",
+      (stock) => (input, current) =>
+        route(seam, input.projectID, current, () => stock(input, current), Operations.refresh),
+    )
+  if (!seam.off.create || !seam.off.refresh)
+    wrap(strategies, "get", (stock) => () => decorate(seam, strategies.directory, stock()))
+}
+
+/** `Worktree` serves every project on the server, and those without this plugin get the host's own behaviour. */
+function route<A>(
+  seam: Seam.Info,
+  projectID: string,
+  current: Seam.Current | undefined,
+  stock: () => Effect.Effect<A, unknown>,
+  patched: (project: Project.Info) => Effect.Effect<A, unknown>,
+): Effect.Effect<A, unknown> {
+  const call = { current, directory: current?.directory, hooks: Registry.calling() }
+  return Project.open(seam, projectID, call).pipe(
+    Effect.flatMap((project) => (project ? Effect.map(patched(project), (value) => ({ value })) : Effect.undefined)),
+    Project.detached,
+    Effect.flatMap((outcome) => (outcome ? Effect.succeed(outcome.value) : stock())),
+    Refusal.toHost,
+  )
+}
+
+/**
+ * The request that first loads plugins is already inside the host's own function, past the wrappers above.
+ * It has yet to call a strategy, though, so each strategy hands over to the same operations.
+ */
+function decorate(seam: Seam.Info, primary: string, settings: Seam.Settings): Seam.Settings {
+  const binding = Server.state.bindings.get(primary)
+  if (!binding) return settings
+  const opened = <A>(
+    patch: Seam.Patch,
+    stock: () => Seam.Within<A>,
+    patched: (project: Project.Info) => Seam.Within<A>,
+  ): Seam.Within<A> =>
+    (seam.off[patch] ? Effect.undefined : Project.open(seam, binding.projectID, { hooks: [] })).pipe(
+      Effect.flatMap((project) => (project ? patched(project) : stock())),
+      Refusal.toHost,
+    )
+  let refreshed = false
+  const strategies = Array.from(settings.strategies.values(), (strategy): Seam.Strategy => ({
+    id: strategy.id,
+    create: (offer) =>
+      opened(
+        "create",
+        () => strategy.create(offer),
+        (project) => firstCreate(project, offer),
+      ),
+    remove: (input) =>
+      opened(
+        "remove",
+        () => strategy.remove(input),
+        (project) => Project.detached(Project.run(project, Remove.run(input))),
+      ),
+    list: (directory) =>
+      opened(
+        "refresh",
+        () => strategy.list(directory),
+        (project) => {
+          const refresh = refreshed ? Effect.void : Project.detached(Operations.refresh(project))
+          refreshed = true
+          return Effect.as(refresh, [])
+        },
+      ),
+  }))
+  return { ...settings, strategies: new Map(strategies.map((strategy) => [strategy.id, strategy])) }
+}
+
+/** The host has joined the name to the parent by now. The request still has them apart, as the limits and hooks need them. */
+const firstCreate = Effect.fnUntraced(function* (project: Project.Info, offer: Parameters<Seam.Strategy["create"]>[0]) {
+  const body = CreateBody.safeParse(yield* Seam.requestBody).data
+  return yield* Operations.asStrategy(project, {
+    source: offer.sourceDirectory,
+    parent: body ? (body.directory ?? project.settings.directory) : path.dirname(offer.directory),
+    name: body?.name ?? path.basename(offer.directory),
+    base: offer.branch,
+  })
+})

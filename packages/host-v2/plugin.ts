@@ -1,0 +1,92 @@
+import type { Plugin } from "@opencode/plugin/effect"
+import { Deferred, Effect, type Scope, Stream } from "effect"
+import { logged, toError } from "../core/error.js"
+import { Options } from "../core/options.js"
+import { Refresh } from "../core/refresh.js"
+import { Plugins } from "../features/plugins.js"
+import { Registry } from "../sdk/registry.js"
+import { WorktreeRpc } from "../sdk/rpc.js"
+import { Patch } from "./patch.js"
+import { Project } from "./project.js"
+import { Refusal } from "./refusal.js"
+import { Rpc } from "./rpc.js"
+import { Seam } from "./seam.js"
+import { Server } from "./server.js"
+
+/** The plugin on OpenCode 2. The host runs it once for each Location, and again on each reload. */
+export const effect = Effect.fnUntraced(function* (
+  context: Plugin.Context,
+): Effect.fn.Return<void, never, Scope.Scope> {
+  const { location } = context
+  // A remote workspace's worktrees are not on this machine.
+  if (location.workspaceID) return
+  // Loading anyway, and refusing operations, keeps a typo from bringing back removals that lose work.
+  const options = yield* Effect.exit(
+    Options.parse(context.options).pipe(Effect.tapError((error) => Effect.logError(error.message))),
+  )
+  const rpc = yield* context.rpc.register(WorktreeRpc, Rpc.handlers(context)).pipe(Effect.orDie)
+  const emit = rpc.events.emit as (name: string, payload: object) => Effect.Effect<void, unknown>
+  yield* bind(location.directory, {
+    projectID: location.project.id,
+    instance: location,
+    options,
+    emit: (name, payload) => emit(name, payload).pipe(Effect.mapError(toError)),
+  })
+
+  // These callbacks run at the end of activation, in the host's own fiber. Either is enough, and there are two
+  // because a plugin that reads one of these lists during its setup makes that callback run early, in its own fiber.
+  const reached = yield* Deferred.make<Seam.Captured>()
+  const reach = (): void => {
+    const found = Deferred.isDoneUnsafe(reached) ? undefined : Seam.capture()
+    if (!found) return
+    Patch.install(found.seam, found.strategies)
+    Deferred.doneUnsafe(reached, Effect.succeed(found))
+  }
+  yield* context.worktree.transform(reach)
+  yield* context.tool.transform((editor) => {
+    reach()
+    Refusal.toAgent(editor)
+  })
+
+  const log = yield* Plugins.logger
+  const relay = Stream.runForEach(context.event.subscribe(), (event) =>
+    Effect.sync(() => Registry.relay(location.directory, event, log)),
+  )
+  yield* Deferred.await(reached).pipe(
+    Effect.flatMap((found) => Effect.provideContext(relay, found.located)),
+    logged("Stopped relaying events"),
+    Effect.forkScoped({ startImmediately: true }),
+  )
+  if (location.directory === location.project.canonical) yield* Effect.forkScoped(maintain(location, reached))
+})
+
+function bind(directory: string, binding: Server.Binding): Effect.Effect<void, never, Scope.Scope> {
+  const { bindings } = Server.state
+  const before = bindings.get(directory)
+  if (before && before.instance !== binding.instance) Registry.supersede(before.instance)
+  bindings.set(directory, binding)
+  return Effect.addFinalizer(() => Effect.sync(() => bindings.get(directory) === binding && bindings.delete(directory)))
+}
+
+/** Reports the patches that are off, settles what a crash left, and from then on tidies up every hour. */
+const maintain = Effect.fnUntraced(function* (
+  location: Plugin.Context["location"],
+  reached: Deferred.Deferred<Seam.Captured>,
+): Effect.fn.Return<void> {
+  const slow = Effect.logWarning(`No worktree patch has been applied yet; perhaps ${Rpc.UNREACHED}`)
+  const { seam } = yield* Effect.raceFirst(
+    Deferred.await(reached),
+    slow.pipe(Effect.delay("15 seconds"), Effect.andThen(Effect.never)),
+  )
+  for (const [patch, reason] of Object.entries(seam.off))
+    yield* Effect.logWarning(`The worktree ${patch} patch is off: ${reason}`)
+  if (seam.off.refresh) return
+  const upkeep = Effect.andThen(Refresh.remember(), Refresh.tidy())
+  yield* Project.open(seam, location.project.id, { hooks: [] }).pipe(
+    Effect.flatMap((project) => (project ? Project.run(project, upkeep) : Effect.void)),
+    Project.detached,
+    logged("Could not look after the worktrees"),
+    Effect.andThen(Effect.sleep("1 hour")),
+    Effect.forever,
+  )
+})

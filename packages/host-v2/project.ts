@@ -1,0 +1,143 @@
+export * as Project from "./project.js"
+
+import { Effect, Fiber, type Scope } from "effect"
+import { explain, type LifecycleError, toError } from "../core/error.js"
+import { Host } from "../core/host.js"
+import { Recover } from "../core/recover.js"
+import { Repository } from "../core/repository.js"
+import { original } from "../core/wrap.js"
+import { Plugins } from "../features/plugins.js"
+import { Evict } from "./evict.js"
+import { Seam } from "./seam.js"
+import { Server } from "./server.js"
+import { Sessions } from "./sessions.js"
+
+/** A patched project, opened for one call. */
+export interface Info {
+  readonly seam: Seam.Info
+  readonly host: Host.Interface
+  /** The host's own strategies and default parent directory. */
+  readonly settings: Seam.Settings
+  readonly startCommand: string | undefined
+}
+
+export interface Call extends Host.Caller {
+  /** The strategies of the calling Location, when a plugin calls. */
+  readonly current?: Seam.Current | undefined
+}
+
+const builtins = new WeakSet<Seam.Strategy>()
+
+/**
+ * Loads a project's primary checkout as the host would, and keeps it loaded for the scope.
+ * Undefined if the project does not have this plugin, or is not a git repository.
+ */
+export const open = Effect.fnUntraced(function* (
+  seam: Seam.Info,
+  projectID: string,
+  call: Call,
+): Effect.fn.Return<Info | undefined, unknown, Scope.Scope> {
+  const stored = (yield* seam.Project.list({ archived: true })).find((project) => project.id === projectID)
+  if (!stored || !Repository.find(stored.canonical)) return undefined
+  const primary = stored.canonical
+  // One of the primary checkout's plugins may be calling from its setup, which activation is waiting for.
+  const own = call.current?.directory === primary
+  const context = own ? undefined : yield* seam.LocationServiceMap.contextEffect({ directory: primary })
+  const activated = context ? Seam.local(context, "Plugin").awaitActivation : Effect.void
+  yield* activated
+  const binding = Server.state.bindings.get(primary)
+  if (!binding) return undefined
+  const service = context ? Seam.local(context, "WorktreeStrategies") : (call.current as Seam.Strategies)
+  const settings = original(service, "get")()
+  const builtin = yield* builtinOf(service, settings)
+  const reconcile = (strategies: readonly Seam.Strategy[]): Effect.Effect<void, LifecycleError> =>
+    refreshWith(seam, projectID, primary, {
+      ...settings,
+      strategies: new Map(strategies.map((item) => [item.id, item])),
+    })
+
+  const host: Host.Interface = {
+    projectID,
+    primary,
+    options: yield* binding.options,
+    caller: call,
+    inventory: {
+      list: seam.Worktree.list({ projectID }).pipe(Effect.mapError(toError)),
+      // The host changes rows only around a strategy's call, so these are refreshes that find one worktree, or none.
+      add: (row) =>
+        reconcile([listing(row.strategy ?? "git", Effect.succeed([{ directory: row.directory, type: "worktree" }]))]),
+      drop: () => reconcile([]),
+    },
+    strategies: new Map(
+      Array.from(settings.strategies).flatMap(([id, strategy]) =>
+        strategy === builtin ? [] : [[id, foreign(strategy)]],
+      ),
+    ),
+    sessions: Sessions.make(seam),
+    evict: (directory, force) => Evict.run(seam, directory, force),
+    // The plugins may be in the middle of a reload.
+    hooks: (name) => Effect.map(activated, () => Plugins.hooks(primary, name, call.hooks)),
+    publish: (name, payload) =>
+      activated.pipe(
+        Effect.andThen(binding.emit(name, payload)),
+        Effect.andThen(Plugins.deliver(primary, name, payload)),
+      ),
+  }
+  return { seam, host, settings, startCommand: stored.commands?.start }
+})
+
+/** Runs an operation, after settling any that a crash cut short. */
+export function run<A>(project: Info, operation: Host.Step<A>): Effect.Effect<A, LifecycleError> {
+  return Recover.all().pipe(
+    Effect.andThen(operation),
+    Effect.provideService(Host.Service, project.host),
+    explain((message) => message),
+  )
+}
+
+/** Runs to the end even if the caller goes away, or if the caller's own Location is evicted. */
+export function detached<A, E>(effect: Effect.Effect<A, E, Scope.Scope>): Effect.Effect<A, E> {
+  return Effect.flatMap(Effect.forkDetach(Effect.scoped(effect), { startImmediately: true }), Fiber.join)
+}
+
+/** The host's own refresh, with the strategies that it is given. */
+export function refreshWith(
+  seam: Seam.Info,
+  projectID: string,
+  primary: string,
+  settings: Seam.Settings,
+): Effect.Effect<void, LifecycleError> {
+  const refresh = Effect.suspend(() =>
+    original(seam.Worktree, "refresh")({ projectID }, { directory: primary, get: () => settings }),
+  )
+  return Server.state.inventory.withPermit(refresh).pipe(Effect.mapError(toError))
+}
+
+/** A strategy that only lists. */
+export function listing(id: string, list: ReturnType<Seam.Strategy["list"]>): Seam.Strategy {
+  const unused = (): Effect.Effect<never> => Effect.die("A refresh neither creates nor removes")
+  return { id, list: () => list, create: unused, remove: unused }
+}
+
+/** A plugin may register its own strategy as "git". Only the host's is the same object after the list is rebuilt. */
+const builtinOf = Effect.fnUntraced(function* (
+  service: Seam.Strategies,
+  settings: Seam.Settings,
+): Effect.fn.Return<Seam.Strategy | undefined> {
+  const git = settings.strategies.get("git")
+  if (!git || builtins.has(git)) return git
+  yield* service.reload()
+  if (original(service, "get")().strategies.get("git") !== git) return undefined
+  builtins.add(git)
+  return git
+})
+
+function foreign(strategy: Seam.Strategy): Host.Strategy {
+  const failed = (verb: string) =>
+    explain((message) => `Worktree strategy ${strategy.id} failed to ${verb}: ${message}`)
+  return {
+    id: strategy.id,
+    create: (input) => strategy.create(input).pipe(Effect.scoped, failed("create")),
+    remove: (input) => strategy.remove(input).pipe(Effect.scoped, failed("remove")),
+  }
+}

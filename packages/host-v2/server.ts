@@ -1,0 +1,37 @@
+export * as Server from "./server.js"
+
+import { type Effect, type Fiber, Semaphore } from "effect"
+import type { LifecycleError } from "../core/error.js"
+import type { Host } from "../core/host.js"
+import type { Options } from "../core/options.js"
+import { shared } from "../core/shared.js"
+import type { Seam } from "./seam.js"
+
+/** This plugin, as loaded for one Location. */
+export interface Binding {
+  readonly projectID: string
+  readonly instance: object
+  /** Fails if the options are invalid. */
+  readonly options: Effect.Effect<Options.Info, LifecycleError>
+  readonly emit: Host.Interface["publish"]
+}
+
+interface State {
+  /** By the Location's directory. A project is patched while its primary checkout has one. */
+  readonly bindings: Map<string, Binding>
+  /** Keeps a refresh that has already seen a worktree from putting back the row that its removal drops. */
+  readonly inventory: Semaphore.Semaphore
+  /** What to do when the host has stored a new row, by the fiber that is storing it. */
+  readonly storing: WeakMap<Fiber.Fiber<unknown, unknown>, Effect.Effect<void>>
+  /** The Buses that are being listened to. */
+  readonly listening: WeakSet<object>
+  seam?: Seam.Info
+}
+
+/** What outlives a reload of the plugin, and is shared by the server's projects. */
+export const state = shared<State>("host-v2/v1", () => ({
+  bindings: new Map(),
+  inventory: Semaphore.makeUnsafe(1),
+  storing: new WeakMap(),
+  listening: new WeakSet(),
+}))

@@ -1,0 +1,49 @@
+export * as Terminals from "./terminals.js"
+
+import { Effect } from "effect"
+import { type LifecycleError, toError } from "../core/error.js"
+import { Paths } from "../core/paths.js"
+import { Processes } from "../core/processes.js"
+import { Seam } from "./seam.js"
+
+/** A running PTY, shell or persistent terminal. */
+export interface Info {
+  readonly pid: number | undefined
+  /** Where it works now, and the Location that it would end with. */
+  readonly directories: readonly string[]
+  /** The session whose command it is running. */
+  readonly sessionID: string | undefined
+  readonly close: Effect.Effect<void>
+}
+
+/** Every one on the server, whichever Location it belongs to. */
+export const all = Effect.fnUntraced(function* (seam: Seam.Info): Effect.fn.Return<readonly Info[], LifecycleError> {
+  const local = (yield* Seam.loaded(seam)).filter((location) => !location.ref.workspaceID)
+  const owners = [
+    ...(seam.off.eviction ? [] : [{ service: seam.PersistentPty, home: [] }]),
+    ...local.flatMap(({ ref, context }) =>
+      (["Pty", "Shell"] as const).map((name) => ({ service: Seam.local(context, name), home: [ref.directory] })),
+    ),
+  ]
+  const found = yield* Effect.forEach(owners, ({ service, home }) =>
+    Effect.map(service.list(), (terminals) =>
+      terminals
+        .filter((terminal) => terminal.status === "running")
+        .map((terminal) => ({
+          pid: terminal.pid || undefined,
+          directories: [(terminal.pid && Processes.workingDirectory(terminal.pid)) || terminal.cwd, ...home],
+          sessionID: terminal.metadata?.sessionID,
+          // One that has just ended is not found, and its process is waited for in any case.
+          close: Effect.ignore(Effect.suspend(() => service.remove(terminal.id))),
+        })),
+    ),
+  ).pipe(Effect.mapError(toError))
+  return found.flat()
+})
+
+/** Those that work at or under a directory, or that end with its Locations. */
+export function inside(seam: Seam.Info, directory: string): Effect.Effect<readonly Info[], LifecycleError> {
+  return Effect.map(all(seam), (terminals) =>
+    terminals.filter((terminal) => terminal.directories.some((item) => Paths.leadsInto(directory, item))),
+  )
+}
