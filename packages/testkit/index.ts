@@ -1,0 +1,5 @@
+export { executable, type Major } from "./executable.js"
+export { configuration, lifecycle, type PluginEntry, Project, type ProjectOptions } from "./project.js"
+export { type Files, Sandbox, write } from "./sandbox.js"
+export { freePort, RequestError, Server, type ServerEvent, type ServerOptions, startServer } from "./server.js"
+export { until } from "./wait.js"

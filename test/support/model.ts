@@ -1,0 +1,81 @@
+import { type Project, until } from "../../packages/testkit/index.js"
+
+/** A loopback stand-in for the model. A turn hangs until `finish`, unless `script` has a tool call for it. */
+export class Model {
+  requests = []
+  script = []
+  #waiting = []
+  #server = Bun.serve({
+    hostname: "127.0.0.1",
+    port: 0,
+    idleTimeout: 0,
+    fetch: async (request) => {
+      const body = await request.json()
+      if (!body.tools?.length) return reply({ content: "A title" }, "stop")
+      this.requests.push(body)
+      const step = this.script.shift()
+      if (!step) await new Promise((resolve) => this.#waiting.push(resolve))
+      if (!step) return reply({ content: "Done" }, "stop")
+      const call = { name: step.tool, arguments: JSON.stringify(step.input) }
+      return reply(
+        { tool_calls: [{ index: 0, id: `call_${this.requests.length}`, type: "function", function: call }] },
+        "tool_calls",
+      )
+    },
+  })
+
+  config(host) {
+    const settings = { baseURL: `${this.#server.url}v1`, apiKey: "none" }
+    const models = { m: { name: "m" } }
+    if (host === 1)
+      return { model: "mock/m", provider: { mock: { npm: "@ai-sdk/openai-compatible", options: settings, models } } }
+    return {
+      model: "mock/m",
+      providers: { mock: { package: "@opencode/ai/providers/openai-compatible", settings, models } },
+    }
+  }
+
+  /** Starts a session in a directory, and returns its id once the model has a turn that hangs. */
+  async run(project: Project, directory: string) {
+    const id = await session(project, directory)
+    const waiting = this.#waiting.length
+    await prompt(project, directory, id)
+    await until(() => this.#waiting.length > waiting, { what: "a request to the model" })
+    return id
+  }
+
+  /** Ends the oldest turns that hang. */
+  finish(count = Infinity) {
+    for (const resolve of this.#waiting.splice(0, count)) resolve()
+  }
+
+  /** What the last tool call answered. */
+  get toolResult() {
+    return JSON.stringify(this.requests.at(-1).messages.findLast((message) => message.role === "tool").content)
+  }
+
+  stop() {
+    return this.#server.stop(true)
+  }
+}
+
+export async function session({ server }: Project, directory: string) {
+  if (server.host === 1) return (await server.request("POST", "/session", { directory, body: {} })).id
+  return (await server.request("POST", "/api/session", { body: { location: { directory } } })).data.id
+}
+
+export function prompt({ server }: Project, directory: string, id: string) {
+  if (server.host === 2) return server.request("POST", `/api/session/${id}/prompt`, { body: { text: "Work" } })
+  return server.request("POST", `/session/${id}/prompt_async`, {
+    directory,
+    body: { parts: [{ type: "text", text: "Work" }] },
+  })
+}
+
+function reply(delta, reason) {
+  const chunk = (choice) =>
+    `data: ${JSON.stringify({ id: "1", object: "chat.completion.chunk", model: "m", choices: [choice] })}\n\n`
+  const text =
+    chunk({ index: 0, delta: { role: "assistant", ...delta } }) + chunk({ index: 0, delta: {}, finish_reason: reason })
+  return new Response(`${text}data: [DONE]\n\n`, { headers: { "content-type": "text/event-stream" } })
+}

@@ -1,0 +1,95 @@
+import { afterAll, afterEach, beforeAll } from "bun:test"
+import { existsSync, readdirSync, readFileSync } from "node:fs"
+import path from "node:path"
+import { Processes } from "../../packages/core/processes.js"
+import {
+  type Major,
+  type Project,
+  type ProjectOptions,
+  type Server,
+  startServer,
+} from "../../packages/testkit/index.js"
+import { Model } from "./model.js"
+import { Probe } from "./probe.js"
+
+export const hosts: Major[] = [2]
+export const alive = Processes.alive
+
+/** One real server for the tests around this call, and one project on it that has the probe plugin. */
+export function suite(host: Major, options: (t) => ProjectOptions = () => ({})) {
+  const t = {
+    server: undefined as Server,
+    project: undefined as Project,
+    probe: undefined as Probe,
+    model: undefined as Model,
+    git: (directory: string, ...args: string[]) => t.server.sandbox.git(directory, ...args),
+    commit: (directory: string, files) => t.server.sandbox.commit(directory, files),
+    /** Another project on the same server, with the probe plugin. */
+    another: (more: ProjectOptions = {}) => t.server.project({ plugins: [t.probe.plugin(t.server.sandbox)], ...more }),
+  }
+  beforeAll(async () => {
+    t.probe = new Probe()
+    t.model = new Model()
+    t.server = await startServer({ host, config: t.model.config(host) })
+    t.project = await t.another(options(t))
+  })
+  afterEach(() => {
+    t.probe.clear()
+    t.model.finish()
+  })
+  afterAll(async () => {
+    await t.server.stop()
+    await Promise.all([t.probe.stop(), t.model.stop()])
+  })
+  return t
+}
+
+/** The error of a call that must fail. */
+export function failure(call: Promise<unknown>) {
+  return call.then(
+    (value) => Promise.reject(new Error(`Expected a failure, but got ${JSON.stringify(value)}`)),
+    (error) => error,
+  )
+}
+
+export const read = (...parts: string[]) => readFileSync(path.join(...parts), "utf8")
+
+/** A path in the plugin's stored state. */
+export const stored = (project: Project, ...parts: string[]) =>
+  path.join(project.directory, ".git/opencode-worktree", ...parts)
+
+export const list = (directory: string) => (existsSync(directory) ? readdirSync(directory) : [])
+
+/** The directories that git has entries for. */
+export const entries = (project: Project) =>
+  Array.from(
+    project.git("worktree", "list", "--porcelain", "-z").matchAll(/(?:^|\0)worktree ([^\0]*)/g),
+    (match) => match[1],
+  ).slice(1)
+
+export const branches = (project: Project) =>
+  project.git("for-each-ref", "--format=%(refname:short)", "refs/heads").split("\n")
+
+/** The directories of a 2.x server's Locations. */
+export const locations = async (server: Server) =>
+  (await server.request("GET", "/api/debug/location")).map((ref) => ref.directory)
+
+/** Starts a PTY in a Location, and returns its pid. */
+export async function pty(server: Server, directory: string, script = "exec sleep 600", cwd = directory) {
+  const body = { command: "sh", args: ["-c", script], cwd }
+  const made = await server.request("POST", server.host === 2 ? "/api/pty" : "/pty", { directory, body })
+  return (made.data ?? made).pid
+}
+
+export function startCommand(project: Project, start: string) {
+  const route = `${project.server.host === 2 ? "/api" : ""}/project/${project.id}`
+  return project.server.request("PATCH", route, { directory: project.directory, body: { commands: { start } } })
+}
+
+/** Adds a submodule to the primary checkout, and returns the repository that it came from. */
+export function submodule(project: Project, name = "lib", files = { "lib.txt": "lib\n", ".gitignore": ".env\n" }) {
+  const origin = project.server.sandbox.repository(files)
+  project.git("submodule", "--quiet", "add", origin, name)
+  project.git("commit", "--quiet", "-m", "Add a submodule")
+  return origin
+}
