@@ -98,6 +98,7 @@ const begin = Effect.fnUntraced(function* (
     record: {
       slug: back ? was.slug : Target.freeSlug(place.directory, taken),
       directory: place.directory,
+      former: null,
       entry: null,
       strategy: plan.strategy,
       branch: place.branch?.name ?? null,

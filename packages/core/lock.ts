@@ -20,8 +20,7 @@ export const take = Effect.fnUntraced(function* (
   repository: Repository.Info,
   key: string,
 ): Effect.fn.Return<boolean, LifecycleError, Scope.Scope> {
-  const file = path.join(repository.state, "locks", Name.hash(key))
-  const release = yield* attempt(() => acquire(file)).pipe(
+  const release = yield* attempt(() => acquire(repository, Name.hash(key))).pipe(
     Effect.catch((error) => (error.code === "ELOCKED" ? Effect.undefined : Effect.fail(error))),
   )
   if (release) yield* Effect.addFinalizer(() => attempt(release).pipe(logged("Could not release a lock")))
@@ -78,20 +77,27 @@ function wait(
 }
 
 /**
- * The library lets a lock go stale when its holder stops touching it. A file named for the holder beside it
- * frees a killed server's lock at once: only one contender can unlink that file, so only one breaks the lock.
+ * Frees the locks of servers that were killed. The library would wait for them to go stale, so a file named for the
+ * holder lies beside each lock. Only one contender can unlink that file, so only one breaks the lock.
  */
-function acquire(file: string): () => void {
-  const folder = path.dirname(file)
-  const prefix = `${path.basename(file)}@`
+export function freeAbandoned(repository: Repository.Info): void {
+  const folder = path.join(repository.state, "locks")
+  for (const name of Paths.list(folder)) {
+    const [lock, holder] = name.split("@")
+    if (holder && Owner.dead(holder) && Result.isSuccess(Result.try(() => unlinkSync(path.join(folder, name)))))
+      rmSync(path.join(folder, `${lock}.lock`), { recursive: true, force: true })
+  }
+}
+
+function acquire(repository: Repository.Info, name: string): () => void {
+  const folder = path.join(repository.state, "locks")
+  const file = path.join(folder, name)
   mkdirSync(folder, { recursive: true })
-  const holders = Paths.list(folder).flatMap((name) => (name.startsWith(prefix) ? name.slice(prefix.length) : []))
-  for (const holder of holders.filter(Owner.dead))
-    if (Result.isSuccess(Result.try(() => unlinkSync(`${file}@${holder}`))))
-      rmSync(`${file}.lock`, { recursive: true, force: true })
+  if (Paths.exists(`${file}.lock`)) freeAbandoned(repository)
   // The default on a lost lock is to throw from a timer, which would end the server.
   const release = lockfile.lockSync(file, { realpath: false, stale: STALE_MILLIS, onCompromised: () => {} })
-  for (const holder of holders) rmSync(`${file}@${holder}`, { force: true })
+  // The holder of a lock that went stale must not pass for this one's.
+  for (const old of Paths.list(folder)) if (old.startsWith(`${name}@`)) rmSync(path.join(folder, old), { force: true })
   writeFileSync(`${file}@${Owner.self}`, "")
   return () => {
     rmSync(`${file}@${Owner.self}`, { force: true })

@@ -10,6 +10,8 @@ export const Slug = z.string().regex(/^[a-z][a-z0-9-]{0,39}$/)
 export const Info = z.object({
   slug: Slug,
   directory: z.string(),
+  /** Where it was before its last move. The host may still have a row for that path. */
+  former: z.string().nullable(),
   /** The identity of git's entry, which finds the worktree again after a move. */
   entry: z.string().nullable(),
   strategy: z.string(),

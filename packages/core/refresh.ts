@@ -62,10 +62,11 @@ export const remember = Effect.fnUntraced(function* (): Host.Steps {
   }
 })
 
-/** Deletes trash that is left from earlier, and snapshots that have expired. */
+/** Deletes snapshots that have expired, and the locks and trash that are left from earlier. */
 export function tidy(): Effect.Effect<void, never, Host.Service> {
   return Snapshots.expire().pipe(
     Effect.andThen(Repository.all()),
+    Effect.tap((repositories) => Effect.sync(() => repositories.forEach(Lock.freeAbandoned))),
     Effect.flatMap((repositories) => Effect.forEach(repositories, (repository) => Trash.empty(repository))),
     logged("Could not tidy up"),
   )

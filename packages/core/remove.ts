@@ -142,7 +142,7 @@ const clearEntry = Effect.fnUntraced(function* (repository: Repository.Info, int
 const abandon = Effect.fnUntraced(function* (target: Target.Info, id: string): Host.Steps {
   // If the directory could not be put back, the intent keeps its trash until recovery finishes the removal.
   if (Trash.holds(target.repository, id, target.directory)) return
+  yield* Intent.store.remove(target.repository, id)
   // Another plugin's strategy may have deleted some files before it failed.
   if (!target.foreign) yield* Snapshots.discard(target.repository, id)
-  yield* Intent.store.remove(target.repository, id)
 })

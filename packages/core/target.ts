@@ -58,13 +58,17 @@ export const scan = Effect.fnUntraced(function* (): Host.Steps<readonly Info[]> 
     })
   }
   const slugs = new Set<string>()
+  const vacated = new Set<string | null>()
   for (const repository of repositories) {
     const entries = Entry.list(repository.common)
     const identities = new Set(entries.map((entry) => entry.identity))
     const records = yield* Record.store.all(repository)
     const byEntry = new Map(records.map((record) => [record.entry, record]))
     const loose = records.filter((record) => !identities.has(record.entry ?? ""))
-    for (const record of records) slugs.add(record.slug)
+    for (const record of records) {
+      slugs.add(record.slug)
+      vacated.add(record.directory).add(record.former)
+    }
     for (const entry of entries) {
       const record = byEntry.get(entry.identity) ?? loose.find((item) => Paths.same(item.directory, entry.directory))
       add(repository, entry.directory, record?.slug ?? freeSlug(entry.directory, (slug) => slugs.has(slug)), {
@@ -74,10 +78,11 @@ export const scan = Effect.fnUntraced(function* (): Host.Steps<readonly Info[]> 
     }
     for (const record of loose) add(repository, record.directory, record.slug, { record })
   }
-  // A row whose slug belongs to a record is where that worktree was before it moved.
   for (const [key, row] of rows) {
     if (row.strategy === undefined || found.has(key)) continue
-    if (!slugs.has(Name.slug(row.directory)) || Paths.exists(row.directory))
+    // The row of a worktree that has moved is no leftover, and must not be reported as removed.
+    const moved = vacated.has(row.directory) || slugs.has(Name.slug(row.directory))
+    if (!moved || Paths.exists(row.directory))
       add(
         repositories[0],
         row.directory,
@@ -144,6 +149,7 @@ export const describe = Effect.fnUntraced(function* (target: Info, head?: Head.I
   return {
     slug: target.slug,
     directory: target.directory,
+    former: origin && origin.directory !== target.directory ? origin.directory : (origin?.former ?? null),
     entry: target.entry?.identity ?? target.record?.entry ?? null,
     strategy: target.strategy,
     ...(head ?? (gitdir ? yield* Head.read(gitdir) : last)),

@@ -6,7 +6,6 @@ import path from "node:path"
 import { Copy } from "../copy.js"
 import { Entry } from "../entry.js"
 import { attempt, explain, type LifecycleError, logged } from "../error.js"
-import { Git } from "../git.js"
 import type { Record } from "../record.js"
 import type { Repository } from "../repository.js"
 import { Bytes } from "./bytes.js"
@@ -41,9 +40,7 @@ export function ifNeeded(
 const save = Effect.fn("Worktree.snapshot")(
   function* (input: Input, work: Work.Info): Effect.fn.Return<void, LifecycleError> {
     const commits = yield* commit(input, work).pipe(Effect.scoped)
-    // A hook of the user's has no say in whether their work is saved.
-    const quiet = ["-c", `core.hooksPath=${Manifest.folder(input.repository, "no-hooks")}`]
-    yield* Git.run(input.repository.checkout, [...quiet, "update-ref", Manifest.ref(input.id), commits.commit])
+    yield* Snapshots.updateRef(input.repository, [Manifest.ref(input.id), commits.commit])
     const files = yield* attempt(() => copyAside(input, work))
     yield* Manifest.store.write(input.repository, input.id, {
       id: input.id,

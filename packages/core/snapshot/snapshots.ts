@@ -46,7 +46,17 @@ export const discard = Effect.fnUntraced(function* (
   repository: Repository.Info,
   id: string,
 ): Effect.fn.Return<void, LifecycleError> {
+  yield* updateRef(repository, ["-d", Manifest.ref(id)])
   yield* Trash.destroy(Manifest.folder(repository, id))
-  yield* Git.run(repository.checkout, ["update-ref", "-d", Manifest.ref(id)])
   yield* Manifest.store.remove(repository, id)
 })
+
+/** Changes a snapshot's ref. The user's git hooks have no say in whether their work is saved. */
+export function updateRef(repository: Repository.Info, args: readonly string[]): Effect.Effect<string, LifecycleError> {
+  return Git.run(repository.checkout, [
+    "-c",
+    `core.hooksPath=${Manifest.folder(repository, "no-hooks")}`,
+    "update-ref",
+    ...args,
+  ])
+}

@@ -1,0 +1,36 @@
+/** The middle value. */
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((left, right) => left - right)
+  return ((sorted[(sorted.length - 1) >> 1] ?? NaN) + (sorted[sorted.length >> 1] ?? NaN)) / 2
+}
+
+/** Milliseconds that `run` takes. */
+export async function time(run: () => unknown): Promise<number> {
+  const start = performance.now()
+  await run()
+  return performance.now() - start
+}
+
+/** Runs the contenders in turn, after one round of warm-up. The order alternates, so that neither always follows the other. */
+export async function rounds<Name extends string>(
+  count: number,
+  contenders: Record<Name, () => Promise<number>>,
+): Promise<Record<Name, number>[]> {
+  const names = Object.keys(contenders) as Name[]
+  const results: Record<Name, number>[] = []
+  for (let round = 0; round <= count; round++) {
+    const result = {} as Record<Name, number>
+    for (const name of round % 2 ? names : names.toReversed()) result[name] = await contenders[name]()
+    if (round > 0) results.push(result)
+  }
+  return results
+}
+
+/** Source files of about 2 KB, a hundred to a folder. */
+export function sources(count: number, root = "src"): Record<string, string> {
+  const file = (index: number): [string, string] => [
+    `${root}/${Math.floor(index / 100)}/${index}.ts`,
+    `export const value${index} = ${index}\n`.repeat(70),
+  ]
+  return Object.fromEntries(Array.from({ length: count }, (_, index) => file(index)))
+}

@@ -1,0 +1,190 @@
+import { afterAll, beforeAll, expect, test } from "bun:test"
+import { existsSync, mkdirSync, rmdirSync, rmSync } from "node:fs"
+import path from "node:path"
+import { Name } from "../../packages/core/name.js"
+import { Project, Sandbox, startServer, until, write } from "../../packages/testkit/index.js"
+import { gitPause } from "../support/git-pause.js"
+import { Probe } from "../support/probe.js"
+import { state } from "../support/state.js"
+import { branches, entries, list, read, stored } from "../support/suite.js"
+
+const sandbox = new Sandbox()
+const pause = gitPause(sandbox)
+const probe = new Probe()
+const parent = sandbox.folder("worktrees")
+const git = (...args) => sandbox.git(...args)
+let server, project
+
+beforeAll(async () => {
+  server = await startServer({ sandbox, env: pause.env })
+  project = await server.project({
+    options: { branch: "crash/{name}" },
+    plugins: [probe.plugin(sandbox)],
+    files: { ".gitignore": ".env\n" },
+  })
+})
+afterAll(async () => {
+  await Promise.all([server.stop(), probe.stop()])
+  sandbox.remove()
+})
+
+/** Each of these arranges for the server to stop at one step, and returns a function that waits until it has. */
+const inGit = (when, pattern) => () => (pause.at(when, pattern), pause.reached)
+const inHook = (name) => () => {
+  const { reached } = probe.hold(name)
+  return () => reached
+}
+
+/** Kills the server and its git at a step, and starts it again. Loading the project is all that it is asked. */
+async function crash(arrange, operation, meanwhile = () => {}) {
+  const reached = arrange()
+  const cutShort = operation().catch(() => {})
+  await reached()
+  await server.kill()
+  await cutShort
+  pause.clear()
+  probe.clear()
+  meanwhile()
+  await server.start()
+  await project.load(project.directory)
+  await until(() => ["intents", "locks", "trash"].every((folder) => list(stored(project, folder)).length === 0))
+}
+
+/** Events that were owed have arrived by the time a later one has. */
+async function published(name, directory) {
+  await project.event("created", await project.create("barrier"))
+  return project.events(name, directory)
+}
+
+async function worktree(name, dirty = true) {
+  const directory = await project.create(name, { directory: parent })
+  if (dirty) write(directory, { "README.md": "edited", "new.txt": "new", ".env": "secret" })
+  return { directory, before: state(git, directory) }
+}
+
+test.each([
+  ["before git knows it", inGit("before", "worktree?add"), false],
+  ["once git knows it", inGit("after", "worktree?add"), false],
+  [
+    "in the checkout",
+    inGit("after", "reset?--hard"),
+    false,
+    (d) =>
+      ["README.md", `${project.directory}/.git/worktrees/cut/index`].forEach((file) => rmSync(path.resolve(d, file))),
+  ],
+  ["in create.after", inHook("create.after"), true],
+])("a create that is killed %s is rolled back", async (_, arrange, setUp, meanwhile = () => {}) => {
+  const directory = path.join(parent, "cut")
+  await crash(
+    arrange,
+    () => project.create("cut", { directory: parent }),
+    () => meanwhile(directory),
+  )
+  expect(existsSync(directory)).toBe(false)
+  expect([...entries(project), ...(await project.rows())]).not.toContain(directory)
+  expect(branches(project)).not.toContain("crash/cut")
+  expect(probe.seen("remove.before", directory)).toHaveLength(setUp ? 1 : 0)
+  expect([await published("created", directory), project.events("removed", directory)]).toEqual([[], []])
+  expect((await project.rpc("snapshots")).snapshots.filter((item) => item.directory === directory)).toEqual([])
+})
+
+test("work that was done in a half-made worktree is saved before the rollback", async () => {
+  const directory = path.join(parent, "used")
+  await crash(
+    inHook("create.after"),
+    () => project.create("used", { directory: parent }),
+    () => write(directory, { "mine.txt": "mine" }),
+  )
+  const { id } = (await project.rpc("snapshots")).snapshots.find((item) => item.directory === directory)
+  expect(read((await project.rpc("restore", { id })).directory, "mine.txt")).toBe("mine")
+})
+
+test("a create that is killed before its event is finished", async () => {
+  const directory = path.join(parent, "owed")
+  // No git command or hook runs in the last step, so the intent is moved on to it by hand.
+  const advance = () => {
+    const [name] = list(stored(project, "intents"))
+    write(stored(project, "intents"), {
+      [name]: read(stored(project, "intents", name)).replace('"setup"', '"announce"'),
+    })
+  }
+  await crash(inHook("create.after"), () => project.create("owed", { directory: parent }), advance)
+  expect(await published("created", directory)).toMatchObject([{ branch: "crash/owed" }])
+  expect(await project.rows()).toContain(directory)
+})
+
+test.each([
+  ["remove", "in remove.before", inHook("remove.before")],
+  ["remove", "in the snapshot", inGit("after", "update-ref?refs/opencode")],
+  ["reset", "in the snapshot", inGit("after", "update-ref?refs/opencode")],
+])("a %s that is killed %s leaves the worktree whole", async (method, _, arrange) => {
+  const { directory, before } = await worktree("whole")
+  const refs = project.git("for-each-ref", "refs/opencode")
+  await crash(arrange, () => project[method](directory, { force: true }))
+  expect(state(git, directory)).toEqual(before)
+  expect(project.git("for-each-ref", "refs/opencode")).toBe(refs)
+  expect([await published("removed", directory), project.events("reset", directory)]).toEqual([[], []])
+})
+
+const entriesLock = () => stored(project, "locks", `${Name.hash("entries")}.lock`)
+
+test.each([
+  [
+    "after the rename",
+    (d) => () => (mkdirSync(entriesLock()), () => until(() => !existsSync(d))),
+    () => rmdirSync(entriesLock()),
+  ],
+  ["after git's entry", () => inGit("before", "branch?--delete"), () => {}],
+  ["after the branch", () => inGit("after", "branch?--delete"), () => {}],
+])("a remove that is killed %s is finished, with its event", async (step, arrange, meanwhile) => {
+  const { directory, before } = await worktree(step)
+  await crash(arrange(directory), () => project.remove(directory, { force: true }), meanwhile)
+  const events = await published("removed", directory)
+  expect(events).toMatchObject([{ reason: "removed", branch: Name.branch("crash/{name}", step) }])
+  expect([...entries(project), ...(await project.rows())]).not.toContain(directory)
+  expect(branches(project)).not.toContain(events[0].branch)
+  expect(probe.seen("removed", directory)).toHaveLength(1)
+  await project.rpc("restore", { id: events[0].snapshot })
+  expect(state(git, directory)).toEqual(before)
+})
+
+test.each([
+  ["before the hard reset", inGit("before", "reset?--hard")],
+  ["before the clean", inGit("before", "clean?-ffdx")],
+  ["in reset.after", inHook("reset.after")],
+])("a reset that is killed %s is finished, and loses nothing done since", async (step, arrange) => {
+  const { directory, before } = await worktree(step)
+  await crash(
+    arrange,
+    () => project.reset(directory),
+    () => write(directory, { "since.txt": "since" }),
+  )
+  const events = await published("reset", directory)
+  expect([events.length, probe.seen("reset.after", directory).length, read(directory, "README.md")]).toEqual([
+    1,
+    1,
+    "# Test\n",
+  ])
+  const [newest] = (await project.rpc("snapshots")).snapshots
+  expect(
+    step === "in reset.after"
+      ? read(directory, "since.txt")
+      : project.git("show", `refs/opencode/snapshots/${newest.id}:since.txt`),
+  ).toBe("since")
+  expect(state(git, (await project.rpc("restore", { id: events[0].snapshot })).directory).files).toEqual(before.files)
+})
+
+test("another server's refresh leaves a live operation alone, and settles it once its server is dead", async () => {
+  await using second = await startServer({ sandbox })
+  const other = await Project.open(second, project.directory)
+  const { directory } = await worktree("survivor", false)
+  pause.at("before", "branch?--delete")
+  const cutShort = project.remove(directory).catch(() => {})
+  await pause.reached()
+  await other.refresh()
+  expect(list(stored(project, "intents"))).toHaveLength(1)
+  await server.kill()
+  await cutShort
+  await other.refresh()
+  expect((await other.event("removed", directory)).reason).toBe("removed")
+})

@@ -1,0 +1,125 @@
+import { expect, test } from "bun:test"
+import fc from "fast-check"
+import { existsSync, mkdirSync, rmSync } from "node:fs"
+import { until, write } from "../../packages/testkit/index.js"
+import { files } from "../support/state.js"
+import { entries, list, suite } from "../support/suite.js"
+
+// Random edits, operations and outside interference. Set SEED and RUNS to look further than the suite does.
+
+const t = suite(2, () => ({ files: { ".gitignore": "*.env\n" } }))
+const seed = Number(process.env.SEED ?? 20261)
+const numRuns = Number(process.env.RUNS ?? 8)
+const unique = () => crypto.randomUUID()
+
+/** The model of one worktree: the text and the commits that its user would expect to get back. */
+const empty = (directory) => ({ directory, texts: [], commits: [], locked: false })
+const edit = (tree, name) => {
+  const text = unique()
+  write(tree.directory, { [name]: text })
+  tree.texts.push(text)
+}
+const leave = (world, tree) => {
+  world.trees.splice(world.trees.indexOf(tree), 1)
+  world.removed++
+}
+
+const actions = {
+  untracked: (_, tree) => edit(tree, `folder/${unique()}`),
+  ignored: (_, tree) => edit(tree, `${unique()}.env`),
+  stagedThenEdited: (_, tree) => {
+    const name = unique()
+    edit(tree, name)
+    t.git(tree.directory, "add", name)
+    edit(tree, name)
+  },
+  commit: (_, tree) => {
+    t.git(tree.directory, "commit", "--quiet", "--allow-empty", "--message", unique(), "--only")
+    tree.commits.push(t.git(tree.directory, "rev-parse", "HEAD"))
+  },
+  branch: (_, tree) => t.git(tree.directory, "switch", "--quiet", "-c", unique()),
+  wander: (_, tree) => t.git(tree.directory, "switch", "--quiet", "--detach", "main"),
+  lock: (_, tree) => t.project.git("worktree", (tree.locked = !tree.locked) ? "lock" : "unlock", tree.directory),
+  gc: () => t.project.git("gc", "--quiet", "--prune=now"),
+  async move(_, tree) {
+    if (tree.locked) return
+    t.project.git("worktree", "move", tree.directory, (tree.directory += "m"))
+    await t.project.refresh()
+  },
+  async deleteByHand(world, tree) {
+    if (tree.locked) return
+    rmSync(tree.directory, { recursive: true })
+    if (tree.commits.length % 2) mkdirSync(tree.directory)
+    await t.project.refresh()
+    world.commits.push(...tree.commits)
+    leave(world, tree)
+  },
+  remove: (world, tree) => remove(world, tree, false),
+  forceRemove: (world, tree) => remove(world, tree, true),
+  async reset(world, tree) {
+    const { snapshot } = await t.project.rpc("reset", { directory: tree.directory })
+    world.saved.push({ snapshot, texts: tree.texts.splice(0) })
+    world.commits.push(...tree.commits.splice(0))
+  },
+}
+
+async function remove(world, tree, force) {
+  const dirty = t.git(tree.directory, "status", "--porcelain") !== ""
+  const earlier = t.project.events("removed", tree.directory).length
+  const error = await t.project.remove(tree.directory, { force }).catch((caught) => caught)
+  expect(error?.forceRequired).toBe(tree.locked ? false : dirty && !force ? true : undefined)
+  if (error) return
+  world.saved.push({
+    snapshot: (await t.project.event("removed", tree.directory, earlier + 1)).snapshot,
+    texts: tree.texts,
+  })
+  world.commits.push(...tree.commits)
+  leave(world, tree)
+}
+
+function expectHolds(directory, texts) {
+  const held = Object.values(files(directory)).join() + t.git(directory, "diff", "--cached")
+  expect(texts.filter((text) => !held.includes(text))).toEqual([])
+}
+
+const step = fc.tuple(fc.constantFrom(...Object.keys(actions)), fc.nat(1))
+
+test(
+  "every file and commit stays in place or restorable, and rows, entries, directories and events agree",
+  async () => {
+    await fc.assert(
+      fc.asyncProperty(fc.array(step, { minLength: 20, maxLength: 30 }), async (steps) => {
+        const parent = t.server.sandbox.folder("random")
+        const world = { trees: [], saved: [], commits: [], created: 0, removed: 0 }
+        const ours = (directories) => directories.filter((directory) => directory.startsWith(parent)).toSorted()
+        const count = (name) => ours(t.project.events(name).map((event) => event.directory)).length
+        for (const [action, index] of steps) {
+          for (; world.trees.length <= index; world.created++) {
+            const directory = await t.project.create("tree", { directory: parent })
+            world.trees.push(empty(directory))
+          }
+          await actions[action](world, world.trees[index])
+          const expected = ours(world.trees.map((tree) => tree.directory))
+          const onDisk = ours(list(parent).map((name) => `${parent}/${name}`))
+          expect([ours(await t.project.rows()), ours(entries(t.project)), onDisk]).toEqual([
+            expected,
+            expected,
+            expected,
+          ])
+        }
+        await until(() => count("created") >= world.created && count("removed") >= world.removed)
+        expect([count("created"), count("removed")]).toEqual([world.created, world.removed])
+
+        t.project.git("gc", "--quiet", "--prune=now")
+        for (const commit of [...world.commits, ...world.trees.flatMap((tree) => tree.commits)])
+          t.project.git("cat-file", "-e", commit)
+        for (const tree of world.trees) expectHolds(tree.directory, tree.texts)
+        for (const { snapshot, texts } of world.saved.filter((item) => item.texts.length > 0))
+          expectHolds((await t.project.rpc("restore", { id: snapshot })).directory, texts)
+        expect(world.trees.every((tree) => existsSync(tree.directory))).toBe(true)
+      }),
+      { seed, numRuns, endOnFailure: true },
+    )
+  },
+  20_000 * numRuns,
+)
