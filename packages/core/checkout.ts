@@ -36,18 +36,35 @@ export const register = Effect.fn("Worktree.register")(function* (
   return entry ?? (yield* refuse(`Git made no worktree at ${directory}.`))
 })
 
+/** What the user has set up that bears on a checkout. */
+export interface Settings {
+  readonly workers: boolean
+  readonly hook: boolean
+}
+
+/** Reads those settings with one git call, which spares most checkouts a second one. */
+export const settings = Effect.fnUntraced(function* (plan: Plan.Info): Effect.fn.Return<Settings, LifecycleError> {
+  const keys = String.raw`^(checkout\.workers|core\.hookspath|hook\..*)$`
+  const set = (yield* Git.ask(plan.source, ["config", "--name-only", "--get-regexp", keys])) ?? ""
+  const hook = set.includes("hook") || Paths.exists(path.join(plan.repository.common, "hooks", "post-checkout"))
+  return { workers: set.includes("checkout.workers"), hook }
+})
+
 /** Checks out the files as `git worktree add` would, hook included, but on every core unless the user has set that. */
 export const populate = Effect.fn("Worktree.populate")(function* (
   entry: Entry.Info,
   commit: string,
+  set: Settings,
 ): Effect.fn.Return<void, LifecycleError> {
-  const keys = String.raw`^(checkout\.workers|core\.hookspath|hook\..*)$`
-  const set = (yield* Git.ask(entry.directory, ["config", "--name-only", "--get-regexp", keys])) ?? ""
-  const flags = set.includes("checkout.workers") ? [] : parallel
-  yield* Git.run(entry.directory, [...flags, "reset", "--hard", "--quiet", "--no-recurse-submodules"])
-  if (!set.includes("hook") && !Paths.exists(path.join(entry.gitdir, "..", "..", "hooks", "post-checkout"))) return
+  yield* Git.run(entry.directory, [
+    ...(set.workers ? [] : parallel),
+    "reset",
+    "--hard",
+    "--quiet",
+    "--no-recurse-submodules",
+  ])
   const args = ["0".repeat(commit.length), commit, "1"]
-  yield* Git.run(entry.directory, ["hook", "run", "--ignore-missing", "post-checkout", "--", ...args])
+  if (set.hook) yield* Git.run(entry.directory, ["hook", "run", "--ignore-missing", "post-checkout", "--", ...args])
 })
 
 /** Lifts the lock that `register` set. */

@@ -1,6 +1,6 @@
 export * as Create from "./create.js"
 
-import { Clock, Effect, type Scope } from "effect"
+import { Clock, Effect, Fiber, type Scope } from "effect"
 import { Checkout } from "./checkout.js"
 import { Entry } from "./entry.js"
 import { explain, type LifecycleError, logged } from "./error.js"
@@ -120,9 +120,12 @@ const checkOut = Effect.fnUntraced(function* (
   intent: Intent.Create,
   options: Options,
 ): Host.Steps<Record.Info> {
+  const settings = yield* Effect.forkChild(Checkout.settings(plan))
   const entry = yield* Checkout.register(plan, place, intent.id)
   if (options.registered) yield* options.registered(yield* Target.payload(intent.record))
-  yield* options.restore ? options.restore.unpack(entry) : Checkout.populate(entry, intent.record.head ?? "")
+  yield* options.restore
+    ? options.restore.unpack(entry)
+    : Checkout.populate(entry, intent.record.head ?? "", yield* Fiber.join(settings))
   return { ...intent.record, entry: entry.identity }
 })
 

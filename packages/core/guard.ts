@@ -1,10 +1,10 @@
 export * as Guard from "./guard.js"
 
 import { Effect } from "effect"
+import { Changes } from "./changes.js"
 import { LifecycleError, refuse } from "./error.js"
 import { Host } from "./host.js"
 import { Paths } from "./paths.js"
-import { Work } from "./snapshot/work.js"
 import { Target } from "./target.js"
 
 export interface Request {
@@ -58,7 +58,7 @@ export const check = Effect.fn("Worktree.guard")(function* (directory: string, r
       ),
     )
   if (request.force) return
-  const changes = target.entry && !request.saveChanges ? yield* Work.uncommitted(directory) : []
+  const changes = target.entry && !request.saveChanges ? yield* Changes.list(directory) : []
   const obstacles = [
     ...(sessions.length > 0 ? [[`a session is running in it (${some(sessions)})`, "the session is interrupted"]] : []),
     ...(changes.length > 0

@@ -5,15 +5,19 @@ import { explain, logged, refuse, toError } from "./error.js"
 import { Host } from "./host.js"
 import type { Hooks } from "./payload.js"
 
-/** Awaits a hook's registrations one at a time. The first failure stops them, unless `force` says to log it and go on. */
+/**
+ * Awaits a hook's registrations one at a time, and returns whether there were any.
+ * The first failure stops them, unless `force` says to log it and go on.
+ */
 export const run = Effect.fn("Worktree.hook")(function* <Name extends keyof Hooks>(
   name: Name,
   input: Hooks[Name],
   options?: { readonly force: boolean },
-): Host.Steps {
+): Host.Steps<boolean> {
   const host = yield* Host.Service
   const seconds = host.options.hookTimeout
-  for (const hook of yield* host.hooks(name)) {
+  const hooks = yield* host.hooks(name)
+  for (const hook of hooks) {
     const call = Effect.tryPromise({ try: (signal) => hook.run(input, signal), catch: toError }).pipe(
       Effect.timeoutOrElse({
         duration: seconds * 1000,
@@ -23,4 +27,5 @@ export const run = Effect.fn("Worktree.hook")(function* <Name extends keyof Hook
     )
     yield* options?.force ? call.pipe(logged("Going on, as the removal is forced")) : call
   }
+  return hooks.length > 0
 })

@@ -43,9 +43,9 @@ export const run = Effect.fn("Worktree.remove")(function* (input: Input): Host.S
     return yield* refuse(`Worktree strategy unavailable: ${target.strategy}. ${target.directory} was left as it is.`)
 
   const payload = yield* Target.payload(yield* Target.describe(target))
-  yield* Hook.run("remove.before", { ...payload, force }, { force })
+  const hooked = yield* Hook.run("remove.before", { ...payload, force }, { force })
   // Hooks take time, in which a session may have started.
-  yield* check(true)
+  if (hooked) yield* check(true)
   yield* stop(target, force)
   yield* discard(target, { reason, force, lastCheck: check(true) })
 }, Effect.scoped)

@@ -30,10 +30,10 @@ export function open(checkout: string): Effect.Effect<Info, LifecycleError> {
 }
 
 /** The project's repositories, the primary checkout's first. OpenCode counts clones of one remote as one project. */
-export const all = Effect.fnUntraced(function* (): Host.Steps<readonly [Info, ...Info[]]> {
+export const all = Effect.fnUntraced(function* (rows?: readonly Host.Row[]): Host.Steps<readonly [Info, ...Info[]]> {
   const host = yield* Host.Service
   const found: [Info, ...Info[]] = [yield* open(host.primary)]
-  for (const row of yield* host.inventory.list) {
+  for (const row of rows ?? (yield* host.inventory.list)) {
     const clone = row.strategy === undefined ? find(row.directory) : undefined
     if (clone && !found.some((known) => Paths.same(known.common, clone.common))) found.push(clone)
   }

@@ -40,8 +40,9 @@ export type State = "live" | "leftover" | "away" | "orphan"
 /** Every worktree of the project, and every trace of one. */
 export const scan = Effect.fnUntraced(function* (): Host.Steps<readonly Info[]> {
   const host = yield* Host.Service
-  const repositories = yield* Repository.all()
-  const rows = new Map((yield* host.inventory.list).map((row) => [Paths.key(row.directory), row]))
+  const inventory = yield* host.inventory.list
+  const repositories = yield* Repository.all(inventory)
+  const rows = new Map(inventory.map((row) => [Paths.key(row.directory), row]))
   const found = new Map<string, Info>()
   const add = (repository: Repository.Info, directory: string, slug: string, known: Partial<Info>): void => {
     const row = rows.get(Paths.key(directory))
@@ -111,12 +112,12 @@ export const claim = Effect.fnUntraced(function* (input: string): Host.Steps<Inf
     return yield* refuse(`${directory} is the primary checkout, not a worktree. Nothing was changed.`)
   const before = yield* find(directory)
   if (!before) return yield* refuse(`${directory} is not a worktree of this project. Nothing was changed.`)
-  yield* Lock.worktree(before.repository, directory)
+  const waited = yield* Lock.worktree(before.repository, directory)
   if ((yield* busy(before.repository)).has(Paths.key(directory)))
     return yield* refuse(
       `An interrupted operation on ${directory} has not been settled yet; the log says why. Nothing was changed. Try again.`,
     )
-  return (yield* find(directory)) ?? "ended"
+  return waited ? ((yield* find(directory)) ?? "ended") : before
 })
 
 /** The operation under way on each of a repository's worktrees, by `Paths.key`. */

@@ -3,6 +3,7 @@ export * as Wipe from "./wipe.js"
 import { Effect } from "effect"
 import { rm } from "node:fs/promises"
 import path from "node:path"
+import { Changes } from "./changes.js"
 import type { Entry } from "./entry.js"
 import { attempt, type LifecycleError, refuse } from "./error.js"
 import { Git } from "./git.js"
@@ -25,8 +26,8 @@ export const to = Effect.fn("Worktree.wipe")(function* (
     yield* git("submodule", "--quiet", "update", "--recursive", "--checkout", "--force")
     yield* git("submodule", "--quiet", "foreach", "--recursive", "git reset --hard --quiet && git clean -ffdxq")
   }
-  const left = yield* git("status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none")
-  if (left !== "") return yield* refuse(`These changes are still there:\n${left.trimEnd()}`)
+  const left = yield* Changes.list(entry.directory)
+  if (left.length > 0) return yield* refuse(`These paths still have changes: ${left.join(", ")}`)
 })
 
 // Git passes over a file marked skip-worktree, so its edits would outlive the reset. A sparse checkout marks its own again.

@@ -25,7 +25,9 @@ export function make(seam: Seam.Info): Host.Interface["sessions"] {
   if (seam.off.reset) return { running: () => Effect.succeed([]), interrupt: () => Effect.void }
   const find = Effect.fnUntraced(function* (directory: string) {
     const turns = (yield* active(seam)).filter((session) => Paths.leadsInto(directory, session.location.directory))
-    const commands = (yield* Terminals.inside(seam, directory)).filter((terminal) => terminal.sessionID !== undefined)
+    const commands = (yield* Terminals.inside(seam, directory, ["Shell"])).filter(
+      (terminal) => terminal.sessionID !== undefined,
+    )
     return { turns: turns.map((session) => session.id), commands }
   })
   return {

@@ -16,15 +16,20 @@ export interface Info {
   readonly close: Effect.Effect<void>
 }
 
+const everyKind = ["Pty", "Shell", "PersistentPty"] as const
+type Kinds = readonly (typeof everyKind)[number][]
+
 /** Every one on the server, whichever Location it belongs to. */
-export const all = Effect.fnUntraced(function* (seam: Seam.Info): Effect.fn.Return<readonly Info[], LifecycleError> {
+export const all = Effect.fnUntraced(function* (
+  seam: Seam.Info,
+  kinds: Kinds = everyKind,
+): Effect.fn.Return<readonly Info[], LifecycleError> {
   const local = (yield* Seam.loaded(seam)).filter((location) => !location.ref.workspaceID)
-  const owners = [
-    ...(seam.off.eviction ? [] : [{ service: seam.PersistentPty, home: [] }]),
-    ...local.flatMap(({ ref, context }) =>
-      (["Pty", "Shell"] as const).map((name) => ({ service: Seam.local(context, name), home: [ref.directory] })),
-    ),
-  ]
+  const owners = kinds.flatMap((kind) =>
+    kind === "PersistentPty"
+      ? [{ service: seam.PersistentPty, home: [] as string[] }]
+      : local.map(({ ref, context }) => ({ service: Seam.local(context, kind), home: [ref.directory] })),
+  )
   const found = yield* Effect.forEach(owners, ({ service, home }) =>
     Effect.map(service.list(), (terminals) =>
       terminals
@@ -42,8 +47,12 @@ export const all = Effect.fnUntraced(function* (seam: Seam.Info): Effect.fn.Retu
 })
 
 /** Those that work at or under a directory, or that end with its Locations. */
-export function inside(seam: Seam.Info, directory: string): Effect.Effect<readonly Info[], LifecycleError> {
-  return Effect.map(all(seam), (terminals) =>
+export function inside(
+  seam: Seam.Info,
+  directory: string,
+  kinds?: Kinds,
+): Effect.Effect<readonly Info[], LifecycleError> {
+  return Effect.map(all(seam, kinds), (terminals) =>
     terminals.filter((terminal) => terminal.directories.some((item) => Paths.leadsInto(directory, item))),
   )
 }

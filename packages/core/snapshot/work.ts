@@ -60,17 +60,6 @@ export function any(work: Info): boolean {
   return work.ownIgnored || [Status.changed(work.status), work.commits, work.folders, work.modules].flat().length > 0
 }
 
-/** The paths with uncommitted changes, in submodules too. */
-export const uncommitted = Effect.fnUntraced(function* (directory: string): Effect.fn.Return<string[], LifecycleError> {
-  const status = yield* Status.read(directory)
-  const inner = yield* Effect.forEach(status.submodules.map(Bytes.text), (name) =>
-    isCheckout(path.join(directory, name))
-      ? Effect.map(uncommitted(path.join(directory, name)), (paths) => paths.map((item) => `${name}/${item}`))
-      : Effect.succeed([]),
-  )
-  return [...Status.changed(status).map(Bytes.text), ...inner.flat()]
-})
-
 /** The git directories at or under a `modules` folder, where submodules' names may have slashes. */
 export function repositories(folder: string): string[] {
   if (Paths.exists(path.join(folder, "HEAD")) && Paths.isDirectory(path.join(folder, "objects")))
@@ -101,7 +90,7 @@ const submoduleHasWork = Effect.fnUntraced(function* (
 ): Effect.fn.Return<boolean, LifecycleError> {
   const gitdir = Entry.gitdir(directory)
   // Git says nothing of files in a submodule that is not initialised, either.
-  if (!gitdir || !isCheckout(directory)) return Paths.list(directory).length > 0
+  if (!gitdir || !Entry.common(directory)) return Paths.list(directory).length > 0
   const status = yield* Status.read(directory)
   return (
     Status.changed(status).length > 0 ||
@@ -110,10 +99,6 @@ const submoduleHasWork = Effect.fnUntraced(function* (
     (yield* foldersWithWork(directory, source, status)).length > 0
   )
 })
-
-function isCheckout(directory: string): boolean {
-  return Entry.gitdir(directory) !== undefined && Entry.common(directory) !== undefined
-}
 
 function trackedFolders(status: Status.Info): Set<string> {
   const folders = new Set<string>()
