@@ -3,8 +3,9 @@ export * as Branch from "./branch.js"
 import { Effect } from "effect"
 import { type LifecycleError, refuse } from "./error.js"
 import { Git } from "./git.js"
-import { Head } from "./head.js"
+import type { Head } from "./head.js"
 import { Lock } from "./lock.js"
+import { Paths } from "./paths.js"
 import { Refs } from "./refs.js"
 import type { Repository } from "./repository.js"
 
@@ -20,8 +21,8 @@ export const find = Effect.fnUntraced(function* (
   name: string,
 ): Effect.fn.Return<Info, LifecycleError> {
   const commit = yield* Refs.find(repository.checkout, `refs/heads/${name}`)
-  const heads = commit ? Array.from(yield* Head.all(repository.checkout)) : []
-  return { commit, checkedOutAt: heads.find(([, head]) => head.branch === name)?.[0] }
+  const checkouts = commit ? Array.from(yield* heads(repository.checkout)) : []
+  return { commit, checkedOutAt: checkouts.find(([, head]) => head.branch === name)?.[0] }
 })
 
 /** Refuses a name that git would not take as it is. */
@@ -51,3 +52,24 @@ export function deleteIfMerged(repository: Repository.Info, name: string): Effec
     // Under the lock, two branches that hold the same commits cannot each be deleted on the strength of the other.
   }).pipe(Lock.exclusive(repository, "entries"))
 }
+
+/** The HEAD of every checkout of a repository from one git call, by `Paths.key` of its directory. */
+export const heads = Effect.fnUntraced(function* (
+  checkout: string,
+): Effect.fn.Return<ReadonlyMap<string, Head.Info>, LifecycleError> {
+  // Git gives up if it meets an entry that another git is in the middle of writing.
+  const output = yield* Git.run(checkout, ["worktree", "list", "--porcelain", "-z"]).pipe(Effect.retry({ times: 3 }))
+  return new Map(
+    output.split("\0\0").flatMap((block) => {
+      const lines = Git.split(block)
+      const field = (prefix: string): string | null =>
+        lines.find((line) => line.startsWith(prefix))?.slice(prefix.length) ?? null
+      const directory = field("worktree ")
+      const head = field("HEAD ")
+      if (directory === null) return []
+      return [
+        [Paths.key(directory), { branch: field("branch refs/heads/"), head: /^0+$/.test(head ?? "") ? null : head }],
+      ]
+    }),
+  )
+})

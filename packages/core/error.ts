@@ -1,4 +1,4 @@
-import { Cause, Data, Effect } from "effect"
+import { Data, Effect } from "effect"
 
 /** A refused or failed operation. The message says what happened, what was left as it was, and what to do. */
 export class LifecycleError extends Data.TaggedError("LifecycleError")<{
@@ -33,24 +33,4 @@ export function toError(error: unknown): LifecycleError {
 /** Runs a call that may throw or reject, such as one to the file system. */
 export function attempt<A>(run: () => A): Effect.Effect<Awaited<A>, LifecycleError> {
   return Effect.tryPromise({ try: async (): Promise<Awaited<A>> => await run(), catch: toError })
-}
-
-/** Rewrites the message of a failure or defect, to add what was left and what to do. */
-export function explain(rewrite: (message: string) => string) {
-  return <A, E, R>(effect: Effect.Effect<A, E, R>): Effect.Effect<A, LifecycleError, R> =>
-    Effect.catchCause(effect, (cause) => {
-      if (Cause.hasInterruptsOnly(cause)) return Effect.interrupt
-      const error = toError(Cause.squash(cause))
-      return new LifecycleError({ message: rewrite(error.message), forceRequired: error.forceRequired })
-    })
-}
-
-/** Logs a failure and goes on, for a step that must not stop the operation around it. */
-export function logged(what: string) {
-  return <A, E, R>(effect: Effect.Effect<A, E, R>): Effect.Effect<void, never, R> =>
-    effect.pipe(
-      explain((message) => `${what}: ${message}`),
-      Effect.catch((error) => Effect.logWarning(error.message)),
-      Effect.asVoid,
-    )
 }

@@ -28,24 +28,3 @@ export const read = Effect.fnUntraced(function* (gitdir: string): Effect.fn.Retu
   )
   return { branch: ref?.replace(/^refs\/heads\//, "") ?? null, head: head ?? null }
 })
-
-/** The HEAD of every checkout of a repository from one git call, by `Paths.key` of its directory. */
-export const all = Effect.fnUntraced(function* (
-  checkout: string,
-): Effect.fn.Return<ReadonlyMap<string, Info>, LifecycleError> {
-  // Git gives up if it meets an entry that another git is in the middle of writing.
-  const output = yield* Git.run(checkout, ["worktree", "list", "--porcelain", "-z"]).pipe(Effect.retry({ times: 3 }))
-  return new Map(
-    output.split("\0\0").flatMap((block) => {
-      const lines = Git.split(block)
-      const field = (prefix: string): string | null =>
-        lines.find((line) => line.startsWith(prefix))?.slice(prefix.length) ?? null
-      const directory = field("worktree ")
-      const head = field("HEAD ")
-      if (directory === null) return []
-      return [
-        [Paths.key(directory), { branch: field("branch refs/heads/"), head: /^0+$/.test(head ?? "") ? null : head }],
-      ]
-    }),
-  )
-})

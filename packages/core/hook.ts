@@ -1,9 +1,10 @@
 export * as Hook from "./hook.js"
 
 import { Effect } from "effect"
-import { explain, logged, refuse, toError } from "./error.js"
+import { refuse, toError } from "./error.js"
 import { Host } from "./host.js"
 import type { Hooks } from "./payload.js"
+import { explain, logged } from "./report.js"
 
 /**
  * Awaits a hook's registrations one at a time, and returns whether there were any.

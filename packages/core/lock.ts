@@ -4,11 +4,12 @@ import { Effect, Option, Result, type Scope } from "effect"
 import { mkdirSync, rmSync, unlinkSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import lockfile from "proper-lockfile"
-import { attempt, type LifecycleError, logged, refuse } from "./error.js"
+import { attempt, type LifecycleError, refuse } from "./error.js"
 import { Host } from "./host.js"
 import { Name } from "./name.js"
 import { Owner } from "./owner.js"
 import { Paths } from "./paths.js"
+import { logged } from "./report.js"
 import type { Repository } from "./repository.js"
 
 // A hook that reaches its own worktree over HTTP cannot be told from another caller, so no wait may be endless.

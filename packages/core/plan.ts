@@ -5,6 +5,7 @@ import path from "node:path"
 import { z } from "zod"
 import { Branch } from "./branch.js"
 import { type LifecycleError, refuse } from "./error.js"
+import { Git } from "./git.js"
 import { Hook } from "./hook.js"
 import { Host } from "./host.js"
 import { Lock } from "./lock.js"
@@ -119,6 +120,16 @@ const start = Effect.fnUntraced(function* (
   foreign: boolean,
 ): Host.Steps<string | undefined> {
   const host = yield* Host.Service
-  if (host.options.fetch) return yield* fetching(repository, Refs.fetched(repository.checkout, base))
+  if (host.options.fetch) return yield* fetching(repository, fetched(repository.checkout, base))
   return foreign ? undefined : yield* Refs.commit(repository.checkout, base)
+})
+
+/** The commit a ref names after fetching it. A local branch gives way to its remote tip unless it is ahead. */
+const fetched = Effect.fnUntraced(function* (checkout: string, ref: string): Effect.fn.Return<string, LifecycleError> {
+  const remote = yield* Refs.remoteOf(checkout, ref)
+  if (!remote) return yield* Refs.commit(checkout, ref)
+  yield* Refs.fetch(checkout, remote)
+  const local = yield* Refs.commit(checkout, ref)
+  const tip = yield* Refs.commit(checkout, remote.tracking)
+  return (yield* Git.ask(checkout, ["merge-base", "--is-ancestor", local, tip])) === undefined ? local : tip
 })

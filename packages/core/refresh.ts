@@ -2,13 +2,13 @@ export * as Refresh from "./refresh.js"
 
 import { Effect, type Scope } from "effect"
 import { isDeepStrictEqual } from "node:util"
-import { logged } from "./error.js"
-import { Head } from "./head.js"
+import { Branch } from "./branch.js"
 import { Host } from "./host.js"
 import { Lock } from "./lock.js"
 import { Paths } from "./paths.js"
 import { Record } from "./record.js"
 import { Remove } from "./remove.js"
+import { logged } from "./report.js"
 import { Repository } from "./repository.js"
 import { Snapshots } from "./snapshot/snapshots.js"
 import { Target } from "./target.js"
@@ -49,7 +49,7 @@ export const unlisted = Effect.fnUntraced(function* (): Host.Steps<readonly Host
 export const remember = Effect.fnUntraced(function* (): Host.Steps {
   const targets = (yield* Target.scan()).filter((target) => target.listed || target.record)
   for (const [repository, group] of Map.groupBy(targets, (target) => target.repository)) {
-    const heads = yield* Head.all(repository.checkout)
+    const heads = yield* Branch.heads(repository.checkout)
     for (const target of group)
       yield* Effect.gen(function* () {
         const head = heads.get(Paths.key(target.directory))

@@ -1,7 +1,7 @@
 export * as Refs from "./refs.js"
 
 import { Effect } from "effect"
-import { explain, type LifecycleError, refuse } from "./error.js"
+import { type LifecycleError, refuse } from "./error.js"
 import { Git } from "./git.js"
 
 /** A branch on a remote, and the ref that tracks it here. */
@@ -62,7 +62,9 @@ export const remoteOf = Effect.fnUntraced(function* (
 export function fetch(checkout: string, branch: Remote): Effect.Effect<void, LifecycleError> {
   const flags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"]
   return Git.run(checkout, ["fetch", ...flags, "--", branch.remote, `+${branch.ref}:${branch.tracking}`]).pipe(
-    explain((message) => `Could not fetch ${branch.ref} from ${branch.remote}, so nothing was changed: ${message}`),
+    Effect.catch((error) =>
+      refuse(`Could not fetch ${branch.ref} from ${branch.remote}, so nothing was changed: ${error.message}`),
+    ),
     Effect.asVoid,
   )
 }
@@ -90,17 +92,4 @@ export const defaultTip = Effect.fnUntraced(function* (checkout: string): Effect
   const remote = yield* remoteOf(checkout, branch)
   if (remote) yield* fetch(checkout, remote)
   return yield* commit(checkout, remote?.tracking ?? branch)
-})
-
-/** The commit a ref names after fetching it. A local branch gives way to its remote tip unless it is ahead. */
-export const fetched = Effect.fnUntraced(function* (
-  checkout: string,
-  ref: string,
-): Effect.fn.Return<string, LifecycleError> {
-  const remote = yield* remoteOf(checkout, ref)
-  if (!remote) return yield* commit(checkout, ref)
-  yield* fetch(checkout, remote)
-  const local = yield* commit(checkout, ref)
-  const tip = yield* commit(checkout, remote.tracking)
-  return (yield* Git.ask(checkout, ["merge-base", "--is-ancestor", local, tip])) === undefined ? local : tip
 })

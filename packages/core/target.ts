@@ -8,6 +8,7 @@ import { refuse } from "./error.js"
 import { Head } from "./head.js"
 import { Host } from "./host.js"
 import { Intent } from "./intent.js"
+import { Leftover } from "./leftover.js"
 import { Lock } from "./lock.js"
 import { Name } from "./name.js"
 import { Paths } from "./paths.js"
@@ -28,14 +29,6 @@ export interface Info {
   /** Whether the host has a row for it. */
   readonly listed: boolean
 }
-
-/**
- * - `live`: a worktree.
- * - `leftover`: missing, or an empty directory.
- * - `away`: the same, but locked or with its parent missing, as on a disk that is not mounted.
- * - `orphan`: holds files, but is no longer git's checkout.
- */
-export type State = "live" | "leftover" | "away" | "orphan"
 
 /** Every worktree of the project, and every trace of one. */
 export const scan = Effect.fnUntraced(function* (): Host.Steps<readonly Info[]> {
@@ -129,15 +122,10 @@ export function busy(repository: Repository.Info): Effect.Effect<ReadonlyMap<str
 }
 
 /** Looks at the directory as it is now. */
-export function state(target: Info): State {
-  if (target.entry && Entry.isLive(target.entry)) return "live"
-  if (Paths.exists(target.directory)) {
-    if (!Paths.isDirectory(target.directory)) return "orphan"
-    // Only a strategy knows what its own worktrees look like.
-    if (target.foreign) return "live"
-    if (Paths.list(target.directory).length > 0) return "orphan"
-  }
-  return target.entry?.locked !== undefined || !Paths.exists(path.dirname(target.directory)) ? "away" : "leftover"
+export function state(target: Info): "live" | Leftover.State {
+  // Only a strategy knows what its own worktrees look like.
+  const live = (target.entry && Entry.isLive(target.entry)) || (target.foreign && Paths.isDirectory(target.directory))
+  return live ? "live" : Leftover.state(target.directory, target.entry)
 }
 
 /** The record as it would be written now. Without `head`, git is asked. */

@@ -1,9 +1,10 @@
 export * as Project from "./project.js"
 
 import { Effect, Fiber, type Scope } from "effect"
-import { explain, type LifecycleError, toError } from "../core/error.js"
+import { type LifecycleError, toError } from "../core/error.js"
 import { Host } from "../core/host.js"
 import { Recover } from "../core/recover.js"
+import { explain } from "../core/report.js"
 import { Repository } from "../core/repository.js"
 import { original } from "../core/wrap.js"
 import { Plugins } from "../features/plugins.js"

@@ -3,8 +3,8 @@ import type { Plugin } from "@opencode/plugin"
 import type { Plugin as EffectPlugin } from "@opencode/plugin/effect"
 import { expectTypeOf } from "bun:test"
 import { Effect, type Scope } from "effect"
-import { worktrees as effectful } from "opencode-worktree-lifecycle/effect"
 import { worktrees } from "opencode-worktree-lifecycle"
+import { worktrees as effectful } from "opencode-worktree-lifecycle/effect"
 
 // Checked by `npm run typecheck`, and never run.
 

@@ -1,10 +1,11 @@
 export * as Snapshots from "./snapshots.js"
 
 import { Clock, Effect, type Scope } from "effect"
-import { type LifecycleError, logged } from "../error.js"
+import type { LifecycleError } from "../error.js"
 import { Git } from "../git.js"
 import { Host } from "../host.js"
 import { Lock } from "../lock.js"
+import { logged } from "../report.js"
 import { Repository } from "../repository.js"
 import { Trash } from "../trash.js"
 import { Manifest } from "./manifest.js"
