@@ -1,0 +1,268 @@
+import { afterAll, beforeAll, describe, expect, test } from "bun:test"
+import { Schema } from "effect"
+import { readdirSync, rmSync, symlinkSync } from "node:fs"
+import path from "node:path"
+import { lifecycle, Sandbox, write } from "../../packages/testkit/index.js"
+import { files } from "../support/state.js"
+import { read } from "../support/suite.js"
+import { skeleton } from "./skeleton.js"
+
+const sandbox = new Sandbox()
+const git = (...args) => sandbox.git(...args)
+const core = "packages/core/src/worktree.ts"
+const identity = {
+  GIT_AUTHOR_NAME: "Test",
+  GIT_AUTHOR_EMAIL: "test@example.com",
+  GIT_COMMITTER_NAME: "Test",
+  GIT_COMMITTER_EMAIL: "test@example.com",
+}
+afterAll(() => sandbox.remove())
+
+function apply(...args) {
+  const result = Bun.spawnSync([process.execPath, path.join(lifecycle, "patches/apply.ts"), ...args], {
+    env: { ...sandbox.env, ...identity },
+  })
+  return { code: result.exitCode, output: `${result.stdout}${result.stderr}` }
+}
+
+/** Every file of a checkout, its `.git` included. */
+const everything = (checkout) => files(checkout, /^$/)
+
+function expectInOrder(text, ...parts) {
+  const positions = []
+  for (const part of parts) positions.push(text.indexOf(part, (positions.at(-1) ?? -1) + 1))
+  expect(parts.filter((_, index) => positions[index] < 0)).toEqual([])
+}
+
+describe("applied to the skeleton", () => {
+  const checkout = sandbox.repository(skeleton)
+  const out = sandbox.folder("out")
+  const at = (number, file) => git(checkout, "show", `HEAD~${4 - number}:${file}`)
+  beforeAll(() => expect(apply(checkout, "--out", out)).toMatchObject({ code: 0 }))
+
+  test("it makes a branch with four commits, and leaves the checkout clean on it", () => {
+    expect(git(checkout, "status", "--short", "--branch")).toBe("## worktree-lifecycle")
+    const titles = git(checkout, "log", "--reverse", "--format=%s", "main..").split("\n")
+    expect(titles.map((title) => title.split(":")[0])).toEqual([
+      "fix(core)",
+      "feat(core)",
+      "feat(plugin)",
+      "feat(core)",
+    ])
+  })
+
+  test("1: refusals, then eviction, then the strategy; leftovers go before refresh looks", () => {
+    expectInOrder(
+      at(1, core),
+      "clearLeftover",
+      "WorktreeRemoval.refusal",
+      "WorktreeRemoval.evict",
+      "strategy.remove()",
+      "ops.remove()",
+    )
+    expectInOrder(at(1, core), "const refresh", "const stored", "clearLeftover", "reconcile()")
+    expect(at(1, core)).not.toMatch(/publish|hooks|reset/)
+  })
+
+  test("2: created between the row and the start command; the branch is read before removal, and published after", () => {
+    expectInOrder(at(2, core), "ops.create()", "Event.Created", "runStartCommand")
+    expectInOrder(
+      at(2, core),
+      "const remove",
+      "WorktreePayload.read",
+      "clearLeftover",
+      "ops.remove()",
+      "Event.Removed",
+      "changed()",
+      "Event.Removed",
+    )
+  })
+
+  test("3: the draft starts from the request and feeds the strategy; remove.before is between refusals and eviction", () => {
+    expectInOrder(
+      at(3, core),
+      "const sourceDirectory",
+      '"create.before"',
+      "askedName",
+      "askedParent",
+      "askedBase",
+      "draft.parent",
+      "draft.name",
+      "branch: draft.base",
+    )
+    expect(at(3, core).match(/asked\w+/g)).toHaveLength(3)
+    expectInOrder(at(3, core), "WorktreeRemoval.refusal", '"remove.before"', "WorktreeRemoval.evict")
+    expect(at(3, "packages/core/src/plugin/host.ts")).toContain('hooks.register("worktree", name, callback)')
+    expectInOrder(
+      at(3, "packages/core/src/plugin/hooks.ts"),
+      "Domains",
+      "worktree: WorktreeHooks",
+      "Failures",
+      "worktree: WorktreeFailures",
+    )
+    expectInOrder(
+      at(3, "packages/core/src/worktree/strategies.ts"),
+      "readonly hooks",
+      "const hooks",
+      "placeholder, hooks",
+      "PluginHooks.node]",
+    )
+  })
+
+  test("4: create and reset share the start command, which follows the event", () => {
+    expectInOrder(
+      at(4, core),
+      "readonly reset",
+      "const start",
+      "runStartCommand",
+      "Event.Created",
+      "yield* start(",
+      "WorktreeReset.run",
+      "Event.Reset",
+      "yield* start(",
+      "placeholder, reset",
+    )
+    expect(at(4, core).match(/runStartCommand/g)).toHaveLength(1)
+    expectInOrder(at(4, "packages/server/src/handlers/worktree.ts"), '"worktree.refresh"', '"worktree.reset"')
+  })
+
+  test.each([1, 2, 3, 4])(
+    "commit %d brings tests, and copies of core modules that need nothing from a later one",
+    (number) => {
+      expect(git(checkout, "show", `HEAD~${4 - number}`, "--", "packages/core/test/worktree.test.ts")).toContain(
+        "+  it.live(",
+      )
+      const folder = "packages/core/src/worktree"
+      const all = git(checkout, "ls-tree", "-r", "--name-only", `HEAD~${4 - number}`, folder).split("\n")
+      for (const file of all.filter((name) => !(name in skeleton))) {
+        if (file.includes("/lifecycle/"))
+          expect(`${at(number, file)}\n`).toBe(read(lifecycle, "packages/core", path.basename(file)))
+        for (const [, specifier] of at(number, file).matchAll(/from "(.*)"/g))
+          if (specifier.startsWith("."))
+            expect(all).toContain(path.posix.join(path.dirname(file), specifier.replace(/js$/, "ts")))
+          else expect(specifier).toMatch(/^(effect|node:.*|fs\/promises|path|@opencode\/schema\/\w+)$/)
+      }
+    },
+  )
+
+  test("`git am` turns the patch files into the same commits", () => {
+    const copy = sandbox.folder("am")
+    git(copy, "clone", "--quiet", "--branch", "main", checkout, ".")
+    git(
+      copy,
+      "am",
+      "--quiet",
+      ...readdirSync(out)
+        .toSorted()
+        .map((name) => path.join(out, name)),
+    )
+    expect(git(copy, "log", "--format=%T %B")).toBe(git(checkout, "log", "--format=%T %B"))
+  })
+
+  test("the added files and the new definitions type-check against the published packages, and the events decode", async () => {
+    const copy = sandbox.folder("types")
+    git(copy, "clone", "--quiet", checkout, ".")
+    symlinkSync(path.join(lifecycle, "node_modules"), path.join(copy, "node_modules"))
+    const paths = {
+      "@opencode/schema/worktree": ["./packages/schema/src/worktree.ts"],
+    }
+    const include = ["packages/schema", "packages/protocol", "packages/plugin", "packages/core/src/worktree"]
+    const config = {
+      extends: path.join(lifecycle, "tsconfig.json"),
+      compilerOptions: { paths },
+      include,
+      exclude: ["**/strategies.ts"],
+    }
+    write(copy, { "tsconfig.json": JSON.stringify(config) })
+    const checked = await Bun.$`${process.execPath} ${lifecycle}/node_modules/typescript/bin/tsc --listFiles`
+      .cwd(copy)
+      .nothrow()
+      .text()
+    expect(checked.split("\n").filter((line) => line.includes("error TS"))).toEqual([])
+    expect(checked).toContain("worktree/reset.ts")
+
+    const { Event } = await import(path.join(copy, "packages/schema/src/worktree.ts"))
+    const common = { projectID: "abc", name: "login", directory: "/work/login", branch: null, head: "f00d" }
+    const payloads = {
+      "worktree.created": { ...common, info: { name: "login", branch: null, directory: "/work/login" } },
+      "worktree.removed": { ...common, branch: "feat/login", reason: "pruned" },
+      "worktree.reset": { ...common, previousHead: null },
+    }
+    for (const [type, data] of Object.entries(payloads)) {
+      const decode = Schema.decodeUnknownSync(Event.Definitions.find((definition) => definition.type === type))
+      expect(decode({ id: "evt_1", created: 1, type, data }).data).toEqual(data)
+      expect(() => decode({ id: "evt_1", created: 1, type, data: { ...data, branch: undefined } })).toThrow("branch")
+    }
+  })
+
+  test("a second time is refused, on the branch and off it", () => {
+    expect(apply(checkout)).toEqual({
+      code: 1,
+      output: expect.stringMatching(/lifecycle\/changes.ts already exists: the series has been applied/),
+    })
+    git(checkout, "switch", "--quiet", "main")
+    expect(apply(checkout)).toEqual({
+      code: 1,
+      output: expect.stringContaining("the branch worktree-lifecycle exists"),
+    })
+    git(checkout, "switch", "--quiet", "worktree-lifecycle")
+  })
+})
+
+test("--check changes nothing, and --through stops early", () => {
+  const checkout = sandbox.repository(skeleton)
+  const before = everything(checkout)
+  expect(apply(checkout, "--check")).toEqual({ code: 0, output: expect.stringContaining("would apply") })
+  expect(everything(checkout)).toEqual(before)
+  expect(apply(checkout, "--through", "2").code).toBe(0)
+  expect(git(checkout, "rev-list", "--count", "main..")).toBe("2")
+})
+
+test("the anchors survive other formatting, whose lines are left as they are, and a CRLF checkout", () => {
+  const reformatted = skeleton[core]
+    .replace("strategy.remove()", "strategy\n\t.remove( )")
+    .replace("const bus = skeleton", "const  bus=skeleton;")
+  const checkout = sandbox.repository({ ...skeleton, [core]: reformatted, ".gitattributes": "* text eol=crlf\n" })
+  expect(apply(checkout).code).toBe(0)
+  expectInOrder(read(checkout, core), "const  bus=skeleton;\r\n", "WorktreeRemoval.evict", "strategy.remove()")
+})
+
+const handlers = "packages/server/src/handlers/worktree.ts"
+const change = (file, from, to) => (checkout) =>
+  void sandbox.commit(checkout, { [file]: skeleton[file].replace(from, to) })
+
+test.each([
+  ["a dirty checkout", (checkout) => write(checkout, { "notes.txt": "" }), "notes.txt: uncommitted changes"],
+  [
+    "another repository",
+    change(core, "@opencode", "@other"),
+    `${core} is missing or has no @opencode/Worktree service`,
+  ],
+  [
+    "a folder inside the checkout",
+    (checkout) => [path.join(checkout, "packages")],
+    "is not the root of a git checkout",
+  ],
+  [
+    "an anchor that is missing",
+    change(handlers, "worktree.refresh", "worktree.sync"),
+    `${handlers} has no call of *.handle("worktree.refresh")`,
+  ],
+  [
+    "an anchor that matches twice",
+    change(core, "yield* ops.remove()", "$&; $&"),
+    `${core} > const remove has more than one call of ops.remove`,
+  ],
+  [
+    "a file that is missing",
+    (checkout) => (rmSync(path.join(checkout, handlers)), void sandbox.commit(checkout, {})),
+    `${handlers} is missing`,
+  ],
+  ["a count out of range", (checkout) => [checkout, "--through", "5"], "--through takes 1 to 4"],
+])("%s is refused by name, and the checkout is untouched", (_, arrange, message) => {
+  const checkout = sandbox.repository(skeleton)
+  const args = arrange(checkout) ?? [checkout]
+  const before = everything(checkout)
+  expect(apply(...args)).toEqual({ code: 1, output: expect.stringContaining(message) })
+  expect(everything(checkout)).toEqual(before)
+})

@@ -1,0 +1,145 @@
+// The least that the series' anchors need, written for this test. It is not OpenCode, and its core is never run.
+
+const published = (folder, from, names) =>
+  Object.fromEntries(
+    names.map((name) => [`packages/${folder}/${name}.ts`, `export * from "@opencode/${from}/${name}"\n`]),
+  )
+
+const domain = `// 领域: a comment whose characters take several bytes, above the anchors
+import type { WorktreeCreateInput } from "../worktree.js"
+import type { Transform } from "./registration.js"
+
+export interface WorktreeDomain {
+  readonly placeholder: Transform<WorktreeCreateInput>
+}
+`
+
+export const skeleton = {
+  // These stand for upstream's helpers by re-exporting the published ones, so that the new definitions can be checked.
+  ...published("schema/src", "schema", ["event", "schema", "project"]),
+  ...published("protocol/src", "protocol", ["errors"]),
+  ...published("plugin/src/effect", "plugin/effect", ["registration"]),
+  ...published("plugin/src/promise", "plugin/promise", ["registration"]),
+
+  "packages/core/src/worktree.ts": `// 工作树
+import { skeleton } from "./skeleton.js"
+
+export const Info = skeleton("@opencode/Worktree")
+
+export interface Interface {
+  readonly placeholder: true
+}
+
+function* service() {
+  const bus = skeleton
+  const locations = skeleton
+
+  const create = function* () {
+    const row = skeleton
+    const settings = skeleton
+    const directory = askedParent
+    const sourceDirectory = skeleton
+    const name = askedName
+    const result = yield* selected.create({ branch: askedBase })
+    yield* ops.create()
+    const command = skeleton
+    if (command) yield* runStartCommand()
+  }
+
+  const remove = function* () {
+    const row = skeleton
+    const worktreeDirectory = skeleton
+    const stored = skeleton
+    const settings = skeleton
+    yield* strategy.remove()
+    yield* ops.remove()
+  }
+
+  const refresh = function* () {
+    const row = skeleton
+    const stored = skeleton
+    const changes = yield* reconcile()
+    yield* changed()
+  }
+
+  return Service.of({ placeholder })
+}
+`,
+  "packages/core/src/worktree/strategies.ts": `import { skeleton } from "./skeleton.js"
+
+export interface Interface {
+  readonly get: () => {
+    readonly placeholder: true
+  }
+}
+
+function* service() {
+  const state = skeleton({ initial: () => ({ placeholder }) })
+}
+
+export const node = skeleton({ deps: [placeholder] })
+`,
+  "packages/core/src/plugin/hooks.ts": `import { skeleton } from "./skeleton.js"
+
+interface Domains {
+  readonly placeholder: true
+}
+
+interface Failures {
+  readonly placeholder: true
+}
+`,
+  "packages/core/src/plugin/host.ts": "const hooks = skeleton\nconst context = { worktree: { placeholder } }\n",
+  "packages/core/test/plugin/host.ts": "skeleton({ worktree: { placeholder } })\n",
+  "packages/core/test/worktree.test.ts": `import { Layer } from "effect"
+
+describe("Worktree", () => {
+  placeholder()
+})
+`,
+  "packages/schema/src/worktree.ts": `export * as Worktree from "./worktree.js"
+
+import { Schema } from "effect"
+import { ephemeral, inventory } from "./event.js"
+import { Project } from "./project.js"
+import { AbsolutePath, optional } from "./schema.js"
+
+export { OperationError } from "../../../node_modules/@opencode/schema/dist/worktree.js"
+
+export const Info = Schema.Void
+
+const Placeholder = ephemeral({ type: "skeleton.placeholder", schema: {} })
+
+export const Event = { Definitions: inventory(Placeholder) }
+`,
+  "packages/protocol/src/groups/worktree.ts": `import { WorktreeError } from "@opencode/protocol/groups/worktree"
+import { Worktree } from "@opencode/schema/worktree"
+import { HttpApiEndpoint, HttpApiGroup, HttpApiSchema, OpenApi } from "effect/http-api"
+import { ProjectNotFoundError } from "../errors.js"
+
+export const Group = HttpApiGroup.make("skeleton").add(HttpApiEndpoint.post("worktree.refresh", "/placeholder"))
+`,
+  "packages/server/src/handlers/worktree.ts": `const worktrees = skeleton
+skeleton.handle("worktree.list", placeholder).handle("worktree.refresh", placeholder)
+`,
+  "packages/plugin/src/worktree.ts": `export type { WorktreeCreateInput } from "@opencode/plugin/worktree"
+import type { WorktreeRemoveInput } from "@opencode/plugin/worktree"
+
+export interface WorktreeEntry {
+  readonly placeholder: true
+}
+`,
+  "packages/plugin/src/effect/worktree.ts": domain,
+  "packages/plugin/src/promise/worktree.ts": domain,
+  "packages/plugin/src/promise/adapter.ts": `import { Effect } from "effect"
+import type { WorktreeDomain as EffectDomain } from "../effect/worktree.js"
+import type { Registration } from "./registration.js"
+import type { WorktreeDomain } from "./worktree.js"
+
+declare const host: { worktree: EffectDomain }
+declare const placeholder: never
+const register: (effect: ReturnType<EffectDomain["hook"]>) => Promise<Registration> = placeholder
+
+export const adapted: Record<"worktree", WorktreeDomain> = { worktree: { placeholder } }
+`,
+}
