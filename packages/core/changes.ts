@@ -4,8 +4,8 @@ import { Effect } from "effect"
 import type { LifecycleError } from "./error.js"
 import { Git } from "./git.js"
 
-// Each of these overrides a setting that would hide a change.
-const flags = ["--untracked-files=normal", "--ignore-submodules=none", "--no-renames"]
+/** Flags for `git status`, each of which overrides a setting that would hide a change. */
+export const flags = ["--untracked-files=normal", "--ignore-submodules=none", "--no-renames"]
 
 /** The paths that a checkout has not committed: staged, unstaged, untracked, or changed inside a submodule. */
 export function list(directory: string): Effect.Effect<string[], LifecycleError> {

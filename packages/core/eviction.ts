@@ -86,3 +86,12 @@ export function stuck(directory: string, why: string): Effect.Effect<never, Life
     `Could not stop everything in ${directory}: ${why}. The worktree is whole. Try again when it has ended.`,
   )
 }
+
+/** Bounds the wait for interrupted sessions. */
+export function interrupted(directory: string) {
+  return (stopping: Effect.Effect<void, LifecycleError>): Effect.Effect<void, LifecycleError> =>
+    Effect.timeoutOrElse(stopping, {
+      duration: WAIT_SECONDS * 1000,
+      orElse: () => stuck(directory, "a session has not stopped"),
+    })
+}

@@ -21,7 +21,8 @@ export const run = Effect.fn("Worktree.hook")(function* <Name extends keyof Hook
   for (const hook of hooks) {
     const call = Effect.tryPromise({ try: (signal) => hook.run(input, signal), catch: toError }).pipe(
       Effect.timeoutOrElse({
-        duration: seconds * 1000,
+        // A command gets to report its own timeout first, with its last lines.
+        duration: seconds * 1000 + 250,
         orElse: () => refuse(`it timed out after ${seconds} seconds (option hookTimeout)`),
       }),
       explain((message) => `The worktree.${name} hook${hook.plugin ? ` of ${hook.plugin}` : ""} failed: ${message}`),

@@ -1,8 +1,8 @@
 export * as Options from "./options.js"
 
-import { Effect } from "effect"
+import { Effect, Exit } from "effect"
 import { z } from "zod"
-import { type LifecycleError, refuse } from "./error.js"
+import { LifecycleError } from "./error.js"
 
 const command = z.string().trim().min(1)
 const commands = z
@@ -32,14 +32,17 @@ export const Schema = z.strictObject({
 })
 export type Info = z.output<typeof Schema>
 
-/** Checks the options. The error names every key that is unknown or of the wrong type. */
-export function parse(input: unknown): Effect.Effect<Info, LifecycleError> {
+/**
+ * Checks the options, and logs what is wrong with them. The plugin loads all the same and refuses operations with
+ * this error, since a typo must not bring back removals that lose work.
+ */
+export function load(input: unknown): Effect.Effect<Exit.Exit<Info, LifecycleError>> {
   const result = Schema.safeParse(input ?? {})
-  if (result.success) return Effect.succeed(result.data)
-  return refuse(
+  if (result.success) return Effect.succeed(Exit.succeed(result.data))
+  const message =
     `Invalid worktree-lifecycle options (${describe(result.error)}). ` +
-      "No worktree is created, reset or removed until the configuration is corrected.",
-  )
+    "No worktree is created, reset or removed until the configuration is corrected."
+  return Effect.as(Effect.logError(message), Exit.fail(new LifecycleError({ message })))
 }
 
 /** A validation failure on one line, each problem after the field that has it. */

@@ -32,15 +32,14 @@ export function real(input: string): string {
   return orMissing(() => lstatSync(last))?.isSymbolicLink() ? real(path.resolve(parent, readlinkSync(last))) : last
 }
 
+/** The same for somebody else's path, which may not be ours to look at. */
+export function realOrGiven(input: string): string {
+  return Result.getOrUndefined(Result.try(() => real(input))) ?? input
+}
+
 /** Whether a path, however it is spelled, leads to the real path `directory` or under it. */
 export function leadsInto(directory: string, spelled: string): boolean {
-  return contains(
-    directory,
-    Result.getOrElse(
-      Result.try(() => real(spelled)),
-      () => spelled,
-    ),
-  )
+  return contains(directory, realOrGiven(spelled))
 }
 
 /** Whether anything is there, a dangling symlink included. Throws when it cannot tell. */
@@ -60,7 +59,8 @@ export function list(directory: string): string[] {
 
 /** A small file's text without its last newline, or undefined if it is missing. */
 export function read(file: string): string | undefined {
-  return orMissing(() => readFileSync(file, "utf8"))?.replace(/\r?\n$/, "")
+  // Reading a pipe would stop the whole server.
+  return orMissing(() => (statSync(file).isFIFO() ? undefined : readFileSync(file, "utf8")))?.replace(/\r?\n$/, "")
 }
 
 /** Only "no such file" means missing: a file that may not be read must never pass for one that is gone. */

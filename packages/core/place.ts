@@ -24,21 +24,20 @@ export interface Info {
 
 /** Finds the first name that is not in use, and holds its lock for the scope. */
 export const reserve = Effect.fnUntraced(function* (plan: Plan.Info): Host.Steps<Info, Scope.Scope> {
-  for (let attempt = 1; attempt <= MAX_SUFFIX; attempt++) {
-    const name = Name.numbered(plan.name, attempt)
-    const directory = path.join(plan.parent, Name.folder(name))
+  for (let attempt = 1; attempt <= (plan.exact ? 1 : MAX_SUFFIX); attempt++) {
+    const directory = path.join(plan.parent, Name.folder(Name.numbered(plan.name, attempt)))
     if (Paths.exists(directory)) continue
     const scope = yield* Scope.fork(yield* Effect.scope)
-    const place = yield* consider(plan, name, directory).pipe(Scope.provide(scope))
+    const place = yield* consider(plan, attempt, directory).pipe(Scope.provide(scope))
     if (place) return place
     yield* Scope.close(scope, Exit.void)
   }
-  return yield* refuse(`${MAX_SUFFIX} worktrees in ${plan.parent} are named ${plan.name}. Choose another name.`)
+  return yield* refuse(`The name ${plan.name} is in use in ${plan.parent}. Nothing was created. Choose another name.`)
 })
 
 const consider = Effect.fnUntraced(function* (
   plan: Plan.Info,
-  name: string,
+  attempt: number,
   directory: string,
 ): Host.Steps<Info | undefined, Scope.Scope> {
   if (!(yield* Lock.takeWorktree(plan.repository, directory)) || Paths.exists(directory)) return undefined
@@ -50,7 +49,10 @@ const consider = Effect.fnUntraced(function* (
   if (old && (yield* Target.find(directory))) return undefined
 
   if (plan.branch === null) return { directory, branch: null }
-  const wanted = "name" in plan.branch ? plan.branch.name : Name.branch(plan.branch.template, name)
+  const wanted =
+    "name" in plan.branch
+      ? plan.branch.name
+      : Name.branch(plan.branch.template, Name.numbered(plan.branch.spelled, attempt))
   const found = yield* Branch.find(plan.repository, wanted)
   if ("template" in plan.branch && (found.checkedOutAt || (plan.branch.fresh && found.commit))) return undefined
   if (found.checkedOutAt)

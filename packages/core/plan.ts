@@ -22,6 +22,8 @@ export interface Request {
   readonly source: string
   readonly parent: string
   readonly name: string
+  /** The name as it was typed, if the host has tidied it. That is what the option's branch template sees. */
+  readonly spelled?: string | undefined
   readonly base?: string | undefined
   /** A branch that is named outright, or null for a detached HEAD. */
   readonly branch?: string | null | undefined
@@ -41,7 +43,10 @@ export interface Info {
   readonly base: string
   readonly commit: string | undefined
   /** A template follows the name through its suffixes. With `fresh`, a branch that exists puts that name in use. */
-  readonly branch: { readonly name: string } | { readonly template: string; readonly fresh: boolean } | null
+  readonly branch:
+    { readonly name: string } | { readonly template: string; readonly spelled: string; readonly fresh: boolean } | null
+  /** Refuse a name in use, in place of adding a suffix. */
+  readonly exact?: boolean
 }
 
 const Edited = z.object({
@@ -67,7 +72,9 @@ export const make = Effect.fn("Worktree.plan")(function* (request: Request): Hos
   const repository = yield* Repository.open(request.source)
   const configured = host.options.branch === undefined ? request.template : host.options.branch
   const template = request.branch === undefined ? configured : undefined
-  const offered = template ? Name.branch(template, request.name.trim()) : (request.branch ?? null)
+  const fresh = host.options.branch === undefined
+  const spelled = (fresh ? undefined : request.spelled) ?? request.name
+  const offered = template ? Name.branch(template, Name.numbered(spelled, 1)) : (request.branch ?? null)
   const draft: Draft = {
     projectID: host.projectID,
     source: request.source,
@@ -85,7 +92,8 @@ export const make = Effect.fn("Worktree.plan")(function* (request: Request): Hos
   yield* checkName(name)
   if (edited.data.parent.includes("\0")) return yield* refuse("Invalid parent: it contains NUL. Nothing was created.")
   const parent = Paths.real(path.resolve(host.primary, edited.data.parent))
-  const templated = template && branch === offered ? { template, fresh: host.options.branch === undefined } : undefined
+  const templated =
+    template && branch === offered ? { template, fresh, spelled: name === request.name ? spelled : name } : undefined
   if (!templated && branch !== null) yield* Branch.validate(repository, branch)
   const strategy = request.strategy ?? "git"
   const commit = yield* start(repository, base, host.strategies.has(strategy))

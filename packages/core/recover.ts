@@ -4,7 +4,7 @@ import { Clock, Effect, type Scope } from "effect"
 import { rm } from "node:fs/promises"
 import path from "node:path"
 import { Create } from "./create.js"
-import { attempt } from "./error.js"
+import { attempt, type LifecycleError } from "./error.js"
 import { Guard } from "./guard.js"
 import { Host } from "./host.js"
 import { Intent } from "./intent.js"
@@ -12,7 +12,7 @@ import { Lock } from "./lock.js"
 import { Owner } from "./owner.js"
 import { Paths } from "./paths.js"
 import { Remove } from "./remove.js"
-import { logged } from "./report.js"
+import { explain, logged } from "./report.js"
 import { Repository } from "./repository.js"
 import { Reset } from "./reset.js"
 import { Rollback } from "./rollback.js"
@@ -22,8 +22,13 @@ import { Snapshots } from "./snapshot/snapshots.js"
 import { Target } from "./target.js"
 import { Trash } from "./trash.js"
 
+/** Runs an operation on a host, after settling any that a crash cut short. */
+export function before<A>(host: Host.Interface, operation: Host.Step<A>): Effect.Effect<A, LifecycleError> {
+  return all().pipe(Effect.andThen(operation), Effect.provideService(Host.Service, host), explain())
+}
+
 /** Finishes or rolls back every operation whose server has ended, and publishes the events that were owed. */
-export const all = Effect.fnUntraced(function* (): Host.Steps {
+const all = Effect.fnUntraced(function* (): Host.Steps {
   const host = yield* Host.Service
   if (host.caller.hooks.length > 0) return
   for (const repository of yield* Repository.all()) {

@@ -1,8 +1,8 @@
 import { Cause, Effect } from "effect"
 import { LifecycleError, toError } from "./error.js"
 
-/** Rewrites the message of a failure or defect, to add what was left and what to do. */
-export function explain(rewrite: (message: string) => string) {
+/** Makes any failure or defect a `LifecycleError`. `rewrite` can add what was left and what to do. */
+export function explain(rewrite: (message: string) => string = (message) => message) {
   return <A, E, R>(effect: Effect.Effect<A, E, R>): Effect.Effect<A, LifecycleError, R> =>
     Effect.catchCause(effect, (cause) => {
       if (Cause.hasInterruptsOnly(cause)) return Effect.interrupt

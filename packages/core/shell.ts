@@ -16,11 +16,13 @@ export interface Input {
   readonly cwd: string
   /** The only way values reach a command, so that they stay text. */
   readonly env: Readonly<Record<string, string>>
+  /** How long it may take. */
+  readonly seconds?: number
   /** Use a login bash, as OpenCode does for a project's start command. */
   readonly login?: boolean
 }
 
-/** Runs a user's command in the platform's shell and logs its output as it comes. Interruption ends its process group. */
+/** Runs a user's command in the platform's shell and logs its output as it comes. A timeout ends its process group. */
 export const run = Effect.fn("Worktree.command")(function* (input: Input): Effect.fn.Return<void, LifecycleError> {
   const fork = Effect.runForkWith(yield* Effect.context())
   const windows = process.platform === "win32"
@@ -47,7 +49,12 @@ export const run = Effect.fn("Worktree.command")(function* (input: Input): Effec
     // A server that it put in the background keeps the pipes open for good.
     child.on("exit", (code, signal) => setTimeout(end, 100, code, signal))
     return Effect.sync(() => killGroup(child))
-  })
+  }).pipe(
+    Effect.timeoutOrElse({
+      duration: (input.seconds ?? Infinity) * 1000,
+      orElse: () => Effect.succeed(`timed out after ${input.seconds} seconds (option hookTimeout)`),
+    }),
+  )
   if (outcome) return yield* refuse([`The ${input.label} command \`${input.command}\` ${outcome}`, ...tail].join("\n"))
 })
 

@@ -92,19 +92,25 @@ export function find(directory: string): Host.Step<Info | undefined> {
   return Effect.map(scan(), (targets) => targets.find((target) => Paths.same(target.directory, directory)))
 }
 
-/**
- * Takes a worktree's lock for the scope and resolves it. `ended` says that it was there when the call came,
- * and that the operation this one waited for has removed it.
- */
-export const claim = Effect.fnUntraced(function* (input: string): Host.Steps<Info | "ended", Scope.Scope> {
+/** The worktree, or the leftover of one, that a caller names. Never the primary checkout, a plain folder or another clone. */
+export const resolve = Effect.fnUntraced(function* (input: string): Host.Steps<Info> {
   const host = yield* Host.Service
   if (!path.isAbsolute(input) || input.includes("\0"))
     return yield* refuse(`Invalid directory: ${JSON.stringify(input)} is not an absolute path. Nothing was changed.`)
   const directory = Paths.real(input)
   if (Paths.same(directory, Paths.real(host.primary)))
     return yield* refuse(`${directory} is the primary checkout, not a worktree. Nothing was changed.`)
-  const before = yield* find(directory)
-  if (!before) return yield* refuse(`${directory} is not a worktree of this project. Nothing was changed.`)
+  const found = yield* find(directory)
+  return found ?? (yield* refuse(`${directory} is not a worktree of this project. Nothing was changed.`))
+})
+
+/**
+ * Takes a worktree's lock for the scope and resolves it. `ended` says that it was there when the call came,
+ * and that the operation this one waited for has removed it.
+ */
+export const claim = Effect.fnUntraced(function* (input: string): Host.Steps<Info | "ended", Scope.Scope> {
+  const before = yield* resolve(input)
+  const { directory } = before
   const waited = yield* Lock.worktree(before.repository, directory)
   if ((yield* busy(before.repository)).has(Paths.key(directory)))
     return yield* refuse(
@@ -128,30 +134,35 @@ export function state(target: Info): "live" | Leftover.State {
   return live ? "live" : Leftover.state(target.directory, target.entry)
 }
 
+/** The record, unless somebody else has made a new worktree at its path: having made the old one gives no rights over that. */
+export function origin({ entry, record }: Info): Record.Info | undefined {
+  return entry && record?.entry && record.entry !== entry.identity ? undefined : record
+}
+
 /** The record as it would be written now. Without `head`, git is asked. */
 export const describe = Effect.fnUntraced(function* (target: Info, head?: Head.Info): Host.Steps<Record.Info> {
   const gitdir = target.entry?.gitdir ?? (target.foreign ? Entry.gitdir(target.directory) : undefined)
   const last = { branch: target.record?.branch ?? null, head: target.record?.head ?? null }
-  // Somebody else has made a new worktree at this path, and what we made of the old one gives no rights over it.
-  const replaced = target.entry && target.record?.entry && target.record.entry !== target.entry.identity
-  const origin = replaced ? undefined : target.record
+  const made = origin(target)
   return {
     slug: target.slug,
     directory: target.directory,
-    former: origin && origin.directory !== target.directory ? origin.directory : (origin?.former ?? null),
+    former: made && made.directory !== target.directory ? made.directory : (made?.former ?? null),
     entry: target.entry?.identity ?? target.record?.entry ?? null,
     strategy: target.strategy,
     ...(head ?? (gitdir ? yield* Head.read(gitdir) : last)),
-    ownBranch: origin?.ownBranch ?? null,
-    managed: origin?.managed ?? false,
-    source: origin?.source ?? target.repository.checkout,
-    base: origin?.base ?? null,
-    created: origin?.created ?? (yield* Clock.currentTimeMillis),
+    ownBranch: made?.ownBranch ?? null,
+    managed: made?.managed ?? false,
+    source: made?.source ?? target.repository.checkout,
+    base: made?.base ?? null,
+    created: made?.created ?? (yield* Clock.currentTimeMillis),
   }
 })
 
 /** The fields that every hook and event has. */
-export const payload = Effect.fnUntraced(function* (record: Record.Info): Host.Steps<Worktree> {
+export const payload = Effect.fnUntraced(function* (
+  record: Pick<Record.Info, "directory" | "branch" | "head" | "slug">,
+): Host.Steps<Worktree> {
   const host = yield* Host.Service
   return {
     projectID: host.projectID,

@@ -1,7 +1,8 @@
 export * as Trash from "./trash.js"
 
-import { Effect, Schedule } from "effect"
-import { chmod, lstat, mkdir, readdir, rename, rm } from "node:fs/promises"
+import { Effect, Schedule, type Scope } from "effect"
+import { chmod, lstat, mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promises"
+import { tmpdir } from "node:os"
 import path from "node:path"
 import { z } from "zod"
 import { attempt, type LifecycleError } from "./error.js"
@@ -68,6 +69,12 @@ export function destroy(directory: string): Effect.Effect<void, LifecycleError> 
   const remove = (): Promise<void> => rm(directory, { recursive: true, force: true })
   return attempt(() => remove().catch(() => makeWritable(directory).then(remove)))
 }
+
+/** A temporary folder that is deleted when the scope closes. */
+export const scratch: Effect.Effect<string, LifecycleError, Scope.Scope> = Effect.acquireRelease(
+  attempt(() => mkdtemp(path.join(tmpdir(), "opencode-worktree-"))),
+  (directory) => destroy(directory).pipe(logged("Could not delete a temporary folder")),
+)
 
 async function makeWritable(directory: string): Promise<void> {
   if (!(await lstat(directory)).isDirectory()) return

@@ -72,7 +72,9 @@ export const asStrategy = Effect.fnUntraced(function* (
   )
   // The host's request may end before it has stored the row.
   yield* Effect.addFinalizer(() => Deferred.succeed(stored, false))
-  return yield* Effect.raceFirst(Deferred.await(ready), Fiber.join(fiber))
+  const worktree = yield* Effect.raceFirst(Deferred.await(ready), Fiber.join(fiber))
+  yield* Server.starting(worktree.directory)
+  return worktree
 })
 
 /** Runs inside the host's `Bus.publish`, in the fiber that publishes. */

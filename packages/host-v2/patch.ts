@@ -1,6 +1,6 @@
 export * as Patch from "./patch.js"
 
-import { Effect } from "effect"
+import { type Context, Effect } from "effect"
 import path from "node:path"
 import { z } from "zod"
 import { Remove } from "../core/remove.js"
@@ -15,8 +15,24 @@ import { Server } from "./server.js"
 
 const CreateBody = z.object({ projectID: z.string(), name: z.string().optional(), directory: z.string().optional() })
 
+/** Patches the server, and the Location whose context this is. */
+export function install(context: Context.Context<never>): void {
+  apply(context)
+  const strategies = Seam.local(context, "WorktreeStrategies")
+  if (typeof strategies?.get === "function")
+    wrap(strategies, "get", (stock) => () => decorate(complete(), strategies.directory, stock()))
+}
+
+/** Looks for what is still missing in the running fiber, since a request has services that a session lacks. */
+export function complete(): Seam.Info | undefined {
+  const context = Server.state.seam?.missing.length ? Seam.current() : undefined
+  if (context) apply(context)
+  return Server.state.seam
+}
+
 /** Applies every patch that has its seams. Applying them again replaces them. */
-export function install(seam: Seam.Info, strategies: Seam.Strategies): void {
+function apply(context: Context.Context<never>): void {
+  const seam = Seam.capture(context, Server.state.seam)
   Server.state.seam = seam
   if (!seam.off.eviction) Evict.install(seam)
   if (!seam.off.create) {
@@ -55,8 +71,6 @@ export function install(seam: Seam.Info, strategies: Seam.Strategies): void {
       (stock) => (input, current) =>
         route(seam, input.projectID, current, () => stock(input, current), Operations.refresh),
     )
-  if (!seam.off.create || !seam.off.refresh)
-    wrap(strategies, "get", (stock) => () => decorate(seam, strategies.directory, stock()))
 }
 
 /** `Worktree` serves every project on the server, and those without this plugin get the host's own behaviour. */
@@ -80,9 +94,9 @@ function route<A>(
  * The request that first loads plugins is already inside the host's own function, past the wrappers above.
  * It has yet to call a strategy, though, so each strategy hands over to the same operations.
  */
-function decorate(seam: Seam.Info, primary: string, settings: Seam.Settings): Seam.Settings {
+function decorate(seam: Seam.Info | undefined, primary: string, settings: Seam.Settings): Seam.Settings {
   const binding = Server.state.bindings.get(primary)
-  if (!binding) return settings
+  if (!seam || !binding) return settings
   const opened = <A>(
     patch: Seam.Patch,
     stock: () => Seam.Within<A>,

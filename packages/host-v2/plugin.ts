@@ -1,5 +1,5 @@
 import type { Plugin } from "@opencode/plugin/effect"
-import { Deferred, Effect, type Scope, Stream } from "effect"
+import { type Context, Deferred, Effect, type Scope, Stream } from "effect"
 import { toError } from "../core/error.js"
 import { Options } from "../core/options.js"
 import { Refresh } from "../core/refresh.js"
@@ -7,6 +7,7 @@ import { logged } from "../core/report.js"
 import { Plugins } from "../features/plugins.js"
 import { Registry } from "../sdk/registry.js"
 import { WorktreeRpc } from "../sdk/rpc.js"
+import { attachFeatures } from "./features.js"
 import { Patch } from "./patch.js"
 import { Project } from "./project.js"
 import { Refusal } from "./refusal.js"
@@ -21,10 +22,7 @@ export const effect = Effect.fnUntraced(function* (
   const { location } = context
   // A remote workspace's worktrees are not on this machine.
   if (location.workspaceID) return
-  // Loading anyway, and refusing operations, keeps a typo from bringing back removals that lose work.
-  const options = yield* Effect.exit(
-    Options.parse(context.options).pipe(Effect.tapError((error) => Effect.logError(error.message))),
-  )
+  const options = yield* Options.load(context.options)
   const rpc = yield* context.rpc.register(WorktreeRpc, Rpc.handlers(context)).pipe(Effect.orDie)
   const emit = rpc.events.emit as (name: string, payload: object) => Effect.Effect<void, unknown>
   yield* bind(location.directory, {
@@ -36,12 +34,12 @@ export const effect = Effect.fnUntraced(function* (
 
   // These callbacks run at the end of activation, in the host's own fiber. Either is enough, and there are two
   // because a plugin that reads one of these lists during its setup makes that callback run early, in its own fiber.
-  const reached = yield* Deferred.make<Seam.Captured>()
+  const reached = yield* Deferred.make<Context.Context<never>>()
   const reach = (): void => {
-    const found = Deferred.isDoneUnsafe(reached) ? undefined : Seam.capture()
+    const found = Deferred.isDoneUnsafe(reached) ? undefined : Seam.current()
     if (!found) return
-    Patch.install(found.seam, found.strategies)
-    Deferred.doneUnsafe(reached, Effect.succeed(found))
+    Patch.install(found)
+    Deferred.doneUnsafe(reached, Effect.succeed(Seam.located(found)))
   }
   yield* context.worktree.transform(reach)
   yield* context.tool.transform((editor) => {
@@ -54,10 +52,11 @@ export const effect = Effect.fnUntraced(function* (
     Effect.sync(() => Registry.relay(location.directory, event, log)),
   )
   yield* Deferred.await(reached).pipe(
-    Effect.flatMap((found) => Effect.provideContext(relay, found.located)),
+    Effect.flatMap((located) => Effect.provideContext(relay, located)),
     logged("Stopped relaying events"),
     Effect.forkScoped({ startImmediately: true }),
   )
+  yield* attachFeatures(context, options)
   if (location.directory === location.project.canonical) yield* Effect.forkScoped(maintain(location, reached))
 })
 
@@ -72,19 +71,18 @@ function bind(directory: string, binding: Server.Binding): Effect.Effect<void, n
 /** Reports the patches that are off, settles what a crash left, and from then on tidies up every hour. */
 const maintain = Effect.fnUntraced(function* (
   location: Plugin.Context["location"],
-  reached: Deferred.Deferred<Seam.Captured>,
+  reached: Deferred.Deferred<Context.Context<never>>,
 ): Effect.fn.Return<void> {
-  const slow = Effect.logWarning(`No worktree patch has been applied yet; perhaps ${Rpc.UNREACHED}`)
-  const { seam } = yield* Effect.raceFirst(
-    Deferred.await(reached),
-    slow.pipe(Effect.delay("15 seconds"), Effect.andThen(Effect.never)),
-  )
-  for (const [patch, reason] of Object.entries(seam.off))
+  const slow = Effect.logWarning(`No worktree patch has been applied yet; perhaps ${Seam.UNREACHED}`)
+  yield* Effect.raceFirst(Deferred.await(reached), slow.pipe(Effect.delay("15 seconds"), Effect.andThen(Effect.never)))
+  for (const [patch, reason] of Object.entries(Server.state.seam?.off ?? {}))
     yield* Effect.logWarning(`The worktree ${patch} patch is off: ${reason}`)
-  if (seam.off.refresh) return
-  const upkeep = Effect.andThen(Refresh.remember(), Refresh.tidy())
-  yield* Project.open(seam, location.project.id, { hooks: [] }).pipe(
-    Effect.flatMap((project) => (project ? Project.run(project, upkeep) : Effect.void)),
+  const upkeep = Effect.gen(function* () {
+    const { seam } = Server.state
+    const project = seam && !seam.off.refresh && (yield* Project.open(seam, location.project.id, { hooks: [] }))
+    if (project) yield* Project.run(project, Effect.andThen(Refresh.remember(), Refresh.tidy()))
+  })
+  yield* upkeep.pipe(
     Project.detached,
     logged("Could not look after the worktrees"),
     Effect.andThen(Effect.sleep("1 hour")),

@@ -1,13 +1,17 @@
 export * as Project from "./project.js"
 
+import type { Plugin } from "@opencode/plugin/effect"
 import { Effect, Fiber, type Scope } from "effect"
-import { type LifecycleError, toError } from "../core/error.js"
-import { Host } from "../core/host.js"
+import { type LifecycleError, refuse, toError } from "../core/error.js"
+import type { Host } from "../core/host.js"
 import { Recover } from "../core/recover.js"
 import { explain } from "../core/report.js"
 import { Repository } from "../core/repository.js"
 import { original } from "../core/wrap.js"
+import { Activity } from "../features/activity.js"
 import { Plugins } from "../features/plugins.js"
+import { Registry } from "../sdk/registry.js"
+import { activityOf } from "./activity.js"
 import { Evict } from "./evict.js"
 import { Seam } from "./seam.js"
 import { Server } from "./server.js"
@@ -87,13 +91,32 @@ export const open = Effect.fnUntraced(function* (
   return { seam, host, settings, startCommand: stored.commands?.start }
 })
 
-/** Runs an operation, after settling any that a crash cut short. */
-export function run<A>(project: Info, operation: Host.Step<A>): Effect.Effect<A, LifecycleError> {
-  return Recover.all().pipe(
-    Effect.andThen(operation),
-    Effect.provideService(Host.Service, project.host),
-    explain((message) => message),
-  )
+/** Runs something in a Location's project, provided that a patch is on. */
+export function use<A>(
+  location: Plugin.Context["location"],
+  patch: Seam.Patch,
+  run: (project: Info) => Effect.Effect<A, unknown>,
+): Effect.Effect<A, LifecycleError> {
+  const call = { directory: location.directory, hooks: Registry.calling() }
+  return Effect.gen(function* () {
+    const seam = Server.state.seam
+    const reason = seam ? seam.off[patch] : Seam.UNREACHED
+    if (!seam || reason) return yield* refuse(`The ${patch} patch is off: ${reason}. Nothing was changed.`)
+    const project = yield* open(seam, location.project.id, call)
+    if (project) return yield* run(project)
+    return yield* refuse(
+      "This project's primary checkout is not a git repository with worktree-lifecycle in its configuration. Nothing was changed.",
+    )
+  }).pipe(detached, explain())
+}
+
+/** Runs an operation in an open project. */
+export function run<A>(
+  project: Info,
+  operation: Effect.Effect<A, LifecycleError, Host.Service | Activity.Service>,
+): Effect.Effect<A, LifecycleError> {
+  const activity = activityOf(project.seam, project.host.projectID)
+  return Recover.before(project.host, Effect.provideService(operation, Activity.Service, activity))
 }
 
 /** Runs to the end even if the caller goes away, or if the caller's own Location is evicted. */

@@ -1,6 +1,6 @@
 export * as Seam from "./seam.js"
 
-import { Context, Deferred, Effect, Fiber, type LayerMap, Predicate, type Scope } from "effect"
+import { Context, type DateTime, Deferred, Effect, Fiber, type LayerMap, Predicate, type Scope } from "effect"
 
 // The only file that knows OpenCode 2's internals: the keys of its services, and their shapes. None of it is public API.
 
@@ -53,7 +53,7 @@ export interface Strategies extends Current {
 export interface Session {
   readonly id: string
   readonly location: Ref
-  readonly time: { readonly updated: unknown; readonly archived?: unknown }
+  readonly time: { readonly updated: DateTime.Utc; readonly archived?: DateTime.Utc }
 }
 
 export interface Terminal {
@@ -140,36 +140,42 @@ const needs = {
 export type Patch = keyof typeof needs
 export const patches = Object.keys(needs) as readonly Patch[]
 
+/** Why every patch is off when `current` never finds anything. */
+export const UNREACHED = "this OpenCode does not run plugins' transforms with its core services"
+
 export interface Info extends Services {
+  /** The members that no fiber of the host's has had so far. */
+  readonly missing: readonly string[]
   /** Why each patch is off, for those that are. */
   readonly off: Partial<Record<Patch, string>>
 }
 
-export interface Captured {
-  readonly seam: Info
-  readonly strategies: Strategies
-  /** A plugin's subscription gets every Location's events. With this context it gets those of its own. */
-  readonly located: Context.Context<never>
+/**
+ * Reads the services from one of the host's own contexts, and adds them to those that are known.
+ * A Location that a session starts has fewer of them than one that a request starts.
+ */
+export function capture(context: Context.Context<never>, known: Info | undefined): Info {
+  const missing = (known?.missing ?? Array.from(new Set(Object.values(needs).flat()))).filter(
+    (name) => !present(context, name),
+  )
+  const off = patches.flatMap((patch) => {
+    const lacks = needs[patch].filter((name) => missing.includes(name))
+    return lacks.length > 0 ? [[patch, `this OpenCode has no ${lacks.join(", ")}`]] : []
+  })
+  const names = ["Worktree", "Project", "Bus", "LocationServiceMap", "PersistentPty", "Session"] as const
+  const services = Object.fromEntries(names.map((name) => [name, known?.[name] ?? service(context, name)]))
+  return { ...(services as unknown as Services), missing, off: Object.fromEntries(off) }
 }
 
-/** Reads the services from the running fiber, if it is one of the host's own. Call it in a `transform` callback. */
-export function capture(): Captured | undefined {
+/** The context of the running fiber, if that is one of the host's own, as it is in a `transform` callback. */
+export function current(): Context.Context<never> | undefined {
   const context = Fiber.getCurrent()?.context
-  if (!context || !service(context, "Worktree")) return undefined
-  const off = patches.flatMap((patch) => {
-    const missing = needs[patch].filter((name) => !present(context, name))
-    return missing.length > 0 ? [[patch, `this OpenCode has no ${missing.join(", ")}`]] : []
-  })
-  const names = ["Worktree", "Project", "Bus", "LocationServiceMap", "PersistentPty", "Session"]
-  const services = Object.fromEntries(names.map((name) => [name, service(context, name)])) as unknown as Services
-  const located = Context.makeUnsafe<never>(
-    new Map(Array.from(context.mapUnsafe).filter(([key]) => key === "@opencode/Location")),
-  )
-  return {
-    seam: { ...services, off: Object.fromEntries(off) },
-    strategies: local(context, "WorktreeStrategies"),
-    located,
-  }
+  return context && service(context, "Worktree") ? context : undefined
+}
+
+/** A plugin's subscription gets every Location's events. With this context it gets those of its own. */
+export function located(context: Context.Context<never>): Context.Context<never> {
+  return Context.makeUnsafe(new Map(Array.from(context.mapUnsafe).filter(([key]) => key === "@opencode/Location")))
 }
 
 /** One of a Location's own services. */

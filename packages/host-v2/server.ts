@@ -1,6 +1,6 @@
 export * as Server from "./server.js"
 
-import { type Effect, type Fiber, Semaphore } from "effect"
+import { Effect, type Fiber, type Scope, Semaphore } from "effect"
 import type { LifecycleError } from "../core/error.js"
 import type { Host } from "../core/host.js"
 import type { Options } from "../core/options.js"
@@ -25,6 +25,8 @@ interface State {
   readonly storing: WeakMap<Fiber.Fiber<unknown, unknown>, Effect.Effect<void>>
   /** The Buses that are being listened to. */
   readonly listening: WeakSet<object>
+  /** The worktrees whose start command is running. */
+  readonly starting: Set<string>
   seam?: Seam.Info
 }
 
@@ -34,4 +36,13 @@ export const state = shared<State>("host-v2/v1", () => ({
   inventory: Semaphore.makeUnsafe(1),
   storing: new WeakMap(),
   listening: new WeakSet(),
+  starting: new Set(),
 }))
+
+/** Counts a worktree as starting until the scope closes. */
+export function starting(directory: string): Effect.Effect<void, never, Scope.Scope> {
+  return Effect.suspend(() => {
+    state.starting.add(directory)
+    return Effect.addFinalizer(() => Effect.sync(() => state.starting.delete(directory)))
+  })
+}

@@ -46,11 +46,6 @@ export function make(seam: Seam.Info): Host.Interface["sessions"] {
           commands.flatMap((command) => command.pid ?? []),
           2 * Eviction.WAIT_SECONDS * 1000,
         )
-      }).pipe(
-        Effect.timeoutOrElse({
-          duration: Eviction.WAIT_SECONDS * 1000,
-          orElse: () => Eviction.stuck(directory, "a session has not stopped"),
-        }),
-      ),
+      }).pipe(Eviction.interrupted(directory)),
   }
 }

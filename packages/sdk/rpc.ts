@@ -53,6 +53,31 @@ const Snapshot = Worktree.pick({ name: true, directory: true, branch: true, head
 /** One item of what `snapshots` answers. */
 export type Snapshot = z.infer<typeof Snapshot>
 
+const Protection = z.enum(["unmanaged", "pinned", "locked", "creating", "session", "terminal", "unknown", "caller"])
+/** A reason that retention leaves a worktree alone. */
+export type Protection = z.infer<typeof Protection>
+
+const Listed = Worktree.extend({
+  managed: z.boolean(),
+  /** These three are null when git could not say; `diagnostic` then tells why. */
+  dirty: z.boolean().nullable(),
+  ahead: z.number().nullable(),
+  behind: z.number().nullable(),
+  activity: z.enum(["working", "terminal", "idle", "unknown"]),
+  port: z.number().nullable(),
+  protectedBy: z.array(Protection),
+  diagnostic: z.string().optional(),
+})
+/** One item of what `list` answers. */
+export type Listed = z.infer<typeof Listed>
+
+const Cleanup = z.object({
+  removed: z.array(z.string()),
+  kept: z.array(z.object({ directory: z.string(), protectedBy: z.array(Protection), error: z.string().optional() })),
+})
+/** What `cleanup` answers. */
+export type Cleanup = z.infer<typeof Cleanup>
+
 const errors = { WorktreeError: z.object({ forceRequired: z.boolean() }) }
 
 /** The RPC definition, for `client.rpc(WorktreeRpc)` and `ctx.rpc(WorktreeRpc)`. docs/rpc.md describes each method. */
@@ -72,6 +97,9 @@ export const WorktreeRpc = {
     },
     snapshots: { input: input({}), output: z.object({ snapshots: z.array(Snapshot) }), errors },
     restore: { input: input({ id: text }), output: Worktree, errors },
+    list: { input: input({}), output: z.object({ worktrees: z.array(Listed) }), errors },
+    pin: { input: input({ directory: text, pinned: z.boolean() }), output: z.object({}), errors },
+    cleanup: { input: input({ dryRun: z.boolean().optional() }), output: Cleanup, errors },
   },
   events: { created: { schema: Created }, removed: { schema: Removed }, reset: { schema: Reset } },
 } as const

@@ -3,7 +3,7 @@ import { existsSync, rmSync } from "node:fs"
 import path from "node:path"
 import { lifecycle, startServer, until } from "../../packages/testkit/index.js"
 import { plugin } from "../support/probe.js"
-import { entries, failure, suite } from "../support/suite.js"
+import { entries, failure, locations, suite } from "../support/suite.js"
 
 const t = suite(2)
 
@@ -45,6 +45,20 @@ test("the first request to a new server: refresh", async () => {
   expect(entries(t.project)).not.toContain(directory)
   expect((await t.project.event("removed", directory)).reason).toBe("pruned")
 })
+
+test.each(["route", "RPC"])(
+  "another project's plugin, not a request, is the first to load ours: %s",
+  async (through) => {
+    await restart()
+    const { directory: elsewhere } = await t.another({ options: false })
+    const input = { method: "refresh", input: { projectID: t.project.id } }
+    await t.server.request("POST", "/api/rpc/probe/call", { directory: elsewhere, body: { input } })
+    expect(await locations(t.server)).toContain(t.project.directory)
+    const directory = through === "RPC" ? (await t.project.rpc("create")).directory : await t.project.create()
+    await t.project.event("created", directory)
+    expect(t.probe.seen("create.after", directory)).toHaveLength(1)
+  },
+)
 
 test("a patch whose seam is missing stays off, and the log and status say why", async () => {
   expect(Object.values((await t.project.rpc("status")).patches).every((patch) => patch.applied)).toBe(true)

@@ -39,7 +39,10 @@ const actions = {
   },
   branch: (_, tree) => t.git(tree.directory, "switch", "--quiet", "-c", unique()),
   wander: (_, tree) => t.git(tree.directory, "switch", "--quiet", "--detach", "main"),
-  lock: (_, tree) => t.project.git("worktree", (tree.locked = !tree.locked) ? "lock" : "unlock", tree.directory),
+  lock: (_, tree) => {
+    tree.locked = !tree.locked
+    t.project.git("worktree", tree.locked ? "lock" : "unlock", tree.directory)
+  },
   gc: () => t.project.git("gc", "--quiet", "--prune=now"),
   async move(_, tree) {
     if (tree.locked) return

@@ -1,12 +1,10 @@
 export * as Raw from "./raw.js"
 
 import { Effect, type Scope } from "effect"
-import { mkdir, mkdtemp, writeFile } from "node:fs/promises"
-import { tmpdir } from "node:os"
+import { mkdir, writeFile } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError } from "../error.js"
 import { Git } from "../git.js"
-import { logged } from "../report.js"
 import type { Repository } from "../repository.js"
 import { Trash } from "../trash.js"
 
@@ -30,10 +28,7 @@ export const open = Effect.fnUntraced(function* (
   worktree: string | undefined,
 ): Effect.fn.Return<Run, LifecycleError, Scope.Scope> {
   const format = (yield* Git.run(repository.checkout, ["rev-parse", "--show-object-format"])).trim()
-  const gitdir = yield* Effect.acquireRelease(
-    attempt(() => mkdtemp(path.join(tmpdir(), "opencode-snapshot-"))),
-    (directory) => Trash.destroy(directory).pipe(logged("Could not delete a temporary folder")),
-  )
+  const gitdir = yield* Trash.scratch
   const posix = process.platform !== "win32"
   const files = {
     HEAD: "ref: refs/heads/none\n",

@@ -1,0 +1,39 @@
+import { Effect, type Exit } from "effect"
+import type { LifecycleError } from "../core/error.js"
+import type { Host } from "../core/host.js"
+import type { Options } from "../core/options.js"
+import type { Worktree } from "../core/payload.js"
+import { Record } from "../core/record.js"
+import { Repository } from "../core/repository.js"
+
+/** This plugin as a host has loaded it for one directory. */
+export interface Instance {
+  readonly directory: string
+  /** The root of the checkout that the directory is in. */
+  readonly checkout: string
+  readonly primary: string
+  /** The options in this instance's own configuration. */
+  readonly options: Exit.Exit<Options.Info, LifecycleError>
+  /** The primary checkout's options, if it is loaded. */
+  readonly primaryOptions: () => Effect.Effect<Options.Info, LifecycleError> | undefined
+  /** Runs a step in the project, loading the primary checkout if need be. */
+  readonly run: <A>(step: Host.Step<A>) => Effect.Effect<A, LifecycleError>
+}
+
+/** Where a worktree's state is kept, and the checkout that it was made from. */
+export interface Home {
+  readonly repository: Repository.Info
+  readonly source: string
+}
+
+/** Finds the home of a worktree that exists. One that another strategy made may have no repository in common with ours. */
+export const homeOf = Effect.fnUntraced(function* (
+  instance: Instance,
+  worktree: Worktree,
+): Effect.fn.Return<Home, LifecycleError> {
+  const own = Repository.find(worktree.directory)
+  const recorded = own && Record.store.has(own, worktree.slug)
+  const repository = recorded ? own : yield* Repository.open(instance.primary)
+  const record = yield* Record.store.read(repository, worktree.slug)
+  return { repository, source: record && Repository.find(record.source) ? record.source : instance.primary }
+})

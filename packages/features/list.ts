@@ -1,0 +1,101 @@
+export * as List from "./list.js"
+
+import { Clock, Effect, Fiber } from "effect"
+import { Changes } from "../core/changes.js"
+import { Entry } from "../core/entry.js"
+import { type LifecycleError, refuse } from "../core/error.js"
+import { Git } from "../core/git.js"
+import type { Head } from "../core/head.js"
+import type { Host } from "../core/host.js"
+import { Refs } from "../core/refs.js"
+import { explain } from "../core/report.js"
+import type { Repository } from "../core/repository.js"
+import { Target } from "../core/target.js"
+import type { Listed } from "../sdk/rpc.js"
+import type { Activity } from "./activity.js"
+import { Ports } from "./ports.js"
+import { Protection } from "./protection.js"
+
+const CONCURRENCY = 8
+const EACH_SECONDS = 5
+const ALL_SECONDS = 30
+
+type Distance = Pick<Listed, "ahead" | "behind">
+type Reading = Head.Info & Distance & Pick<Listed, "dirty" | "diagnostic">
+type Measure = (head: string) => Effect.Effect<Distance, LifecycleError>
+
+const nowhere: Distance = { ahead: null, behind: null }
+const status = ["-c", "core.fsmonitor=false", "status", "--porcelain=v2", "--branch", "-z", ...Changes.flags]
+
+/** Every worktree with its state. It only reads, and takes no index lock. */
+export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[], Activity.Service> {
+  const deadline = (yield* Clock.currentTimeMillis) + ALL_SECONDS * 1000
+  const worktrees = yield* Protection.survey()
+  const measures = new Map<Repository.Info, Measure>()
+  for (const repository of new Set(worktrees.map(({ target }) => target.repository)))
+    measures.set(repository, yield* fromDefault(repository))
+
+  const row = Effect.fnUntraced(function* ({ target, ...protection }: Protection.Info): Host.Steps<Listed> {
+    const millis = Math.min(EACH_SECONDS * 1000, deadline - (yield* Clock.currentTimeMillis))
+    const late = refuse("git did not answer in time")
+    const last = { branch: target.record?.branch ?? null, head: target.record?.head ?? null }
+    const reading = yield* (millis > 0 ? read(target, measures.get(target.repository)) : late).pipe(
+      Effect.timeoutOrElse({ duration: Math.max(millis, 1), orElse: () => late }),
+      explain(),
+      Effect.catch((error) => Effect.succeed<Reading>({ ...last, ...nowhere, dirty: null, diagnostic: error.message })),
+    )
+    const payload = yield* Target.payload({ ...target, ...reading })
+    const port = yield* Ports.of(target.repository, target.slug)
+    return { ...payload, ...reading, ...protection, protectedBy: [...protection.protectedBy], port }
+  })
+  const rows = yield* Effect.forEach(worktrees, row, { concurrency: CONCURRENCY })
+  return rows.toSorted((left, right) => left.directory.localeCompare(right.directory))
+})
+
+const read = Effect.fnUntraced(function* (
+  target: Target.Info,
+  measure: Measure | undefined,
+): Effect.fn.Return<Reading, LifecycleError> {
+  const state = Target.state(target)
+  if (state !== "live")
+    return yield* refuse(
+      state === "orphan" ? "git no longer knows this directory" : "the directory is missing or empty",
+    )
+  // Git would answer for a checkout further up.
+  if (!Entry.gitdir(target.directory)) return yield* refuse("it is not a git checkout")
+  const lines = Git.split(yield* Git.run(target.directory, status))
+  const header = (name: string): string | undefined =>
+    lines
+      .find((line) => line.startsWith(`# branch.${name} `))
+      ?.split(" ")
+      .slice(2)
+      .join(" ")
+  const head = header("oid")?.match(/^[0-9a-f]+$/)?.[0] ?? null
+  const branch = header("head") === "(detached)" ? null : (header("head") ?? null)
+  const upstream = header("ab")?.match(/\d+/g)
+  const distance = upstream ? counts(upstream) : head && measure && target.entry ? yield* measure(head) : nowhere
+  return { branch, head, ...distance, dirty: lines.some((line) => !line.startsWith("#")) }
+})
+
+/** Measures against the default branch, for a worktree that follows no upstream. Many are at one commit, which is walked once. */
+const fromDefault = Effect.fnUntraced(function* (repository: Repository.Info): Effect.fn.Return<Measure> {
+  const tip = yield* Refs.defaultBranch(repository.checkout).pipe(
+    Effect.flatMap((branch) => (branch ? Refs.find(repository.checkout, branch) : Effect.undefined)),
+    Effect.timeout(EACH_SECONDS * 1000),
+    Effect.orElseSucceed(() => undefined),
+    Effect.forkChild({ startImmediately: true }),
+  )
+  const known = new Map<string, Distance>()
+  return Effect.fnUntraced(function* (head) {
+    const base = yield* Fiber.join(tip)
+    if (!base || base === head) return base ? { ahead: 0, behind: 0 } : nowhere
+    const walk = ["rev-list", "--left-right", "--count", `${head}...${base}`, "--"]
+    const distance = known.get(head) ?? counts((yield* Git.run(repository.checkout, walk)).split("\t"))
+    known.set(head, distance)
+    return distance
+  })
+})
+
+function counts([ahead, behind]: readonly string[]): Distance {
+  return { ahead: Number(ahead), behind: Number(behind) }
+}

@@ -1,0 +1,118 @@
+export * as Retention from "./retention.js"
+
+import { Clock, Effect, Queue, type Scope } from "effect"
+import { statSync } from "node:fs"
+import path from "node:path"
+import { Host } from "../core/host.js"
+import { Paths } from "../core/paths.js"
+import { Remove } from "../core/remove.js"
+import { explain, logged } from "../core/report.js"
+import { Target } from "../core/target.js"
+import type { Worktrees } from "../sdk/effect.js"
+import type { Cleanup, Protection as Reason } from "../sdk/rpc.js"
+import { Activity } from "./activity.js"
+import { Protection } from "./protection.js"
+
+const MINUTE = 60_000
+
+interface Input {
+  readonly dryRun?: boolean | undefined
+  /** Worktrees that have only just been made. They count towards `keep`, but do not go. */
+  readonly fresh?: readonly string[]
+  /** Worktrees not to try this time. */
+  readonly skip?: (directory: string) => boolean
+}
+
+/** Keeps the `keep` most recently used of the unprotected worktrees, and removes the rest with teardown and snapshot. */
+export const cleanup = Effect.fn("Worktree.cleanup")(function* (input: Input): Host.Steps<Cleanup, Activity.Service> {
+  const host = yield* Host.Service
+  const activity = yield* Activity.Service
+  const fresh = [
+    ...(input.fresh ?? []),
+    ...(yield* activity.now.pipe(
+      Effect.map((now) => now.starting),
+      Effect.orElseSucceed(() => []),
+    )),
+  ]
+  const sessions = yield* activity.sessions
+  const worktrees = (yield* Protection.survey()).filter(({ target }) => Target.state(target) === "live")
+  const spare = worktrees
+    .filter((item) => item.protectedBy.length === 0)
+    .map(({ target }) => ({ directory: target.directory, used: lastUsed(target, sessions) }))
+    .toSorted((left, right) => right.used - left.used)
+    .slice(host.options.keep ?? Infinity)
+    .map((item) => item.directory)
+
+  const result: Cleanup = { removed: [], kept: [] }
+  for (const { target, protectedBy } of worktrees) {
+    const { directory } = target
+    const own = host.caller.directory !== undefined && Paths.leadsInto(directory, host.caller.directory)
+    const due = spare.includes(directory)
+    const reasons: Reason[] = [
+      ...protectedBy,
+      ...(own ? ["caller" as const] : []),
+      ...(due && fresh.includes(directory) ? ["creating" as const] : []),
+    ]
+    const kept =
+      !due || reasons.length > 0 || input.skip?.(directory)
+        ? { protectedBy: reasons }
+        : input.dryRun
+          ? undefined
+          : yield* remove(directory)
+    if (kept) result.kept.push({ directory, ...kept })
+    else result.removed.push(directory)
+  }
+  return result
+})
+
+/** Runs a cleanup after creates, one at a time. A worktree that fails is not tried for a minute, then two, up to an hour. */
+export const attach = Effect.fnUntraced(function* (
+  tree: Worktrees,
+  run: Activity.Run,
+): Effect.fn.Return<void, never, Scope.Scope> {
+  const created = yield* Queue.unbounded<string>()
+  const failures = new Map<string, { readonly count: number; readonly until: number }>()
+  const next = Effect.gen(function* () {
+    const fresh = yield* Queue.takeAll(created)
+    const now = yield* Clock.currentTimeMillis
+    const skip = (directory: string): boolean => (failures.get(directory)?.until ?? 0) > now
+    const result = yield* run(Effect.andThen(Effect.forEach(fresh, finished), cleanup({ fresh, skip })))
+    for (const { directory, error } of result.kept.filter((item) => item.error !== undefined)) {
+      const count = (failures.get(directory)?.count ?? 0) + 1
+      const minutes = Math.min(2 ** (count - 1), 60)
+      failures.set(directory, { count, until: (yield* Clock.currentTimeMillis) + minutes * MINUTE })
+      yield* Effect.logWarning(`Retention kept ${directory}, and leaves it for ${minutes} min: ${error}`)
+    }
+  })
+  yield* next.pipe(logged("Retention failed"), Effect.forever, Effect.forkScoped)
+  yield* tree.on("created", ({ directory }) => Queue.offer(created, directory))
+  yield* tree.on("removed", ({ directory }) => Effect.sync(() => failures.delete(directory)))
+})
+
+/** `created` comes just before its operation lets go, and until then the worktree would not be counted. */
+function finished(directory: string): Host.Step {
+  return Effect.ignore(Effect.scoped(Target.claim(directory)))
+}
+
+/** Returns why the worktree was kept after all, if it was. */
+const remove = Effect.fnUntraced(function* (
+  directory: string,
+): Host.Steps<Omit<Cleanup["kept"][number], "directory"> | undefined, Activity.Service> {
+  // Earlier removals took time, in which somebody may have pinned this one or opened a terminal in it.
+  const now = (yield* Protection.survey()).find(({ target }) => target.directory === directory)
+  if (!now) return undefined
+  if (now.protectedBy.length > 0) return { protectedBy: [...now.protectedBy] }
+  return yield* Remove.run({ directory, force: false, reason: "retention" }).pipe(
+    explain(),
+    Effect.match({ onSuccess: () => undefined, onFailure: (error) => ({ protectedBy: [], error: error.message }) }),
+  )
+})
+
+/** The latest of: its creation, a move of its HEAD, and anything in one of its sessions. */
+function lastUsed(target: Target.Info, sessions: readonly Activity.Session[]): number {
+  const log = target.entry && path.join(target.entry.gitdir, "logs", "HEAD")
+  const moved = log ? Paths.orMissing(() => statSync(log))?.mtimeMs : undefined
+  return sessions
+    .filter((session) => Paths.contains(target.directory, session.directory))
+    .reduce((latest, session) => Math.max(latest, session.updated), Math.max(target.record?.created ?? 0, moved ?? 0))
+}
