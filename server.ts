@@ -1,9 +1,10 @@
+import type { PluginModule } from "@opencode-ai/plugin"
 import type { Plugin } from "@opencode/plugin/effect"
 import { Effect } from "effect"
 
 // Each host's code is loaded only by that host, as each imports modules that the other does not have.
 
-/** The plugin. OpenCode 2 calls `effect`. */
+/** The plugin. OpenCode 2 calls `effect`, and OpenCode 1 calls `server`. */
 export default {
   id: "worktree-lifecycle",
   effect: (context) =>
@@ -11,4 +12,5 @@ export default {
       Effect.promise(() => import("./packages/host-v2/plugin.js")),
       (host) => host.effect(context),
     ),
-} satisfies Plugin.Plugin
+  server: async (input, options) => (await import("./packages/host-v1/plugin.js")).server(input, options),
+} satisfies Plugin.Plugin & PluginModule

@@ -121,17 +121,23 @@ describe.each(hosts)("eviction on OpenCode %d", (host) => {
     await handler.reached
     const early = await session(t.project, directory)
 
+    // On 1.x no request gets into a directory that is being removed, so the plugin has the host publish there.
+    if (host === 1) t.probe.on("disposing", () => ({ call: { type: "session.renamed", data: { title: "Late" } } }))
     const removing = t.project.remove(directory)
     await t.probe.next("disposing", directory)
-    const late = host === 2 ? await session(t.project, directory) : undefined
+    const late =
+      host === 2
+        ? await session(t.project, directory)
+        : (await t.probe.next("bus:session.renamed", directory)).input.title
     expect([t.probe.seen("cleanup", directory), entries(t.project).includes(directory)]).toEqual([[], true])
     handler.release()
     await removing
 
     const calls = t.probe.calls.filter((call) => call.instance === directory)
     expect(calls.at(-1)).toMatchObject({ kind: "cleanup", input: { existed: true } })
-    expect(JSON.stringify(calls)).toContain(early)
-    if (late) expect(JSON.stringify(calls)).not.toContain(late)
+    const delivered = JSON.stringify(calls.filter((call) => call.kind === "host"))
+    expect(delivered).toContain(early)
+    expect(delivered).not.toContain(late)
   })
 
   test("a worktree with a clean, initialised submodule is removed without force or snapshot", async () => {

@@ -5,12 +5,12 @@ import { existsSync } from "node:fs"
 const hooks = ["create.before", "create.after", "remove.before", "remove.evicted", "reset.before", "reset.after"]
 
 export function make(worktrees, id, url) {
-  const connect = (ctx, instance) => {
+  const connect = (ctx, instance, act) => {
     const report = async (kind, input) => {
       const response = await fetch(url, { method: "POST", body: JSON.stringify({ plugin: id, instance, kind, input }) })
       const answer = await response.json()
       if (answer.error) throw new Error(answer.error)
-      if (answer.call) await report("called", await call(ctx, answer.call))
+      if (answer.call) await report("called", await act(answer.call))
       return answer.input
     }
     const tree = worktrees(ctx, { id })
@@ -31,7 +31,7 @@ export function make(worktrees, id, url) {
   return {
     id,
     async setup(ctx) {
-      const { report, dispose } = connect(ctx, ctx.location.directory)
+      const { report, dispose } = connect(ctx, ctx.location.directory, (input) => call(ctx, input))
       const any = { input: {}, output: {} }
       await ctx.rpc.register({ id, methods: { call: any }, events: {} }, { call: (input) => call(ctx, input) })
       void (async () => {
@@ -41,11 +41,16 @@ export function make(worktrees, id, url) {
       return dispose
     },
     async server(input) {
-      const { report, dispose } = connect(input, input.directory)
+      let link
+      const { Seam } = await import("../../packages/host-v1/seam.js")
+      const { report, dispose } = connect(input, input.directory, ({ type, data }) =>
+        link.publish(type, data).then(() => ({})),
+      )
       const event = async ({ event }) => {
-        if (/^worktree\.(created|removed|reset)$/.test(event.type)) await report(`bus:${event.type}`, event.properties)
+        if (/^(worktree\.(created|removed|reset)|session\.renamed)$/.test(event.type))
+          await report(`bus:${event.type}`, event.properties)
       }
-      return { dispose, event }
+      return { dispose, event, config: async () => void (link = Seam.capture()) }
     },
   }
 }

@@ -12,7 +12,7 @@ import {
 import { Model } from "./model.js"
 import { Probe } from "./probe.js"
 
-export const hosts: Major[] = [2]
+export const hosts: Major[] = [2, 1]
 export const alive = Processes.alive
 
 /** One real server for the tests around this call, and one project on it that has the probe plugin. */

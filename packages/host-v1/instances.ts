@@ -1,0 +1,66 @@
+export * as Instances from "./instances.js"
+
+import { Effect, type Scope } from "effect"
+import { attempt, type LifecycleError } from "../core/error.js"
+import { Eviction } from "../core/eviction.js"
+import type { Host } from "../core/host.js"
+import { Paths } from "../core/paths.js"
+import { logged } from "../core/report.js"
+import type { Seam } from "./seam.js"
+import { Server } from "./server.js"
+
+/** Keeps track of the host's instances, and keeps new ones out of a directory that is being removed. */
+export function watch(link: Seam.Link): void {
+  const track = (instance: Seam.Instance): void => void Server.state.instances.set(instance.directory, instance)
+  track(link.instance)
+  link.watch(
+    (directory) =>
+      Eviction.fenced(directory)?.then((lifted) => {
+        // This host would load a directory that is not there.
+        if (!lifted || !Paths.exists(directory)) throw new Error(`${directory} is being removed`)
+      }),
+    track,
+  )
+}
+
+/** Disposes of every instance at or under a directory, and waits for the server's child processes there. */
+export const evict = Effect.fn("Worktree.evict")(function* (
+  link: Seam.Link,
+  directory: string,
+  force: boolean,
+): Effect.fn.Return<void, LifecycleError, Scope.Scope> {
+  yield* Eviction.fence(directory)
+  const loaded = new Set([directory, ...inside(directory).map((instance) => instance.directory)])
+  const closing = yield* Effect.forEach(loaded, (item) =>
+    attempt(() => link.dispose(item).then(() => Server.state.instances.delete(item))).pipe(
+      logged(`Could not dispose of the instance at ${item}`),
+      Effect.forkDetach,
+    ),
+  )
+  yield* Eviction.closed(directory, closing)
+  yield* Eviction.exited(directory, [], force)
+})
+
+/** Each instance knows its own sessions. */
+export function sessions(link: Seam.Link): Host.Interface["sessions"] {
+  const each = <A>(directory: string, use: (at: Seam.Link) => Promise<A>): Effect.Effect<A[], LifecycleError> =>
+    attempt(() => Promise.all(inside(directory).map((instance) => use(link.at(instance)))))
+  return {
+    running: (directory) =>
+      Effect.map(
+        each(directory, (at) => at.running()),
+        (ids) => ids.flat(),
+      ),
+    interrupt: (directory) =>
+      each(directory, async (at) => Promise.all((await at.running()).map((id) => at.cancel(id)))).pipe(
+        Effect.asVoid,
+        Eviction.interrupted(directory),
+      ),
+  }
+}
+
+function inside(directory: string): Seam.Instance[] {
+  return Array.from(Server.state.instances.values()).filter((instance) =>
+    Paths.leadsInto(directory, instance.directory),
+  )
+}

@@ -1,0 +1,91 @@
+import type { Hooks, PluginInput } from "@opencode-ai/plugin"
+import { Effect, Exit, Scope } from "effect"
+import { type LifecycleError, refuse } from "../core/error.js"
+import type { Host } from "../core/host.js"
+import { Options } from "../core/options.js"
+import { Recover } from "../core/recover.js"
+import { Refresh } from "../core/refresh.js"
+import { logged } from "../core/report.js"
+import { Features } from "../features/index.js"
+import { Registry } from "../sdk/registry.js"
+import { Instances } from "./instances.js"
+import { Operations } from "./operations.js"
+import { Project } from "./project.js"
+import { Seam } from "./seam.js"
+import { Server } from "./server.js"
+import { adapter } from "./workspace.js"
+
+/** The plugin on OpenCode 1. The host runs it once for each instance. */
+export async function server(input: PluginInput, values: unknown): Promise<Hooks & { readonly id: string }> {
+  const { directory } = input
+  const reached = Promise.withResolvers<Seam.Link>()
+  const log: Seam.Link["log"] = (level, message) => void reached.promise.then((link) => link.log(level, message))
+  const scope = Scope.makeUnsafe()
+  const run = <A>(step: Host.Step<A>): Effect.Effect<A, LifecycleError> =>
+    Effect.promise(() => reached.promise).pipe(
+      Effect.flatMap((link) => Project.open(link, [])),
+      Effect.flatMap((host) =>
+        host ? Recover.before(host, step) : refuse("The primary checkout does not have this plugin"),
+      ),
+    )
+
+  await Effect.gen(function* () {
+    const options = yield* Options.load(values)
+    Server.state.options.set(directory, options)
+    const primary = input.project.worktree
+    yield* Features.attach(input, {
+      directory,
+      checkout: input.worktree,
+      primary,
+      options,
+      run,
+      primaryOptions: () => Server.state.options.get(primary),
+    })
+    // This host has no refresh, so leftovers are pruned here.
+    const upkeep = run(Refresh.run(Effect.void)).pipe(logged("Could not look after the worktrees"))
+    if (directory === primary && input.project.vcs === "git")
+      yield* upkeep.pipe(
+        Effect.uninterruptible,
+        Effect.forkDetach,
+        Effect.andThen(Effect.sleep("1 hour")),
+        Effect.forever,
+        Effect.forkScoped,
+      )
+  }).pipe(Scope.provide(scope), (effect) => Project.promise(log, effect))
+
+  return {
+    id: Features.ID,
+    // The start of this hook is the only part of a plugin that runs in the host's own fiber.
+    async config() {
+      const link = Seam.capture()
+      if (typeof link === "string") return off(input, link)
+      Instances.watch(link)
+      link.patch((caller) => {
+        const opened = Effect.map(
+          Project.open(caller, Registry.calling()),
+          (host) => host && Operations.make(caller, host),
+        )
+        return Project.promise(caller.log.bind(caller), opened)
+      })
+      input.experimental_workspace.register("worktree", adapter(link))
+      reached.resolve(link)
+    },
+    async event({ event }) {
+      Registry.relay(directory, event, (message) => log("Warn", message))
+    },
+    async dispose() {
+      // All of an instance's plugins go together, so one that forgets its `dispose` is not left behind. The host
+      // awaits them in turn, and a later one may have to begin its own cleanup before its handlers can end.
+      for (const member of Registry.members((item) => item.instance === input.project)) void member.dispose()
+      await Project.promise(log, Scope.close(scope, Exit.void))
+      Server.state.options.delete(directory)
+      Server.state.instances.delete(directory)
+    },
+  }
+}
+
+function off(input: PluginInput, reason: string): void {
+  const body = { service: Features.ID, level: "warn", message: `The worktree patches are off: ${reason}` } as const
+  // The request waits for this instance to finish loading, so it must not be awaited.
+  input.client.app.log({ body }).catch(() => {})
+}

@@ -1,0 +1,81 @@
+export * as Project from "./project.js"
+
+import { Effect, Logger } from "effect"
+import { attempt, type LifecycleError } from "../core/error.js"
+import type { Host } from "../core/host.js"
+import { Paths } from "../core/paths.js"
+import { Repository } from "../core/repository.js"
+import { Plugins } from "../features/plugins.js"
+import { Registry } from "../sdk/registry.js"
+import { Hooks } from "./hooks.js"
+import { Instances } from "./instances.js"
+import type { Seam } from "./seam.js"
+import { Server } from "./server.js"
+
+/** Loads the primary checkout of the caller's project. Undefined if it lacks this plugin, or is not a git repository. */
+export const open = Effect.fnUntraced(function* (
+  caller: Seam.Link,
+  hooks: readonly string[],
+): Effect.fn.Return<Host.Interface | undefined, LifecycleError> {
+  const { project, worktree } = caller.instance
+  if (project.vcs !== "git" || !Repository.find(project.worktree)) return undefined
+  // Again for each hook and event, since the host may dispose of the instance at any time.
+  const loaded = attempt(() => caller.load(project.worktree))
+  const primary = (yield* loaded).instance.directory
+  const options = Server.state.options.get(primary)
+  if (!options) return undefined
+
+  const sandboxes = Effect.map(
+    attempt(() => caller.project()),
+    (stored) => stored?.sandboxes ?? [],
+  )
+  const change = (how: "addSandbox" | "removeSandbox", directory: string): Effect.Effect<void, LifecycleError> =>
+    Effect.flatMap(sandboxes, (listed) =>
+      listed.includes(directory) === (how === "addSandbox")
+        ? Effect.void
+        : attempt(() => caller.sandbox(how, directory)),
+    ).pipe(Server.state.inventory.withPermit)
+  return {
+    projectID: project.id,
+    primary,
+    options: yield* options,
+    // The request's directory says nothing of who is asking: apps name the worktree that they are removing.
+    caller: { hooks },
+    inventory: {
+      list: Effect.map(sandboxes, (listed) => Array.from(new Set([primary, worktree, ...listed]), row)),
+      add: ({ directory }) => change("addSandbox", directory),
+      drop: (directory) => change("removeSandbox", directory),
+    },
+    strategies: new Map(),
+    sessions: Instances.sessions(caller),
+    evict: (directory, force) => Instances.evict(caller, directory, force),
+    hooks: (name) =>
+      Effect.flatMap(loaded, (link) => attempt(() => link.plugins())).pipe(
+        Effect.map((plugins) =>
+          Hooks.of(
+            plugins,
+            Registry.members((member) => member.directory === primary),
+            name,
+          ),
+        ),
+        Effect.map((found) => found.map((hook) => Registry.tracked(hook, hooks))),
+      ),
+    publish: (name, payload) =>
+      Effect.flatMap(loaded, (link) => attempt(() => link.publish(`worktree.${name}`, payload))).pipe(
+        Effect.andThen(Plugins.deliver(primary, name, payload)),
+      ),
+  }
+})
+
+/** Runs one of our Effects, with its log going to the host's. It runs to its end even if the caller goes away. */
+export function promise<A, E>(log: Seam.Link["log"], effect: Effect.Effect<A, E>): Promise<A> {
+  const logger = Logger.make(({ logLevel, message }) =>
+    log(logLevel === "Info" || logLevel === "Error" ? logLevel : "Warn", message),
+  )
+  return Effect.runPromise(Effect.provide(effect, Logger.layer([logger])))
+}
+
+/** The host lists every checkout of the project that it has opened as a sandbox, other clones among them. */
+function row(directory: string): Host.Row {
+  return Paths.isDirectory(`${directory}/.git`) ? { directory } : { directory, strategy: "git" }
+}

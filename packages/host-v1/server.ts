@@ -1,0 +1,27 @@
+export * as Server from "./server.js"
+
+import { type Effect, Semaphore } from "effect"
+import type { LifecycleError } from "../core/error.js"
+import type { Options } from "../core/options.js"
+import type { Plan } from "../core/plan.js"
+import { shared } from "../core/shared.js"
+import type { Seam } from "./seam.js"
+
+interface State {
+  /** This plugin's options in each instance that has it. A project is patched while its primary checkout has some. */
+  readonly options: Map<string, Effect.Effect<Options.Info, LifecycleError>>
+  /** The loaded instances, by directory. */
+  readonly instances: Map<string, Seam.Instance>
+  /** The host reads a project's sandboxes and writes them back, so two changes at once would lose one. */
+  readonly inventory: Semaphore.Semaphore
+  /** A workspace is named in one call and created in another. Its plan waits here, by directory. */
+  readonly plans: Map<string, Plan.Info>
+}
+
+/** What outlives an instance, and is shared by the server's projects. */
+export const state = shared<State>("host-v1/v1", () => ({
+  options: new Map(),
+  instances: new Map(),
+  inventory: Semaphore.makeUnsafe(1),
+  plans: new Map(),
+}))
