@@ -67,7 +67,14 @@ export class Project {
 
   /** Loads a directory's Location or instance, with its plugins. */
   async load(directory: string): Promise<void> {
-    await this.server.request("GET", this.server.host === 2 ? "/api/agent" : "/path", { directory })
+    const route = this.server.host === 2 ? "/api/agent" : "/path"
+    // OpenCode 2 answers 503 while plugins that have taken five seconds go on loading.
+    const loaded = (): Promise<boolean> =>
+      this.server.request("GET", route, { directory }).then(
+        () => true,
+        (error: unknown) => (Object(error).status === 503 ? false : Promise.reject(error)),
+      )
+    await until(loaded, { what: `the plugins of ${directory}`, seconds: 180 })
   }
 
   /** Creates a worktree and returns its directory once it is ready. `body` is more of the host's request. */

@@ -26,12 +26,15 @@ export class Sandbox {
       ([name]) => !/^(GIT_|OPENCODE_|XDG_|npm_|BUN_)|_API_KEY$/.test(name),
     )
     const disabled = ["MODELS_FETCH", "AUTOUPDATE", "FREE_MODELS", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"]
+    // Reading the built-in catalogue of models is most of the time that a server takes to load its first project.
+    write(home, { "models.json": "{}" })
     this.env = {
       ...Object.fromEntries(inherited),
       ...Object.fromEntries(
         ["CONFIG", "DATA", "STATE", "CACHE"].map((kind) => [`XDG_${kind}_HOME`, path.join(home, kind.toLowerCase())]),
       ),
       ...Object.fromEntries(disabled.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])),
+      OPENCODE_MODELS_PATH: path.join(home, "models.json"),
       HOME: home,
       USERPROFILE: home,
       GIT_CONFIG_NOSYSTEM: "1",

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs"
 import path from "node:path"
-import { type Server, until } from "../../packages/testkit/index.js"
+import { Project, type Server, until } from "../../packages/testkit/index.js"
 
 interface Note {
   what: "start" | "exit"
@@ -23,7 +23,7 @@ export function mcp(server: Server) {
     /** Loads a directory and returns the pid of its child. */
     async start(directory: string): Promise<number> {
       const before = notes("exit", directory).length
-      if (server.host === 2) await server.request("GET", "/api/agent", { directory })
+      await new Project(server, directory, "").load(directory)
       await server.request("GET", server.host === 2 ? "/api/mcp" : "/mcp", { directory })
       return (await until(() => notes("start", directory)[before], { what: `an MCP child in ${directory}` })).pid
     },
