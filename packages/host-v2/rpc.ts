@@ -64,7 +64,9 @@ export function handlers(context: Plugin.Context): RpcHandlers<typeof WorktreeRp
     pin: method("create", (project, input) =>
       Effect.as(Project.run(project, Protection.pin(input.directory, input.pinned)), {}),
     ),
-    cleanup: method("remove", (project, input) => Project.run(project, Retention.cleanup(input))),
+    cleanup: method("remove", (project, { dryRun, only }) =>
+      Project.run(project, Retention.cleanup({ dryRun, skip: (directory) => only?.includes(directory) === false })),
+    ),
   }
 }
 

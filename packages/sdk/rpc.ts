@@ -99,7 +99,11 @@ export const WorktreeRpc = {
     restore: { input: input({ id: text }), output: Worktree, errors },
     list: { input: input({}), output: z.object({ worktrees: z.array(Listed) }), errors },
     pin: { input: input({ directory: text, pinned: z.boolean() }), output: z.object({}), errors },
-    cleanup: { input: input({ dryRun: z.boolean().optional() }), output: Cleanup, errors },
+    cleanup: {
+      input: input({ dryRun: z.boolean().optional(), only: z.array(text).optional() }),
+      output: Cleanup,
+      errors,
+    },
   },
   events: { created: { schema: Created }, removed: { schema: Removed }, reset: { schema: Reset } },
 } as const

@@ -1,21 +1,14 @@
 import { expect, test } from "bun:test"
 import { existsSync } from "node:fs"
 import path from "node:path"
-import { configuration, Project, startServer, until, write } from "../../packages/testkit/index.js"
+import { Project, startServer, until, write } from "../../packages/testkit/index.js"
 import { session } from "../support/model.js"
 import { failure, pty, read, suite } from "../support/suite.js"
 
 const t = suite(2)
 const names = (directories) => directories.map((directory) => path.basename(directory)).toSorted()
 
-/** Turns retention on once the worktrees are there, so that only `cleanup` removes any. */
-async function keep(project, count) {
-  const plugins = [t.probe.plugin(t.server.sandbox, "reloaded")]
-  t.probe.clear()
-  write(project.directory, { "opencode.json": configuration(2, { options: { keep: count }, plugins }) })
-  await t.probe.next("cleanup", project.directory)
-  await project.load(project.directory)
-}
+// Retention is turned on once the worktrees are there, so that only `cleanup` removes any.
 
 test("cleanup keeps the most recently used, and removes the rest with a snapshot; a dry run only says so", async () => {
   const project = await t.another()
@@ -26,7 +19,7 @@ test("cleanup keeps the most recently used, and removes the rest with a snapshot
   write(made.dirty, { "draft.txt": "draft" })
   expect((await project.rpc("cleanup")).removed).toEqual([])
 
-  await keep(project, 3)
+  await t.configure(project, { keep: 3 })
   const planned = await project.rpc("cleanup", { dryRun: true })
   expect([names(planned.removed), (await project.rows()).length]).toEqual([["dirty", "old"], 5])
   expect(await project.rpc("cleanup")).toEqual(planned)
@@ -53,7 +46,7 @@ test("each protection holds, and another tool's worktree is never removed", asyn
   await Promise.all([t.model.run(project, made.session), pty(t.server, made.terminal), project.load(made.caller)])
   await using second = await startServer()
   await Project.open(second, made.unknown)
-  await keep(project, 0)
+  await t.configure(project, { keep: 0 })
   const hook = t.probe.hold("create.after")
   const creating = project.create("creating")
   await hook.reached

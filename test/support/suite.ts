@@ -3,11 +3,13 @@ import { existsSync, readdirSync, readFileSync } from "node:fs"
 import path from "node:path"
 import { Processes } from "../../packages/core/processes.js"
 import {
+  configuration,
   type Major,
   type Project,
   type ProjectOptions,
   type Server,
   startServer,
+  write,
 } from "../../packages/testkit/index.js"
 import { Model } from "./model.js"
 import { Probe } from "./probe.js"
@@ -26,6 +28,14 @@ export function suite(host: Major, options: (t) => ProjectOptions = () => ({})) 
     commit: (directory: string, files) => t.server.sandbox.commit(directory, files),
     /** Another project on the same server, with the probe plugin. */
     another: (more: ProjectOptions = {}) => t.server.project({ plugins: [t.probe.plugin(t.server.sandbox)], ...more }),
+    /** Changes a 2.x project's options, and waits for its plugins to load again. */
+    async configure(project: Project, values: object) {
+      const plugins = [t.probe.plugin(t.server.sandbox, "reloaded")]
+      t.probe.clear()
+      write(project.directory, { "opencode.json": configuration(host, { options: values, plugins }) })
+      await t.probe.next("cleanup", project.directory)
+      await project.load(project.directory)
+    },
   }
   beforeAll(async () => {
     t.probe = new Probe()

@@ -1,0 +1,44 @@
+export * as Progress from "./progress.js"
+
+import type { Plugin } from "@opencode/plugin/tui"
+import { Dialogs } from "./dialogs.js"
+import { Project } from "./project.js"
+
+/** Ends a flow whose dialog the user has closed. What it has to say comes as a toast, and no dialog opens again. */
+export class Closed extends Error {
+  constructor(readonly toast?: { readonly message: string; readonly variant: "success" | "error" }) {
+    super("The dialog was closed")
+  }
+}
+
+/**
+ * Shows work on the server, with the time it has taken. The work goes on if the user closes the dialog;
+ * `done` then gives the words for its result.
+ */
+export async function show<A>(
+  context: Plugin.Context,
+  title: string,
+  work: Promise<A>,
+  done?: (result: A) => string,
+): Promise<A> {
+  const started = Date.now()
+  // The host redraws a dialog when a store that it has read changes.
+  const [clock, tick] = context.storage.memory("clock", { initial: { now: 0 } })
+  const timer = setInterval(() => tick((draft) => void (draft.now = Date.now())), 1000)
+  let closed = false
+  const dialog = {
+    title,
+    get message(): string {
+      return `Working for ${Math.max(0, Math.round((clock.now - started) / 1000))} s. It goes on if you close this.`
+    },
+  }
+  void Dialogs.make(context)
+    .alert(dialog)
+    .then(() => (closed = true))
+  const [outcome] = await Promise.allSettled([work])
+  clearInterval(timer)
+  if (outcome.status === "rejected")
+    throw closed ? new Closed({ message: Project.refusal(outcome.reason).message, variant: "error" }) : outcome.reason
+  if (closed) throw new Closed(done && { message: done(outcome.value), variant: "success" })
+  return outcome.value
+}

@@ -1,0 +1,57 @@
+import { Terminal } from "@xterm/headless"
+import { executable, type Server, until } from "../../packages/testkit/index.js"
+
+// A bare escape byte could be the start of a longer key, so that key is sent in the kitty protocol's form.
+export const keys = { enter: "\r", escape: "\x1b[27u", palette: "\x10" }
+
+/** The real `opencode` terminal program in a pseudo-terminal, connected to a test server. */
+export async function terminal(server: Server, directory: string) {
+  const size = { cols: 110, rows: 40 }
+  const emulator = new Terminal({ ...size, allowProposedApi: true })
+  const child = Bun.spawn([executable(2), "--server", server.url], {
+    cwd: directory,
+    env: { ...server.sandbox.env, TERM: "xterm-256color", OPENCODE_SERVER_PASSWORD: server.password },
+    terminal: { ...size, data: (_, bytes) => emulator.write(bytes) },
+  })
+  emulator.onData((answer) => child.terminal.write(answer))
+
+  const lines = () => Array.from({ length: size.rows }, (_, row) => emulator.buffer.active.getLine(row))
+  const screen = () =>
+    lines()
+      .map((line) => line.translateToString(true))
+      .join("\n")
+  /** The screen's words, whichever way they were wrapped. */
+  const words = () => screen().replace(/[\s┃]+/g, " ")
+  const wait = (look: () => unknown, what: string) =>
+    until(look, { seconds: 30 }).catch(() => Promise.reject(new Error(`Timed out waiting for ${what}:\n${screen()}`)))
+  const see = (text: string | RegExp) =>
+    wait(() => (typeof text === "string" ? words().includes(text) : words().match(text)), String(text))
+  const gone = (text: string) => wait(() => !words().includes(text), `"${text}" to go`)
+  const press = (text: string) => void child.terminal.write(text)
+
+  await see("ctrl+p commands")
+  return {
+    screen,
+    words,
+    see,
+    gone,
+    press,
+    /** Waits for a dialog, types into it, and presses enter. */
+    async answer(dialog: string | RegExp, text = "") {
+      await see(dialog)
+      const before = screen()
+      press(text)
+      if (text) await wait(() => screen() !== before && words().includes(text), `"${text}" to be typed`)
+      press(keys.enter)
+    },
+    async close() {
+      press(keys.escape)
+      await gone(" esc ")
+    },
+    async [Symbol.asyncDispose]() {
+      child.kill("SIGKILL")
+      await child.exited
+      child.terminal.close()
+    },
+  }
+}

@@ -1,0 +1,28 @@
+import type { Plugin } from "@opencode/plugin/tui"
+import { open } from "./packages/tui/menu.js"
+
+// This file and server.ts stand in the root, where OpenCode 2.1 looks for them in a plugin that is loaded by path.
+
+/** The "Worktrees" command of OpenCode 2's terminal. The host loads it wherever the server has this plugin. */
+export default {
+  id: "worktree-lifecycle",
+  setup(context) {
+    context.keymap.layer(() => ({
+      mode: "global",
+      commands: [
+        {
+          id: "worktree-lifecycle.open",
+          title: "Worktrees",
+          description: "Create, reset, remove and restore worktrees",
+          group: "Session",
+          palette: true,
+          // The host has `/worktrees`, for moving a session.
+          slash: { name: "manage-worktrees" },
+          run: () => open(context),
+        },
+      ],
+    }))
+  },
+  // OpenCode 1's installer adds any package that has this export to its terminal too. It has no RPC to build on.
+  tui: async () => {},
+} satisfies Plugin.Definition & { readonly tui: () => Promise<void> }
