@@ -92,6 +92,22 @@ async function refresh(): Promise<void> {
   }
 }
 
+async function list(): Promise<void> {
+  const project = await patched.project({ files: sources(1000) })
+  const directories: string[] = []
+  while (directories.length < 100) directories.push(await project.create())
+  const status = (): void => directories.forEach((directory) => sandbox.git(directory, "status", "--porcelain"))
+  spawnSync("sync")
+  // Stock has no such listing, so git stands in both columns.
+  const samples = await rounds(15, { patched: () => time(() => project.rpc("list")), git: () => time(status) })
+  report(
+    "List, 100 worktrees of 1,000 files",
+    0.7,
+    samples.map((sample) => ({ ...sample, stock: sample.git })),
+    "against `git status` in each in turn",
+  )
+}
+
 async function leaks(): Promise<void> {
   const child = mcp(patched)
   const project = await patched.project({ config: child.config })
@@ -129,6 +145,7 @@ const scenarios: Record<string, () => Promise<void>> = {
       time(async () => way.remove(await way.create())),
     ),
   refresh,
+  list,
   leaks,
 }
 
