@@ -13,15 +13,16 @@ export const logger: Effect.Effect<Registry.Log> = Effect.map(
   (context) => (message) => void Effect.runForkWith(context)(Effect.logWarning(message)),
 )
 
-/** The registrations for a hook in the primary checkout's instance, in plugin order. */
+/** The registrations for a hook in the primary checkout's instance, in plugin order. `collect` can add a host's own kind. */
 export function hooks<Name extends keyof Hooks>(
   primary: string,
   name: Name,
   chain: readonly string[],
+  collect = (members: readonly Registry.Member[]): Hook<Hooks[Name]>[] =>
+    members.flatMap((member) => Registry.hooksOf(member, name)),
 ): Hook<Hooks[Name]>[] {
-  return Registry.members((member) => member.directory === primary)
-    .flatMap((member) => Registry.hooksOf(member, name))
-    .map((hook) => Registry.tracked(hook, chain))
+  const members = Registry.members((member) => member.directory === primary)
+  return collect(members).map((hook) => Registry.tracked(hook, chain))
 }
 
 /** Queues an event for the handlers that are to get it. */

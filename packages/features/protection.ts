@@ -1,19 +1,13 @@
 export * as Protection from "./protection.js"
 
 import { Effect } from "effect"
-import { z } from "zod"
-import { refuse } from "../core/error.js"
 import type { Host } from "../core/host.js"
 import { Paths } from "../core/paths.js"
-import type { Worktree } from "../core/payload.js"
-import { Repository } from "../core/repository.js"
-import { Store } from "../core/store.js"
 import { Target } from "../core/target.js"
 import type { Listed, Protection as Reason } from "../sdk/rpc.js"
 import { Activity } from "./activity.js"
+import { Pins } from "./pins.js"
 import { Presence } from "./presence.js"
-
-const pins = Store.folder("pins", z.object({}))
 
 /** A worktree, what is going on in it, and why retention must leave it alone. */
 export interface Info {
@@ -38,8 +32,7 @@ export const survey = Effect.fnUntraced(function* (): Host.Steps<readonly Info[]
       const managed = creating || (Target.origin(target)?.managed ?? false)
       const facts: Partial<Record<Reason, boolean>> = {
         unmanaged: !managed,
-        // A pin that cannot be read still pins.
-        pinned: pins.has(repository, target.slug),
+        pinned: Pins.has(target),
         locked: target.entry?.locked !== undefined && !creating,
         creating,
         session: has(now?.sessions),
@@ -56,18 +49,4 @@ export const survey = Effect.fnUntraced(function* (): Host.Steps<readonly Info[]
     }
   }
   return found
-})
-
-/** Pins a worktree against retention, or unpins it. */
-export const pin = Effect.fn("Worktree.pin")(function* (directory: string, pinned: boolean): Host.Steps {
-  const target = yield* Target.resolve(directory)
-  if (pinned) return yield* pins.write(target.repository, target.slug, {})
-  yield* pins.remove(target.repository, target.slug)
-  if (pins.has(target.repository, target.slug))
-    return yield* refuse(`The pin of ${directory} cannot be read, so it stays; \`status\` names the file.`)
-})
-
-/** Drops a removed worktree's pin, so that the next worktree at its path does not inherit it. */
-export const forget = Effect.fnUntraced(function* (worktree: Worktree): Host.Steps {
-  for (const repository of yield* Repository.all()) yield* pins.remove(repository, worktree.slug)
 })

@@ -6,7 +6,6 @@ import type { Host } from "../core/host.js"
 import { Paths } from "../core/paths.js"
 import { Repository } from "../core/repository.js"
 import { Plugins } from "../features/plugins.js"
-import { Registry } from "../sdk/registry.js"
 import { Hooks } from "./hooks.js"
 import { Instances } from "./instances.js"
 import type { Seam } from "./seam.js"
@@ -51,14 +50,7 @@ export const open = Effect.fnUntraced(function* (
     evict: (directory, force) => Instances.evict(caller, directory, force),
     hooks: (name) =>
       Effect.flatMap(loaded, (link) => attempt(() => link.plugins())).pipe(
-        Effect.map((plugins) =>
-          Hooks.of(
-            plugins,
-            Registry.members((member) => member.directory === primary),
-            name,
-          ),
-        ),
-        Effect.map((found) => found.map((hook) => Registry.tracked(hook, hooks))),
+        Effect.map((plugins) => Plugins.hooks(primary, name, hooks, (members) => Hooks.of(plugins, members, name))),
       ),
     publish: (name, payload) =>
       Effect.flatMap(loaded, (link) => attempt(() => link.publish(`worktree.${name}`, payload))).pipe(

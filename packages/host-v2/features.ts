@@ -8,7 +8,7 @@ import { Archive } from "../features/archive.js"
 import { Features } from "../features/index.js"
 import type { Instance } from "../features/instance.js"
 import { Instruction } from "../features/instruction.js"
-import { Protection } from "../features/protection.js"
+import { Pins } from "../features/pins.js"
 import { Retention } from "../features/retention.js"
 import { worktrees } from "../sdk/effect.js"
 import { Project } from "./project.js"
@@ -48,7 +48,7 @@ export const attachFeatures = Effect.fnUntraced(function* (
   )
   if (location.directory !== primary || Exit.isFailure(options)) return
   const tree = yield* worktrees(context, { id: Features.ID })
-  yield* tree.on("removed", (worktree) => instance.run(Protection.forget(worktree)))
+  yield* tree.on("removed", (worktree) => instance.run(Pins.forget(worktree)))
   yield* Archive.attach(tree, runner("sessions"))
   if (options.value.keep !== undefined) yield* Retention.attach(tree, runner("remove"))
 })

@@ -13,7 +13,7 @@ import { Shell } from "../core/shell.js"
 import { Snapshots } from "../core/snapshot/snapshots.js"
 import { Store } from "../core/store.js"
 import { List } from "../features/list.js"
-import { Protection } from "../features/protection.js"
+import { Pins } from "../features/pins.js"
 import { Retention } from "../features/retention.js"
 import type { Status, WorktreeRpc } from "../sdk/rpc.js"
 import { Operations } from "./operations.js"
@@ -62,7 +62,7 @@ export function handlers(context: Plugin.Context): RpcHandlers<typeof WorktreeRp
     ),
     list: method("create", (project) => Effect.map(Project.run(project, List.run()), (worktrees) => ({ worktrees }))),
     pin: method("create", (project, input) =>
-      Effect.as(Project.run(project, Protection.pin(input.directory, input.pinned)), {}),
+      Effect.as(Project.run(project, Pins.set(input.directory, input.pinned)), {}),
     ),
     cleanup: method("remove", (project, { dryRun, only }) =>
       Project.run(project, Retention.cleanup({ dryRun, skip: (directory) => only?.includes(directory) === false })),

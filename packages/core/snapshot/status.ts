@@ -2,10 +2,10 @@ export * as Status from "./status.js"
 
 import { Effect } from "effect"
 import { lstatSync } from "node:fs"
+import { Bytes } from "../bytes.js"
 import type { LifecycleError } from "../error.js"
 import { Git } from "../git.js"
 import { Paths } from "../paths.js"
-import { Bytes } from "./bytes.js"
 
 const GITLINK = "160000"
 const ABSENT = "000000"

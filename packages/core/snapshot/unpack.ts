@@ -3,13 +3,13 @@ export * as Unpack from "./unpack.js"
 import { Effect } from "effect"
 import { chmod, lstat, rm, writeFile } from "node:fs/promises"
 import path from "node:path"
+import { Bytes } from "../bytes.js"
 import { Copy } from "../copy.js"
 import type { Entry } from "../entry.js"
 import { attempt, type LifecycleError } from "../error.js"
 import { Git } from "../git.js"
 import { Paths } from "../paths.js"
 import type { Repository } from "../repository.js"
-import { Bytes } from "./bytes.js"
 import { Manifest } from "./manifest.js"
 import { Raw } from "./raw.js"
 import { Work } from "./work.js"
@@ -66,5 +66,7 @@ const reconnect = Effect.fnUntraced(function* (manifest: Manifest.Info, entry: E
   if (!Paths.contains(entry.directory, checkout)) return
   yield* Git.run(entry.directory, [...config, path.relative(module, checkout)])
   const pointer = path.join(checkout, ".git")
-  if (Paths.exists(pointer)) yield* attempt(() => writeFile(pointer, `gitdir: ${path.relative(checkout, module)}\n`))
+  if (!Paths.exists(pointer)) return
+  // Git hides this file on Windows, where a hidden file cannot be overwritten.
+  yield* attempt(() => rm(pointer).then(() => writeFile(pointer, `gitdir: ${path.relative(checkout, module)}\n`)))
 })
