@@ -5,6 +5,7 @@ import type { RpcHandlers } from "@opencode/plugin/effect/rpc"
 import { Effect } from "effect"
 import path from "node:path"
 import type { LifecycleError } from "../core/error.js"
+import { Paths } from "../core/paths.js"
 import { explain } from "../core/report.js"
 import { Repository } from "../core/repository.js"
 import { Reset } from "../core/reset.js"
@@ -64,9 +65,11 @@ export function handlers(context: Plugin.Context): RpcHandlers<typeof WorktreeRp
     pin: method("create", (project, input) =>
       Effect.as(Project.run(project, Pins.set(input.directory, input.pinned)), {}),
     ),
-    cleanup: method("remove", (project, { dryRun, only }) =>
-      Project.run(project, Retention.cleanup({ dryRun, skip: (directory) => only?.includes(directory) === false })),
-    ),
+    cleanup: method("remove", (project, { dryRun, only }) => {
+      const named = only && new Set(only.map((directory) => Paths.key(Paths.realOrGiven(directory))))
+      const skip = (directory: string): boolean => named?.has(Paths.key(directory)) === false
+      return Project.run(project, Retention.cleanup({ dryRun, skip }))
+    }),
   }
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { existsSync } from "node:fs"
+import { existsSync, symlinkSync } from "node:fs"
 import path from "node:path"
 import { Project, startServer, until, write } from "../../packages/testkit/index.js"
 import { session } from "../support/model.js"
@@ -80,4 +80,16 @@ test("it runs after creates; a failed teardown keeps the worktree, which is then
   expect((await project.rpc("cleanup")).kept.find((item) => item.directory === stubborn).error).toContain(
     "teardown command",
   )
+})
+
+test("cleanup with `only` removes no other, and takes any spelling of a path", async () => {
+  const project = await t.another()
+  const [named, other] = [await project.create("named"), await project.create("other")]
+  const link = path.join(t.server.sandbox.folder("links"), "parent")
+  symlinkSync(path.dirname(named), link)
+  await t.configure(project, { keep: 0 })
+  expect(await project.rpc("cleanup", { only: [path.join(link, "named")] })).toEqual({
+    removed: [named],
+    kept: [{ directory: other, protectedBy: [] }],
+  })
 })
