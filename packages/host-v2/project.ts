@@ -105,7 +105,8 @@ export function use<A>(
     const project = yield* open(seam, location.project.id, call)
     if (project) return yield* run(project)
     return yield* refuse(
-      "This project's primary checkout is not a git repository with worktree-lifecycle in its configuration. Nothing was changed.",
+      `${location.project.canonical} is not a git repository with worktree-lifecycle in its configuration. ` +
+        "Nothing was changed. Send the request to a directory of a project that is.",
     )
   }).pipe(detached, explain())
 }

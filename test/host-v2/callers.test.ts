@@ -59,6 +59,13 @@ test("RPC works from any directory of the project, and names the field of bad in
   expect((await failure(t.project.rpc("create", { nmae: "x" }))).message).toContain('"nmae"')
 })
 
+test("RPC that is sent to a folder which is no repository names that folder", async () => {
+  const folder = t.server.sandbox.folder("plain")
+  write(folder, { "opencode.json": configuration(2, {}) })
+  await t.project.load(folder)
+  expect((await failure(t.project.rpc("list", {}, folder))).message).toStartWith(`${folder} is not a git repository`)
+})
+
 test("a removal runs to its end when its caller goes away", async () => {
   const directory = await t.project.create("abandoned")
   const hook = t.probe.hold("remove.before")
