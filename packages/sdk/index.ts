@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises"
 import type { Events, Hooks } from "../core/payload.js"
 import { type HostEvent, Registry } from "./registry.js"
 
@@ -58,6 +59,8 @@ export function worktrees(context: PluginContext, options: Options = {}): Worktr
 
   const enqueue: Registry.Member["enqueue"] = (topic, payload, log) => {
     const due = closed.signal.aborted ? [] : handlers.filter((handler) => handler.topic === topic)
+    // The removal does not wait for these, so its answer goes out first.
+    if (topic === "removed" && due.length > 0) queue = queue.then(() => setTimeout(1))
     for (const handler of due)
       queue = queue
         .then(async () => void (await handler.run(payload as never)))
