@@ -1,26 +1,31 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test"
 import path from "node:path"
 import { pathToFileURL } from "node:url"
-import { lifecycle, Sandbox, startServer } from "../../packages/testkit/index.js"
-import { hosts } from "../support/suite.js"
+import { executable, lifecycle, Sandbox, startServer } from "../../packages/testkit/index.js"
+import { hosts, read } from "../support/suite.js"
 
 // The host installs the package's dependencies from the npm registry, as it does for a user.
 
 const sandbox = new Sandbox()
 const specs = {}
+const folder = sandbox.folder("pack")
+const clone = path.join(folder, "package")
+const env = {
+  npm_config_offline: "false",
+  npm_config_registry: (await Bun.$`npm config get registry`.text()).trim(),
+  npm_config_cache: path.join(sandbox.root, "npm"),
+}
 
 beforeAll(async () => {
-  const folder = sandbox.folder("pack")
   const tarball = path.join(
     folder,
     (await Bun.$`npm pack --silent --pack-destination ${folder}`.cwd(lifecycle).text()).trim(),
   )
   await Bun.$`tar -xzf ${tarball}`.cwd(folder)
-  const repository = path.join(folder, "package")
-  sandbox.git(repository, "init", "--quiet")
-  sandbox.commit(repository, {})
+  sandbox.git(clone, "init", "--quiet")
+  sandbox.commit(clone, {})
   specs["a tarball"] = `opencode-worktree-lifecycle@file:${tarball}`
-  specs["a git URL"] = `opencode-worktree-lifecycle@git+${pathToFileURL(repository)}`
+  specs["a git URL"] = `opencode-worktree-lifecycle@git+${pathToFileURL(clone)}`
 })
 afterAll(() => sandbox.remove())
 
@@ -28,12 +33,6 @@ describe.each(hosts)("installing on OpenCode %d", (host) => {
   test.each(["a tarball", "a git URL"])(
     "from %s",
     async (kind) => {
-      const registry = (await Bun.$`npm config get registry`.text()).trim()
-      const env = {
-        npm_config_offline: "false",
-        npm_config_registry: registry,
-        npm_config_cache: path.join(sandbox.root, "npm"),
-      }
       await using server = await startServer({ host, env })
       const project = await server.project({
         options: false,
@@ -44,4 +43,24 @@ describe.each(hosts)("installing on OpenCode %d", (host) => {
     },
     240_000,
   )
+
+  test("with the README's line, for every project; a project's own entry gives the options", async () => {
+    await using server = await startServer({ host, env })
+    await server.kill("SIGTERM")
+    const args = host === 2 ? ["plugin", "add"] : ["plugin", "--global"]
+    expect(read(lifecycle, "README.md")).toContain(`opencode ${args.join(" ")} "git+file://$PWD"`)
+    const spec = `git+file://${clone}`
+    await Bun.$`${executable(host)} ${args} ${spec}`
+      .cwd(clone)
+      .env({ ...server.sandbox.env, ...env })
+      .quiet()
+    await server.start()
+
+    const branchIn = async (plugins) => {
+      const project = await server.project({ options: false, plugins })
+      return (await project.event("created", await project.create("one"))).branch
+    }
+    expect(await branchIn([])).toBe(host === 2 ? null : "opencode/one")
+    expect(await branchIn([{ package: spec, options: { branch: "own/{name}" } }])).toBe("own/one")
+  }, 240_000)
 })

@@ -1,0 +1,116 @@
+import { afterAll, beforeAll, describe, expect, test } from "bun:test"
+import { existsSync, mkdirSync, symlinkSync } from "node:fs"
+import path from "node:path"
+import { configuration, executable, freePort, lifecycle, Sandbox, write } from "../../packages/testkit/index.js"
+import { hosts, read } from "../support/suite.js"
+import { blocks, pages, sections } from "./pages.js"
+
+const sandbox = new Sandbox()
+afterAll(() => sandbox.remove())
+
+/** A folder that has this package and its development dependencies installed. */
+function installed(files) {
+  const outer = sandbox.folder("reader")
+  const directory = path.join(outer, "project")
+  mkdirSync(path.join(directory, "node_modules"), { recursive: true })
+  symlinkSync(path.join(lifecycle, "node_modules"), path.join(outer, "node_modules"))
+  symlinkSync(lifecycle, path.join(directory, "node_modules/opencode-worktree-lifecycle"))
+  write(directory, files)
+  return directory
+}
+
+async function run(cwd: string, command: string[], env = {}) {
+  const result = await Bun.$`${command}`
+    .cwd(cwd)
+    .env({ ...sandbox.env, ...env })
+    .nothrow()
+    .quiet()
+  const output = `${result.stdout}${result.stderr}`
+  if (result.exitCode !== 0) throw new Error(`${command.join(" ")}\n${output}`)
+  return output
+}
+
+// The calls on the RPC page go on from each other.
+const script = blocks(pages["docs/rpc.md"], "ts").join("")
+
+test("every TypeScript example type-checks", async () => {
+  const examples = Object.entries(pages).flatMap(([name, text]) =>
+    (name === "docs/rpc.md" ? [script] : blocks(text, "ts")).map((code, n) => [`${path.basename(name)}-${n}.ts`, code]),
+  )
+  const config = {
+    extends: path.join(lifecycle, "tsconfig.json"),
+    compilerOptions: { noUnusedLocals: false },
+    include: ["*.ts"],
+  }
+  const directory = installed({ ...Object.fromEntries(examples), "tsconfig.json": JSON.stringify(config) })
+  const tsc = path.join(lifecycle, "node_modules/typescript/bin/tsc")
+  expect(await run(directory, [process.execPath, tsc, "--listFiles"])).toContain("events-and-hooks.md-0.ts")
+})
+
+test.each(hosts)("the testkit's example passes on OpenCode %d", async (host) => {
+  const directory = installed({
+    "plugin.test.ts": blocks(pages["docs/testkit.md"], "ts")[0].replace("host: 2", `host: ${host}`),
+    "index.ts": `
+      import { worktrees } from "opencode-worktree-lifecycle"
+      function connect(context) {
+        const tree = worktrees(context)
+        tree.hook("create.before", (draft) => (draft.branch = "feat/" + draft.name))
+        return tree.dispose
+      }
+      export default { id: "naming", setup: connect, server: async (input) => ({ dispose: connect(input) }) }`,
+  })
+  expect(await run(directory, [process.execPath, "test"])).toContain(" 1 pass")
+})
+
+describe("with OpenCode's background service", () => {
+  const repository = () => sandbox.repository({ "opencode.json": configuration(2, {}) })
+  const bin = sandbox.folder("bin")
+  const shell = (cwd: string, line: string, env = {}) =>
+    run(cwd, ["sh", "-ec", line], { PATH: `${bin}${path.delimiter}${process.env.PATH}`, ...env })
+
+  beforeAll(async () => {
+    symlinkSync(executable(2), path.join(bin, "opencode"))
+    // Its usual port may belong to the service of whoever runs the tests.
+    await shell(bin, `opencode service set port ${await freePort()}; opencode service start`)
+  })
+  afterAll(() => shell(bin, "opencode service stop"))
+
+  test("the shell lines of the RPC and storage pages work", async () => {
+    const project = repository()
+    const env = {}
+    const call = async (heading) => {
+      const answer = await shell(project, blocks(sections(pages["docs/rpc.md"])[heading], "sh")[0], env)
+      return answer.trim() && JSON.parse(answer).output
+    }
+    expect((await call("status")).problems).toEqual([])
+    const { directory, projectID, branch } = await call("create")
+    expect(branch).toBe("feat/login")
+    Object.assign(env, { DIR: directory, PROJECT: projectID })
+    await call("pin")
+    expect((await call("list")).worktrees).toMatchObject([{ directory, protectedBy: ["pinned"] }])
+    write(directory, { "draft.txt": "draft" })
+    env.ID = (await call("reset")).snapshot
+    expect((await call("snapshots")).snapshots).toMatchObject([{ id: env.ID }])
+    expect(read((await call("restore")).directory, "draft.txt")).toBe("draft")
+    expect((await call("cleanup")).kept).toHaveLength(2)
+    await call("Removing")
+    expect(existsSync(directory)).toBe(false)
+
+    expect(await shell(project, blocks(pages["docs/storage.md"], "sh")[0], env)).toStartWith(`${env.ID} Snapshot of`)
+    expect(read(project, "../recovered/draft.txt")).toBe("draft")
+  })
+
+  test("the typed calls of the RPC page work", async () => {
+    // Every create leaves a file, so that there is a snapshot to restore.
+    const project = sandbox.repository({
+      "opencode.json": configuration(2, { options: { setup: "test -e .env || echo $$ > .env" } }),
+      ".gitignore": ".env\n",
+    })
+    const report = "console.log(JSON.stringify([worktrees, (await rpc.list({}, at)).worktrees]))"
+    const file = path.join(installed({ "calls.ts": script + report }), "calls.ts")
+    expect(JSON.parse(await run(project, [process.execPath, file]))).toMatchObject([
+      [{ name: "search", branch: "feat/search" }],
+      [{ name: "search-2" }],
+    ])
+  })
+})

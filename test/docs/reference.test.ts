@@ -1,0 +1,48 @@
+import { expect, test } from "bun:test"
+import { existsSync } from "node:fs"
+import path from "node:path"
+import { Options } from "../../packages/core/options.js"
+import { WorktreeRpc } from "../../packages/sdk/rpc.js"
+import { lifecycle } from "../../packages/testkit/index.js"
+import { read } from "../support/suite.js"
+import { blocks, pages, sections } from "./pages.js"
+
+/** The names in the first column of a section's tables. */
+const named = (section: string) =>
+  Array.from(section.matchAll(/^\| (`.*?) +\|/gm), (row) => row[1].replaceAll("`", "").split(", ")).flat()
+
+test("the table of options has every option, and no other", () => {
+  expect(named(sections(pages["docs/options.md"]).Options).toSorted()).toEqual(
+    Object.keys(Options.Schema.shape).toSorted(),
+  )
+})
+
+test.each(Object.keys(WorktreeRpc.methods))("the RPC method %s has a shell line and a typed call", (method) => {
+  const section = sections(pages["docs/rpc.md"])[method]
+  expect(blocks(section, "sh")[0]).toContain(`opencode api POST /api/rpc/worktree/${method} `)
+  expect(blocks(section, "ts")[0]).toContain(`rpc.${method}(`)
+})
+
+test("every folder of stored state is listed", () => {
+  const source = Array.from(new Bun.Glob("packages/**/*.ts").scanSync(lifecycle), (name) => read(lifecycle, name))
+  const found = source.join().matchAll(/(?:Store\.folder\(|repository\.state, )"(\w+)"/g)
+  expect(new Set(named(sections(pages["docs/storage.md"])["What it stores"]))).toEqual(
+    new Set(Array.from(found, (match) => `${match[1]}/`)),
+  )
+})
+
+test("the options in every sample configuration are valid", () => {
+  const samples = Object.values(pages).flatMap((text) => blocks(text, "json").map((block) => JSON.parse(block)))
+  expect(samples).not.toBeEmpty()
+  for (const sample of samples)
+    expect(Options.Schema.safeParse(sample.plugins?.[0].options ?? sample.plugin[0][1]).error).toBeUndefined()
+})
+
+test.each(Object.keys(pages))("the links in %s lead somewhere", (name) => {
+  const broken = Array.from(pages[name].matchAll(/\]\((?!https:)([^#)]*)#?([^)]*)\)/g)).filter(([, file, anchor]) => {
+    const target = file ? path.posix.join(path.posix.dirname(name), file) : name
+    if (!anchor) return !existsSync(path.join(lifecycle, target))
+    return !Object.keys(sections(pages[target])).some((title) => title.toLowerCase().replaceAll(" ", "-") === anchor)
+  })
+  expect(broken.map(([link]) => link)).toEqual([])
+})
