@@ -67,7 +67,8 @@ export class Project {
 
   /** Loads a directory's Location or instance, with its plugins. */
   async load(directory: string): Promise<void> {
-    const route = this.server.host === 2 ? "/api/agent" : "/path"
+    // Few routes wait for plugins, and `/api/agent` does not on 2.1.
+    const route = this.server.host === 2 ? "/api/integration" : "/path"
     // OpenCode 2 answers 503 while plugins that have taken five seconds go on loading.
     const loaded = (): Promise<boolean> =>
       this.server.request("GET", route, { directory }).then(
