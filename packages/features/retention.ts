@@ -1,8 +1,7 @@
 export * as Retention from "./retention.js"
 
 import { Clock, Effect, Queue, type Scope } from "effect"
-import { statSync } from "node:fs"
-import path from "node:path"
+import { Git } from "../core/git.js"
 import { Host } from "../core/host.js"
 import { Paths } from "../core/paths.js"
 import { Remove } from "../core/remove.js"
@@ -36,9 +35,12 @@ export const cleanup = Effect.fn("Worktree.cleanup")(function* (input: Input): H
   ]
   const sessions = yield* activity.sessions
   const worktrees = (yield* Protection.survey()).filter(({ target }) => Target.state(target) === "live")
-  const spare = worktrees
-    .filter((item) => item.protectedBy.length === 0)
-    .map(({ target }) => ({ directory: target.directory, used: lastUsed(target, sessions) }))
+  const unprotected = yield* Effect.forEach(
+    worktrees.filter((item) => item.protectedBy.length === 0),
+    ({ target }) => Effect.map(lastUsed(target, sessions), (used) => ({ directory: target.directory, used })),
+    { concurrency: 4 },
+  )
+  const spare = unprotected
     .toSorted((left, right) => right.used - left.used)
     .slice(host.options.keep ?? Infinity)
     .map((item) => item.directory)
@@ -109,10 +111,21 @@ const remove = Effect.fnUntraced(function* (
 })
 
 /** The latest of: its creation, a move of its HEAD, and anything in one of its sessions. */
-function lastUsed(target: Target.Info, sessions: readonly Activity.Session[]): number {
-  const log = target.entry && path.join(target.entry.gitdir, "logs", "HEAD")
-  const moved = log ? Paths.orMissing(() => statSync(log))?.mtimeMs : undefined
+const lastUsed = Effect.fnUntraced(function* (
+  target: Target.Info,
+  sessions: readonly Activity.Session[],
+): Effect.fn.Return<number> {
+  const moved = target.entry ? yield* headMoved(target.entry.gitdir) : 0
   return sessions
     .filter((session) => Paths.contains(target.directory, session.directory))
-    .reduce((latest, session) => Math.max(latest, session.updated), Math.max(target.record?.created ?? 0, moved ?? 0))
+    .reduce((latest, session) => Math.max(latest, session.updated), Math.max(target.record?.created ?? 0, moved))
+})
+
+/** Asks git, since `git gc` rewrites the reflog's file and a reftable has none. Without a reflog it is 0. */
+function headMoved(gitdir: string): Effect.Effect<number> {
+  const args = ["log", "--walk-reflogs", "-1", "--no-show-signature", "--date=unix", "--format=%gd", "HEAD", "--"]
+  return Git.run(gitdir, Git.at(gitdir, args)).pipe(
+    Effect.map((selector) => Number(selector.match(/@\{(\d+)\}/)?.[1] ?? 0) * 1000),
+    Effect.orElseSucceed(() => 0),
+  )
 }

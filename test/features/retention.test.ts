@@ -14,8 +14,13 @@ test("cleanup keeps the most recently used, and removes the rest with a snapshot
   const project = await t.another()
   const made = {}
   for (const name of ["committed", "talked", "old", "dirty", "new"]) made[name] = await project.create(name)
+  // A reflog counts whole seconds.
+  const second = Math.ceil(Date.now() / 1000)
+  await until(() => Date.now() > second * 1000 + 50)
   t.commit(made.committed, {})
   await session(project, made.talked)
+  // This rewrites every reflog, which is no use of a worktree.
+  project.git("gc", "--quiet")
   write(made.dirty, { "draft.txt": "draft" })
   expect((await project.rpc("cleanup")).removed).toEqual([])
 
