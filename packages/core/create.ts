@@ -7,7 +7,9 @@ import type { LifecycleError } from "./error.js"
 import { Hook } from "./hook.js"
 import { Host } from "./host.js"
 import { Intent } from "./intent.js"
+import { Lock } from "./lock.js"
 import { Owner } from "./owner.js"
+import { Paths } from "./paths.js"
 import type { Worktree } from "./payload.js"
 import { Place } from "./place.js"
 import type { Plan } from "./plan.js"
@@ -43,10 +45,13 @@ export const run = Effect.fn("Worktree.create")(function* (
     Effect.as(Intent.store.write(repository, begun.id, { ...begun, step, record }), { ...begun, step, record })
 
   const intent = yield* Effect.gen(function* () {
-    const strategy = host.strategies.get(plan.strategy)
+    // No other strategy can fill a worktree from a snapshot.
+    const strategy = options.restore ? undefined : host.strategies.get(plan.strategy)
     const record = strategy
       ? locate(repository, begun.record, yield* Checkout.delegate(strategy, plan, place))
       : yield* checkOut(plan, place, begun, options)
+    // An intent whose directory is not locked passes for one that a crash left.
+    if (!Paths.same(record.directory, place.directory)) yield* Lock.worktree(repository, record.directory)
     yield* save("setup", record)
     yield* Record.store.write(repository, record.slug, record)
     if (strategy && place.branch) yield* Checkout.attach(record.directory, place.branch)

@@ -25,6 +25,11 @@ export const attachFeatures = Effect.fnUntraced(function* (
     (patch: Seam.Patch): Activity.Run =>
     (step) =>
       Project.use(location, patch, (project) => Project.run(project, step))
+  // For the primary checkout's event handlers. Recovery runs hooks, which would wait for a reload too.
+  const handler =
+    (patch: Seam.Patch): Activity.Run =>
+    (step) =>
+      Project.use(location, patch, (project) => Project.provide(project, step), { handler: true })
   const primary = location.project.canonical
   const instance: Instance = {
     directory: location.directory,
@@ -32,7 +37,7 @@ export const attachFeatures = Effect.fnUntraced(function* (
     primary,
     options,
     primaryOptions: () => Server.state.bindings.get(primary)?.options,
-    run: runner("create"),
+    run: location.directory === primary ? handler("create") : runner("create"),
   }
   yield* Features.attach(context, instance)
   yield* context.session.hook("context", (request) =>
@@ -49,7 +54,7 @@ export const attachFeatures = Effect.fnUntraced(function* (
   if (location.directory !== primary || Exit.isFailure(options)) return
   const tree = yield* worktrees(context, { id: Features.ID })
   yield* tree.on("removed", (worktree) => instance.run(Pins.forget(worktree)))
-  yield* Archive.attach(tree, runner("sessions"))
+  yield* Archive.attach(tree, handler("sessions"))
   if (options.value.keep !== undefined) yield* Retention.attach(tree, runner("remove"))
 })
 

@@ -3,7 +3,7 @@ export * as Project from "./project.js"
 import type { Plugin } from "@opencode/plugin/effect"
 import { Effect, Fiber, type Scope } from "effect"
 import { type LifecycleError, refuse, toError } from "../core/error.js"
-import type { Host } from "../core/host.js"
+import { Host } from "../core/host.js"
 import { Recover } from "../core/recover.js"
 import { explain } from "../core/report.js"
 import { Repository } from "../core/repository.js"
@@ -29,6 +29,8 @@ export interface Info {
 export interface Call extends Host.Caller {
   /** The strategies of the calling Location, when a plugin calls. */
   readonly current?: Seam.Current | undefined
+  /** A reload waits for the primary checkout's event handlers, so they must not wait for its activation. */
+  readonly handler?: boolean | undefined
 }
 
 const builtins = new WeakSet<Seam.Strategy>()
@@ -49,7 +51,7 @@ export const open = Effect.fnUntraced(function* (
   const own = call.current?.directory === primary
   const context = own ? undefined : yield* seam.LocationServiceMap.contextEffect({ directory: primary })
   const activated = context ? Seam.local(context, "Plugin").awaitActivation : Effect.void
-  yield* activated
+  if (!call.handler) yield* activated
   const binding = Server.state.bindings.get(primary)
   if (!binding) return undefined
   const service = context ? Seam.local(context, "WorktreeStrategies") : (call.current as Seam.Strategies)
@@ -96,8 +98,9 @@ export function use<A>(
   location: Plugin.Context["location"],
   patch: Seam.Patch,
   run: (project: Info) => Effect.Effect<A, unknown>,
+  options?: Pick<Call, "handler">,
 ): Effect.Effect<A, LifecycleError> {
-  const call = { directory: location.directory, hooks: Registry.calling() }
+  const call = { ...options, directory: location.directory, hooks: Registry.calling() }
   return Effect.gen(function* () {
     const seam = Server.state.seam
     const reason = seam ? seam.off[patch] : Seam.UNREACHED
@@ -111,13 +114,17 @@ export function use<A>(
   }).pipe(detached, explain())
 }
 
-/** Runs an operation in an open project. */
-export function run<A>(
-  project: Info,
-  operation: Effect.Effect<A, LifecycleError, Host.Service | Activity.Service>,
-): Effect.Effect<A, LifecycleError> {
-  const activity = activityOf(project.seam, project.host.projectID)
-  return Recover.before(project.host, Effect.provideService(operation, Activity.Service, activity))
+/** Runs an operation in an open project, after settling any that a crash cut short. */
+export function run<A>(project: Info, operation: Host.Step<A, Activity.Service>): Effect.Effect<A, LifecycleError> {
+  return Recover.before(project.host, provide(project, operation))
+}
+
+/** Runs a step in an open project, and nothing else. */
+export function provide<A>(project: Info, step: Host.Step<A, Activity.Service>): Effect.Effect<A, LifecycleError> {
+  return step.pipe(
+    Effect.provideService(Activity.Service, activityOf(project.seam, project.host.projectID)),
+    Effect.provideService(Host.Service, project.host),
+  )
 }
 
 /** Runs to the end even if the caller goes away, or if the caller's own Location is evicted. */

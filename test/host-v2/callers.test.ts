@@ -3,7 +3,7 @@ import { existsSync } from "node:fs"
 import path from "node:path"
 import { configuration, until, write } from "../../packages/testkit/index.js"
 import { plugin } from "../support/probe.js"
-import { failure, list, read, suite } from "../support/suite.js"
+import { failure, list, read, stored, suite } from "../support/suite.js"
 
 const t = suite(2)
 
@@ -108,6 +108,18 @@ test("after reloads nothing happens twice, and a project that drops the plugin i
   expect(t.probe.calls.filter((call) => call.kind.startsWith("create"))).toEqual([])
 })
 
+test("a reload while afterRemove runs waits for it, and the project goes on", async () => {
+  const gate = path.join(t.server.sandbox.folder("gate"), "open")
+  const project = await t.another({ options: { afterRemove: `until [ -e ${gate} ]; do sleep 0.05; done` } })
+  await project.remove(await project.create("before"))
+  const plugins = [t.probe.plugin(t.server.sandbox, "reloaded")]
+  write(project.directory, { "opencode.json": configuration(2, { options: { branch: "new/{name}" }, plugins }) })
+  await t.probe.next("cleanup", project.directory)
+  write(path.dirname(gate), { open: "" })
+  await until(() => list(stored(project, "ports")).length === 0)
+  expect((await project.rpc("create", { name: "after" })).branch).toBe("new/after")
+})
+
 test("a worktree of a second clone of the project is made and removed in that clone", async () => {
   const project = await t.another()
   const clone = t.server.sandbox.folder("clone")
@@ -142,6 +154,8 @@ test.each(["copy", "git"])("another plugin's strategy, named %s, makes and remov
     plugins: [t.probe.plugin(t.server.sandbox), strategy],
   })
   t.probe.on("create.before", (draft) => void (draft.name = "hooked"))
+  // Every call first settles the operations that look abandoned.
+  t.probe.on("create.after", () => project.rpc("list"))
   const directory = await project.create("asked")
   expect(await project.event("created", directory)).toMatchObject({
     directory: path.join(home, "hooked"),
@@ -153,6 +167,28 @@ test.each(["copy", "git"])("another plugin's strategy, named %s, makes and remov
   expect(await project.event("removed", directory)).toMatchObject({ branch: "copy/hooked", reason: "removed" })
   expect(t.probe.seen("cleanup", directory).map((call) => call.input)).toEqual([{ existed: true }])
   expect([list(home), await project.rows()]).toEqual([["hooked.removed"], []])
+})
+
+test("restore brings the work back where a plugin has replaced the git strategy", async () => {
+  const strategy = plugin(
+    t.server.sandbox,
+    `import { execFileSync } from "node:child_process"
+     export default { id: "own-git", setup: async (ctx) => {
+       const worktree = (...args) => execFileSync("git", ["worktree", ...args], { cwd: ctx.location.directory })
+       await ctx.worktree.transform((editor) => editor.add({
+         id: "git",
+         create: async ({ directory }) => (worktree("add", "--detach", directory), { directory }),
+         remove: async ({ directory }) => void worktree("remove", "--force", directory),
+         list: async () => [],
+       }))
+     } }`,
+  )
+  const project = await t.server.project({ plugins: [strategy] })
+  const directory = await project.create("theirs")
+  write(directory, { "draft.txt": "draft" })
+  await project.remove(directory, { force: true })
+  await project.rpc("restore", { id: (await project.event("removed", directory)).snapshot })
+  expect(read(directory, "draft.txt")).toBe("draft")
 })
 
 test("the Effect form of the SDK", async () => {
