@@ -39,7 +39,7 @@ export const check = Effect.fn("Worktree.guard")(function* (directory: string, r
   if (request.operation === "remove" && lock !== undefined)
     return yield* refuse(no(`it is locked${lock && ` (${lock})`}`, "Run `git worktree unlock` on it first."))
   if (state === "away" && !request.force)
-    return yield* needsForce("its parent directory is missing, as on a disk that is not mounted", "it is forgotten")
+    return yield* needsForce("it went missing with its parent, as on a disk that is not mounted", "it is forgotten")
 
   const checkouts = [host.primary, ...[...targets, ...(yield* host.inventory.list)].map((item) => item.directory)]
   const inner = checkouts.find(

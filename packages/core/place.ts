@@ -24,6 +24,7 @@ export interface Info {
 
 /** Finds the first name that is not in use, and holds its lock for the scope. */
 export const reserve = Effect.fnUntraced(function* (plan: Plan.Info): Host.Steps<Info, Scope.Scope> {
+  if (!Paths.exists(plan.parent)) yield* noteAway(plan.parent)
   for (let attempt = 1; attempt <= (plan.exact ? 1 : MAX_SUFFIX); attempt++) {
     const directory = path.join(plan.parent, Name.folder(Name.numbered(plan.name, attempt)))
     if (Paths.exists(directory)) continue
@@ -44,7 +45,7 @@ const consider = Effect.fnUntraced(function* (
   if ((yield* Target.busy(plan.repository)).has(Paths.key(directory))) return undefined
   // A worktree that was deleted by hand gives up its name.
   const old = yield* Target.find(directory)
-  if (old?.entry?.locked !== undefined) return undefined
+  if (old && Target.state(old) === "away") return undefined
   if (old) yield* Remove.prune(old).pipe(logged(`Could not clear the leftover of ${directory}`))
   if (old && (yield* Target.find(directory))) return undefined
 
@@ -60,4 +61,13 @@ const consider = Effect.fnUntraced(function* (
       `The branch ${wanted} is already checked out at ${found.checkedOutAt}. Nothing was created. Name another branch.`,
     )
   return { directory, branch: { name: wanted, commit: found.commit } }
+})
+
+/** Once the parent has been made again, the worktrees on a disk that is not mounted would pass for deleted ones. */
+const noteAway = Effect.fnUntraced(function* (parent: string): Host.Steps {
+  for (const target of yield* Target.scan()) {
+    const folder = path.dirname(target.directory)
+    if (!(target.record || target.listed) || !Paths.contains(folder, parent) || Paths.exists(folder)) continue
+    yield* Target.remember(target.repository, { ...(yield* Target.describe(target)), away: true })
+  }
 })

@@ -24,6 +24,8 @@ export const Info = z.object({
   source: z.string(),
   base: z.string().nullable(),
   created: z.number(),
+  /** It went missing with its parent, which has been made again since. Cleared when it is seen to be back. */
+  away: z.literal(true).optional(),
 })
 export type Info = z.infer<typeof Info>
 

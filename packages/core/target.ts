@@ -131,7 +131,9 @@ export function busy(repository: Repository.Info): Effect.Effect<ReadonlyMap<str
 export function state(target: Info): "live" | Leftover.State {
   // Only a strategy knows what its own worktrees look like.
   const live = (target.entry && Entry.isLive(target.entry)) || (target.foreign && Paths.isDirectory(target.directory))
-  return live ? "live" : Leftover.state(target.directory, target.entry)
+  if (live) return "live"
+  const found = Leftover.state(target.directory, target.entry)
+  return found === "leftover" && target.record?.away ? "away" : found
 }
 
 /** The record, unless somebody else has made a new worktree at its path: having made the old one gives no rights over that. */

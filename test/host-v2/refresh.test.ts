@@ -109,6 +109,22 @@ test.each(["locked", "unmounted"])("a missing directory that is %s loses only it
   expect(t.project.events("removed", directory)).toEqual([])
 })
 
+test("a create where a disk is not mounted leaves that disk's worktrees alone", async () => {
+  const parent = t.server.sandbox.folder("disk")
+  const directory = await t.project.create("absent", { directory: parent })
+  renameSync(parent, `${parent}.away`)
+  expect(await t.project.create("absent", { directory: parent })).toBe(`${directory}-2`)
+  await t.project.refresh()
+  expect([entries(t.project).includes(directory), t.project.events("removed", directory)]).toEqual([true, []])
+
+  renameSync(path.join(`${parent}.away`, "absent"), directory)
+  await t.project.refresh()
+  expect(await t.project.rows()).toContain(directory)
+  rmSync(directory, { recursive: true })
+  await t.project.refresh()
+  expect((await t.project.event("removed", directory)).reason).toBe("pruned")
+})
+
 test("the row and the slug follow `git worktree move`, and the old path gets a slug of its own", async () => {
   const directory = await t.project.create("mover")
   const { slug } = await t.project.event("created", directory)
