@@ -6,15 +6,30 @@ import { Entry } from "../core/entry.js"
 import type { LifecycleError } from "../core/error.js"
 import { Git } from "../core/git.js"
 import { Paths } from "../core/paths.js"
-import { explain } from "../core/report.js"
+import { explain, logged } from "../core/report.js"
 import type { Worktrees } from "../sdk/effect.js"
 import { homeOf, type Instance } from "./instance.js"
 
+/** A submodule that the source checkout has initialised: `from` there, and `to` in the worktree. */
+interface Submodule {
+  readonly key: string
+  readonly folder: string
+  readonly from: string
+  readonly to: string
+}
+
+const local = ["-c", "protocol.file.allow=always"]
+
 /** Initialises, in each worktree that is created, restored or reset, the submodules that its source has initialised. */
 export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: Instance): Effect.fn.Return<void> {
-  for (const name of ["create.after", "reset.after"] as const)
+  const steps = [
+    ["create.after", initialise],
+    ["reset.before", catchUp],
+    ["reset.after", initialise],
+  ] as const
+  for (const [name, step] of steps)
     yield* tree.hook(name, (worktree) =>
-      Effect.flatMap(homeOf(instance, worktree), ({ source }) => initialise(source, worktree.directory)),
+      Effect.flatMap(homeOf(instance, worktree), ({ source }) => step(source, worktree.directory)),
     )
 })
 
@@ -22,50 +37,64 @@ const initialise = Effect.fnUntraced(function* (
   source: string,
   directory: string,
 ): Effect.fn.Return<void, LifecycleError> {
-  if (!Paths.exists(path.join(directory, ".gitmodules"))) return
-  const listed = yield* Git.ask(directory, [
-    "config",
-    "-z",
-    "--file",
-    ".gitmodules",
-    "--get-regexp",
-    String.raw`^submodule\..*\.path$`,
-  ])
-  for (const record of Git.split(listed ?? "")) {
+  for (const submodule of yield* list(source, directory)) {
+    // A restored submodule is there already, with its own work in it.
+    if (Paths.list(submodule.to).length === 0)
+      yield* clone(directory, submodule).pipe(
+        explain((message) => `Could not initialise the submodule ${submodule.folder}: ${message}`),
+      )
+    if (Entry.gitdir(submodule.to)) yield* initialise(submodule.from, submodule.to)
+  }
+})
+
+/** A reset's target may name commits that only the source's copies have. Without them it can still ask the remotes. */
+const catchUp = Effect.fnUntraced(function* (
+  source: string,
+  directory: string,
+): Effect.fn.Return<void, LifecycleError> {
+  const refs = ["+HEAD:refs/remotes/opencode-source/head", "+refs/heads/*:refs/remotes/opencode-source/branches/*"]
+  for (const { from, to } of yield* list(source, directory)) {
+    if (!Entry.gitdir(to)) continue
+    yield* fetch(to, ["--prune", "--no-tags", "--", from, ...refs])
+    yield* catchUp(from, to)
+  }
+}, logged("Could not fetch from the source checkout's submodules"))
+
+const list = Effect.fnUntraced(function* (
+  source: string,
+  directory: string,
+): Effect.fn.Return<Submodule[], LifecycleError> {
+  if (!Paths.exists(path.join(directory, ".gitmodules"))) return []
+  const paths = String.raw`^submodule\..*\.path$`
+  const listed = yield* Git.ask(directory, ["config", "-z", "--file", ".gitmodules", "--get-regexp", paths])
+  return Git.split(listed ?? "").flatMap((record) => {
     const [, key = "", folder = ""] = record.match(/^(.*?)\.path\n(.*)$/s) ?? []
     const [from, to] = [path.join(source, folder), path.join(directory, folder)]
-    if (!Paths.leadsInto(directory, to) || Paths.same(directory, to) || !Entry.gitdir(from) || !Paths.isDirectory(to))
-      continue
-    // A restored submodule is there already, with its own work in it.
-    if (Paths.list(to).length === 0)
-      yield* clone(directory, key, folder, from).pipe(
-        explain((message) => `Could not initialise the submodule ${folder}: ${message}`),
-      )
-    if (Entry.gitdir(to)) yield* initialise(from, to)
-  }
+    const inside = Paths.leadsInto(directory, to) && !Paths.same(directory, to)
+    return inside && Entry.gitdir(from) && Paths.isDirectory(to) ? { key, folder, from, to } : []
+  })
 })
 
 /** Clones from the source's copy, which needs no network and has its unpushed commits, then points it at the real remote. */
 const clone = Effect.fnUntraced(function* (
   directory: string,
-  key: string,
-  folder: string,
-  from: string,
+  { key, folder, from, to }: Submodule,
 ): Effect.fn.Return<void, LifecycleError> {
-  const to = path.join(directory, folder)
   const update = ["--literal-pathspecs", "submodule", "--quiet", "update", "--init", "--checkout", "--", folder]
   // A nested submodule is registered in a configuration of its own, and must get its real URL there.
   yield* Git.run(directory, ["--literal-pathspecs", "submodule", "--quiet", "init", "--", folder])
   const url = yield* Git.ask(directory, ["config", `${key}.url`])
-  const local = ["-c", "protocol.file.allow=always"]
   const env = { OPENCODE_SUBMODULE: from }
   const hadCommit = yield* Effect.isSuccess(
     Git.run(directory, [...local, `--config-env=${key}.url=OPENCODE_SUBMODULE`, ...update], { env }),
   )
   if (url && Entry.gitdir(to)) {
     yield* Git.run(to, ["config", "remote.origin.url", url])
-    const mirror = ["fetch", "--quiet", "--no-recurse-submodules", "--", from, "+refs/remotes/*:refs/remotes/*"]
-    yield* Git.run(to, [...local, ...mirror])
+    yield* fetch(to, ["--", from, "+refs/remotes/*:refs/remotes/*"])
   }
   if (!hadCommit) yield* Git.run(directory, update)
 })
+
+function fetch(directory: string, args: readonly string[]): Effect.Effect<string, LifecycleError> {
+  return Git.run(directory, [...local, "fetch", "--quiet", "--no-recurse-submodules", ...args])
+}

@@ -80,8 +80,11 @@ describe.each(hosts)("provisioning on OpenCode %d", (host) => {
     expect([read(directory, "used/inner/inner.txt"), list(path.join(directory, "unused"))]).toEqual(["inner", []])
     const url = (folder) => t.git(path.join(directory, folder), "remote", "get-url", "origin")
     expect([url("used"), url("used/inner"), t.git(directory, "status", "--short")]).toEqual([origin, inner, ""])
+    // The default branch moves on to commits that only the source's submodules have.
+    for (const folder of ["used/inner", "used", "."])
+      t.commit(path.join(project.directory, folder), { "new.txt": folder })
     await project.reset(directory)
-    expect(read(directory, "used/inner/inner.txt")).toBe("inner")
+    expect(read(directory, "used/inner/new.txt")).toBe("used/inner")
   })
 
   test("commands get their values through the environment, so shell characters stay text", async () => {
