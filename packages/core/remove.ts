@@ -28,6 +28,8 @@ export interface Input {
   readonly force: boolean
   /** Retention saves uncommitted changes without force, so a running session or a failed hook still stops it. */
   readonly reason?: "removed" | "retention"
+  /** The caller's own refusals, which are made each time that the guard's are. */
+  readonly veto?: Host.Step
 }
 
 /** Removes a worktree, or clears the leftover of one. If it fails, the worktree is whole. */
@@ -37,7 +39,10 @@ export const run = Effect.fn("Worktree.remove")(function* (input: Input): Host.S
   const target = yield* Target.claim(input.directory)
   if (target === "ended") return
   const check = (saveChanges: boolean): Host.Step =>
-    Guard.check(target.directory, { operation: "remove", force, saveChanges })
+    Effect.andThen(
+      input.veto ?? Effect.void,
+      Guard.check(target.directory, { operation: "remove", force, saveChanges }),
+    )
   yield* check(reason === "retention")
   if (Target.state(target) !== "live") return yield* prune(target)
   if (target.foreign && !host.strategies.has(target.strategy))

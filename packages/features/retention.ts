@@ -1,6 +1,7 @@
 export * as Retention from "./retention.js"
 
-import { Clock, Effect, Queue, type Scope } from "effect"
+import { Clock, Effect, Queue, Result, type Scope } from "effect"
+import { refuse } from "../core/error.js"
 import { Git } from "../core/git.js"
 import { Host } from "../core/host.js"
 import { Paths } from "../core/paths.js"
@@ -100,14 +101,20 @@ function finished(directory: string): Host.Step {
 const remove = Effect.fnUntraced(function* (
   directory: string,
 ): Host.Steps<Omit<Cleanup["kept"][number], "directory"> | undefined, Activity.Service> {
-  // Earlier removals took time, in which somebody may have pinned this one or opened a terminal in it.
-  const now = (yield* Protection.survey()).find(({ target }) => target.directory === directory)
-  if (!now) return undefined
-  if (now.protectedBy.length > 0) return { protectedBy: [...now.protectedBy] }
-  return yield* Remove.run({ directory, force: false, reason: "retention" }).pipe(
-    explain(),
-    Effect.match({ onSuccess: () => undefined, onFailure: (error) => ({ protectedBy: [], error: error.message }) }),
+  const protection = Protection.survey().pipe(
+    Effect.map((found) => found.find(({ target }) => target.directory === directory)?.protectedBy),
+    Effect.provideService(Activity.Service, yield* Activity.Service),
   )
+  // Earlier removals and the teardown take time, in which somebody may pin this one or open a terminal in it.
+  const veto = Effect.flatMap(protection, (reasons) => (reasons?.length ? refuse("It is protected") : Effect.void))
+  const outcome = yield* Remove.run({ directory, force: false, reason: "retention", veto }).pipe(
+    explain(),
+    Effect.result,
+  )
+  if (Result.isSuccess(outcome)) return undefined
+  const reasons = yield* protection
+  if (!reasons) return undefined
+  return reasons.length > 0 ? { protectedBy: [...reasons] } : { protectedBy: [], error: outcome.failure.message }
 })
 
 /** The latest of: its creation, a move of its HEAD, and anything in one of its sessions. */

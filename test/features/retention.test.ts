@@ -87,6 +87,14 @@ test("it runs after creates; a failed teardown keeps the worktree, which is then
   )
 })
 
+test("a pin that is set during the teardown keeps the worktree", async () => {
+  const project = await t.another()
+  const directory = await project.create("saved")
+  await t.configure(project, { keep: 0 })
+  t.probe.on("remove.before", () => project.rpc("pin", { directory, pinned: true }))
+  expect(await project.rpc("cleanup")).toEqual({ removed: [], kept: [{ directory, protectedBy: ["pinned"] }] })
+})
+
 test("cleanup with `only` removes no other, and takes any spelling of a path", async () => {
   const project = await t.another()
   const [named, other] = [await project.create("named"), await project.create("other")]
