@@ -27,8 +27,13 @@ export function environment(): NodeJS.ProcessEnv {
 
 /** Runs git and returns its output. Any exit code but 0 fails with git's own words. */
 export function run(cwd: string, args: readonly string[], options?: Options): Effect.Effect<string, LifecycleError> {
+  return Effect.map(output(cwd, args, options), (result) => result.stdout)
+}
+
+/** The same, with git's warnings. */
+export function output(cwd: string, args: readonly string[], options?: Options): Effect.Effect<Result, LifecycleError> {
   return Effect.flatMap(exec(cwd, args, options), (result) =>
-    result.code === 0 ? Effect.succeed(result.stdout) : failed(result),
+    result.code === 0 ? Effect.succeed(result) : failed(result),
   )
 }
 

@@ -64,7 +64,7 @@ const settle = Effect.fn("Worktree.recover")(function* (
 function create(repository: Repository.Info, intent: Intent.Create): Host.Step {
   if (intent.step === "announce" && Paths.exists(intent.record.directory))
     return Effect.asVoid(Create.announce(repository, intent))
-  return Rollback.create(repository, intent.id, { crashed: true })
+  return Rollback.create(repository, intent.id)
 }
 
 /** The rename is the point of no return: before it the worktree is whole, and after it the removal is finished. */

@@ -25,7 +25,6 @@ import { Trash } from "./trash.js"
 export const create = Effect.fn("Worktree.rollback")(function* (
   repository: Repository.Info,
   id: string,
-  options?: { readonly crashed: boolean },
 ): Host.Steps<void, Scope.Scope> {
   const host = yield* Host.Service
   const intent = yield* Intent.store.read(repository, id)
@@ -49,7 +48,7 @@ export const create = Effect.fn("Worktree.rollback")(function* (
       yield* Checkout.unlock(target.entry)
     }
     // If somebody has locked it or put a worktree inside, it is theirs now, and the next refresh lists it.
-    yield* undo(target, intent.step !== "checkout", options?.crashed ?? false).pipe(logged(`Kept ${record.directory}`))
+    yield* undo(target, intent.step !== "checkout").pipe(logged(`Kept ${record.directory}`))
     return yield* Intent.store.remove(repository, id)
   }
   if (locked) {
@@ -67,18 +66,13 @@ export const create = Effect.fn("Worktree.rollback")(function* (
   yield* Intent.store.remove(repository, id)
 }, Effect.scoped)
 
-const undo = Effect.fnUntraced(function* (
-  target: Target.Info,
-  setUp: boolean,
-  crashed: boolean,
-): Host.Steps<void, Scope.Scope> {
+const undo = Effect.fnUntraced(function* (target: Target.Info, setUp: boolean): Host.Steps<void, Scope.Scope> {
   yield* Guard.check(target.directory, { operation: "remove", force: true, saveChanges: true })
   const payload = yield* Target.payload(yield* Target.describe(target))
   if (setUp) yield* Hook.run("remove.before", { ...payload, force: true }, { force: true })
   yield* Remove.stop(target, true)
-  // Files that the checkout never got to are nobody's work. Nor are the ignored files of a setup that has just failed.
-  const needsSnapshot = (work: Work.Info): boolean =>
-    Work.any({ ...work, ownIgnored: work.ownIgnored && crashed, status: { ...work.status, deleted: [] } })
+  // Files that the checkout never got to are nobody's work.
+  const needsSnapshot = (work: Work.Info): boolean => Work.any({ ...work, status: { ...work.status, deleted: [] } })
   yield* Remove.discard(target, { reason: "rollback", force: true, needsSnapshot })
 })
 

@@ -10,6 +10,8 @@ import { until } from "./wait.js"
 export interface ServerOptions {
   /** Which OpenCode to run. The default is 2. */
   readonly host?: Major
+  /** The program to start, in place of the installed one. */
+  readonly executable?: string
   /** Global configuration. A project's own goes to `project()`. */
   readonly config?: object
   readonly env?: NodeJS.ProcessEnv
@@ -75,7 +77,7 @@ export class Server {
     this.url = `http://127.0.0.1:${port}`
     const config = this.#options.config && { OPENCODE_CONFIG_CONTENT: JSON.stringify(this.#options.config) }
     const child = spawn(
-      executable(this.host),
+      this.#options.executable ?? executable(this.host),
       ["serve", "--hostname", "127.0.0.1", "--port", String(port), "--print-logs"],
       {
         cwd: this.sandbox.env.HOME,

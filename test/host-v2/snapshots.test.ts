@@ -53,6 +53,8 @@ const states = {
     t.git(d, "update-index", "--skip-worktree", "b.txt")
     write(d, { "a.txt": "assumed", "b.txt": "skipped" })
   },
+  "a file hidden from git but not edited": (d) => (t.git(d, "update-index", "--skip-worktree", "dir/c.txt"), mess(d)),
+  "a name that git's index rejects": (d) => (write(d, { "backup/.Git/config": "kept" }), mess(d)),
   "a sparse checkout": (d) => (t.git(d, "sparse-checkout", "set", "--sparse-index", "dir"), mess(d)),
   "a split index": (d) => (t.git(d, "update-index", "--split-index"), mess(d)),
   "a branch with no commit yet": (d) => (t.git(d, "checkout", "--quiet", "--orphan", "unborn"), mess(d)),
@@ -169,6 +171,40 @@ test("a reset's snapshot is restored beside the worktree, and its branch stays w
   expect((await t.project.event("created", restored.directory)).restored).toEqual({ snapshot, directory })
 })
 
+test("a reset in the middle of a rebase saves the commits that were still to be picked", async () => {
+  const project = await t.another({ files: tracked })
+  const directory = await project.create("picking")
+  const tip = t.commit(directory, { "a.txt": "ours\n" })
+  t.commit(project.directory, { "a.txt": "theirs\n" })
+  expect(() => t.git(directory, "rebase", "main")).toThrow()
+  const { snapshot } = await project.rpc("reset", { directory })
+  expect(project.git("for-each-ref", "--contains", tip)).toContain(snapshot)
+})
+
+test("an included secret stays out of git on a branch that does not ignore it", async () => {
+  const project = await t.another({ options: { base: "older" } })
+  project.git("branch", "older")
+  t.commit(project.directory, { ".gitignore": ".env\nlocal/\n", ".worktreeinclude": ".env\nlocal/\n" })
+  write(project.directory, { ".env": "hunter2", "local/key": "hunter2" })
+  const directory = await project.create("older")
+  write(directory, { "draft.txt": "draft" })
+  const id = await roundTrip(project, directory)
+  expect(project.git("show", `refs/opencode/snapshots/${id}:draft.txt`)).toBe("draft")
+  expect(project.git("cat-file", "--batch-all-objects", "--batch")).not.toContain("hunter2")
+})
+
+test("an ignored file that was written before a create failed is saved by its rollback", async () => {
+  const project = await t.another({ files: tracked })
+  t.probe.on(
+    "create.after",
+    ({ directory }) => (write(directory, { ".env": "typed" }), Promise.reject(new Error("no"))),
+  )
+  await failure(project.create("failed"))
+  t.probe.clear()
+  const [{ id }] = (await project.rpc("snapshots")).snapshots
+  expect(read((await project.rpc("restore", { id })).directory, ".env")).toBe("typed")
+})
+
 test("plain git recovers the work; ignored files stay out of git, and are their owner's alone", async () => {
   const { directory } = await t.project.rpc("create", { name: "plain", branch: "plain" })
   mess(directory)
@@ -198,9 +234,10 @@ test("plain git recovers the work; ignored files stay out of git, and are their 
 
 test("a worktree with nothing of its own makes no snapshot", async () => {
   const project = await t.another({ files: tracked })
-  write(project.directory, { ".env": "the same" })
+  const copies = { ".env": "the same", "large.db": Buffer.alloc(2 << 20, "db") }
+  write(project.directory, copies)
   const directory = await project.create("clean")
-  write(directory, { "node_modules/x/index.js": "", ".env": "the same" })
+  write(directory, { "node_modules/x/index.js": "", ...copies })
   await project.remove(directory)
   expect((await project.event("removed", directory)).snapshot).toBeNull()
   expect(project.git("for-each-ref", "refs/opencode")).toBe("")

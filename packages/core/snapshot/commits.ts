@@ -12,7 +12,7 @@ export const NAMESPACE = "refs/opencode/snapshots"
 
 // Besides HEAD and its reflog, these live in a worktree's own git directory and go with it.
 const ownRefs = ["MERGE_HEAD", "MERGE_AUTOSTASH", "CHERRY_PICK_HEAD", "--glob=refs/worktree/*", "--glob=refs/bisect/*"]
-const ownFiles = ["rebase-merge/autostash", "rebase-apply/autostash"]
+const ownFiles = ["rebase-merge", "rebase-apply"].flatMap((folder) => [`${folder}/autostash`, `${folder}/orig-head`])
 
 /**
  * The tips of the commits that only this worktree keeps alive. A reset moves the branch and leaves the reflog;

@@ -27,6 +27,8 @@ export const Info = z.object({
   /** The permissions of edited and untracked files, of which a commit keeps only one bit. */
   edited: z.array(File),
   ignored: z.array(File),
+  /** The tracked files that were there though git was told not to look at them. */
+  hidden: z.array(Relative),
   folders: z.array(Relative),
   modules: z.array(Relative),
 })

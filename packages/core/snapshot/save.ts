@@ -7,13 +7,14 @@ import { Bytes } from "../bytes.js"
 import { Copy } from "../copy.js"
 import { Entry } from "../entry.js"
 import { attempt, type LifecycleError } from "../error.js"
+import { Git } from "../git.js"
 import type { Record } from "../record.js"
 import { explain, logged } from "../report.js"
 import type { Repository } from "../repository.js"
 import { Manifest } from "./manifest.js"
 import { Raw } from "./raw.js"
 import { Snapshots } from "./snapshots.js"
-import type { Status } from "./status.js"
+import { Status } from "./status.js"
 import { Work } from "./work.js"
 
 export interface Input {
@@ -22,6 +23,8 @@ export interface Input {
   readonly entry: Entry.Info
   readonly record: Record.Info
 }
+
+const COPIED_BYTES = 1024 * 1024
 
 // The rest of a git directory is the checkout's own state: its index, its sparse patterns, a merge or rebase under way.
 const notState = /^(gitdir|commondir|HEAD|locked|logs|modules|reftable|fsmonitor--daemon)$|\.lock$/
@@ -40,9 +43,9 @@ export function ifNeeded(
 
 const save = Effect.fn("Worktree.snapshot")(
   function* (input: Input, work: Work.Info): Effect.fn.Return<void, LifecycleError> {
-    const commits = yield* commit(input, work).pipe(Effect.scoped)
+    const { rejected, ...commits } = yield* commit(input, work).pipe(Effect.scoped)
     yield* Snapshots.updateRef(input.repository, [Manifest.ref(input.id), commits.commit])
-    const files = yield* attempt(() => copyAside(input, work))
+    const files = yield* attempt(() => copyAside(input, { ...work, status: Status.setAside(work.status, rejected) }))
     yield* Manifest.store.write(input.repository, input.id, {
       id: input.id,
       created: yield* Clock.currentTimeMillis,
@@ -50,6 +53,7 @@ const save = Effect.fn("Worktree.snapshot")(
       gitdir: input.entry.gitdir,
       ...commits,
       ...files,
+      hidden: [...work.status.hidden],
       folders: [...work.folders],
       modules: [...work.modules],
     })
@@ -97,7 +101,10 @@ const commit = Effect.fnUntraced(function* (input: Input, work: Work.Info) {
   const index = yield* commitIndex("Index", kept)
   yield* git(["update-index", "--force-remove", "-z", "--stdin"], Bytes.input(work.status.deleted))
   yield* git(["update-index", "--add", "--replace", "-z", "--stdin"], Bytes.input(work.status.edited))
-  return { index, commit: yield* commitIndex("Snapshot", [...head, index]) }
+  // Git passes over a name that no index may hold, such as `.Git/x`, without failing.
+  const taken = new Set(Git.split(yield* git(["ls-files", "-z"], { encoding: "latin1" })))
+  const rejected = work.status.edited.filter((name) => !taken.has(name))
+  return { index, rejected, commit: yield* commitIndex("Snapshot", [...head, index]) }
 })
 
 async function copyAside(input: Input, work: Work.Info): Promise<Pick<Manifest.Info, "edited" | "ignored">> {
@@ -122,7 +129,7 @@ async function copyAside(input: Input, work: Work.Info): Promise<Pick<Manifest.I
     ignored.push({ path: name, mode: stats.mode & 0o777 })
     await Copy.parent(to)
     // The original is about to be unlinked, so a second link keeps a large file without the time of a copy.
-    const large = stats.size > Work.SMALL_BYTES && stats.nlink === 1
+    const large = stats.size > COPIED_BYTES && stats.nlink === 1
     if (
       large &&
       (await link(from, to).then(

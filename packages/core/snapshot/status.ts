@@ -1,9 +1,10 @@
 export * as Status from "./status.js"
 
-import { Effect } from "effect"
-import { lstatSync } from "node:fs"
+import { Effect, Result } from "effect"
+import { lstatSync, readdirSync } from "node:fs"
+import { join } from "node:path"
 import { Bytes } from "../bytes.js"
-import type { LifecycleError } from "../error.js"
+import { type LifecycleError, refuse } from "../error.js"
 import { Git } from "../git.js"
 import { Paths } from "../paths.js"
 
@@ -31,8 +32,10 @@ export interface Info {
   readonly moved: string[]
   /** Repositories that were cloned or started inside the checkout. */
   readonly embedded: string[]
-  /** Ignored files that are not inside an ignored directory. */
+  /** Ignored files that are not inside an ignored directory, and others that stay out of git objects. */
   readonly ignored: string[]
+  /** Tracked files that are there, though git was told not to look at them. */
+  readonly hidden: readonly string[]
   readonly submodules: readonly string[]
 }
 
@@ -54,12 +57,16 @@ const listIndex = ["ls-files", "--stage", "-v", "-z"]
 
 /** Reads the status of a checkout. */
 export const read = Effect.fnUntraced(function* (directory: string): Effect.fn.Return<Info, LifecycleError> {
-  const [lines, listed] = yield* Effect.all(
-    [Git.run(directory, status, { encoding: "latin1" }), Git.run(directory, listIndex, { encoding: "latin1" })],
+  const [{ stdout, stderr }, listed] = yield* Effect.all(
+    [Git.output(directory, status, { encoding: "latin1" }), Git.run(directory, listIndex, { encoding: "latin1" })],
     { concurrency: 2 },
   )
+  const lines = Git.split(stdout)
+  // Git only warns of a folder that it cannot open, and leaves out what is in it.
+  const closed = stderr === "" ? undefined : unreadable(directory, new Set(lines), "")
+  if (closed) return yield* refuse(`${closed} cannot be read. Correct its permissions, or have git ignore it.`)
   const info = blank(listed)
-  for (const line of Git.split(lines)) {
+  for (const line of lines) {
     const folder = line.endsWith("/")
     if (line.startsWith("! ") && !folder) info.ignored.push(line.slice(2))
     if (line.startsWith("? ")) info[folder ? "embedded" : "edited"].push(line.slice(2, folder ? -1 : undefined))
@@ -73,7 +80,17 @@ export const read = Effect.fnUntraced(function* (directory: string): Effect.fn.R
     if (mode === GITLINK) info[info.submodules.includes(path) ? "moved" : "embedded"].push(path)
     else info[mode === ABSENT ? "deleted" : "edited"].push(path)
   }
-  return { ...info, edited: [...info.edited, ...(yield* hiddenEdits(directory, info.index))] }
+  const hidden = info.index.flatMap((item) => {
+    const stats = /[Sa-z]/.test(item.flag)
+      ? Paths.orMissing(() => lstatSync(Bytes.file(directory, item.path)))
+      : undefined
+    return stats && !stats.isDirectory() ? { ...item, file: stats.isFile() } : []
+  })
+  const edits = yield* hiddenEdits(
+    directory,
+    hidden.filter((item) => item.file),
+  )
+  return { ...info, hidden: hidden.map((item) => item.path), edited: [...info.edited, ...edits] }
 })
 
 /** What is left to read when the checkout is gone: its index. */
@@ -89,6 +106,25 @@ export function changed(info: Info): string[] {
   return Array.from(new Set([info.staged, info.edited, info.deleted, info.moved, info.embedded].flat()))
 }
 
+/** Has some untracked files kept as the ignored ones are. */
+export function setAside(info: Info, names: readonly string[]): Info {
+  const moved = new Set(names)
+  return { ...info, edited: info.edited.filter((name) => !moved.has(name)), ignored: [...info.ignored, ...moved] }
+}
+
+/** The first folder under `name` that cannot be listed, passing over those that the status lines say are ignored. */
+function unreadable(directory: string, lines: ReadonlySet<string>, name: string): string | undefined {
+  const names = Result.try(() => readdirSync(Bytes.file(directory, name), "latin1"))
+  if (Result.isFailure(names)) return join(directory, Bytes.text(name.slice(0, -1)))
+  for (const child of names.success) {
+    if (child === ".git" || lines.has(`! ${name}${child}/`)) continue
+    const stats = Paths.orMissing(() => lstatSync(Bytes.file(directory, name + child)))
+    const found = stats?.isDirectory() && unreadable(directory, lines, `${name}${child}/`)
+    if (found) return found
+  }
+  return undefined
+}
+
 function blank(listed: string): Info {
   const index = Git.split(listed).map((line) => {
     const tab = line.indexOf("\t")
@@ -96,18 +132,14 @@ function blank(listed: string): Info {
     return { flag, mode, object, stage, path: line.slice(tab + 1) }
   })
   const submodules = Array.from(new Set(index.flatMap((item) => (item.mode === GITLINK ? item.path : []))))
-  return { index, submodules, staged: [], edited: [], deleted: [], moved: [], embedded: [], ignored: [] }
+  return { index, submodules, staged: [], edited: [], deleted: [], moved: [], embedded: [], ignored: [], hidden: [] }
 }
 
 // `git status` passes over files marked assume-unchanged or skip-worktree, which is how people hide local edits.
 const hiddenEdits = Effect.fnUntraced(function* (
   directory: string,
-  index: readonly Indexed[],
+  present: readonly Indexed[],
 ): Effect.fn.Return<string[], LifecycleError> {
-  const present = index.filter(
-    (item) =>
-      /[Sa-z]/.test(item.flag) && Paths.orMissing(() => lstatSync(Bytes.file(directory, item.path)))?.isFile() === true,
-  )
   if (present.length === 0) return []
   const quote = (name: string): string =>
     `"${name.replace(/[^\w/.-]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`)}"\n`

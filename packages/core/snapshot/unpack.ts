@@ -24,6 +24,8 @@ export const into = Effect.fn("Worktree.unpack")(function* (
   yield* attempt(() => Copy.folder(Manifest.folder(repository, manifest.id, "git"), entry.gitdir))
   if (!Paths.exists(path.join(entry.gitdir, "index"))) yield* Git.run(entry.directory, ["read-tree", manifest.commit])
   yield* Git.run(entry.directory, ["checkout-index", "--all", "--force", "--index"])
+  const named = ["checkout-index", "--force", "--ignore-skip-worktree-bits", "-z", "--stdin"]
+  if (manifest.hidden.length > 0) yield* Git.run(entry.directory, named, Bytes.input(manifest.hidden))
   yield* applyEdits(repository, manifest, entry.directory).pipe(Effect.scoped)
   yield* attempt(async () => {
     for (const name of manifest.folders) await Copy.folder(path.join(files, name), path.join(entry.directory, name))

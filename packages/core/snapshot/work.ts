@@ -1,7 +1,6 @@
 export * as Work from "./work.js"
 
 import { Effect } from "effect"
-import { lstatSync, readFileSync, readlinkSync } from "node:fs"
 import path from "node:path"
 import { Bytes } from "../bytes.js"
 import { Entry } from "../entry.js"
@@ -9,10 +8,8 @@ import type { LifecycleError } from "../error.js"
 import { Paths } from "../paths.js"
 import type { Record } from "../record.js"
 import { Commits } from "./commits.js"
+import { Ignored } from "./ignored.js"
 import { Status } from "./status.js"
-
-/** The size up to which an ignored file is compared and copied. */
-export const SMALL_BYTES = 1024 * 1024
 
 /** What a worktree holds that exists nowhere else. */
 export interface Info {
@@ -35,7 +32,9 @@ export const find = Effect.fn("Worktree.survey")(function* (
   const live = Entry.isLive(entry)
   const [status, commits] = yield* Effect.all(
     [
-      live ? Status.read(entry.directory) : Status.readIndex(entry.gitdir),
+      live
+        ? Effect.flatMap(Status.read(entry.directory), (read) => Ignored.asInSource(record.source, read))
+        : Status.readIndex(entry.gitdir),
       Commits.atRisk(entry.gitdir, record, operation),
     ],
     { concurrency: 2 },
@@ -48,7 +47,7 @@ export const find = Effect.fn("Worktree.survey")(function* (
     status,
     commits,
     folders,
-    ownIgnored: hasOwnIgnored(entry.directory, record.source, status),
+    ownIgnored: Ignored.anyOwn(entry.directory, record.source, status),
     modules: Array.from(modules)
       .filter((module) => Paths.contains(entry.gitdir, module))
       .map((module) => path.relative(entry.gitdir, module)),
@@ -94,7 +93,7 @@ const submoduleHasWork = Effect.fnUntraced(function* (
   const status = yield* Status.read(directory)
   return (
     Status.changed(status).length > 0 ||
-    hasOwnIgnored(directory, source, status) ||
+    Ignored.anyOwn(directory, source, status) ||
     (yield* Commits.unpushed(gitdir)) ||
     (yield* foldersWithWork(directory, source, status)).length > 0
   )
@@ -108,17 +107,4 @@ function trackedFolders(status: Status.Info): Set<string> {
       folders.add(item.path.slice(0, end))
     }
   return folders
-}
-
-function hasOwnIgnored(directory: string, source: string, status: Status.Info): boolean {
-  return status.ignored.some((name) => {
-    const own = content(Bytes.file(directory, name))
-    return own === undefined || own !== content(Bytes.file(source, name))
-  })
-}
-
-function content(file: Buffer): string | undefined {
-  const stats = Paths.orMissing(() => lstatSync(file))
-  if (stats?.isSymbolicLink()) return `link ${readlinkSync(file)}`
-  return stats?.isFile() && stats.size <= SMALL_BYTES ? `file ${readFileSync(file, "latin1")}` : undefined
 }
