@@ -1,7 +1,7 @@
 export * as Instances from "./instances.js"
 
 import { Effect, type Scope } from "effect"
-import { attempt, type LifecycleError } from "../core/error.js"
+import { attempt, type LifecycleError, refuse } from "../core/error.js"
 import { Eviction } from "../core/eviction.js"
 import type { Host } from "../core/host.js"
 import { Paths } from "../core/paths.js"
@@ -21,7 +21,29 @@ export function watch(link: Seam.Link): void {
       }),
     track,
   )
+  link.watchDisposals((directory) => {
+    const { promise, resolve } = Promise.withResolvers<void>()
+    Server.state.disposals.set(promise, directory)
+    return () => (Server.state.disposals.delete(promise), resolve())
+  })
 }
+
+/** Waits for a disposal of the instance at a directory. Until that ends, the host hands out the half-closed instance. */
+export const settled = Effect.fnUntraced(function* (directory: string): Effect.fn.Return<void, LifecycleError> {
+  const pending = Array.from(Server.state.disposals).flatMap(([ended, at]) =>
+    Paths.same(at ?? directory, directory) ? ended : [],
+  )
+  if (pending.length === 0) return
+  yield* Effect.logInfo(`Waiting for ${directory} to be disposed of`)
+  // The caller may be the very cleanup that the disposal is waiting for.
+  yield* Effect.timeoutOrElse(
+    Effect.promise(() => Promise.all(pending)),
+    {
+      duration: Eviction.WAIT_SECONDS * 1000,
+      orElse: () => refuse(`The plugins of ${directory} are still shutting down. Try again when they have ended.`),
+    },
+  )
+})
 
 /** Disposes of every instance at or under a directory, and waits for the server's child processes there. */
 export const evict = Effect.fn("Worktree.evict")(function* (

@@ -30,7 +30,7 @@ export function make(link: Seam.Link, host: Host.Interface): Seam.Operations {
     remove: ({ directory }) =>
       run(
         Effect.gen(function* () {
-          const absolute = Paths.real(directory)
+          const absolute = Paths.real(yield* resolve(directory))
           if (Paths.exists(absolute) || (yield* Target.find(absolute)))
             yield* Remove.run({ directory: absolute, force: true })
           return true
@@ -38,12 +38,20 @@ export function make(link: Seam.Link, host: Host.Interface): Seam.Operations {
       ),
     reset: ({ directory }) =>
       run(
-        Reset.run({ directory: path.resolve(directory), force: true }).pipe(
+        resolve(directory).pipe(
+          Effect.flatMap((absolute) => Reset.run({ directory: absolute, force: true })),
           Effect.flatMap((worktree) => Effect.forkDetach(start(link, worktree.directory, undefined))),
           Effect.as(true),
         ),
       ),
   }
+}
+
+/** This host takes a relative path, but an empty one would name the server's own directory. */
+function resolve(directory: string): Effect.Effect<string, LifecycleError> {
+  return directory === "" || directory.includes("\0")
+    ? refuse(`Invalid directory: ${JSON.stringify(directory)} is not a path. Nothing was changed.`)
+    : Effect.succeed(path.resolve(directory))
 }
 
 const planFor = Effect.fnUntraced(function* (

@@ -10,6 +10,7 @@ import { Features } from "../features/index.js"
 import { Registry } from "../sdk/registry.js"
 import { Instances } from "./instances.js"
 import { Operations } from "./operations.js"
+import { Primary } from "./primary.js"
 import { Project } from "./project.js"
 import { Seam } from "./seam.js"
 import { Server } from "./server.js"
@@ -23,16 +24,21 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
   const scope = Scope.makeUnsafe()
   const run = <A>(step: Host.Step<A>): Effect.Effect<A, LifecycleError> =>
     Effect.promise(() => reached.promise).pipe(
-      Effect.flatMap((link) => Project.open(link, [])),
+      Effect.flatMap((link) => Project.open(link, { hooks: [], patient: false })),
       Effect.flatMap((host) =>
         host ? Recover.before(host, step) : refuse("The primary checkout does not have this plugin"),
       ),
     )
 
+  const options = await Project.promise(log, Options.load(values))
+  Server.state.options.set(directory, options)
+  // A request that comes during a disposal can make the host load the plugins again, before these have gone.
+  const current = (): boolean => Server.state.options.get(directory) === options
+
   await Effect.gen(function* () {
-    const options = yield* Options.load(values)
-    Server.state.options.set(directory, options)
-    const primary = input.project.worktree
+    // Each candidate gets the features, though only the primary checkout's hooks and handlers are ever called.
+    const candidates = Primary.candidates(input)
+    const primary = candidates.includes(input.worktree) ? input.worktree : (candidates[0] ?? input.project.worktree)
     yield* Features.attach(input, {
       directory,
       checkout: input.worktree,
@@ -62,7 +68,7 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
       Instances.watch(link)
       link.patch((caller) => {
         const opened = Effect.map(
-          Project.open(caller, Registry.calling()),
+          Project.open(caller, { hooks: Registry.calling(), patient: true }),
           (host) => host && Operations.make(caller, host),
         )
         return Project.promise(caller.log.bind(caller), opened)
@@ -76,8 +82,10 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
     async dispose() {
       // All of an instance's plugins go together, so one that forgets its `dispose` is not left behind. The host
       // awaits them in turn, and a later one may have to begin its own cleanup before its handlers can end.
-      for (const member of Registry.members((item) => item.instance === input.project)) void member.dispose()
+      for (const member of Registry.members((item) => current() && item.instance === input.project))
+        void member.dispose()
       await Project.promise(log, Scope.close(scope, Exit.void))
+      if (!current()) return
       Server.state.options.delete(directory)
       Server.state.instances.delete(directory)
     },

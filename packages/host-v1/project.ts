@@ -4,25 +4,27 @@ import { Effect, Logger } from "effect"
 import { attempt, type LifecycleError } from "../core/error.js"
 import type { Host } from "../core/host.js"
 import { Paths } from "../core/paths.js"
-import { Repository } from "../core/repository.js"
 import { Plugins } from "../features/plugins.js"
 import { Hooks } from "./hooks.js"
 import { Instances } from "./instances.js"
+import { Primary } from "./primary.js"
 import type { Seam } from "./seam.js"
 import { Server } from "./server.js"
 
-/** Loads the primary checkout of the caller's project. Undefined if it lacks this plugin, or is not a git repository. */
+/** The caller's project. Undefined if its primary checkout lacks this plugin, or it is not a git repository. */
 export const open = Effect.fnUntraced(function* (
   caller: Seam.Link,
-  hooks: readonly string[],
+  { hooks, patient }: { readonly hooks: readonly string[]; readonly patient: boolean },
 ): Effect.fn.Return<Host.Interface | undefined, LifecycleError> {
   const { project, worktree } = caller.instance
-  if (project.vcs !== "git" || !Repository.find(project.worktree)) return undefined
+  const found = yield* Primary.find(caller, patient)
+  if (!found) return undefined
+  const { directory: primary, options } = found
   // Again for each hook and event, since the host may dispose of the instance at any time.
-  const loaded = attempt(() => caller.load(project.worktree))
-  const primary = (yield* loaded).instance.directory
-  const options = Server.state.options.get(primary)
-  if (!options) return undefined
+  const loaded = Effect.andThen(
+    Instances.settled(primary),
+    attempt(() => caller.load(primary)),
+  )
 
   const sandboxes = Effect.map(
     attempt(() => caller.project()),
@@ -37,7 +39,7 @@ export const open = Effect.fnUntraced(function* (
   return {
     projectID: project.id,
     primary,
-    options: yield* options,
+    options,
     // The request's directory says nothing of who is asking: apps name the worktree that they are removing.
     caller: { hooks },
     inventory: {

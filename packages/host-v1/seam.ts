@@ -39,7 +39,9 @@ interface Services {
   readonly Plugin: { readonly list: () => Call<readonly Record<string, unknown>[]> }
   readonly InstanceStore: {
     readonly load: (input: { directory: string }) => Call<Instance>
+    readonly dispose: (instance: Instance) => Call
     readonly disposeDirectory: (directory: string) => Call
+    readonly disposeAll: () => Call
   }
   readonly Project: {
     readonly get: (id: string) => Call<{ sandboxes: readonly string[]; commands?: { start?: string } } | undefined>
@@ -54,7 +56,7 @@ const needs: { readonly [Name in keyof Services]: readonly (keyof Services[Name]
   Worktree: ["makeWorktreeInfo", "createFromInfo", "create", "remove", "reset", "list"],
   EventV2Bridge: ["publish"],
   Plugin: ["list"],
-  InstanceStore: ["load", "disposeDirectory"],
+  InstanceStore: ["load", "dispose", "disposeDirectory", "disposeAll"],
   Project: ["get", "addSandbox", "removeSandbox"],
   SessionStatus: ["list"],
   SessionRunState: ["cancel"],
@@ -176,6 +178,16 @@ export class Link {
           return Effect.andThen(admitted ? Effect.promise(() => admitted) : Effect.void, stock(input))
         }).pipe(Effect.tap((instance) => Effect.sync(() => loaded(instance)))),
     )
+  }
+
+  /** Tells `begin` of each disposal, without a directory if it is of every instance, and calls its result at the end. */
+  watchDisposals(begin: (directory?: string) => () => void): void {
+    const store = this.services.InstanceStore
+    const watched = (disposal: Call, directory?: string): Call =>
+      Effect.suspend(() => Effect.ensuring(disposal, Effect.sync(begin(directory))))
+    wrap(store, "dispose", (stock) => (instance) => watched(stock(instance), instance.directory))
+    wrap(store, "disposeDirectory", (stock) => (directory) => watched(stock(directory), directory))
+    wrap(store, "disposeAll", (stock) => () => watched(stock()))
   }
 
   private run<A>(effect: Call<A>): Promise<A> {

@@ -12,6 +12,8 @@ interface State {
   readonly options: Map<string, Effect.Effect<Options.Info, LifecycleError>>
   /** The loaded instances, by directory. */
   readonly instances: Map<string, Seam.Instance>
+  /** The disposals under way, each with its directory, or undefined if it is of every instance. */
+  readonly disposals: Map<Promise<void>, string | undefined>
   /** The host reads a project's sandboxes and writes them back, so two changes at once would lose one. */
   readonly inventory: Semaphore.Semaphore
   /** A workspace is named in one call and created in another. Its plan waits here, by directory. */
@@ -22,6 +24,7 @@ interface State {
 export const state = shared<State>("host-v1/v1", () => ({
   options: new Map(),
   instances: new Map(),
+  disposals: new Map(),
   inventory: Semaphore.makeUnsafe(1),
   plans: new Map(),
 }))

@@ -1,0 +1,53 @@
+export * as Primary from "./primary.js"
+
+import { Effect } from "effect"
+import path from "node:path"
+import { Entry } from "../core/entry.js"
+import { attempt, type LifecycleError } from "../core/error.js"
+import type { Options } from "../core/options.js"
+import { Paths } from "../core/paths.js"
+import { Instances } from "./instances.js"
+import type { Seam } from "./seam.js"
+import { Server } from "./server.js"
+
+/** The checkout whose options and plugins serve a project. */
+export interface Info {
+  readonly directory: string
+  readonly options: Options.Info
+}
+
+/**
+ * The checkouts that may be the primary one, best first. The host's own answer is the first that it ever opened,
+ * which may be a linked worktree, another clone, or a path that is gone.
+ */
+export function candidates({ project, worktree }: Seam.Instance): string[] {
+  if (project.vcs !== "git") return []
+  const found = [main(project.worktree), project.worktree, main(worktree)].flatMap((checkout) =>
+    checkout && Entry.common(checkout) ? checkout : [],
+  )
+  return found.length > 0 ? Array.from(new Set(found)) : [worktree]
+}
+
+/** The first candidate that has this plugin. `patient` is for callers that a disposal cannot be waiting for. */
+export const find = Effect.fnUntraced(function* (
+  caller: Seam.Link,
+  patient: boolean,
+): Effect.fn.Return<Info | undefined, LifecycleError> {
+  for (const candidate of candidates(caller.instance)) {
+    if (patient) yield* Instances.settled(candidate)
+    const directory = Server.state.options.has(candidate)
+      ? candidate
+      : (yield* attempt(() => caller.load(candidate))).instance.directory
+    const options = Server.state.options.get(directory)
+    if (options) return { directory, options: yield* options }
+  }
+  return undefined
+})
+
+/** The checkout that holds a repository's `.git`. A bare repository has none, and no index. */
+function main(checkout: string): string | undefined {
+  if (Paths.isDirectory(path.join(checkout, ".git"))) return checkout
+  const common = Entry.common(checkout)
+  if (!common || path.basename(common) !== ".git") return undefined
+  return Paths.exists(path.join(common, "index")) ? path.dirname(common) : undefined
+}
