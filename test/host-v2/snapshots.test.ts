@@ -292,3 +292,20 @@ test("snapshots expire after snapshotDays; an unreadable one is left alone; an u
   for (const id of [ids[2], "../worktrees/x"])
     expect((await failure(project.rpc("restore", { id }))).message).toContain("No snapshot has the id")
 })
+
+test("what .worktreeinclude names in an ignored directory is saved once it is edited, unless that is a tree of dependencies", async () => {
+  const project = await t.another({
+    files: { ".gitignore": "local/\ndeps/\n", ".worktreeinclude": "local/*.json\ndeps/\n" },
+  })
+  write(project.directory, { "local/a.json": "copied" })
+  const untouched = await project.create("untouched")
+  write(untouched, Object.fromEntries(Array.from({ length: 1001 }, (_, index) => [`deps/${index}`, ""])))
+  await project.remove(untouched)
+  expect((await project.event("removed", untouched)).snapshot).toBeNull()
+
+  const directory = await project.create("edited")
+  write(directory, { "local/a.json": "edited", "local/cache": "" })
+  await project.remove(directory)
+  await project.rpc("restore", { id: (await project.event("removed", directory)).snapshot })
+  expect([read(directory, "local/a.json"), list(path.join(directory, "local"))]).toEqual(["edited", ["a.json"]])
+})

@@ -6,6 +6,7 @@ import { Bytes } from "../bytes.js"
 import { Entry } from "../entry.js"
 import type { LifecycleError } from "../error.js"
 import { Git } from "../git.js"
+import { Included } from "../included.js"
 import { Paths } from "../paths.js"
 import { Status } from "./status.js"
 
@@ -13,6 +14,8 @@ import { Status } from "./status.js"
 
 /** Past this size, keeping a file is quicker than comparing it. */
 const COMPARED_BYTES = 64 * 1024 * 1024
+/** An ignored directory with more included files than this holds dependencies, not somebody's edits. */
+const INCLUDED_FILES = 1000
 
 /** Counts an untracked file as ignored if the source's copy is. A secret may have been copied to a branch that lacks the rule. */
 export const asInSource = Effect.fnUntraced(function* (
@@ -28,6 +31,25 @@ export const asInSource = Effect.fnUntraced(function* (
   const matches = (name: string): boolean =>
     ignored.some((item) => (item.endsWith("/") ? name.startsWith(item) : name === item))
   return Status.setAside(status, shared.filter(matches))
+})
+
+/** Adds the files in ignored directories that `.worktreeinclude` names and that are no longer copies of the source's. */
+export const withIncluded = Effect.fnUntraced(function* (
+  directory: string,
+  source: string,
+  status: Status.Info,
+): Effect.fn.Return<Status.Info, LifecycleError> {
+  if (status.ignoredFolders.length === 0) return status
+  // A file that cannot be read must not stop the rollback that it causes.
+  const patterns = yield* Effect.orElseSucceed(Included.patterns(source), () => "")
+  const included = yield* Included.files(directory, patterns)
+  const edited = status.ignoredFolders.flatMap((folder) => {
+    const names = included.filter((name) => name.startsWith(folder))
+    return names.length > INCLUDED_FILES
+      ? []
+      : names.filter((name) => !same(Bytes.file(directory, name), Bytes.file(source, name)))
+  })
+  return Status.setAside(status, edited)
 })
 
 /** Whether an ignored file is more than a copy of the source's. */

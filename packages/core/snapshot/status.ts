@@ -34,6 +34,8 @@ export interface Info {
   readonly embedded: string[]
   /** Ignored files that are not inside an ignored directory, and others that stay out of git objects. */
   readonly ignored: string[]
+  /** Ignored directories, each with a slash at its end. */
+  readonly ignoredFolders: string[]
   /** Tracked files that are there, though git was told not to look at them. */
   readonly hidden: readonly string[]
   readonly submodules: readonly string[]
@@ -68,7 +70,7 @@ export const read = Effect.fnUntraced(function* (directory: string): Effect.fn.R
   const info = blank(listed)
   for (const line of lines) {
     const folder = line.endsWith("/")
-    if (line.startsWith("! ") && !folder) info.ignored.push(line.slice(2))
+    if (line.startsWith("! ")) info[folder ? "ignoredFolders" : "ignored"].push(line.slice(2))
     if (line.startsWith("? ")) info[folder ? "embedded" : "edited"].push(line.slice(2, folder ? -1 : undefined))
     if (!/^[1u] /.test(line)) continue
     const fields = line.split(" ")
@@ -132,7 +134,18 @@ function blank(listed: string): Info {
     return { flag, mode, object, stage, path: line.slice(tab + 1) }
   })
   const submodules = Array.from(new Set(index.flatMap((item) => (item.mode === GITLINK ? item.path : []))))
-  return { index, submodules, staged: [], edited: [], deleted: [], moved: [], embedded: [], ignored: [], hidden: [] }
+  return {
+    index,
+    submodules,
+    staged: [],
+    edited: [],
+    deleted: [],
+    moved: [],
+    embedded: [],
+    ignored: [],
+    ignoredFolders: [],
+    hidden: [],
+  }
 }
 
 // `git status` passes over files marked assume-unchanged or skip-worktree, which is how people hide local edits.

@@ -33,7 +33,10 @@ export const find = Effect.fn("Worktree.survey")(function* (
   const [status, commits] = yield* Effect.all(
     [
       live
-        ? Effect.flatMap(Status.read(entry.directory), (read) => Ignored.asInSource(record.source, read))
+        ? Status.read(entry.directory).pipe(
+            Effect.flatMap((read) => Ignored.asInSource(record.source, read)),
+            Effect.flatMap((read) => Ignored.withIncluded(entry.directory, record.source, read)),
+          )
         : Status.readIndex(entry.gitdir),
       Commits.atRisk(entry.gitdir, record, operation),
     ],
