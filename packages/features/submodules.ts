@@ -1,12 +1,14 @@
 export * as Submodules from "./submodules.js"
 
 import { Effect } from "effect"
+import { rm } from "node:fs/promises"
 import path from "node:path"
 import { Entry } from "../core/entry.js"
-import type { LifecycleError } from "../core/error.js"
+import { attempt, type LifecycleError } from "../core/error.js"
 import { Git } from "../core/git.js"
 import { Paths } from "../core/paths.js"
-import { explain, logged } from "../core/report.js"
+import { logged } from "../core/report.js"
+import { Commits } from "../core/snapshot/commits.js"
 import type { Worktrees } from "../sdk/effect.js"
 import { homeOf, type Instance } from "./instance.js"
 
@@ -19,6 +21,7 @@ interface Submodule {
 }
 
 const local = ["-c", "protocol.file.allow=always"]
+const sourceRefs = [`+HEAD:${Commits.SOURCE}/head`, `+refs/heads/*:${Commits.SOURCE}/branches/*`]
 
 /** Initialises, in each worktree that is created, restored or reset, the submodules that its source has initialised. */
 export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: Instance): Effect.fn.Return<void> {
@@ -41,7 +44,8 @@ const initialise = Effect.fnUntraced(function* (
     // A restored submodule is there already, with its own work in it.
     if (Paths.list(submodule.to).length === 0)
       yield* clone(directory, submodule).pipe(
-        explain((message) => `Could not initialise the submodule ${submodule.folder}: ${message}`),
+        Effect.tapError(() => unlink(submodule.to)),
+        logged(`Could not initialise the submodule ${submodule.to}`),
       )
     if (Entry.gitdir(submodule.to)) yield* initialise(submodule.from, submodule.to)
   }
@@ -52,10 +56,9 @@ const catchUp = Effect.fnUntraced(function* (
   source: string,
   directory: string,
 ): Effect.fn.Return<void, LifecycleError> {
-  const refs = ["+HEAD:refs/remotes/opencode-source/head", "+refs/heads/*:refs/remotes/opencode-source/branches/*"]
   for (const { from, to } of yield* list(source, directory)) {
     if (!Entry.gitdir(to)) continue
-    yield* fetch(to, ["--prune", "--no-tags", "--", from, ...refs])
+    yield* fetch(to, ["--prune", "--no-tags", "--", from, ...sourceRefs])
     yield* catchUp(from, to)
   }
 }, logged("Could not fetch from the source checkout's submodules"))
@@ -90,10 +93,24 @@ const clone = Effect.fnUntraced(function* (
   )
   if (url && Entry.gitdir(to)) {
     yield* Git.run(to, ["config", "remote.origin.url", url])
-    yield* fetch(to, ["--", from, "+refs/remotes/*:refs/remotes/*"])
+    yield* copyRefs(from, to)
   }
   if (!hadCommit) yield* Git.run(directory, update)
 })
+
+/** A clone takes the source's own branches for the remote's. This puts the source's real remote refs in their place. */
+const copyRefs = Effect.fnUntraced(function* (from: string, to: string): Effect.fn.Return<void, LifecycleError> {
+  const head = "refs/remotes/origin/HEAD"
+  yield* Git.run(to, ["update-ref", "--no-deref", "-d", head])
+  yield* fetch(to, ["--prune", "--", from, "+refs/remotes/*:refs/remotes/*", ...sourceRefs])
+  const branch = yield* Git.ask(from, ["symbolic-ref", "--quiet", head])
+  if (branch) yield* Git.run(to, ["symbolic-ref", head, branch])
+})
+
+/** A clone that was never checked out would count as a change. Without its `.git` file, it is as the host leaves it. */
+function unlink(directory: string): Effect.Effect<void, LifecycleError> {
+  return Paths.list(directory).join() === ".git" ? attempt(() => rm(path.join(directory, ".git"))) : Effect.void
+}
 
 function fetch(directory: string, args: readonly string[]): Effect.Effect<string, LifecycleError> {
   return Git.run(directory, [...local, "fetch", "--quiet", "--no-recurse-submodules", ...args])

@@ -87,6 +87,34 @@ describe.each(hosts)("provisioning on OpenCode %d", (host) => {
     expect(read(directory, "used/inner/new.txt")).toBe("used/inner")
   })
 
+  test("a submodule commit that only the source has does not pass for pushed, nor for the worktree's own work", async () => {
+    const project = await t.another()
+    submodule(project)
+    const source = path.join(project.directory, "lib")
+    t.git(source, "switch", "--quiet", "-c", "private")
+    t.commit(source, { "new.txt": "" })
+    t.commit(project.directory, {})
+    const remotes = (directory) =>
+      t.git(directory, "for-each-ref", "--format=%(refname) %(objectname) %(symref)", "refs/remotes")
+    const directory = await project.create("unpushed")
+    expect(remotes(path.join(directory, "lib"))).toBe(remotes(source))
+    await project.reset(directory)
+    expect(remotes(path.join(directory, "lib"))).toBe(remotes(source))
+    await project.remove(directory)
+    expect((await project.event("removed", directory)).snapshot).toBeNull()
+  })
+
+  test("a submodule whose commit cannot be had is left empty, as without the plugin, and the log says so", async () => {
+    const project = await t.another()
+    submodule(project)
+    project.git("update-index", "--cacheinfo", `160000,${"1".repeat(40)},lib`)
+    project.git("commit", "--quiet", "-m", "Name a commit that is nowhere")
+    const directory = await project.create("offline")
+    expect([list(path.join(directory, "lib")), t.git(directory, "status", "--short")]).toEqual([[], ""])
+    await until(() => t.server.log.includes(`Could not initialise the submodule ${path.join(directory, "lib")}`))
+    await project.remove(directory)
+  })
+
   test("commands get their values through the environment, so shell characters stay text", async () => {
     const file = log()
     const record = (label) =>

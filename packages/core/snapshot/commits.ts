@@ -9,6 +9,8 @@ import { Paths } from "../paths.js"
 
 /** Where snapshots keep their commits. */
 export const NAMESPACE = "refs/opencode/snapshots"
+/** Where a submodule notes what the source checkout's copy has. As remote refs, those commits would pass for pushed. */
+export const SOURCE = "refs/opencode/source"
 
 // Besides HEAD and its reflog, these live in a worktree's own git directory and go with it.
 const ownRefs = ["MERGE_HEAD", "MERGE_AUTOSTASH", "CHERRY_PICK_HEAD", "--glob=refs/worktree/*", "--glob=refs/bisect/*"]
@@ -42,9 +44,9 @@ export const atRisk = Effect.fnUntraced(function* (
   return lines.flatMap((line) => line.split(" ", 1)).filter((commit) => !parents.has(commit))
 })
 
-/** Whether a submodule's repository has commits, stashes included, that none of its remotes has. */
+/** Whether a submodule's repository has commits, stashes included, that neither its remotes nor its source has. */
 export function unpushed(gitdir: string): Effect.Effect<boolean, LifecycleError> {
-  const args = ["rev-list", "--max-count=1", "--all", "--reflog", "--not", "--remotes"]
+  const args = ["rev-list", "--max-count=1", "--all", "--reflog", "--not", "--remotes", `--glob=${SOURCE}/*`]
   return Effect.map(Git.run(gitdir, Git.at(gitdir, args)), (output) => output !== "")
 }
 
