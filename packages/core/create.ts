@@ -95,6 +95,7 @@ const begin = Effect.fnUntraced(function* (
   const was = options.restore?.record
   const back = was?.directory === place.directory && !taken(was.slug)
   const made = place.branch && !place.branch.commit ? place.branch.name : null
+  const base = plan.base === "HEAD" ? (plan.commit ?? null) : plan.base
   const intent: Intent.Create = {
     id: Intent.id(now),
     owner: Owner.self,
@@ -112,7 +113,8 @@ const begin = Effect.fnUntraced(function* (
       ownBranch: made ?? (was?.ownBranch === place.branch?.name ? (was?.ownBranch ?? null) : null),
       managed: true,
       source: plan.source,
-      base: plan.base === "HEAD" ? (plan.commit ?? null) : plan.base,
+      // A branch that exists is attached where it is, whatever the base.
+      base: place.branch?.commit ? (was?.base ?? null) : base,
       created: now,
     },
   }

@@ -70,7 +70,7 @@ export const finish = Effect.fnUntraced(function* (
     explain((message) => `${target.directory} was reset.${saved} ${message}`),
     Effect.exit,
   )
-  const record = yield* Target.describe(target)
+  const record = { ...(yield* Target.describe(target)), base: intent.commit }
   yield* Target.remember(target.repository, record)
   const payload = { ...(yield* Target.payload(record)), previousHead: intent.record.head, snapshot }
   yield* host.publish("reset", payload)

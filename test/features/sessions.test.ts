@@ -28,6 +28,15 @@ test("an agent in a worktree is told so once, with its branch or detached state,
   expect(await told(t.project.directory)).toBeNull()
 })
 
+test("the base that it is told follows a reset, and an existing branch has none", async () => {
+  t.project.git("branch", "release")
+  const { directory } = await t.project.rpc("create", { name: "rebased", base: "release" })
+  const { head } = await t.project.rpc("reset", { directory })
+  expect(await told(directory)).toEqual([expect.stringContaining(`started from ${head}`)])
+  const attached = await t.project.rpc("create", { name: "attached", branch: "release", base: "main" })
+  expect(await told(attached.directory)).toEqual([expect.stringContaining("on the branch release. Work here")])
+})
+
 test.each(["at its old path", "beside it"])(
   "a removed worktree's sessions are archived, and come back with it %s",
   async (where) => {
