@@ -57,9 +57,9 @@ export const attach = Effect.fnUntraced(function* (
   )
 })
 
-/** Whether an event of either host says that a session has begun or stopped working. */
+/** Whether an event of either host says that a session has begun or stopped working here. */
 function activity(event: HostEvent): { readonly sessionID: string; readonly working: boolean } | undefined {
-  if (!/^session\.(status|execution\.(started|succeeded|failed|interrupted))$/.test(event.type)) return undefined
+  if (!/^session\.(status|moved|execution\.(started|succeeded|failed|interrupted))$/.test(event.type)) return undefined
   const payload = Payload.safeParse(event.data ?? event.properties).data
   const working = payload?.status ? payload.status.type !== "idle" : event.type.endsWith("started")
   return payload && { sessionID: payload.sessionID, working }

@@ -46,6 +46,17 @@ describe.each(hosts)("worktrunk's marker on OpenCode %d", (host) => {
     expect(raw("quick")).toBe("")
   })
 
+  if (host === 2)
+    test("a session that is moved while it runs no longer counts where it was", async () => {
+      const [from, to] = [await t.project.create("from"), await t.project.create("to")]
+      const id = await t.model.run(t.project, from)
+      await shows("from", "🤖")
+      await t.server.request("POST", `/api/session/${id}/move`, { body: { directory: to } })
+      t.model.finish()
+      await shows("from", "💬")
+      for (const directory of [from, to]) await t.project.remove(directory, { force: true })
+    })
+
   test("a marker that the user set, before or meanwhile, is never touched", async () => {
     const mine = '{"marker":"🚧","set_at":1}'
     const [before, meanwhile] = [await t.project.create("before"), await t.project.create("meanwhile")]
