@@ -28,12 +28,8 @@ async function main(): Promise<void> {
 
   const tip = checkout.commit(commits)
   const written = values.out ? checkout.formatPatch(tip, path.resolve(values.out)) : []
-  checkout.switchTo(tip)
-  console.log(
-    [`Made the branch ${BRANCH} in ${checkout.directory}:`, titles, ...written.map((file) => `Wrote ${file}`)].join(
-      "\n",
-    ),
-  )
+  const notes = [...written.map((file) => `Wrote ${file}`), ...checkout.switchTo(tip)]
+  console.log([`Made the branch ${BRANCH} in ${checkout.directory}:`, titles, ...notes].join("\n"))
 }
 
 await main().catch((error: unknown) => {

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process"
 import { mkdtempSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import path from "node:path"
+import { messageOf } from "../packages/core/error.js"
 import { Git } from "../packages/core/git.js"
 import { Paths } from "../packages/core/paths.js"
 import type { Commit } from "./series.js"
@@ -24,6 +25,8 @@ export class Checkout {
     const dirty = Git.split(this.git(["status", "--porcelain", "-z", "--untracked-files=normal", "--no-renames"]))
     if (dirty.length > 0)
       throw new Refusal(`${dirty.map((line) => line.slice(3)).join(", ")}: uncommitted changes; commit or stash them`)
+    // Fails, in git's words, where there is no name to commit under.
+    for (const who of ["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"]) this.git(["var", who])
     this.base = this.git(["rev-parse", "HEAD"]).trim()
   }
 
@@ -55,8 +58,15 @@ export class Checkout {
     return Git.split(this.git(["format-patch", ...flags, `${this.base}..${tip}`]), "\n")
   }
 
-  switchTo(tip: string): void {
-    this.git(["switch", "--quiet", "--no-overwrite-ignore", "--create", BRANCH, tip])
+  /** Makes the branch and switches to it. Returns the complaints of a `post-checkout` hook, which runs once that is done. */
+  switchTo(tip: string): string[] {
+    try {
+      this.git(["switch", "--quiet", "--no-overwrite-ignore", "--create", BRANCH, tip])
+      return []
+    } catch (error) {
+      if (this.ask(["rev-parse", "HEAD"])?.trim() !== tip) throw error
+      return [`The post-checkout hook failed afterwards (${messageOf(error)})`]
+    }
   }
 
   private ask(args: readonly string[]): string | undefined {

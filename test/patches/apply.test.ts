@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test"
 import { Schema } from "effect"
-import { readdirSync, rmSync, symlinkSync } from "node:fs"
+import { readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { lifecycle, Sandbox, write } from "../../packages/testkit/index.js"
 import { files } from "../support/state.js"
@@ -9,6 +9,7 @@ import { skeleton } from "./skeleton.js"
 
 const sandbox = new Sandbox()
 const git = (...args) => sandbox.git(...args)
+const script = path.join(lifecycle, "patches/apply.ts")
 const core = "packages/core/src/worktree.ts"
 const identity = {
   GIT_AUTHOR_NAME: "Test",
@@ -19,9 +20,7 @@ const identity = {
 afterAll(() => sandbox.remove())
 
 function apply(...args) {
-  const result = Bun.spawnSync([process.execPath, path.join(lifecycle, "patches/apply.ts"), ...args], {
-    env: { ...sandbox.env, ...identity },
-  })
+  const result = Bun.spawnSync([process.execPath, script, ...args], { env: { ...sandbox.env, ...identity } })
   return { code: result.exitCode, output: `${result.stdout}${result.stderr}` }
 }
 
@@ -216,6 +215,19 @@ test("--check changes nothing, and --through stops early", () => {
   expect(everything(checkout)).toEqual(before)
   expect(apply(checkout, "--through", "2").code).toBe(0)
   expect(git(checkout, "rev-list", "--count", "main..")).toBe("2")
+})
+
+test("a post-checkout hook that fails is reported with the branch that was made", () => {
+  const checkout = sandbox.repository(skeleton)
+  writeFileSync(path.join(checkout, ".git/hooks/post-checkout"), "#!/bin/sh\necho no lfs >&2; exit 2", { mode: 0o755 })
+  expect(apply(checkout)).toEqual({ code: 0, output: expect.stringMatching(/Made the branch.*no lfs/s) })
+})
+
+test("--check knows that git has no name to commit under", () => {
+  const checkout = sandbox.repository(skeleton)
+  git(checkout, "config", "user.useConfigOnly", "true")
+  const result = Bun.spawnSync([process.execPath, script, checkout, "--check"], { env: sandbox.env })
+  expect([result.exitCode, String(result.stderr)]).toEqual([1, expect.stringContaining("user.email")])
 })
 
 test("the anchors survive other formatting, whose lines are left as they are, and a CRLF checkout", () => {
