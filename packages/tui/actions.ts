@@ -19,6 +19,8 @@ export interface Scene {
 export type Outcome = Promise<string | undefined>
 
 const DISCARDS = "Work is saved in a snapshot first. Ignored folders, such as node_modules, are deleted."
+/** A cleanup removes no more worktrees than its question has room to name. */
+const AT_ONCE = 25
 
 /** Asks for a name, a branch and a base. An empty answer leaves that one to the configuration. */
 export async function create(scene: Scene): Outcome {
@@ -85,9 +87,11 @@ export async function cleanup(scene: Scene): Outcome {
   const plan = await Progress.show(scene.context, "Planning the cleanup", rpc.cleanup({ dryRun: true }, at))
   if (plan.removed.length === 0)
     return "There is nothing to clean up. The option keep says how many unprotected worktrees stay; without it, all do."
-  const preview = `${Words.lines(plan.removed.map(nameOf))}\n\n${plan.kept.length} will stay. ${DISCARDS}`
-  if (!(await confirm(scene, `Remove ${plan.removed.length} of the worktrees?`, preview, "clean up"))) return undefined
-  return work(scene, "Cleaning up", rpc.cleanup({ only: plan.removed }, at).then(summary))
+  const only = plan.removed.slice(0, AT_ONCE)
+  const later = plan.removed.length > AT_ONCE ? ` Clean up again for ${plan.removed.length - AT_ONCE} more.` : ""
+  const preview = `${only.map(nameOf).join(", ")}\n\n${plan.kept.length} will stay.${later} ${DISCARDS}`
+  if (!(await confirm(scene, `Remove ${only.length} of the worktrees?`, preview, "clean up"))) return undefined
+  return work(scene, "Cleaning up", rpc.cleanup({ only }, at).then(summary))
 }
 
 /** Makes a worktree again from a snapshot that the user picks. */

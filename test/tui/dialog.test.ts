@@ -144,3 +144,15 @@ test("clean up shows the dry run first, and removes only what it showed; one's o
   await inside.see("Removed 1 of the worktrees")
   expect((await project.rows()).toSorted()).toEqual([late, own])
 })
+
+test("a long cleanup names each worktree that it will remove", async () => {
+  const project = await t.another()
+  const names = Array.from({ length: 10 }, (_, index) => `old${index}`)
+  for (const name of names) await project.create(name)
+  await t.configure(project, { keep: 0 })
+  await using screen = await terminal(t.server, project.directory)
+  await open(screen)
+  await screen.answer(LIST, "Clean up")
+  await screen.see("Remove 10 of the worktrees?")
+  for (const name of names) await screen.see(name)
+})
