@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test"
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs"
 import path from "node:path"
-import { until, write } from "../../packages/testkit/index.js"
+import { startServer, until, write } from "../../packages/testkit/index.js"
 import { mcp } from "../support/mcp.js"
 import { alive, entries, failure, list, locations, read, stored, suite } from "../support/suite.js"
 
@@ -12,7 +12,7 @@ function forget(project, directory) {
   mkdirSync(directory)
 }
 
-describe("without the plugin, on the same server", () => {
+describe("without the plugin", () => {
   test("an empty leftover keeps its row for good", async () => {
     const stock = await t.server.project({ options: false })
     const directory = await stock.create("stuck")
@@ -24,12 +24,14 @@ describe("without the plugin, on the same server", () => {
 
   test("the MCP child lives on in the deleted directory, and no event is published", async () => {
     const child = mcp(t.server)
-    const stock = await t.server.project({ options: false, config: child.config })
+    // Globally, because the host does stop a child soon after the file that configured it is deleted.
+    await using server = await startServer({ config: child.config })
+    const stock = await server.project({ options: false })
     const directory = await stock.create("leak")
-    const pid = await child.start(directory)
+    const pid = await child.start(directory, server)
     await stock.remove(directory)
     expect([existsSync(directory), alive(pid)]).toEqual([false, true])
-    expect(await locations(t.server)).toContain(directory)
+    expect(await locations(server)).toContain(directory)
     expect([stock.events("created"), stock.events("removed"), list(stored(stock))]).toEqual([[], [], []])
   })
 })

@@ -21,10 +21,10 @@ export function mcp(server: Server) {
     config: { mcp: server.host === 2 ? { servers: { child } } : { child } },
     notes,
     /** Loads a directory and returns the pid of its child. */
-    async start(directory: string): Promise<number> {
+    async start(directory: string, on: Server = server): Promise<number> {
       const before = notes("exit", directory).length
-      await new Project(server, directory, "").load(directory)
-      await server.request("GET", server.host === 2 ? "/api/mcp" : "/mcp", { directory })
+      await new Project(on, directory, "").load(directory)
+      await on.request("GET", on.host === 2 ? "/api/mcp" : "/mcp", { directory })
       return (await until(() => notes("start", directory)[before], { what: `an MCP child in ${directory}` })).pid
     },
   }
