@@ -88,3 +88,9 @@ function exec(cwd: string, args: readonly string[], options: Options = {}): Effe
     )
   })
 }
+
+/** The untracked paths that some ignore rules match, in the form of `Bytes`. */
+export function excluded(cwd: string, ...rules: string[]): Effect.Effect<string[], LifecycleError> {
+  const args = ["ls-files", "-z", "--others", "--ignored", ...rules]
+  return Effect.map(run(cwd, args, { encoding: "latin1" }), (listed) => split(listed))
+}

@@ -11,24 +11,16 @@ import { Trash } from "./trash.js"
 const FILE = ".worktreeinclude"
 const MAX_BYTES = 1024 * 1024
 
-/** The ignored files of a checkout that match the patterns, in the form of `Bytes`. */
-export const files = Effect.fnUntraced(function* (
+/** The untracked files of a checkout that match the patterns, ignored or not, in the form of `Bytes`. */
+export const matching = Effect.fnUntraced(function* (
   checkout: string,
   text: string,
 ): Effect.fn.Return<string[], LifecycleError, Scope.Scope> {
   if (text === "") return []
   const file = path.join(yield* Trash.scratch, FILE)
   yield* attempt(() => writeFile(file, text))
-  const untracked = (...exclude: string[]): Effect.Effect<string[], LifecycleError> =>
-    Effect.map(
-      Git.run(checkout, ["ls-files", "-z", "--others", "--ignored", ...exclude], { encoding: "latin1" }),
-      (output) => Git.split(output),
-    )
-  const [matching, ignored] = yield* Effect.all([untracked("--exclude-from", file), untracked("--exclude-standard")], {
-    concurrency: 2,
-  })
   // A name that ends in a slash is another repository, or another worktree.
-  return Array.from(new Set(matching).intersection(new Set(ignored))).filter((name) => !name.endsWith("/"))
+  return (yield* Git.excluded(checkout, "--exclude-from", file)).filter((name) => !name.endsWith("/"))
 }, Effect.scoped)
 
 /** A checkout's `.worktreeinclude` in gitignore syntax, with what people type for a path (`./.env`, `config\local`, indents) put right. */

@@ -5,6 +5,7 @@ import path from "node:path"
 import { Bytes } from "../core/bytes.js"
 import { Copy } from "../core/copy.js"
 import { attempt, type LifecycleError } from "../core/error.js"
+import { Git } from "../core/git.js"
 import { Included } from "../core/included.js"
 import { Paths } from "../core/paths.js"
 import type { Worktrees } from "../sdk/effect.js"
@@ -19,11 +20,17 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
 })
 
 /** Copies the source's files that both match and are ignored. Nothing that is in the worktree is overwritten. */
-export const copy = Effect.fn("Worktree.include")(function* (
+const copy = Effect.fn("Worktree.include")(function* (
   source: string,
   directory: string,
 ): Effect.fn.Return<void, LifecycleError> {
-  const names = yield* Included.files(source, yield* Included.patterns(source))
+  const patterns = yield* Included.patterns(source)
+  if (patterns === "") return
+  const [matching, ignored] = yield* Effect.all(
+    [Included.matching(source, patterns), Git.excluded(source, "--exclude-standard")],
+    { concurrency: 2 },
+  )
+  const names = new Set(matching).intersection(new Set(ignored))
   yield* Effect.forEach(names, (name) => attempt(() => copyOne(source, directory, name)), {
     concurrency: 8,
     discard: true,

@@ -26,8 +26,7 @@ export const asInSource = Effect.fnUntraced(function* (
   const tracked = new Set(status.index.map((item) => item.path))
   const shared = status.edited.filter((name) => !tracked.has(name) && Paths.exists(Bytes.file(source, name)))
   if (shared.length === 0) return status
-  const list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]
-  const ignored = Git.split(yield* Git.run(source, list, { encoding: "latin1" }))
+  const ignored = yield* Git.excluded(source, "--exclude-standard", "--directory")
   const matches = (name: string): boolean =>
     ignored.some((item) => (item.endsWith("/") ? name.startsWith(item) : name === item))
   return Status.setAside(status, shared.filter(matches))
@@ -42,7 +41,7 @@ export const withIncluded = Effect.fnUntraced(function* (
   if (status.ignoredFolders.length === 0) return status
   // A file that cannot be read must not stop the rollback that it causes.
   const patterns = yield* Effect.orElseSucceed(Included.patterns(source), () => "")
-  const included = yield* Included.files(directory, patterns)
+  const included = yield* Included.matching(directory, patterns)
   const edited = status.ignoredFolders.flatMap((folder) => {
     const names = included.filter((name) => name.startsWith(folder))
     return names.length > INCLUDED_FILES

@@ -63,12 +63,8 @@ export const read = Effect.fnUntraced(function* (directory: string): Effect.fn.R
     [Git.output(directory, status, { encoding: "latin1" }), Git.run(directory, listIndex, { encoding: "latin1" })],
     { concurrency: 2 },
   )
-  const lines = Git.split(stdout)
-  // Git only warns of a folder that it cannot open, and leaves out what is in it.
-  const closed = stderr === "" ? undefined : unreadable(directory, new Set(lines), "")
-  if (closed) return yield* refuse(`${closed} cannot be read. Correct its permissions, or have git ignore it.`)
   const info = blank(listed)
-  for (const line of lines) {
+  for (const line of Git.split(stdout)) {
     const folder = line.endsWith("/")
     if (line.startsWith("! ")) info[folder ? "ignoredFolders" : "ignored"].push(line.slice(2))
     if (line.startsWith("? ")) info[folder ? "embedded" : "edited"].push(line.slice(2, folder ? -1 : undefined))
@@ -82,6 +78,9 @@ export const read = Effect.fnUntraced(function* (directory: string): Effect.fn.R
     if (mode === GITLINK) info[info.submodules.includes(path) ? "moved" : "embedded"].push(path)
     else info[mode === ABSENT ? "deleted" : "edited"].push(path)
   }
+  // Git only warns of a folder that it cannot open, and leaves out what is in it.
+  const closed = stderr === "" ? undefined : unreadable(directory, new Set(info.ignoredFolders), "")
+  if (closed) return yield* refuse(`${closed} cannot be read. Correct its permissions, or have git ignore it.`)
   const hidden = info.index.flatMap((item) => {
     const stats = /[Sa-z]/.test(item.flag)
       ? Paths.orMissing(() => lstatSync(Bytes.file(directory, item.path)))
@@ -114,14 +113,14 @@ export function setAside(info: Info, names: readonly string[]): Info {
   return { ...info, edited: info.edited.filter((name) => !moved.has(name)), ignored: [...info.ignored, ...moved] }
 }
 
-/** The first folder under `name` that cannot be listed, passing over those that the status lines say are ignored. */
-function unreadable(directory: string, lines: ReadonlySet<string>, name: string): string | undefined {
+/** The first folder under `name` that cannot be listed, passing over the ignored ones. */
+function unreadable(directory: string, ignored: ReadonlySet<string>, name: string): string | undefined {
   const names = Result.try(() => readdirSync(Bytes.file(directory, name), "latin1"))
   if (Result.isFailure(names)) return join(directory, Bytes.text(name.slice(0, -1)))
   for (const child of names.success) {
-    if (child === ".git" || lines.has(`! ${name}${child}/`)) continue
+    if (child === ".git" || ignored.has(`${name}${child}/`)) continue
     const stats = Paths.orMissing(() => lstatSync(Bytes.file(directory, name + child)))
-    const found = stats?.isDirectory() && unreadable(directory, lines, `${name}${child}/`)
+    const found = stats?.isDirectory() && unreadable(directory, ignored, `${name}${child}/`)
     if (found) return found
   }
   return undefined
