@@ -24,7 +24,7 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
   const scope = Scope.makeUnsafe()
   const run = <A>(step: Host.Step<A>): Effect.Effect<A, LifecycleError> =>
     Effect.promise(() => reached.promise).pipe(
-      Effect.flatMap((link) => Project.open(link, { hooks: [], patient: false })),
+      Effect.flatMap((link) => Project.open(link, { hooks: [], handler: true })),
       Effect.flatMap((host) =>
         host ? Recover.before(host, step) : refuse("The primary checkout does not have this plugin"),
       ),
@@ -68,7 +68,7 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
       Instances.watch(link)
       link.patch((caller) => {
         const opened = Effect.map(
-          Project.open(caller, { hooks: Registry.calling(), patient: true }),
+          Project.open(caller, { hooks: Registry.calling() }),
           (host) => host && Operations.make(caller, host),
         )
         return Project.promise(caller.log.bind(caller), opened)
@@ -82,8 +82,8 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
     async dispose() {
       // All of an instance's plugins go together, so one that forgets its `dispose` is not left behind. The host
       // awaits them in turn, and a later one may have to begin its own cleanup before its handlers can end.
-      for (const member of Registry.members((item) => current() && item.instance === input.project))
-        void member.dispose()
+      if (current())
+        for (const member of Registry.members((item) => item.instance === input.project)) void member.dispose()
       await Project.promise(log, Scope.close(scope, Exit.void))
       if (!current()) return
       Server.state.options.delete(directory)

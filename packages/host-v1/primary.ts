@@ -28,13 +28,13 @@ export function candidates({ project, worktree }: Seam.Instance): string[] {
   return found.length > 0 ? Array.from(new Set(found)) : [worktree]
 }
 
-/** The first candidate that has this plugin. `patient` is for callers that a disposal cannot be waiting for. */
+/** The first candidate that has this plugin. A disposal waits for event handlers, so a `handler` must not wait for it. */
 export const find = Effect.fnUntraced(function* (
   caller: Seam.Link,
-  patient: boolean,
+  handler: boolean,
 ): Effect.fn.Return<Info | undefined, LifecycleError> {
   for (const candidate of candidates(caller.instance)) {
-    if (patient) yield* Instances.settled(candidate)
+    if (!handler) yield* Instances.settled(candidate)
     const directory = Server.state.options.has(candidate)
       ? candidate
       : (yield* attempt(() => caller.load(candidate))).instance.directory

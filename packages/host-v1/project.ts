@@ -14,10 +14,10 @@ import { Server } from "./server.js"
 /** The caller's project. Undefined if its primary checkout lacks this plugin, or it is not a git repository. */
 export const open = Effect.fnUntraced(function* (
   caller: Seam.Link,
-  { hooks, patient }: { readonly hooks: readonly string[]; readonly patient: boolean },
+  { hooks, handler = false }: { readonly hooks: readonly string[]; readonly handler?: boolean },
 ): Effect.fn.Return<Host.Interface | undefined, LifecycleError> {
   const { project, worktree } = caller.instance
-  const found = yield* Primary.find(caller, patient)
+  const found = yield* Primary.find(caller, handler)
   if (!found) return undefined
   const { directory: primary, options } = found
   // Again for each hook and event, since the host may dispose of the instance at any time.
