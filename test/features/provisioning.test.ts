@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test"
-import { chmodSync, existsSync, symlinkSync, writeFileSync } from "node:fs"
+import { chmodSync, existsSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { until, write } from "../../packages/testkit/index.js"
 import { files } from "../support/state.js"
@@ -137,6 +137,23 @@ describe.each(hosts)("provisioning on OpenCode %d", (host) => {
     expect(read(file)).toBe(lines.map((line) => `${line} ${values}\n`).join(""))
     expect(t.server.log).toContain("worktree setup: said-by-setup")
     await until(() => list(stored(project, "ports")).length === 0)
+  })
+
+  test("a worktree that was deleted by hand is pruned, with afterRemove and no teardown", async () => {
+    const file = log()
+    const options = { teardown: `echo teardown >> ${file}`, afterRemove: `echo $OPENCODE_WORKTREE_NAME >> ${file}` }
+    const project = await t.another({ options })
+    const directory = await project.create("vanished")
+    rmSync(directory, { recursive: true })
+    if (host === 2) await project.refresh()
+    // OpenCode 1 has no refresh, and prunes when the project starts.
+    else
+      await t.server
+        .kill()
+        .then(() => t.server.start())
+        .then(() => project.load(project.directory))
+    expect((await project.event("removed", directory)).reason).toBe("pruned")
+    expect(await until(() => existsSync(file) && read(file))).toBe("vanished\n")
   })
 
   test("a failed setup reports its last lines, and teardown runs in the rollback", async () => {

@@ -71,6 +71,16 @@ test.each(["/instance/dispose", "/global/dispose"])(
   },
 )
 
+test("a request is refused, and changes nothing, if a disposal does not end", async () => {
+  const project = await t.another()
+  const directory = await project.create("stuck")
+  const cleanup = t.probe.hold("cleanup", (_input, call) => call.instance === project.directory)
+  await dispose(project)
+  await cleanup.reached
+  const { message } = await failure(project.remove(directory)).finally(cleanup.release)
+  expect([message, existsSync(directory)]).toEqual([expect.stringContaining("still shutting down"), true])
+})
+
 test("plugins that the host loads again during a disposal are not taken out with the old ones", async () => {
   const gate = path.join(t.server.sandbox.folder("gate"), "gate")
   const afterRemove = `touch ${gate}.reached; until test -e ${gate}; do sleep 0.05; done`

@@ -268,6 +268,17 @@ test("if the snapshot fails, the worktree stays whole and nothing of the snapsho
   ])
 })
 
+test("snapshots are listed newest first", async () => {
+  const project = await t.another({ files: tracked })
+  const ids = []
+  for (const name of ["b", "a", "c"]) {
+    const directory = await project.create(name)
+    write(directory, { "draft.txt": name })
+    ids.unshift((await project.rpc("reset", { directory })).snapshot)
+  }
+  expect((await project.rpc("snapshots")).snapshots.map((item) => item.id)).toEqual(ids)
+})
+
 test("snapshots expire after snapshotDays; an unreadable one is left alone; an unknown id is refused", async () => {
   const project = await t.another({ options: { snapshotDays: 2 }, files: tracked })
   const directory = await project.create("aging")

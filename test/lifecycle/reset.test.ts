@@ -63,6 +63,15 @@ describe.each(hosts)("reset and branches on OpenCode %d", (host) => {
     expect(read(directory, "README.md")).toBe("# Test\n")
   })
 
+  test("a forced reset interrupts a running session", async () => {
+    const directory = await t.project.create("busy")
+    const id = await t.model.run(t.project, directory)
+    await (host === 2 ? t.project.rpc("reset", { directory, force: true }) : t.project.reset(directory))
+    await t.project.event("reset", directory)
+    const route = host === 2 ? "/api/session/active" : "/session/status"
+    expect(JSON.stringify(await t.server.request("GET", route, { directory }))).not.toContain(id)
+  })
+
   test.if(host === 2)("reset takes a ref, and an unknown one changes nothing", async () => {
     const directory = await t.project.create("to-ref")
     const first = t.commit(directory, { "a.txt": "" })

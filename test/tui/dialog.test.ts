@@ -18,12 +18,12 @@ afterEach(async () => {
   for (const directory of await t.project.rows()) await t.project.remove(directory, { force: true })
 })
 
-async function open(screen = tui) {
+async function open(screen = tui, shown = LIST) {
   screen.press(keys.palette)
   await screen.see("Commands esc")
   screen.press("Worktrees")
   await screen.answer("Worktrees Create, reset")
-  await screen.see(LIST)
+  await screen.see(shown)
 }
 
 async function choose(name, action, screen = tui) {
@@ -155,4 +155,16 @@ test("a long cleanup names each worktree that it will remove", async () => {
   await screen.answer(LIST, "Clean up")
   await screen.see("Remove 10 of the worktrees?")
   for (const name of names) await screen.see(name)
+})
+
+test("a cleanup of more than 25 removes 25, and says how many are left", async () => {
+  const project = await t.another()
+  await Promise.all(Array.from({ length: 26 }, () => project.create("old")))
+  await t.configure(project, { keep: 0 })
+  await using screen = await terminal(t.server, project.directory)
+  await open(screen, "Worktrees esc Search")
+  await screen.answer("Worktrees esc", "Clean up")
+  await screen.answer(/Remove 25 of the worktrees.*Clean up again for 1 more/)
+  await screen.see("Removed 25 of the worktrees")
+  expect(await project.rows()).toHaveLength(1)
 })
