@@ -5,8 +5,6 @@ import { type Edit, edited, Refusal } from "./source.js"
 
 /** What a commit's `edits.ts` exports. */
 export interface Definition {
-  /** Modules of packages/core that are copied as they are. */
-  readonly copies: readonly string[]
   readonly edits: Readonly<Record<string, Edit>>
 }
 
@@ -17,7 +15,6 @@ export interface Commit {
   readonly files: ReadonlyMap<string, string>
 }
 
-const COPIES = "packages/core/src/worktree/lifecycle"
 const TESTS = "packages/core/test/worktree.test.ts"
 
 /** The commits' folders, in order. */
@@ -33,7 +30,7 @@ export async function build(read: (file: string) => string | undefined, count: n
     commits.findLast((commit) => commit.files.has(file))?.files.get(file) ?? read(file)
   for (const folder of folders.slice(0, count)) {
     const definition: Definition = (await import(path.join(folder, "edits.ts"))).default
-    const files = new Map(added(folder, definition))
+    const files = new Map(added(folder))
     for (const file of files.keys())
       if (current(file) !== undefined) throw new Refusal(`${file} already exists: the series has been applied here`)
 
@@ -52,14 +49,8 @@ export async function build(read: (file: string) => string | undefined, count: n
   return commits
 }
 
-function added(folder: string, definition: Definition): [string, string][] {
+function added(folder: string): [string, string][] {
   const root = path.join(folder, "files")
   const own = existsSync(root) ? Array.from(new Bun.Glob("**/*").scanSync(root)) : []
-  const sources = [
-    ...definition.copies.map(
-      (name) => [`${COPIES}/${name}`, path.join(import.meta.dir, "../packages/core", name)] as const,
-    ),
-    ...own.map((name) => [name.replaceAll(path.sep, "/"), path.join(root, name)] as const),
-  ]
-  return sources.map(([file, source]) => [file, readFileSync(source, "utf8")])
+  return own.map((name) => [name.replaceAll(path.sep, "/"), readFileSync(path.join(root, name), "utf8")])
 }

@@ -1,7 +1,6 @@
 import type { Definition } from "../series.js"
 
 export default {
-  copies: ["changes.ts", "drain.ts", "entry.ts", "error.ts", "git.ts", "leftover.ts", "paths.ts"],
   edits: {
     "packages/core/src/worktree.ts": (file) => {
       file.import(`import { WorktreeRemoval } from "./worktree/removal.js"`)

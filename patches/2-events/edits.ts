@@ -1,7 +1,6 @@
 import type { Definition } from "../series.js"
 
 export default {
-  copies: ["head.ts"],
   edits: {
     "packages/schema/src/worktree.ts": (file) => {
       const events = file.constant("Event")

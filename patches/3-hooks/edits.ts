@@ -13,7 +13,6 @@ const domain =
   }
 
 export default {
-  copies: [],
   edits: {
     "packages/plugin/src/worktree.ts": (file) => {
       file.interface("WorktreeEntry").statement.after(`

@@ -1,7 +1,6 @@
 import type { Definition } from "../series.js"
 
 export default {
-  copies: ["refs.ts", "wipe.ts"],
   edits: {
     "packages/schema/src/worktree.ts": (file) => {
       file.constant("Info").statement.before(`

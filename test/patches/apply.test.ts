@@ -125,24 +125,19 @@ describe("applied to the skeleton", () => {
     expectInOrder(at(4, "packages/server/src/handlers/worktree.ts"), '"worktree.refresh"', '"worktree.reset"')
   })
 
-  test.each([1, 2, 3, 4])(
-    "commit %d brings tests, and copies of core modules that need nothing from a later one",
-    (number) => {
-      expect(git(checkout, "show", `HEAD~${4 - number}`, "--", "packages/core/test/worktree.test.ts")).toContain(
-        "+  it.live(",
-      )
-      const folder = "packages/core/src/worktree"
-      const all = git(checkout, "ls-tree", "-r", "--name-only", `HEAD~${4 - number}`, folder).split("\n")
-      for (const file of all.filter((name) => !(name in skeleton))) {
-        if (file.includes("/lifecycle/"))
-          expect(`${at(number, file)}\n`).toBe(read(lifecycle, "packages/core", path.basename(file)))
-        for (const [, specifier] of at(number, file).matchAll(/from "(.*)"/g))
-          if (specifier.startsWith("."))
-            expect(all).toContain(path.posix.join(path.dirname(file), specifier.replace(/js$/, "ts")))
-          else expect(specifier).toMatch(/^(effect|node:.*|fs\/promises|path|@opencode\/schema\/\w+)$/)
-      }
-    },
-  )
+  test.each([1, 2, 3, 4])("commit %d brings tests, and files that need nothing from a later one", (number) => {
+    expect(git(checkout, "show", `HEAD~${4 - number}`, "--", "packages/core/test/worktree.test.ts")).toContain(
+      "+  it.live(",
+    )
+    const folder = "packages/core/src/worktree"
+    const all = git(checkout, "ls-tree", "-r", "--name-only", `HEAD~${4 - number}`, folder).split("\n")
+    for (const file of all.filter((name) => !(name in skeleton))) {
+      for (const [, specifier] of at(number, file).matchAll(/from "(.*)"/g))
+        if (specifier.startsWith("."))
+          expect(all).toContain(path.posix.join(path.dirname(file), specifier.replace(/js$/, "ts")))
+        else expect(specifier).toMatch(/^(effect|node:.*|fs\/promises|path|@opencode\/schema\/\w+)$/)
+    }
+  })
 
   test("`git am` turns the patch files into the same commits", () => {
     const copy = sandbox.folder("am")
@@ -197,7 +192,7 @@ describe("applied to the skeleton", () => {
   test("a second time is refused, on the branch and off it", () => {
     expect(apply(checkout)).toEqual({
       code: 1,
-      output: expect.stringMatching(/lifecycle\/changes.ts already exists: the series has been applied/),
+      output: expect.stringMatching(/\.ts already exists: the series has been applied/),
     })
     git(checkout, "switch", "--quiet", "main")
     expect(apply(checkout)).toEqual({
