@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process"
 import { cpus } from "node:os"
 import path from "node:path"
-import { Paths } from "../packages/core/paths.js"
+import { Paths } from "../packages/core/system/paths.js"
 import { type Files, type Project, startServer, until, write } from "../packages/testkit/index.js"
 import { mcp } from "../test/support/mcp.js"
 import { resources } from "../test/support/resources.js"

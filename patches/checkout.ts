@@ -3,8 +3,9 @@ import { mkdtempSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import path from "node:path"
 import { messageOf } from "../packages/core/error.js"
-import { Git } from "../packages/core/git.js"
-import { Paths } from "../packages/core/paths.js"
+import { Git } from "../packages/core/git/git.js"
+import { Runner } from "../packages/core/process/runner.js"
+import { Paths } from "../packages/core/system/paths.js"
 import type { Commit } from "./series.js"
 import { Refusal } from "./source.js"
 
@@ -72,7 +73,7 @@ export class Checkout {
   private ask(args: readonly string[]): string | undefined {
     const result = spawnSync("git", args, {
       cwd: this.directory,
-      env: Git.environment(),
+      env: Runner.environment(),
       encoding: "utf8",
       maxBuffer: Infinity,
     })
@@ -80,7 +81,7 @@ export class Checkout {
   }
 
   private git(args: readonly string[], input?: string, index?: string): string {
-    const env = { ...Git.environment(), GIT_OPTIONAL_LOCKS: "0", ...(index && { GIT_INDEX_FILE: index }) }
+    const env = { ...Runner.environment(), GIT_OPTIONAL_LOCKS: "0", ...(index && { GIT_INDEX_FILE: index }) }
     const result = spawnSync("git", args, { cwd: this.directory, env, input, encoding: "utf8", maxBuffer: Infinity })
     if (result.status !== 0)
       throw new Refusal(`git ${args[0]} failed: ${result.stderr?.trim() || result.error?.message}`)

@@ -1,7 +1,9 @@
 import { Data, Effect } from "effect"
+import type { Reason } from "../schema/reason.js"
 
 /** A refused or failed operation. The message says what happened, what was left as it was, and what to do. */
 export class LifecycleError extends Data.TaggedError("LifecycleError")<{
+  readonly reason: Reason
   readonly message: string
   /** The same request with `force` would go ahead. */
   readonly forceRequired?: boolean
@@ -9,9 +11,23 @@ export class LifecycleError extends Data.TaggedError("LifecycleError")<{
   readonly code?: string
 }> {}
 
-/** Fails with a message for the user. */
-export function refuse(message: string): Effect.Effect<never, LifecycleError> {
-  return Effect.fail(new LifecycleError({ message }))
+const systemReasons: Readonly<Record<string, Reason>> = {
+  ENOSPC: "space",
+  EDQUOT: "space",
+  EBUSY: "held",
+  EACCES: "permission",
+  EPERM: "permission",
+  EROFS: "permission",
+}
+
+/** Fails with a reason for programs and a message for the user. */
+export function refuse(reason: Reason, message: string): Effect.Effect<never, LifecycleError> {
+  return Effect.fail(new LifecycleError({ reason, message }))
+}
+
+/** Goes by the tag, since the host evaluates this module again for each Location. */
+export function isLifecycleError(error: unknown): error is LifecycleError {
+  return Object(error)._tag === "LifecycleError"
 }
 
 /** The message of anything that was thrown. */
@@ -19,13 +35,15 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
 
-/** Turns anything that was thrown into a `LifecycleError`. */
-export function toError(error: unknown): LifecycleError {
-  if (error instanceof LifecycleError) return error
+/** Turns anything that was thrown into a `LifecycleError`. Somebody else's failure gets the reason `blame`, if given. */
+export function toError(error: unknown, blame?: Reason): LifecycleError {
+  if (isLifecycleError(error)) return error
   const fields: { code?: unknown; forceRequired?: unknown } = Object(error)
+  const code = typeof fields.code === "string" ? fields.code : undefined
   return new LifecycleError({
+    reason: blame ?? systemReasons[code ?? ""] ?? "failed",
     message: messageOf(error),
-    code: typeof fields.code === "string" ? fields.code : undefined,
+    code,
     forceRequired: fields.forceRequired === true || undefined,
   })
 }

@@ -1,9 +1,9 @@
 export * as Host from "./host.js"
 
 import { Context, type Effect, type Scope } from "effect"
+import type { Events, Hook, Hooks } from "../schema/payload.js"
 import type { LifecycleError } from "./error.js"
 import type { Options } from "./options.js"
-import type { Events, Hook, Hooks } from "./payload.js"
 
 /** One line of the host's inventory. A row without a strategy is a clone, not a worktree. */
 export interface Row {

@@ -42,7 +42,7 @@ export function load(input: unknown): Effect.Effect<Exit.Exit<Info, LifecycleErr
   const message =
     `Invalid worktree-lifecycle options (${describe(result.error)}). ` +
     "No worktree is created, reset or removed until the configuration is corrected."
-  return Effect.as(Effect.logError(message), Exit.fail(new LifecycleError({ message })))
+  return Effect.as(Effect.logError(message), Exit.fail(new LifecycleError({ reason: "invalid", message })))
 }
 
 /** A validation failure on one line, each problem after the field that has it. */

@@ -1,13 +1,18 @@
 import { Cause, Effect } from "effect"
+import type { Reason } from "../schema/reason.js"
 import { LifecycleError, toError } from "./error.js"
 
 /** Makes any failure or defect a `LifecycleError`. `rewrite` can add what was left and what to do. */
-export function explain(rewrite: (message: string) => string = (message) => message) {
+export function explain(rewrite: (message: string) => string = (message) => message, blame?: Reason) {
   return <A, E, R>(effect: Effect.Effect<A, E, R>): Effect.Effect<A, LifecycleError, R> =>
     Effect.catchCause(effect, (cause) => {
       if (Cause.hasInterruptsOnly(cause)) return Effect.interrupt
-      const error = toError(Cause.squash(cause))
-      return new LifecycleError({ message: rewrite(error.message), forceRequired: error.forceRequired })
+      const error = toError(Cause.squash(cause), blame)
+      return new LifecycleError({
+        reason: error.reason,
+        message: rewrite(error.message),
+        forceRequired: error.forceRequired,
+      })
     })
 }
 

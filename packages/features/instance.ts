@@ -1,10 +1,10 @@
 import { Effect, type Exit } from "effect"
 import type { LifecycleError } from "../core/error.js"
+import { Repository } from "../core/git/repository.js"
 import type { Host } from "../core/host.js"
 import type { Options } from "../core/options.js"
-import type { Worktree } from "../core/payload.js"
-import { Record } from "../core/record.js"
-import { Repository } from "../core/repository.js"
+import { Record } from "../core/state/record.js"
+import type { Worktree } from "../schema/payload.js"
 
 /** This plugin as a host has loaded it for one directory. */
 export interface Instance {

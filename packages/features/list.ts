@@ -1,20 +1,20 @@
 export * as List from "./list.js"
 
 import { Clock, Effect, Fiber } from "effect"
-import { Changes } from "../core/changes.js"
-import { Entry } from "../core/entry.js"
 import { type LifecycleError, refuse } from "../core/error.js"
-import { Git } from "../core/git.js"
-import type { Head } from "../core/head.js"
+import { Changes } from "../core/git/changes.js"
+import { Entry } from "../core/git/entry.js"
+import { Git } from "../core/git/git.js"
+import type { Head } from "../core/git/head.js"
+import { Refs } from "../core/git/refs.js"
+import type { Repository } from "../core/git/repository.js"
 import type { Host } from "../core/host.js"
-import { Refs } from "../core/refs.js"
+import { Target } from "../core/inventory/target.js"
 import { explain } from "../core/report.js"
-import type { Repository } from "../core/repository.js"
-import { Target } from "../core/target.js"
 import type { Listed } from "../sdk/rpc.js"
-import type { Activity } from "./activity.js"
-import { Ports } from "./ports.js"
-import { Protection } from "./protection.js"
+import { Ports } from "./provisioning/ports.js"
+import { Protection } from "./retention/protection.js"
+import type { Activity } from "./sessions/activity.js"
 
 const CONCURRENCY = 8
 const EACH_SECONDS = 5
@@ -37,7 +37,7 @@ export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[],
 
   const row = Effect.fnUntraced(function* ({ target, ...protection }: Protection.Info): Host.Steps<Listed> {
     const millis = Math.min(EACH_SECONDS * 1000, deadline - (yield* Clock.currentTimeMillis))
-    const late = refuse("git did not answer in time")
+    const late = refuse("git", "git did not answer in time")
     const last = { branch: target.record?.branch ?? null, head: target.record?.head ?? null }
     const reading = yield* (millis > 0 ? read(target, measures.get(target.repository)) : late).pipe(
       Effect.timeoutOrElse({ duration: Math.max(millis, 1), orElse: () => late }),
@@ -59,10 +59,11 @@ const read = Effect.fnUntraced(function* (
   const state = Target.state(target)
   if (state !== "live")
     return yield* refuse(
+      "unknown",
       state === "orphan" ? "git no longer knows this directory" : "the directory is missing or empty",
     )
   // Git would answer for a checkout further up.
-  if (!Entry.gitdir(target.directory)) return yield* refuse("it is not a git checkout")
+  if (!Entry.gitdir(target.directory)) return yield* refuse("unknown", "it is not a git checkout")
   const lines = Git.split(yield* Git.run(target.directory, status))
   const header = (name: string): string | undefined =>
     lines

@@ -1,8 +1,8 @@
 export * as Plugins from "./plugins.js"
 
 import { Effect } from "effect"
-import { Paths } from "../core/paths.js"
-import type { Events, Hook, Hooks } from "../core/payload.js"
+import { Paths } from "../core/system/paths.js"
+import type { Events, Hook, Hooks } from "../schema/payload.js"
 import { Registry } from "../sdk/registry.js"
 
 // Where the lifecycle meets the plugins that use the SDK. Both hosts go through here.

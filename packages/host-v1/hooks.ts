@@ -1,6 +1,6 @@
 export * as Hooks from "./hooks.js"
 
-import type { Draft, Hook, Hooks as Inputs } from "../core/payload.js"
+import type { Draft, Hook, Hooks as Inputs } from "../schema/payload.js"
 import { Registry } from "../sdk/registry.js"
 
 type Keyed = (input: object, output: object) => unknown

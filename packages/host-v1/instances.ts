@@ -2,10 +2,10 @@ export * as Instances from "./instances.js"
 
 import { Effect, type Scope } from "effect"
 import { attempt, type LifecycleError, refuse } from "../core/error.js"
-import { Eviction } from "../core/eviction.js"
 import type { Host } from "../core/host.js"
-import { Paths } from "../core/paths.js"
+import { Eviction } from "../core/process/eviction.js"
 import { logged } from "../core/report.js"
+import { Paths } from "../core/system/paths.js"
 import type { Seam } from "./seam.js"
 import { Server } from "./server.js"
 
@@ -15,9 +15,9 @@ export function watch(link: Seam.Link): void {
   track(link.instance)
   link.watch(
     (directory) =>
-      Eviction.fenced(directory)?.then((lifted) => {
+      Eviction.fenced(directory)?.then((fence) => {
         // This host would load a directory that is not there.
-        if (!lifted || !Paths.exists(directory)) throw new Error(`${directory} is being removed`)
+        if (fence === "stillUp" || !Paths.exists(directory)) throw new Error(`${directory} is being removed`)
       }),
     track,
   )
@@ -40,7 +40,8 @@ export const settled = Effect.fnUntraced(function* (directory: string): Effect.f
     Effect.promise(() => Promise.all(pending)),
     {
       duration: Eviction.WAIT_SECONDS * 1000,
-      orElse: () => refuse(`The plugins of ${directory} are still shutting down. Try again when they have ended.`),
+      orElse: () =>
+        refuse("busy", `The plugins of ${directory} are still shutting down. Try again when they have ended.`),
     },
   )
 })

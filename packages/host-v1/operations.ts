@@ -2,18 +2,18 @@ export * as Operations from "./operations.js"
 
 import { Deferred, Effect } from "effect"
 import path from "node:path"
-import { Create } from "../core/create.js"
 import { attempt, type LifecycleError, refuse } from "../core/error.js"
 import { Host } from "../core/host.js"
-import { Paths } from "../core/paths.js"
-import { Place } from "../core/place.js"
-import { Plan } from "../core/plan.js"
-import { Recover } from "../core/recover.js"
-import { Remove } from "../core/remove.js"
+import { Target } from "../core/inventory/target.js"
+import { Create } from "../core/operations/create.js"
+import { Plan } from "../core/operations/create/plan.js"
+import { Reserve } from "../core/operations/create/reserve.js"
+import { Recover } from "../core/operations/recover.js"
+import { Remove } from "../core/operations/remove.js"
+import { Reset } from "../core/operations/reset.js"
+import { Shell } from "../core/process/shell.js"
 import { explain, logged } from "../core/report.js"
-import { Reset } from "../core/reset.js"
-import { Shell } from "../core/shell.js"
-import { Target } from "../core/target.js"
+import { Paths } from "../core/system/paths.js"
 import { Project } from "./project.js"
 import type { Seam } from "./seam.js"
 import { Server } from "./server.js"
@@ -50,7 +50,7 @@ export function make(link: Seam.Link, host: Host.Interface): Seam.Operations {
 /** This host takes a relative path, but an empty one would name the server's own directory. */
 function resolve(directory: string): Effect.Effect<string, LifecycleError> {
   return directory === "" || directory.includes("\0")
-    ? refuse(`Invalid directory: ${JSON.stringify(directory)} is not a path. Nothing was changed.`)
+    ? refuse("invalid", `Invalid directory: ${JSON.stringify(directory)} is not a path. Nothing was changed.`)
     : Effect.succeed(path.resolve(directory))
 }
 
@@ -76,7 +76,7 @@ const planFor = Effect.fnUntraced(function* (
 
 /** A workspace stores its directory before it is created, so the hooks run and the name is chosen now. */
 const propose = Effect.fnUntraced(function* (plan: Plan.Info): Host.Steps<Seam.WorktreeInfo> {
-  const { directory, branch } = yield* Effect.scoped(Place.reserve(plan))
+  const { directory, branch } = yield* Effect.scoped(Reserve.place(plan))
   const name = path.basename(directory)
   Server.state.plans.set(directory, { ...plan, name, exact: true, branch: branch && { name: branch.name } })
   return { name, directory, ...(branch && { branch: branch.name }) }
@@ -90,6 +90,7 @@ const planOf = Effect.fnUntraced(function* (link: Seam.Link, info: Seam.Worktree
   const plan = yield* Plan.make({ source: link.instance.worktree, parent, name, branch: info.branch ?? null })
   if (plan.parent === parent && plan.name === name) return { ...plan, exact: true }
   return yield* refuse(
+    "hook",
     `A hook moved ${info.directory}, whose place its caller has already stored. Nothing was created.`,
   )
 })

@@ -2,9 +2,9 @@ import type { Hooks, PluginInput } from "@opencode-ai/plugin"
 import { Effect, Exit, Scope } from "effect"
 import { type LifecycleError, refuse } from "../core/error.js"
 import type { Host } from "../core/host.js"
+import { Recover } from "../core/operations/recover.js"
+import { Refresh } from "../core/operations/refresh.js"
 import { Options } from "../core/options.js"
-import { Recover } from "../core/recover.js"
-import { Refresh } from "../core/refresh.js"
 import { logged } from "../core/report.js"
 import { Features } from "../features/index.js"
 import { Registry } from "../sdk/registry.js"
@@ -26,7 +26,7 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
     Effect.promise(() => reached.promise).pipe(
       Effect.flatMap((link) => Project.open(link, { hooks: [], handler: true })),
       Effect.flatMap((host) =>
-        host ? Recover.before(host, step) : refuse("The primary checkout does not have this plugin"),
+        host ? Recover.before(host, step) : refuse("off", "The primary checkout does not have this plugin"),
       ),
     )
 
@@ -63,8 +63,9 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
     id: Features.ID,
     // The start of this hook is the only part of a plugin that runs in the host's own fiber.
     async config() {
-      const link = Seam.capture()
-      if (typeof link === "string") return off(input, link)
+      const captured = Seam.capture()
+      if (captured.kind === "off") return off(input, captured.reason)
+      const { link } = captured
       Instances.watch(link)
       link.patch((caller) => {
         const opened = Effect.map(

@@ -1,7 +1,7 @@
 export * as Seam from "./seam.js"
 
 import { Context, Effect, Fiber } from "effect-v1"
-import { original, wrap } from "../core/wrap.js"
+import { original, wrap } from "../patching/wrap.js"
 
 // The only file that knows OpenCode 1's internals. None of it is public API. That host runs another version of
 // `effect`, whose Effects cannot mix with ours, so this file uses that version and offers promises.
@@ -14,6 +14,11 @@ export interface Instance {
   /** The root of the checkout that the directory is in. */
   readonly worktree: string
   readonly project: { readonly id: string; readonly worktree: string; readonly vcs?: string }
+}
+
+/** The host passes this after a workspace adapter's documented arguments. */
+export interface AdapterCall {
+  readonly instance?: Instance
 }
 
 export interface WorktreeInfo {
@@ -84,6 +89,11 @@ export class Link {
   /** The same services, as another instance sees them. */
   at(instance: Instance): Link {
     return new Link(this.services, Context.add(this.context, InstanceRef, instance), instance)
+  }
+
+  /** The same services, as the instance that called a workspace adapter sees them. */
+  calling(call: AdapterCall | undefined): Link {
+    return this.at(call?.instance ?? this.instance)
   }
 
   /** Loads a directory's instance, with its plugins. */
@@ -195,11 +205,15 @@ export class Link {
   }
 }
 
+export type Capture =
+  { readonly kind: "linked"; readonly link: Link } | { readonly kind: "off"; readonly reason: string }
+
 /** Reads the services from the host's fiber, or says what is missing. Call it at the very start of the `config` hook. */
-export function capture(): Link | string {
+export function capture(): Capture {
   const context = Fiber.getCurrent()?.context
   const instance = context?.mapUnsafe instanceof Map ? Context.get(context, InstanceRef) : undefined
-  if (!context || !instance) return "this OpenCode does not run the config hook with its core services"
+  if (!context || !instance)
+    return { kind: "off", reason: "this OpenCode does not run the config hook with its core services" }
   const services = Object.fromEntries(
     Object.keys(needs).map((name) => [name, context.mapUnsafe.get(`@opencode/${name}`)]),
   )
@@ -207,6 +221,6 @@ export function capture(): Link | string {
     members.flatMap((member) => (typeof services[name]?.[member] === "function" ? [] : `${name}.${member}`)),
   )
   return missing.length > 0
-    ? `this OpenCode has no ${missing.join(", ")}`
-    : new Link(services as unknown as Services, context, instance)
+    ? { kind: "off", reason: `this OpenCode has no ${missing.join(", ")}` }
+    : { kind: "linked", link: new Link(services as unknown as Services, context, instance) }
 }

@@ -2,9 +2,9 @@ export * as Server from "./server.js"
 
 import { type Effect, Semaphore } from "effect"
 import type { LifecycleError } from "../core/error.js"
+import type { Plan } from "../core/operations/create/plan.js"
 import type { Options } from "../core/options.js"
-import type { Plan } from "../core/plan.js"
-import { shared } from "../core/shared.js"
+import { shared } from "../core/system/shared.js"
 import type { Seam } from "./seam.js"
 
 interface State {

@@ -1,12 +1,11 @@
 export * as Evict from "./evict.js"
 
-import { Effect, Layer, type Scope } from "effect"
-import { Drain } from "../core/drain.js"
+import { Effect, type Scope } from "effect"
 import { type LifecycleError, refuse } from "../core/error.js"
-import { Eviction } from "../core/eviction.js"
-import { Paths } from "../core/paths.js"
-import { wrap } from "../core/wrap.js"
-import type { Seam } from "./seam.js"
+import { Eviction } from "../core/process/eviction.js"
+import { Paths } from "../core/system/paths.js"
+import { Locations } from "./seam/locations.js"
+import type { Seam } from "./seam/seam.js"
 import { Terminals } from "./terminals.js"
 
 /** Stops every Location, terminal and child process at or under a directory, and keeps new Locations out for the scope. */
@@ -20,7 +19,7 @@ export const run = Effect.fn("Worktree.evict")(function* (
   const terminals = yield* Terminals.inside(seam, directory)
   yield* Effect.forEach(terminals, (terminal) => terminal.close, { concurrency: "unbounded" })
   const inside = (ref: Seam.Ref): boolean => !ref.workspaceID && Paths.leadsInto(directory, ref.directory)
-  yield* Eviction.closed(directory, yield* Drain.start(seam.LocationServiceMap, inside))
+  yield* Eviction.closed(directory, yield* Locations.evict(seam, inside))
   yield* Eviction.exited(
     directory,
     terminals.flatMap((terminal) => terminal.pid ?? []),
@@ -30,25 +29,16 @@ export const run = Effect.fn("Worktree.evict")(function* (
 
 /** Makes a Location wait to start while its directory is being removed. */
 export function install(seam: Seam.Info): void {
-  const contextEffect = wrap(
-    seam.LocationServiceMap,
-    "contextEffect",
-    (stock) => (ref) => Effect.andThen(admit(ref), stock(ref)),
-  )
-  wrap(
-    seam.LocationServiceMap,
-    "get",
-    () => (ref) => Layer.effectContext(Effect.andThen(admit(ref), contextEffect(ref))),
-  )
+  Locations.gate(seam, admit)
 }
 
 function admit(ref: Seam.Ref): Effect.Effect<void, LifecycleError> {
   return Effect.suspend(() => {
-    const lifted = Eviction.fenced(ref.directory)
-    if (!lifted) return Effect.void
+    const fence = Eviction.fenced(ref.directory)
+    if (!fence) return Effect.void
     return Effect.flatMap(
-      Effect.promise(() => lifted),
-      (inTime) => (inTime ? admit(ref) : refuse(`${ref.directory} is being removed`)),
+      Effect.promise(() => fence),
+      (outcome) => (outcome === "lifted" ? admit(ref) : refuse("busy", `${ref.directory} is being removed`)),
     )
   })
 }

@@ -3,16 +3,16 @@ import { Effect, Exit, type Scope } from "effect"
 import path from "node:path"
 import { refuse } from "../core/error.js"
 import { logged } from "../core/report.js"
-import type { Activity } from "../features/activity.js"
-import { Archive } from "../features/archive.js"
 import { Features } from "../features/index.js"
 import type { Instance } from "../features/instance.js"
-import { Instruction } from "../features/instruction.js"
-import { Pins } from "../features/pins.js"
-import { Retention } from "../features/retention.js"
+import { Pins } from "../features/retention/pins.js"
+import { Retention } from "../features/retention/retention.js"
+import type { Activity } from "../features/sessions/activity.js"
+import { Archive } from "../features/sessions/archive.js"
+import { Instruction } from "../features/sessions/instruction.js"
 import { worktrees } from "../sdk/effect.js"
 import { Project } from "./project.js"
-import type { Seam } from "./seam.js"
+import type { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
 
 /** Adds the features to one Location: those of both hosts, and those that only OpenCode 2 has. */
@@ -69,5 +69,5 @@ const refuseArchived = Effect.fnUntraced(function* (
   const place = path.relative(context.location.project.directory, context.location.directory).replaceAll("\\", "/")
   if (place === "") return
   const session = yield* context.session.get({ sessionID })
-  if (session.time.archived && (session.subpath ?? "") !== place) return yield* refuse(Instruction.GONE)
+  if (session.time.archived && (session.subpath ?? "") !== place) return yield* refuse("missing", Instruction.GONE)
 })

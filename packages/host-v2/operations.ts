@@ -3,16 +3,15 @@ export * as Operations from "./operations.js"
 import { Deferred, Effect, Fiber, type Scope } from "effect"
 import { randomUUID } from "node:crypto"
 import path from "node:path"
-import { Create } from "../core/create.js"
 import type { LifecycleError } from "../core/error.js"
 import { Host } from "../core/host.js"
-import type { Worktree } from "../core/payload.js"
-import { Plan } from "../core/plan.js"
-import { Refresh } from "../core/refresh.js"
-import { original } from "../core/wrap.js"
+import { Create } from "../core/operations/create.js"
+import { Plan } from "../core/operations/create/plan.js"
+import { Refresh } from "../core/operations/refresh.js"
+import { original } from "../patching/wrap.js"
+import type { Worktree } from "../schema/payload.js"
 import { Project } from "./project.js"
-import { Refusal } from "./refusal.js"
-import type { Seam } from "./seam.js"
+import type { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
 
 // The operations that share their steps with the host's own.
@@ -24,6 +23,7 @@ export const create = Effect.fnUntraced(function* (
   branch?: string | null,
 ): Effect.fn.Return<Worktree, unknown> {
   const created = yield* Deferred.make<Worktree>()
+  let refusal: LifecycleError | undefined
   const selected = project.settings.selected
   const strategy: Seam.Strategy = {
     ...Project.listing(selected, Effect.succeed([])),
@@ -36,7 +36,7 @@ export const create = Effect.fnUntraced(function* (
         branch,
       }).pipe(
         Effect.tap((worktree) => Deferred.succeed(created, worktree)),
-        Refusal.toHost,
+        Effect.tapError((error) => Effect.sync(() => (refusal = error))),
       ),
   }
   // The host would make the parent before the hooks have seen it, and give up on a name after ten suffixes.
@@ -46,7 +46,13 @@ export const create = Effect.fnUntraced(function* (
     name: input.name === undefined ? undefined : randomUUID(),
   }
   const settings = { ...project.settings, strategies: new Map([[selected, strategy]]) }
-  yield* original(project.seam.Worktree, "create")(neutral, { directory: project.host.primary, get: () => settings })
+  yield* original(project.seam.Worktree, "create")(neutral, {
+    directory: project.host.primary,
+    get: () => settings,
+  }).pipe(
+    // The host turns a strategy's failure into an error of its own, which has no reason.
+    Effect.mapError((error) => refusal ?? error),
+  )
   return yield* Deferred.await(created)
 })
 
@@ -59,7 +65,7 @@ export const asStrategy = Effect.fnUntraced(function* (
   request: Plan.Request,
 ): Effect.fn.Return<Worktree, LifecycleError, Scope.Scope> {
   const ready = yield* Deferred.make<Worktree>()
-  const stored = yield* Deferred.make<boolean>()
+  const stored = yield* Deferred.make<Create.Storing>()
   const operation = Effect.flatMap(Plan.make({ ...request, strategy: project.settings.selected }), (plan) =>
     Create.run(plan, {
       store: (worktree) => Effect.andThen(Deferred.succeed(ready, worktree), Deferred.await(stored)),
@@ -68,10 +74,10 @@ export const asStrategy = Effect.fnUntraced(function* (
   const fiber = yield* Effect.forkDetach(Project.run(project, operation))
   Server.state.storing.set(
     yield* Effect.fiber,
-    Effect.andThen(Deferred.succeed(stored, true), Effect.asVoid(Fiber.await(fiber))),
+    Effect.andThen(Deferred.succeed(stored, "stored"), Effect.asVoid(Fiber.await(fiber))),
   )
   // The host's request may end before it has stored the row.
-  yield* Effect.addFinalizer(() => Deferred.succeed(stored, false))
+  yield* Effect.addFinalizer(() => Deferred.succeed(stored, "callerLeft"))
   const worktree = yield* Effect.raceFirst(Deferred.await(ready), Fiber.join(fiber))
   yield* Server.starting(worktree.directory)
   return worktree

@@ -1,8 +1,8 @@
 import type { Plugin } from "@opencode/plugin/effect"
 import { type Context, Deferred, Effect, type Scope, Stream } from "effect"
 import { toError } from "../core/error.js"
+import { Refresh } from "../core/operations/refresh.js"
 import { Options } from "../core/options.js"
-import { Refresh } from "../core/refresh.js"
 import { logged } from "../core/report.js"
 import { Plugins } from "../features/plugins.js"
 import { Registry } from "../sdk/registry.js"
@@ -12,7 +12,7 @@ import { Patch } from "./patch.js"
 import { Project } from "./project.js"
 import { Refusal } from "./refusal.js"
 import { Rpc } from "./rpc.js"
-import { Seam } from "./seam.js"
+import { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
 
 /** The plugin on OpenCode 2. The host runs it once for each Location, and again on each reload. */

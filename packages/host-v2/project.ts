@@ -3,17 +3,17 @@ export * as Project from "./project.js"
 import type { Plugin } from "@opencode/plugin/effect"
 import { Effect, Fiber, type Scope } from "effect"
 import { type LifecycleError, refuse, toError } from "../core/error.js"
+import { Repository } from "../core/git/repository.js"
 import { Host } from "../core/host.js"
-import { Recover } from "../core/recover.js"
+import { Recover } from "../core/operations/recover.js"
 import { explain } from "../core/report.js"
-import { Repository } from "../core/repository.js"
-import { original } from "../core/wrap.js"
-import { Activity } from "../features/activity.js"
 import { Plugins } from "../features/plugins.js"
+import { Activity } from "../features/sessions/activity.js"
+import { original } from "../patching/wrap.js"
 import { Registry } from "../sdk/registry.js"
 import { activityOf } from "./activity.js"
 import { Evict } from "./evict.js"
-import { Seam } from "./seam.js"
+import { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
 import { Sessions } from "./sessions.js"
 
@@ -104,10 +104,11 @@ export function use<A>(
   return Effect.gen(function* () {
     const seam = Server.state.seam
     const reason = seam ? seam.off[patch] : Seam.UNREACHED
-    if (!seam || reason) return yield* refuse(`The ${patch} patch is off: ${reason}. Nothing was changed.`)
+    if (!seam || reason) return yield* refuse("off", `The ${patch} patch is off: ${reason}. Nothing was changed.`)
     const project = yield* open(seam, location.project.id, call)
     if (project) return yield* run(project)
     return yield* refuse(
+      "off",
       `${location.project.canonical} is not a git repository with worktree-lifecycle in its configuration. ` +
         "Nothing was changed. Send the request to a directory of a project that is.",
     )
@@ -166,7 +167,7 @@ const builtinOf = Effect.fnUntraced(function* (
 
 function foreign(strategy: Seam.Strategy): Host.Strategy {
   const failed = (verb: string) =>
-    explain((message) => `Worktree strategy ${strategy.id} failed to ${verb}: ${message}`)
+    explain((message) => `Worktree strategy ${strategy.id} failed to ${verb}: ${message}`, "strategy")
   return {
     id: strategy.id,
     create: (input) => strategy.create(input).pipe(Effect.scoped, failed("create")),

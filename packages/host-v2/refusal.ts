@@ -3,7 +3,7 @@ export * as Refusal from "./refusal.js"
 import { Worktree } from "@opencode/plugin/effect"
 import type { ToolEditor } from "@opencode/plugin/effect/tool"
 import { Context, Effect } from "effect"
-import type { LifecycleError } from "../core/error.js"
+import { isLifecycleError } from "../core/error.js"
 
 // How the reason for a refusal reaches whoever asked.
 
@@ -14,8 +14,8 @@ const Reason = Context.Reference<{ message?: string }>("opencode-worktree-lifecy
 /** Only the host's own error class reaches a client with its message and `forceRequired`. */
 export function toHost<A, R>(effect: Effect.Effect<A, unknown, R>): Effect.Effect<A, unknown, R> {
   return Effect.catch(effect, (error) => {
-    if (Object(error)._tag !== "LifecycleError") return Effect.fail(error)
-    const { message, forceRequired = false } = error as LifecycleError
+    if (!isLifecycleError(error)) return Effect.fail(error)
+    const { message, forceRequired = false } = error
     return Reason.use((reason) => {
       reason.message = message
       return Effect.fail(new Worktree.OperationError({ message, forceRequired }))

@@ -5,22 +5,22 @@ import type { RpcHandlers } from "@opencode/plugin/effect/rpc"
 import { Effect } from "effect"
 import path from "node:path"
 import type { LifecycleError } from "../core/error.js"
-import { Paths } from "../core/paths.js"
+import { Repository } from "../core/git/repository.js"
+import { Reset } from "../core/operations/reset.js"
+import { Restore } from "../core/operations/restore.js"
+import { Shell } from "../core/process/shell.js"
 import { explain } from "../core/report.js"
-import { Repository } from "../core/repository.js"
-import { Reset } from "../core/reset.js"
-import { Restore } from "../core/restore.js"
-import { Shell } from "../core/shell.js"
 import { Snapshots } from "../core/snapshot/snapshots.js"
-import { Store } from "../core/store.js"
+import { Store } from "../core/state/store.js"
+import { Paths } from "../core/system/paths.js"
 import { List } from "../features/list.js"
-import { Pins } from "../features/pins.js"
-import { Retention } from "../features/retention.js"
-import type { Status, WorktreeRpc } from "../sdk/rpc.js"
+import { Pins } from "../features/retention/pins.js"
+import { Retention } from "../features/retention/retention.js"
+import type { Refusal, Status, WorktreeRpc } from "../sdk/rpc.js"
 import { Operations } from "./operations.js"
 import { Patch } from "./patch.js"
 import { Project } from "./project.js"
-import { Seam } from "./seam.js"
+import { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
 
 /** The methods of docs/rpc.md. */
@@ -28,14 +28,14 @@ export function handlers(context: Plugin.Context): RpcHandlers<typeof WorktreeRp
   const { location } = context
   const method =
     <Input, Output>(patch: Seam.Patch, run: (project: Project.Info, input: Input) => Effect.Effect<Output, unknown>) =>
-    <Failure>(
-      input: Input,
-      call: { error: (type: "WorktreeError", message: string, data: { forceRequired: boolean }) => Failure },
-    ) =>
+    <Failure>(input: Input, call: { error: (type: "WorktreeError", message: string, data: Refusal) => Failure }) =>
       Effect.sync(Patch.complete).pipe(
         Effect.andThen(Project.use(location, patch, (project) => run(project, input))),
         Effect.mapError((error) =>
-          call.error("WorktreeError", error.message, { forceRequired: error.forceRequired ?? false }),
+          call.error("WorktreeError", error.message, {
+            reason: error.reason,
+            forceRequired: error.forceRequired ?? false,
+          }),
         ),
       )
   return {

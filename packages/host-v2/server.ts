@@ -4,8 +4,8 @@ import { Effect, type Fiber, type Scope, Semaphore } from "effect"
 import type { LifecycleError } from "../core/error.js"
 import type { Host } from "../core/host.js"
 import type { Options } from "../core/options.js"
-import { shared } from "../core/shared.js"
-import type { Seam } from "./seam.js"
+import { shared } from "../core/system/shared.js"
+import type { Seam } from "./seam/seam.js"
 
 /** This plugin, as loaded for one Location. */
 export interface Binding {

@@ -2,11 +2,11 @@ export * as Sessions from "./sessions.js"
 
 import { Effect } from "effect"
 import { type LifecycleError, toError } from "../core/error.js"
-import { Eviction } from "../core/eviction.js"
 import type { Host } from "../core/host.js"
-import { Paths } from "../core/paths.js"
-import { Processes } from "../core/processes.js"
-import type { Seam } from "./seam.js"
+import { Eviction } from "../core/process/eviction.js"
+import { Processes } from "../core/process/processes.js"
+import { Paths } from "../core/system/paths.js"
+import type { Seam } from "./seam/seam.js"
 import { Terminals } from "./terminals.js"
 
 /** The sessions that are in the middle of a turn. */

@@ -2,9 +2,10 @@ export * as Terminals from "./terminals.js"
 
 import { Effect } from "effect"
 import { type LifecycleError, toError } from "../core/error.js"
-import { Paths } from "../core/paths.js"
-import { Processes } from "../core/processes.js"
-import { Seam } from "./seam.js"
+import { Processes } from "../core/process/processes.js"
+import { Paths } from "../core/system/paths.js"
+import { Locations } from "./seam/locations.js"
+import { Seam } from "./seam/seam.js"
 
 /** A running PTY, shell or persistent terminal. */
 export interface Info {
@@ -24,7 +25,7 @@ export const all = Effect.fnUntraced(function* (
   seam: Seam.Info,
   kinds: Kinds = everyKind,
 ): Effect.fn.Return<readonly Info[], LifecycleError> {
-  const local = (yield* Seam.loaded(seam)).filter((location) => !location.ref.workspaceID)
+  const local = (yield* Locations.loaded(seam)).filter((location) => !location.ref.workspaceID)
   const owners = kinds.flatMap((kind) =>
     kind === "PersistentPty"
       ? [{ service: seam.PersistentPty, home: [] as string[] }]

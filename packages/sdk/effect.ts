@@ -1,5 +1,5 @@
 import { Effect, type Scope } from "effect"
-import type { Events, Hooks } from "../core/payload.js"
+import type { Events, Hooks } from "../schema/payload.js"
 import { type HandlerOptions, type HostEvent, type Options, type PluginContext, worktrees as connect } from "./index.js"
 
 export type { Draft, Events, HandlerOptions, Hooks, HostEvent, Options, PluginContext, Worktree } from "./index.js"

@@ -1,8 +1,8 @@
 import { setTimeout } from "node:timers/promises"
-import type { Events, Hooks } from "../core/payload.js"
+import type { Events, Hooks } from "../schema/payload.js"
 import { type HostEvent, Registry } from "./registry.js"
 
-export type { Draft, Events, Hooks, Worktree } from "../core/payload.js"
+export type { Draft, Events, Hooks, Worktree } from "../schema/payload.js"
 export type { HostEvent } from "./registry.js"
 
 /** What the host passes to a plugin: the context on OpenCode 2, or the input on OpenCode 1. */

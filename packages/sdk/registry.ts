@@ -1,7 +1,7 @@
 export * as Registry from "./registry.js"
 
 import { AsyncLocalStorage } from "node:async_hooks"
-import type { Events, Hook, Hooks } from "../core/payload.js"
+import type { Events, Hook, Hooks } from "../schema/payload.js"
 
 /** An event of the host's own, in the host's shape: its payload is `data` on OpenCode 2 and `properties` on 1. */
 export type HostEvent = { readonly type: string; readonly data?: unknown; readonly properties?: unknown }

@@ -1,5 +1,8 @@
 import { z } from "zod"
-import type { Events } from "../core/payload.js"
+import { Events, Worktree } from "../schema/payload.js"
+import type { Reason } from "../schema/reason.js"
+
+export type { Reason }
 
 /** The host reports only an issue's message, so an input's schema puts the field's name into it. */
 function input<Shape extends z.ZodRawShape>(shape: Shape) {
@@ -13,28 +16,6 @@ function input<Shape extends z.ZodRawShape>(shape: Shape) {
 }
 
 const text = z.string().min(1).max(4096)
-const nullable = z.string().nullable()
-
-const Worktree = z.object({
-  projectID: z.string(),
-  name: z.string(),
-  directory: z.string(),
-  branch: nullable,
-  head: nullable,
-  slug: z.string(),
-})
-
-const Created = Worktree.extend({
-  info: Worktree.pick({ name: true, branch: true, directory: true }),
-  restored: z.object({ snapshot: z.string(), directory: z.string() }).optional(),
-}) satisfies z.ZodType<Events["created"]>
-
-const Removed = Worktree.extend({
-  reason: z.enum(["removed", "pruned", "retention"]),
-  snapshot: nullable,
-}) satisfies z.ZodType<Events["removed"]>
-
-const Reset = Worktree.extend({ previousHead: nullable, snapshot: nullable }) satisfies z.ZodType<Events["reset"]>
 
 const Status = z.object({
   version: z.string(),
@@ -78,7 +59,15 @@ const Cleanup = z.object({
 /** What `cleanup` answers. */
 export type Cleanup = z.infer<typeof Cleanup>
 
-const errors = { WorktreeError: z.object({ forceRequired: z.boolean() }) }
+const Refusal = z.object({
+  // Any word passes, so that this definition also reads the reasons of a later release. 0.1.0 sends none.
+  reason: (z.string() as z.ZodType<Reason | (string & {})>).optional(),
+  forceRequired: z.boolean(),
+})
+/** The `data` of a refusal. */
+export type Refusal = z.infer<typeof Refusal>
+
+const errors = { WorktreeError: Refusal }
 
 /** The RPC definition, for `client.rpc(WorktreeRpc)` and `ctx.rpc(WorktreeRpc)`. docs/rpc.md describes each method. */
 export const WorktreeRpc = {
@@ -92,7 +81,7 @@ export const WorktreeRpc = {
     },
     reset: {
       input: input({ directory: text, ref: text.optional(), force: z.boolean().optional() }),
-      output: Reset,
+      output: Events.reset,
       errors,
     },
     snapshots: { input: input({}), output: z.object({ snapshots: z.array(Snapshot) }), errors },
@@ -105,7 +94,7 @@ export const WorktreeRpc = {
       errors,
     },
   },
-  events: { created: { schema: Created }, removed: { schema: Removed }, reset: { schema: Reset } },
+  events: { created: { schema: Events.created }, removed: { schema: Events.removed }, reset: { schema: Events.reset } },
 } as const
 
 export default WorktreeRpc

@@ -1,9 +1,9 @@
 import path from "node:path"
 import { fileURLToPath } from "node:url"
-import type { Events } from "../core/payload.js"
+import type { Events } from "../schema/payload.js"
+import type { Connection } from "./connection.js"
 import type { Major } from "./executable.js"
 import type { Files } from "./sandbox.js"
-import type { Server } from "./server.js"
 import { until } from "./wait.js"
 
 /** This package's folder, which OpenCode can load as a plugin. */
@@ -35,8 +35,8 @@ export function configuration(host: Major, options: ProjectOptions): string {
   return JSON.stringify({ ...schema, [host === 2 ? "plugins" : "plugin"]: entries, ...options.config }, undefined, 2)
 }
 
-/** A repository on a test server. Its methods call the host's own routes, and are the same for both hosts. */
-export class Project {
+/** A repository on a server. Its methods call the host's own routes, and are the same for both hosts. */
+export class ProjectOn<Server extends Connection> {
   constructor(
     readonly server: Server,
     /** The primary checkout. */
@@ -44,18 +44,18 @@ export class Project {
     readonly id: string,
   ) {}
 
-  static make(server: Server, options: ProjectOptions): Promise<Project> {
+  static make<Server extends Connection>(server: Server, options: ProjectOptions): Promise<ProjectOn<Server>> {
     const files = { "README.md": "# Test\n", "opencode.json": configuration(server.host, options), ...options.files }
-    return Project.open(server, server.sandbox.repository(files))
+    return ProjectOn.open(server, server.sandbox.repository(files))
   }
 
   /** Opens a repository that exists, and waits for its plugins. */
-  static async open(server: Server, directory: string): Promise<Project> {
+  static async open<Server extends Connection>(server: Server, directory: string): Promise<ProjectOn<Server>> {
     const id =
       server.host === 2
         ? (await server.request<{ project: { id: string } }>("GET", "/api/location", { directory })).project.id
         : (await server.request<{ id: string }>("GET", "/project/current", { directory })).id
-    const project = new Project(server, directory, id)
+    const project = new ProjectOn(server, directory, id)
     await project.load(directory)
     return project
   }

@@ -2,8 +2,9 @@ import { type ChildProcess, spawn } from "node:child_process"
 import { randomUUID } from "node:crypto"
 import { once } from "node:events"
 import { type AddressInfo, createServer } from "node:net"
+import { type Connection, type Request, RequestError, type ServerEvent } from "./connection.js"
 import { executable, type Major } from "./executable.js"
-import { Project, type ProjectOptions } from "./project.js"
+import { ProjectOn, type ProjectOptions } from "./project.js"
 import { Sandbox } from "./sandbox.js"
 import { until } from "./wait.js"
 
@@ -19,37 +20,12 @@ export interface ServerOptions {
   readonly sandbox?: Sandbox
 }
 
-export interface Request {
-  /** The Location (on OpenCode 1, the instance) to ask. */
-  readonly directory?: string
-  readonly body?: unknown
-  readonly signal?: AbortSignal
-}
-
-/** An event from the server's own stream. */
-export interface ServerEvent {
-  readonly type: string
-  readonly data: Record<string, unknown>
-  /** The directory that it was published for. */
-  readonly directory: string | undefined
-}
-
-/** An answer with an error status. */
-export class RequestError extends Error {
-  readonly forceRequired: boolean | undefined
-
-  constructor(
-    readonly status: number,
-    readonly body: unknown,
-  ) {
-    const fields = { ...Object(body), ...Object(Object(body).data) }
-    super(fields.message ?? JSON.stringify(body))
-    this.forceRequired = fields.forceRequired
-  }
-}
+/** A repository on a test server. */
+export const Project = ProjectOn<Server>
+export type Project = ProjectOn<Server>
 
 /** A real `opencode serve` on loopback, with a home directory of its own. */
-export class Server {
+export class Server implements Connection {
   readonly host: Major
   readonly sandbox: Sandbox
   readonly password: string = randomUUID()

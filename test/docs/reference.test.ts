@@ -23,6 +23,11 @@ test.each(Object.keys(WorktreeRpc.methods))("the RPC method %s has a shell line 
   expect(blocks(section, "ts")[0]).toContain(`rpc.${method}(`)
 })
 
+test("the table of reasons has every reason, and no other", () => {
+  const reasons = Array.from(read(lifecycle, "packages/schema/reason.ts").matchAll(/"(\w+)"/g), (match) => match[1])
+  expect(named(sections(pages["docs/rpc.md"]).RPC).slice(1)).toEqual(reasons)
+})
+
 test("every folder of stored state is listed", () => {
   const source = Array.from(new Bun.Glob("packages/**/*.ts").scanSync(lifecycle), (name) => read(lifecycle, name))
   const found = source.join().matchAll(/(?:Store\.folder\(|repository\.state, )"(\w+)"/g)

@@ -50,7 +50,7 @@ export function make(worktrees, id, url) {
         if (/^(worktree\.(created|removed|reset)|session\.renamed)$/.test(event.type))
           await report(`bus:${event.type}`, event.properties)
       }
-      return { dispose, event, config: async () => void (link = Seam.capture()) }
+      return { dispose, event, config: async () => void (link = Seam.capture().link) }
     },
   }
 }

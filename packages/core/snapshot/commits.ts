@@ -3,9 +3,9 @@ export * as Commits from "./commits.js"
 import { Effect } from "effect"
 import path from "node:path"
 import type { LifecycleError } from "../error.js"
-import { Git } from "../git.js"
-import type { Head } from "../head.js"
-import { Paths } from "../paths.js"
+import { Git } from "../git/git.js"
+import type { Head } from "../git/head.js"
+import { Paths } from "../system/paths.js"
 
 /** Where snapshots keep their commits. */
 export const NAMESPACE = "refs/opencode/snapshots"

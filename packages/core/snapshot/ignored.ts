@@ -2,12 +2,12 @@ export * as Ignored from "./ignored.js"
 
 import { Effect } from "effect"
 import { lstatSync, readFileSync, readlinkSync } from "node:fs"
-import { Bytes } from "../bytes.js"
-import { Entry } from "../entry.js"
 import type { LifecycleError } from "../error.js"
-import { Git } from "../git.js"
-import { Included } from "../included.js"
-import { Paths } from "../paths.js"
+import { Entry } from "../git/entry.js"
+import { Git } from "../git/git.js"
+import { WorktreeInclude } from "../git/worktreeinclude.js"
+import { Bytes } from "../system/bytes.js"
+import { Paths } from "../system/paths.js"
 import { Status } from "./status.js"
 
 // A worktree's ignored files, set against those of the checkout that it was made from.
@@ -40,8 +40,8 @@ export const withIncluded = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Status.Info, LifecycleError> {
   if (status.ignoredFolders.length === 0) return status
   // A file that cannot be read must not stop the rollback that it causes.
-  const patterns = yield* Effect.orElseSucceed(Included.patterns(source), () => "")
-  const included = yield* Included.matching(directory, patterns)
+  const patterns = yield* Effect.orElseSucceed(WorktreeInclude.patterns(source), () => "")
+  const included = yield* WorktreeInclude.matching(directory, patterns)
   const edited = status.ignoredFolders.flatMap((folder) => {
     const names = included.filter((name) => name.startsWith(folder))
     return names.length > INCLUDED_FILES

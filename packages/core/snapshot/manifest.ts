@@ -2,10 +2,10 @@ export * as Manifest from "./manifest.js"
 
 import path from "node:path"
 import { z } from "zod"
-import { Intent } from "../intent.js"
-import { Record } from "../record.js"
-import type { Repository } from "../repository.js"
-import { Store } from "../store.js"
+import type { Repository } from "../git/repository.js"
+import { Journal } from "../state/journal.js"
+import { Record } from "../state/record.js"
+import { Store } from "../state/store.js"
 import { Commits } from "./commits.js"
 
 const Commit = z.string().regex(/^[0-9a-f]+$/)
@@ -14,7 +14,7 @@ const File = z.object({ path: Relative, mode: z.int() })
 
 /** What a snapshot holds. It is written last, so a snapshot that has one is complete. */
 export const Info = z.object({
-  id: Intent.ID,
+  id: Journal.ID,
   created: z.number(),
   /** The worktree as it was. */
   record: Record.Info,

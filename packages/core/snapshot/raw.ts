@@ -4,9 +4,9 @@ import { Effect, type Scope } from "effect"
 import { mkdir, writeFile } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError } from "../error.js"
-import { Git } from "../git.js"
-import type { Repository } from "../repository.js"
-import { Trash } from "../trash.js"
+import { Git } from "../git/git.js"
+import type { Repository } from "../git/repository.js"
+import { Temporary } from "../system/temporary.js"
 
 /** Runs one git command. */
 export type Run = (args: readonly string[], options?: Git.Options) => Effect.Effect<string, LifecycleError>
@@ -28,7 +28,7 @@ export const open = Effect.fnUntraced(function* (
   worktree: string | undefined,
 ): Effect.fn.Return<Run, LifecycleError, Scope.Scope> {
   const format = (yield* Git.run(repository.checkout, ["rev-parse", "--show-object-format"])).trim()
-  const gitdir = yield* Trash.scratch
+  const gitdir = yield* Temporary.folder
   const posix = process.platform !== "win32"
   const files = {
     HEAD: "ref: refs/heads/none\n",

@@ -2,12 +2,12 @@ export * as Snapshots from "./snapshots.js"
 
 import { Clock, Effect, type Scope } from "effect"
 import type { LifecycleError } from "../error.js"
-import { Git } from "../git.js"
+import { Git } from "../git/git.js"
+import { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
-import { Lock } from "../lock.js"
 import { logged } from "../report.js"
-import { Repository } from "../repository.js"
-import { Trash } from "../trash.js"
+import { Lock } from "../state/lock.js"
+import { destroy } from "../system/destroy.js"
 import { Manifest } from "./manifest.js"
 
 const DAY_MILLIS = 24 * 60 * 60 * 1000
@@ -25,8 +25,8 @@ export const list = Effect.fnUntraced(function* (): Host.Steps<readonly Info[]> 
   return found.flat().toSorted((left, right) => right.manifest.created - left.manifest.created)
 })
 
-/** Keeps a snapshot from expiring until the scope closes. False if it is in use. */
-export function hold(snapshot: Info): Effect.Effect<boolean, LifecycleError, Scope.Scope> {
+/** Keeps a snapshot from expiring until the scope closes. */
+export function hold(snapshot: Info): Effect.Effect<Lock.Attempt, LifecycleError, Scope.Scope> {
   return Lock.take(snapshot.repository, `snapshot ${snapshot.manifest.id}`)
 }
 
@@ -36,7 +36,7 @@ export const expire = Effect.fn("Worktree.expireSnapshots")(function* (): Host.S
   const oldest = (yield* Clock.currentTimeMillis) - host.options.snapshotDays * DAY_MILLIS
   for (const snapshot of (yield* list()).filter((item) => item.manifest.created < oldest))
     yield* discard(snapshot.repository, snapshot.manifest.id).pipe(
-      Effect.when(hold(snapshot)),
+      Effect.when(Effect.map(hold(snapshot), (attempt) => attempt === "acquired")),
       Effect.scoped,
       logged(`Could not delete the expired snapshot ${snapshot.manifest.id}`),
     )
@@ -48,7 +48,7 @@ export const discard = Effect.fnUntraced(function* (
   id: string,
 ): Effect.fn.Return<void, LifecycleError> {
   yield* updateRef(repository, ["-d", Manifest.ref(id)])
-  yield* Trash.destroy(Manifest.folder(repository, id))
+  yield* destroy(Manifest.folder(repository, id))
   yield* Manifest.store.remove(repository, id)
 })
 

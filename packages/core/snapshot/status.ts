@@ -3,10 +3,10 @@ export * as Status from "./status.js"
 import { Effect, Result } from "effect"
 import { lstatSync, readdirSync } from "node:fs"
 import { join } from "node:path"
-import { Bytes } from "../bytes.js"
 import { type LifecycleError, refuse } from "../error.js"
-import { Git } from "../git.js"
-import { Paths } from "../paths.js"
+import { Git } from "../git/git.js"
+import { Bytes } from "../system/bytes.js"
+import { Paths } from "../system/paths.js"
 
 const GITLINK = "160000"
 const ABSENT = "000000"
@@ -80,7 +80,8 @@ export const read = Effect.fnUntraced(function* (directory: string): Effect.fn.R
   }
   // Git only warns of a folder that it cannot open, and leaves out what is in it.
   const closed = stderr === "" ? undefined : unreadable(directory, new Set(info.ignoredFolders), "")
-  if (closed) return yield* refuse(`${closed} cannot be read. Correct its permissions, or have git ignore it.`)
+  if (closed)
+    return yield* refuse("permission", `${closed} cannot be read. Correct its permissions, or have git ignore it.`)
   const hidden = info.index.flatMap((item) => {
     const stats = /[Sa-z]/.test(item.flag)
       ? Paths.orMissing(() => lstatSync(Bytes.file(directory, item.path)))

@@ -1,0 +1,77 @@
+export * as Branch from "./branch.js"
+
+import { Effect } from "effect"
+import { type LifecycleError, refuse } from "../error.js"
+import { Paths } from "../system/paths.js"
+import { Git } from "./git.js"
+import type { Head } from "./head.js"
+import { Refs } from "./refs.js"
+import type { Repository } from "./repository.js"
+
+/** A branch's commit, if it exists, and the checkout that has it, if one does. */
+export interface Info {
+  readonly commit: string | undefined
+  readonly checkedOutAt: string | undefined
+}
+
+/** Looks a branch up. */
+export const find = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  name: string,
+): Effect.fn.Return<Info, LifecycleError> {
+  const commit = yield* Refs.find(repository.checkout, `refs/heads/${name}`)
+  const checkouts = commit ? Array.from(yield* heads(repository.checkout)) : []
+  return { commit, checkedOutAt: checkouts.find(([, head]) => head.branch === name)?.[0] }
+})
+
+/** Refuses a name that git would not take as it is. */
+export const validate = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  name: string,
+): Effect.fn.Return<void, LifecycleError> {
+  const plain = !/^-|^(HEAD|@)$|\0/.test(name) && Buffer.byteLength(name) <= 1000
+  if (plain && (yield* Git.ask(repository.checkout, ["check-ref-format", `refs/heads/${name}`])) !== undefined) return
+  return yield* refuse(
+    "invalid",
+    `Invalid branch: git does not allow ${JSON.stringify(name.slice(0, 200))} as a name. Nothing was created.`,
+  )
+})
+
+/**
+ * Deletes a branch only if another branch has all its commits. Git itself refuses one that is checked out.
+ * Hold the `entries` lock, or two branches with the same commits could each be deleted on the strength of the other.
+ */
+export function deleteIfMerged(repository: Repository.Info, name: string): Effect.Effect<void, LifecycleError> {
+  const ref = `refs/heads/${name}`
+  return Effect.gen(function* () {
+    const branch = yield* find(repository, name)
+    if (!branch.commit || branch.checkedOutAt) return
+    const args = ["for-each-ref", "--format=%(refname)", "--contains", branch.commit, "refs/heads", "refs/remotes"]
+    // Its own copy on a remote shows that it was pushed, not that it was merged.
+    const others = Git.split(yield* Git.run(repository.checkout, args), "\n").filter(
+      (other) => other.replace(/^refs\/remotes\/[^/]+\//, "refs/heads/") !== ref,
+    )
+    if (others.length > 0) yield* Git.run(repository.checkout, ["branch", "--delete", "--force", "--", name])
+  })
+}
+
+/** The HEAD of every checkout of a repository from one git call, by `Paths.key` of its directory. */
+export const heads = Effect.fnUntraced(function* (
+  checkout: string,
+): Effect.fn.Return<ReadonlyMap<string, Head.Info>, LifecycleError> {
+  // Git gives up if it meets an entry that another git is in the middle of writing.
+  const output = yield* Git.run(checkout, ["worktree", "list", "--porcelain", "-z"]).pipe(Effect.retry({ times: 3 }))
+  return new Map(
+    output.split("\0\0").flatMap((block) => {
+      const lines = Git.split(block)
+      const field = (prefix: string): string | null =>
+        lines.find((line) => line.startsWith(prefix))?.slice(prefix.length) ?? null
+      const directory = field("worktree ")
+      const head = field("HEAD ")
+      if (directory === null) return []
+      return [
+        [Paths.key(directory), { branch: field("branch refs/heads/"), head: /^0+$/.test(head ?? "") ? null : head }],
+      ]
+    }),
+  )
+})

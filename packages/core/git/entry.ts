@@ -1,0 +1,69 @@
+export * as Entry from "./entry.js"
+
+import { statSync } from "node:fs"
+import path from "node:path"
+import { Paths } from "../system/paths.js"
+
+/**
+ * Git's entry for one linked worktree: `worktrees/<id>` in the common directory. It is read from the files that
+ * gitrepository-layout(5) describes, because `git worktree list` does not say which entry is whose.
+ */
+export interface Info {
+  readonly gitdir: string
+  readonly directory: string
+  /** The reason, which may be empty, while it is locked. */
+  readonly locked: string | undefined
+  /** Survives `git worktree move`, and differs for a later worktree that gets the same id. */
+  readonly identity: string
+}
+
+/** The git directory of the checkout whose root is `directory`. It never looks at parent folders. */
+export function gitdir(directory: string): string | undefined {
+  const dotgit = path.join(directory, ".git")
+  if (Paths.isDirectory(dotgit)) return Paths.real(dotgit)
+  const pointer = Paths.read(dotgit)?.match(/^gitdir: (.+)$/s)?.[1]
+  return pointer === undefined ? undefined : Paths.real(path.resolve(directory, pointer))
+}
+
+/** The git directory that a checkout, or a bare repository, shares with its worktrees. */
+export function common(directory: string): string | undefined {
+  const own = gitdir(directory) ?? directory
+  if (!Paths.exists(path.join(own, "HEAD"))) return undefined
+  return Paths.real(path.resolve(own, Paths.read(path.join(own, "commondir")) ?? "."))
+}
+
+/** The git directories of a repository's entries, half-made ones included. */
+export function gitdirs(commonDirectory: string): string[] {
+  const root = path.join(commonDirectory, "worktrees")
+  return Paths.list(root).map((id) => path.join(root, id))
+}
+
+/** Every complete entry of a repository. */
+export function list(commonDirectory: string): Info[] {
+  return gitdirs(commonDirectory).flatMap((directory) => read(directory) ?? [])
+}
+
+/** The entry in one git directory, if it is complete. */
+export function read(directory: string): Info | undefined {
+  const dotgit = Paths.read(path.join(directory, "gitdir"))
+  const written = Paths.orMissing(() => statSync(path.join(directory, "commondir")))
+  if (!dotgit || !written) return undefined
+  return {
+    gitdir: directory,
+    directory: Paths.real(path.dirname(path.resolve(directory, dotgit))),
+    locked: lockReason(directory),
+    identity: `${path.basename(directory)}@${Math.floor(written.mtimeMs)}`,
+  }
+}
+
+/** Why the entry in a git directory is locked, or undefined if it is not. */
+export function lockReason(directory: string): string | undefined {
+  const file = path.join(directory, "locked")
+  return Paths.exists(file) ? Paths.read(file) : undefined
+}
+
+/** Whether the directory still holds this entry's checkout, and not something put there since. */
+export function isLive(entry: Info): boolean {
+  const pointer = gitdir(entry.directory)
+  return pointer !== undefined && Paths.same(pointer, Paths.real(entry.gitdir))
+}

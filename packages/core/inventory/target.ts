@@ -1,0 +1,195 @@
+export * as Target from "./target.js"
+
+import { Clock, Effect, type Scope } from "effect"
+import path from "node:path"
+import { isDeepStrictEqual } from "node:util"
+import type { Worktree } from "../../schema/payload.js"
+import { refuse } from "../error.js"
+import { Entry } from "../git/entry.js"
+import { Head } from "../git/head.js"
+import { Repository } from "../git/repository.js"
+import { Host } from "../host.js"
+import { Name } from "../name.js"
+import { Journal } from "../state/journal.js"
+import { Lock } from "../state/lock.js"
+import { Record } from "../state/record.js"
+import { Paths } from "../system/paths.js"
+import { Leftover } from "./leftover.js"
+
+/** All that git, the host and our records know of one directory. */
+export interface Info {
+  readonly repository: Repository.Info
+  readonly directory: string
+  readonly slug: string
+  readonly strategy: string
+  /** Whether another plugin's strategy owns it. That may be registered as "git" too. */
+  readonly foreign: boolean
+  readonly entry?: Entry.Info | undefined
+  readonly record?: Record.Info | undefined
+  /** Whether the host has a row for it. */
+  readonly listed: boolean
+}
+
+/** Every worktree of the project, and every trace of one. */
+export const scan = Effect.fnUntraced(function* (): Host.Steps<readonly Info[]> {
+  const host = yield* Host.Service
+  const inventory = yield* host.inventory.list
+  const repositories = yield* Repository.all(inventory)
+  const rows = new Map(inventory.map((row) => [Paths.key(row.directory), row]))
+  const found = new Map<string, Info>()
+  const add = (repository: Repository.Info, directory: string, slug: string, known: Partial<Info>): void => {
+    const row = rows.get(Paths.key(directory))
+    const strategy = known.record?.strategy ?? row?.strategy ?? "git"
+    if (found.has(Paths.key(directory))) return
+    found.set(Paths.key(directory), {
+      ...known,
+      repository,
+      directory,
+      slug,
+      strategy,
+      foreign: strategy !== "git" || host.strategies.has(strategy),
+      listed: row?.strategy !== undefined,
+    })
+  }
+  const slugs = new Set<string>()
+  const vacated = new Set<string | null>()
+  for (const repository of repositories) {
+    const entries = Entry.list(repository.common)
+    const identities = new Set(entries.map((entry) => entry.identity))
+    const records = yield* Record.store.all(repository)
+    const byEntry = new Map(records.map((record) => [record.entry, record]))
+    const loose = records.filter((record) => !identities.has(record.entry ?? ""))
+    for (const record of records) {
+      slugs.add(record.slug)
+      vacated.add(record.directory).add(record.former)
+    }
+    for (const entry of entries) {
+      const record = byEntry.get(entry.identity) ?? loose.find((item) => Paths.same(item.directory, entry.directory))
+      add(repository, entry.directory, record?.slug ?? freeSlug(entry.directory, (slug) => slugs.has(slug)), {
+        entry,
+        record,
+      })
+    }
+    for (const record of loose) add(repository, record.directory, record.slug, { record })
+  }
+  for (const [key, row] of rows) {
+    if (row.strategy === undefined || found.has(key)) continue
+    // The row of a worktree that has moved is no leftover, and must not be reported as removed.
+    const moved = vacated.has(row.directory) || slugs.has(Name.slug(row.directory))
+    if (!moved || Paths.exists(row.directory))
+      add(
+        repositories[0],
+        row.directory,
+        freeSlug(row.directory, (slug) => slugs.has(slug)),
+        {},
+      )
+  }
+  return Array.from(found.values())
+})
+
+/** What is known of one real path. */
+export function find(directory: string): Host.Step<Info | undefined> {
+  return Effect.map(scan(), (targets) => targets.find((target) => Paths.same(target.directory, directory)))
+}
+
+/** The worktree, or the leftover of one, that a caller names. Never the primary checkout, a plain folder or another clone. */
+export const resolve = Effect.fnUntraced(function* (input: string): Host.Steps<Info> {
+  const host = yield* Host.Service
+  if (!path.isAbsolute(input) || input.includes("\0"))
+    return yield* refuse(
+      "invalid",
+      `Invalid directory: ${JSON.stringify(input)} is not an absolute path. Nothing was changed.`,
+    )
+  const directory = Paths.real(input)
+  if (Paths.same(directory, Paths.real(host.primary)))
+    return yield* refuse("primary", `${directory} is the primary checkout, not a worktree. Nothing was changed.`)
+  const found = yield* find(directory)
+  return found ?? (yield* refuse("unknown", `${directory} is not a worktree of this project. Nothing was changed.`))
+})
+
+/** `removedMeanwhile` says that the worktree was there when the call came, and that the operation before it removed it. */
+export type Claim = { readonly kind: "claimed"; readonly target: Info } | { readonly kind: "removedMeanwhile" }
+
+/** Takes a worktree's lock for the scope and resolves it. */
+export const claim = Effect.fnUntraced(function* (input: string): Host.Steps<Claim, Scope.Scope> {
+  const before = yield* resolve(input)
+  const { directory } = before
+  const acquired = yield* Lock.worktree(before.repository, directory)
+  if ((yield* busy(before.repository)).has(Paths.key(directory)))
+    return yield* refuse(
+      "busy",
+      `An interrupted operation on ${directory} has not been settled yet; the log says why. Nothing was changed. Try again.`,
+    )
+  const target = acquired === "afterAnother" ? yield* find(directory) : before
+  return target ? { kind: "claimed", target } : { kind: "removedMeanwhile" }
+})
+
+/** The operation under way on each of a repository's worktrees, by `Paths.key`. */
+export function busy(repository: Repository.Info): Effect.Effect<ReadonlyMap<string, Journal.Info>> {
+  return Effect.map(
+    Journal.store.all(repository),
+    (intents) => new Map(intents.map((intent) => [Paths.key(intent.record.directory), intent])),
+  )
+}
+
+/** Looks at the directory as it is now. */
+export function state(target: Info): "live" | Leftover.State {
+  // Only a strategy knows what its own worktrees look like.
+  const live = (target.entry && Entry.isLive(target.entry)) || (target.foreign && Paths.isDirectory(target.directory))
+  if (live) return "live"
+  const found = Leftover.state(target.directory, target.entry)
+  return found === "leftover" && target.record?.away ? "away" : found
+}
+
+/** The record, unless somebody else has made a new worktree at its path: having made the old one gives no rights over that. */
+export function origin({ entry, record }: Info): Record.Info | undefined {
+  return entry && record?.entry && record.entry !== entry.identity ? undefined : record
+}
+
+/** The record as it would be written now. Without `head`, git is asked. */
+export const describe = Effect.fnUntraced(function* (target: Info, head?: Head.Info): Host.Steps<Record.Info> {
+  const gitdir = target.entry?.gitdir ?? (target.foreign ? Entry.gitdir(target.directory) : undefined)
+  const last = { branch: target.record?.branch ?? null, head: target.record?.head ?? null }
+  const made = origin(target)
+  return {
+    slug: target.slug,
+    directory: target.directory,
+    former: made && made.directory !== target.directory ? made.directory : (made?.former ?? null),
+    entry: target.entry?.identity ?? target.record?.entry ?? null,
+    strategy: target.strategy,
+    ...(head ?? (gitdir ? yield* Head.read(gitdir) : last)),
+    ownBranch: made?.ownBranch ?? null,
+    managed: made?.managed ?? false,
+    source: made?.source ?? target.repository.checkout,
+    base: made?.base ?? null,
+    created: made?.created ?? (yield* Clock.currentTimeMillis),
+  }
+})
+
+/** The fields that every hook and event has. */
+export const payload = Effect.fnUntraced(function* (
+  record: Pick<Record.Info, "directory" | "branch" | "head" | "slug">,
+): Host.Steps<Worktree> {
+  const host = yield* Host.Service
+  return {
+    projectID: host.projectID,
+    name: path.basename(record.directory),
+    directory: record.directory,
+    branch: record.branch,
+    head: record.head,
+    slug: record.slug,
+  }
+})
+
+/** The directory's slug, or another if a worktree that has since moved away still has it. */
+export function freeSlug(directory: string, taken: (slug: string) => boolean, attempt = 1): string {
+  const slug = Name.slug(directory, attempt)
+  return taken(slug) ? freeSlug(directory, taken, attempt + 1) : slug
+}
+
+/** Writes a record if it has changed. An unreadable one stays as it is, and the operation goes on without it. */
+export const remember = Effect.fnUntraced(function* (repository: Repository.Info, record: Record.Info): Host.Steps {
+  const stored = yield* Record.store.read(repository, record.slug)
+  if (stored ? isDeepStrictEqual(stored, record) : Record.store.has(repository, record.slug)) return
+  yield* Record.store.write(repository, record.slug, record)
+})

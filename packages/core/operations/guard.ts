@@ -1,0 +1,85 @@
+export * as Guard from "./guard.js"
+
+import { Effect } from "effect"
+import type { Reason } from "../../schema/reason.js"
+import { LifecycleError, refuse } from "../error.js"
+import { Changes } from "../git/changes.js"
+import { Host } from "../host.js"
+import { Target } from "../inventory/target.js"
+import { Paths } from "../system/paths.js"
+
+export interface Request {
+  readonly operation: "remove" | "reset"
+  readonly force: boolean
+  /** Uncommitted changes go into the snapshot, and are no reason to refuse. */
+  readonly saveChanges: boolean
+}
+
+/** Decides whether a removal or reset may go ahead. It changes nothing, and reads git's entry afresh each time. */
+export const check = Effect.fn("Worktree.guard")(function* (directory: string, request: Request): Host.Steps {
+  const host = yield* Host.Service
+  const targets = yield* Target.scan()
+  const target = targets.find((item) => Paths.same(item.directory, directory))
+  const no = (why: string, advice: string): string =>
+    `Cannot ${request.operation} ${directory}: ${why}. Nothing was changed. ${advice}`
+  const needsForce = (reason: Reason, why: string, effect: string): LifecycleError =>
+    new LifecycleError({ reason, message: no(why, `With force, ${effect}.`), forceRequired: true })
+  if (!target) return yield* refuse("unknown", no("it is no longer a worktree of this project", "Refresh the list."))
+
+  const state = Target.state(target)
+  const lock = target.entry?.locked
+  if (state === "orphan")
+    return yield* refuse(
+      "unknown",
+      no(
+        "it holds files, but git no longer knows it as a worktree",
+        "Run `git worktree repair` if it should be one, or move the files away.",
+      ),
+    )
+  if (request.operation === "reset" && (state !== "live" || !target.entry))
+    return yield* refuse("unknown", no("it is not a linked git checkout", "Remove it and create a new worktree."))
+  if (request.operation === "remove" && lock !== undefined)
+    return yield* refuse("locked", no(`it is locked${lock && ` (${lock})`}`, "Run `git worktree unlock` on it first."))
+  if (state === "away" && !request.force)
+    return yield* needsForce(
+      "missing",
+      "it went missing with its parent, as on a disk that is not mounted",
+      "it is forgotten",
+    )
+
+  const checkouts = [host.primary, ...[...targets, ...(yield* host.inventory.list)].map((item) => item.directory)]
+  const inner = checkouts.find(
+    (other) => Paths.contains(directory, other) && !Paths.same(directory, other) && Paths.list(other).length > 0,
+  )
+  if (inner) return yield* refuse("nested", no(`the worktree ${inner} is inside it`, "Remove or move that one first."))
+  if (state !== "live") return
+
+  const sessions = yield* host.sessions.running(directory)
+  const caller = host.caller.directory
+  if (request.operation === "remove" && sessions.length > 0 && caller && Paths.leadsInto(directory, caller))
+    return yield* refuse(
+      "session",
+      no(
+        "a session cannot remove its own worktree, the one it is running in",
+        "Move the session to another checkout first, or remove the worktree from outside.",
+      ),
+    )
+  if (request.force) return
+  const changes = target.entry && !request.saveChanges ? yield* Changes.list(directory) : []
+  const obstacles = [
+    ...(sessions.length > 0 ? [[`a session is running in it (${some(sessions)})`, "the session is interrupted"]] : []),
+    ...(changes.length > 0
+      ? [[`it has uncommitted changes (${some(changes)})`, "the changes are saved in a snapshot"]]
+      : []),
+  ]
+  if (obstacles.length > 0)
+    return yield* needsForce(
+      sessions.length > 0 ? "session" : "dirty",
+      obstacles.map(([why]) => why).join(", and "),
+      obstacles.map(([, effect]) => effect).join(" and "),
+    )
+})
+
+function some(items: readonly string[]): string {
+  return items.slice(0, 3).join(", ") + (items.length > 3 ? ` and ${items.length - 3} more` : "")
+}

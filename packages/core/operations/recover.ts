@@ -1,0 +1,96 @@
+export * as Recover from "./recover.js"
+
+import { Clock, Effect, type Scope } from "effect"
+import { rm } from "node:fs/promises"
+import path from "node:path"
+import { attempt, type LifecycleError } from "../error.js"
+import { Repository } from "../git/repository.js"
+import { Host } from "../host.js"
+import { Target } from "../inventory/target.js"
+import { explain, logged } from "../report.js"
+import { Manifest } from "../snapshot/manifest.js"
+import { Save } from "../snapshot/save.js"
+import { Snapshots } from "../snapshot/snapshots.js"
+import { Journal } from "../state/journal.js"
+import { Lock } from "../state/lock.js"
+import { Owner } from "../state/owner.js"
+import { Trash } from "../state/trash.js"
+import { Paths } from "../system/paths.js"
+import { Create } from "./create.js"
+import { Rollback } from "./create/rollback.js"
+import { Guard } from "./guard.js"
+import { Remove } from "./remove.js"
+import { Reset } from "./reset.js"
+
+/** Runs an operation on a host, after settling any that a crash cut short. */
+export function before<A>(host: Host.Interface, operation: Host.Step<A>): Effect.Effect<A, LifecycleError> {
+  return all().pipe(Effect.andThen(operation), Effect.provideService(Host.Service, host), explain())
+}
+
+/** Finishes or rolls back every operation whose server has ended, and publishes the events that were owed. */
+const all = Effect.fnUntraced(function* (): Host.Steps {
+  const host = yield* Host.Service
+  if (host.caller.hooks.length > 0) return
+  for (const repository of yield* Repository.all()) {
+    // A rollback is itself a removal, which is settled before the create that it undoes.
+    const intents = (yield* Journal.store.all(repository)).toSorted(
+      (left, right) => Number(right.operation === "remove") - Number(left.operation === "remove"),
+    )
+    for (const intent of intents)
+      yield* settle(repository, intent).pipe(
+        Effect.scoped,
+        logged(`Could not settle the interrupted ${intent.operation} of ${intent.record.directory}`),
+      )
+  }
+})
+
+const settle = Effect.fn("Worktree.recover")(function* (
+  repository: Repository.Info,
+  seen: Journal.Info,
+): Host.Steps<void, Scope.Scope> {
+  // A live operation has its lock. If its server is dead and the lock is taken, another caller is settling it.
+  if (Owner.dead(seen.owner)) yield* Lock.worktree(repository, seen.record.directory)
+  else if ((yield* Lock.takeWorktree(repository, seen.record.directory)) === "inUse") return
+  const intent = yield* Journal.store.read(repository, seen.id)
+  if (!intent) return
+  yield* Effect.logInfo(`Settling the interrupted ${intent.operation} of ${intent.record.directory}`)
+  if (intent.operation === "create") return yield* create(repository, intent)
+  if (intent.step === "snapshot" && !Manifest.store.has(repository, intent.id))
+    yield* Snapshots.discard(repository, intent.id)
+  if (intent.operation === "remove") return yield* remove(repository, intent)
+  yield* reset(repository, intent).pipe(Effect.ensuring(Effect.ignore(Journal.store.remove(repository, intent.id))))
+})
+
+function create(repository: Repository.Info, intent: Journal.Create): Host.Step {
+  if (intent.step === "announce" && Paths.exists(intent.record.directory))
+    return Effect.asVoid(Create.announce(repository, intent))
+  return Rollback.create(repository, intent.id)
+}
+
+/** The rename is the point of no return: before it the worktree is whole, and after it the removal is finished. */
+function remove(repository: Repository.Info, intent: Journal.Remove): Host.Step {
+  const { directory } = intent.record
+  const missing = !Paths.exists(directory) && Paths.exists(path.dirname(directory))
+  const taken = intent.step === "take" && (missing || Trash.holds(repository, intent.id, directory))
+  return taken ? Remove.finish(repository, intent) : Journal.store.remove(repository, intent.id)
+}
+
+const reset = Effect.fnUntraced(function* (repository: Repository.Info, intent: Journal.Reset): Host.Steps {
+  const target = yield* Target.find(intent.record.directory)
+  const entry = target?.entry
+  if (intent.step === "snapshot" || !target || entry?.identity !== intent.record.entry) return
+  if (intent.step === "announce") return yield* Effect.asVoid(Reset.finish(target, entry, intent))
+
+  const record = yield* Target.describe(target)
+  if (record.branch !== intent.record.branch || ![intent.record.head, intent.commit].includes(record.head))
+    return yield* Effect.logWarning(
+      `${target.directory} has moved on since its reset was cut short, and is left as it is`,
+    )
+  yield* Guard.check(target.directory, { operation: "reset", force: false, saveChanges: true })
+  for (const name of ["index.lock", "HEAD.lock"])
+    yield* attempt(() => rm(path.join(entry.gitdir, name), { force: true }))
+  // Somebody may have worked here since the crash.
+  const id = Journal.id(yield* Clock.currentTimeMillis)
+  const later = yield* Save.ifNeeded({ repository, id, entry, record }, "reset")
+  yield* Reset.finish(target, entry, { ...intent, snapshot: intent.snapshot ?? later })
+})

@@ -1,0 +1,161 @@
+export * as Runner from "./runner.js"
+
+import { Effect } from "effect"
+import { type ChildProcess, spawn } from "node:child_process"
+
+// Every program that the plugin starts goes through here, so none can hang the server or fill its memory.
+
+const MAX_STDOUT = 512 * 1024 * 1024
+const MAX_STDERR = 64 * 1024
+const QUIET_MILLIS = 50
+
+// A server started from a git hook inherits these, and they would aim every command at that repository.
+const redirects = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|PREFIX)$/
+
+export interface Input {
+  readonly program: string
+  readonly args: readonly string[]
+  readonly cwd: string
+  /** Added to the server's own. */
+  readonly env?: Readonly<Record<string, string>> | undefined
+  readonly stdin?: Buffer | undefined
+  /** How long it may take. */
+  readonly seconds: number
+  /** Has the platform's shell read `program` as a command line. */
+  readonly shell?: boolean | undefined
+  /** Gives it a process group and no terminal, so that it can ask no question and its children are ended with it. */
+  readonly group?: boolean | undefined
+  /** Takes both outputs as they come, in place of keeping them. */
+  readonly output?: ((chunk: Buffer) => void) | undefined
+  /** More standard output than this ends it. */
+  readonly maxBytes?: number | undefined
+}
+
+/** How a program ended. */
+export type Ending =
+  | { readonly kind: "exited"; readonly code: number }
+  | { readonly kind: "signalled"; readonly signal: string }
+  | { readonly kind: "timedOut"; readonly seconds: number }
+  | { readonly kind: "overflowed" }
+  | { readonly kind: "notStarted"; readonly message: string }
+
+export interface Result {
+  readonly ending: Ending
+  readonly stdout: Buffer
+  /** The start of it, where the cause of a failure usually is. */
+  readonly stderr: Buffer
+}
+
+/** Runs a program to its end. A timeout or an interruption kills it. */
+export const run = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<Result> {
+  const stdout = collector(input.maxBytes ?? MAX_STDOUT)
+  const stderr = collector(MAX_STDERR)
+  const ending = yield* Effect.callback<Ending>((resume) => {
+    const end = (ending: Ending): void => resume(Effect.succeed(ending))
+    const child = spawn(input.program, input.args, {
+      cwd: input.cwd,
+      env: { ...environment(), ...input.env },
+      shell: input.shell,
+      detached: input.group && process.platform !== "win32",
+      windowsHide: true,
+      stdio: [input.stdin ? "pipe" : "ignore", "pipe", "pipe"],
+    })
+    const keep = (chunk: Buffer): void => {
+      stdout.add(chunk)
+      if (!stdout.full()) return
+      kill(child, input)
+      end({ kind: "overflowed" })
+    }
+    child.stdout?.on("data", input.output ?? keep)
+    child.stderr?.on("data", input.output ?? stderr.add)
+    // If it stops reading early, its exit code tells why.
+    child.stdin?.on("error", () => {}).end(input.stdin)
+    child.on("error", (error) => end({ kind: "notStarted", message: error.message }))
+    whenEnded(child, end)
+    return Effect.sync(() => kill(child, input))
+  }).pipe(
+    Effect.catchDefect((error) => Effect.succeed<Ending>({ kind: "notStarted", message: Object(error).message })),
+    Effect.timeoutOrElse({
+      duration: input.seconds * 1000,
+      orElse: () => Effect.succeed<Ending>({ kind: "timedOut", seconds: input.seconds }),
+    }),
+  )
+  return { ending, stdout: stdout.take(), stderr: stderr.take() }
+})
+
+/** The exit code, if the program ended by itself. */
+export function code({ ending }: Result): number | undefined {
+  return ending.kind === "exited" ? ending.code : undefined
+}
+
+/** An ending as the rest of a sentence about the program. */
+export function describe(ending: Ending): string {
+  if (ending.kind === "exited") return `exited with ${ending.code}`
+  if (ending.kind === "signalled") return `was ended by ${ending.signal}`
+  if (ending.kind === "timedOut") return `timed out after ${ending.seconds} seconds`
+  return ending.kind === "overflowed" ? "printed more than can be kept" : `could not start: ${ending.message}`
+}
+
+/** The server's environment, less the variables that point git at a repository. */
+export function environment(): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !redirects.test(name)))
+}
+
+/**
+ * Something that the program put in the background can keep its pipes open for good. All that the program itself
+ * wrote is in them by the time it exits, so they are read only until they go quiet, and for a second at most.
+ */
+function whenEnded(child: ChildProcess, end: (ending: Ending) => void): void {
+  const endingOf = (code: number | null, signal: string | null): Ending =>
+    code === null ? { kind: "signalled", signal: signal ?? "a signal" } : { kind: "exited", code }
+  let quiet = 0
+  let timer: NodeJS.Timeout | undefined
+  for (const stream of [child.stdout, child.stderr]) stream?.on("data", () => (quiet = 0))
+  child.on("exit", (code, signal) => {
+    let rounds = 0
+    quiet = 0
+    // Rounds, not the time, are counted: a server that was busy has not looked at the pipes meanwhile.
+    timer = setInterval(() => {
+      if (++quiet < 2 && ++rounds < 1000 / QUIET_MILLIS) return
+      clearInterval(timer)
+      end(endingOf(code, signal))
+    }, QUIET_MILLIS)
+  })
+  child.on("close", (code, signal) => {
+    clearInterval(timer)
+    end(endingOf(code, signal))
+  })
+}
+
+function collector(limit: number): { add: (chunk: Buffer) => void; full: () => boolean; take: () => Buffer } {
+  let chunks: Buffer[] | undefined = []
+  let size = 0
+  return {
+    add: (chunk) => {
+      if (size <= limit) chunks?.push(chunk)
+      if (chunks) size += chunk.length
+    },
+    full: () => chunks !== undefined && size > limit,
+    // What a background process prints later is read and dropped, since a closed pipe would end that process.
+    take: () => {
+      const all = Buffer.concat(chunks ?? []).subarray(0, limit)
+      chunks = undefined
+      return all
+    },
+  }
+}
+
+function kill(child: ChildProcess, input: Input): void {
+  if (child.pid === undefined) return
+  // Git removes its lock files when it is asked to end.
+  if (!input.group) return void child.kill()
+  if (process.platform === "win32")
+    return void spawn("taskkill", ["/pid", String(child.pid), "/t", "/f"], { windowsHide: true }).on("error", () =>
+      child.kill(),
+    )
+  try {
+    process.kill(-child.pid, "SIGKILL")
+  } catch {
+    // The whole group has gone already.
+  }
+}

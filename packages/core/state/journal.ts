@@ -1,0 +1,59 @@
+export * as Journal from "./journal.js"
+
+import { randomBytes } from "node:crypto"
+import { z } from "zod"
+import { Events } from "../../schema/payload.js"
+import { Record } from "./record.js"
+import { Store } from "./store.js"
+
+/** An operation's id, which also names its snapshot and its trash. It becomes a file name, so nothing else may pass. */
+export const ID = z.string().regex(/^\d{8}-\d{6}-[0-9a-f]{6}$/)
+
+const common = {
+  id: ID,
+  /** The server that is at work on it. */
+  owner: z.string(),
+  /** The worktree as it was when the step began. */
+  record: Record.Info,
+}
+
+const Create = z.object({
+  ...common,
+  operation: z.literal("create"),
+  /** Only `announce` is finished after a crash; the steps before it are rolled back. */
+  step: z.enum(["checkout", "setup", "announce"]),
+  restored: z.object({ snapshot: ID, directory: z.string() }).optional(),
+})
+export type Create = z.infer<typeof Create>
+
+const Remove = z.object({
+  ...common,
+  operation: z.literal("remove"),
+  step: z.enum(["snapshot", "take"]),
+  /** `rollback` undoes a create, which is announced to nobody. */
+  reason: z.enum([...Events.removed.shape.reason.options, "rollback"]),
+  snapshot: ID.nullable(),
+})
+export type Remove = z.infer<typeof Remove>
+
+const Reset = z.object({
+  ...common,
+  operation: z.literal("reset"),
+  step: z.enum(["snapshot", "wipe", "announce"]),
+  commit: z.string().regex(/^[0-9a-f]+$/),
+  snapshot: ID.nullable(),
+})
+export type Reset = z.infer<typeof Reset>
+
+/** What an operation is about to do. It is written before each step that cannot be undone. */
+export const Info = z.discriminatedUnion("operation", [Create, Remove, Reset])
+export type Info = z.infer<typeof Info>
+
+/** The operations under way, by id. */
+export const store = Store.folder("intents", Info)
+
+/** A new id, such as `20260131-093000-1a2b3c`. */
+export function id(now: number): string {
+  const time = new Date(now).toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-")
+  return `${time}-${randomBytes(3).toString("hex")}`
+}

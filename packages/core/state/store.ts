@@ -1,0 +1,98 @@
+export * as Store from "./store.js"
+
+import { Effect, Result } from "effect"
+import { randomUUID } from "node:crypto"
+import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import path from "node:path"
+import { z } from "zod"
+import { attempt, type LifecycleError, messageOf, refuse } from "../error.js"
+import type { Repository } from "../git/repository.js"
+import { Options } from "../options.js"
+import { Paths } from "../system/paths.js"
+
+/** The format of every stored file. */
+export const VERSION = 1
+
+/** A folder of small JSON files. One that is damaged or newer is reported, reads as absent, and is never changed. */
+export interface Folder<A> {
+  /** The keys of its files, unreadable ones included. */
+  readonly keys: (repository: Repository.Info) => string[]
+  readonly has: (repository: Repository.Info, key: string) => boolean
+  readonly read: (repository: Repository.Info, key: string) => Effect.Effect<A | undefined>
+  readonly all: (repository: Repository.Info) => Effect.Effect<A[]>
+  /** Replaces a file in one rename. Refuses to replace one that is unreadable. */
+  readonly write: (repository: Repository.Info, key: string, value: A) => Effect.Effect<void, LifecycleError>
+  readonly remove: (repository: Repository.Info, key: string) => Effect.Effect<void, LifecycleError>
+}
+
+const Versioned = z.object({ version: z.int().positive() })
+const schemas = new Map<string, z.ZodType>()
+const reported = new Set<string>()
+
+/** Declares a folder of the plugin's state. */
+export function folder<A extends object>(name: string, schema: z.ZodType<A>): Folder<A> {
+  schemas.set(name, schema)
+  const file = (repository: Repository.Info, key: string): string => path.join(repository.state, name, `${key}.json`)
+  const keys = (repository: Repository.Info): string[] =>
+    Paths.list(path.join(repository.state, name)).flatMap((item) => (item.endsWith(".json") ? item.slice(0, -5) : []))
+  const read = (repository: Repository.Info, key: string): Effect.Effect<A | undefined> =>
+    Effect.suspend(() => {
+      const result = load(file(repository, key), schema)
+      if (Result.isSuccess(result)) return Effect.succeed(result.success)
+      if (reported.has(result.failure)) return Effect.undefined
+      reported.add(result.failure)
+      return Effect.logWarning(result.failure).pipe(Effect.as(undefined))
+    })
+  return {
+    keys,
+    read,
+    has: (repository, key) => Paths.exists(file(repository, key)),
+    all: (repository) =>
+      Effect.suspend(() => Effect.forEach(keys(repository), (key) => read(repository, key))).pipe(
+        Effect.map((values) => values.filter((value) => value !== undefined)),
+      ),
+    write: (repository, key, value) =>
+      Effect.suspend(() => {
+        const current = load(file(repository, key), schema)
+        return Result.isFailure(current)
+          ? refuse("storage", current.failure)
+          : attempt(() => save(file(repository, key), value))
+      }),
+    remove: (repository, key) =>
+      attempt(() => {
+        if (Result.isSuccess(load(file(repository, key), schema))) rmSync(file(repository, key), { force: true })
+      }),
+  }
+}
+
+/** What is wrong with each unreadable file in a repository. */
+export function problems(repository: Repository.Info): string[] {
+  return Array.from(schemas).flatMap(([name, schema]) =>
+    Paths.list(path.join(repository.state, name)).flatMap((item) => {
+      const result = item.endsWith(".json") ? load(path.join(repository.state, name, item), schema) : undefined
+      return result && Result.isFailure(result) ? result.failure : []
+    }),
+  )
+}
+
+function load<A>(file: string, schema: z.ZodType<A>): Result.Result<A | undefined, string> {
+  return Result.try({
+    try: () => {
+      const text = Paths.read(file)
+      if (text === undefined) return undefined
+      const json: unknown = JSON.parse(text)
+      const version = Versioned.parse(json).version
+      if (version > VERSION) throw new Error(`it is in format ${version}, from a newer release; update the plugin`)
+      return schema.parse(json)
+    },
+    catch: (error) =>
+      `${file} is unreadable and is left as it is: ${error instanceof z.ZodError ? Options.describe(error) : messageOf(error)}`,
+  })
+}
+
+function save(file: string, value: object): void {
+  const temporary = `${file}.${randomUUID()}.tmp`
+  mkdirSync(path.dirname(file), { recursive: true })
+  writeFileSync(temporary, `${JSON.stringify({ version: VERSION, ...value }, undefined, 2)}\n`)
+  renameSync(temporary, file)
+}

@@ -1,0 +1,82 @@
+export * as Ports from "./ports.js"
+
+import { Effect, Result } from "effect"
+import { z } from "zod"
+import { type LifecycleError, refuse } from "../../core/error.js"
+import { Repository } from "../../core/git/repository.js"
+import type { Host } from "../../core/host.js"
+import { Name } from "../../core/name.js"
+import { Lock } from "../../core/state/lock.js"
+import { Record } from "../../core/state/record.js"
+import { Store } from "../../core/state/store.js"
+import type { Worktree } from "../../schema/payload.js"
+import type { Worktrees } from "../../sdk/effect.js"
+import { homeOf, type Instance } from "../instance.js"
+
+/** How many ports a worktree gets. */
+export const COUNT = 10
+// 20000 to 31999 lies above the usual dev servers and below the ports that systems hand out themselves.
+const FIRST = 20_000
+const BLOCKS = 1200
+
+const store = Store.folder("ports", z.object({ port: z.int() }))
+
+/** Reserves ports for each new worktree, and for an older one when it is reset. */
+export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: Instance): Effect.fn.Return<void> {
+  yield* tree.hook("create.after", (worktree) =>
+    Effect.flatMap(homeOf(instance, worktree), ({ repository }) => reserve(repository, worktree.slug)),
+  )
+  yield* tree.hook("reset.after", (worktree) =>
+    Effect.flatMap(homeOf(instance, worktree), ({ repository }) =>
+      store.has(repository, worktree.slug) ? Effect.void : reserve(repository, worktree.slug),
+    ),
+  )
+})
+
+/** The first of a worktree's ports. */
+export function of(repository: Repository.Info, slug: string): Effect.Effect<number | null> {
+  return Effect.map(store.read(repository, slug), (stored) => stored?.port ?? null)
+}
+
+/** The first port of a worktree that has just been removed, whose repository can no longer be asked for. */
+export const last = Effect.fnUntraced(function* (worktree: Worktree): Host.Steps<number | null> {
+  const repository = (yield* Repository.all()).find((item) => store.has(item, worktree.slug))
+  return repository ? yield* of(repository, worktree.slug) : null
+})
+
+/** Forgets a removed worktree's ports, unless a new worktree with its slug has already reserved its own. */
+export const release = Effect.fnUntraced(function* (worktree: Worktree): Host.Steps {
+  for (const repository of yield* Repository.all())
+    if (!Record.store.has(repository, worktree.slug)) yield* store.remove(repository, worktree.slug)
+})
+
+function reserve(repository: Repository.Info, slug: string): Effect.Effect<void, LifecycleError> {
+  return Effect.gen(function* () {
+    // A reservation counts for as long as its worktree has a record.
+    const others = store.keys(repository).filter((other) => other !== slug && Record.store.has(repository, other))
+    const taken = new Set(yield* Effect.forEach(others, (other) => of(repository, other)))
+    // Starting from a hash keeps the worktrees of different repositories apart too, as a rule.
+    const start = parseInt(Name.hash(slug).slice(0, 8), 16)
+    for (let step = 0; step < BLOCKS; step++) {
+      const port = FIRST + ((start + step) % BLOCKS) * COUNT
+      if (!taken.has(port) && isFree(port)) return yield* store.write(repository, slug, { port })
+    }
+    return yield* refuse(
+      "taken",
+      `No ${COUNT} ports in a row are free from ${FIRST} to ${FIRST + BLOCKS * COUNT - 1}. Remove some worktrees.`,
+    )
+  }).pipe(Lock.exclusive(repository, "ports"))
+}
+
+function isFree(first: number): boolean {
+  const inUse = (hostname: string, port: number): boolean => {
+    const probe = Result.try(() =>
+      Bun.listen({ hostname, port, exclusive: true, socket: { data: () => {} } }).stop(true),
+    )
+    // A machine without IPv6 fails in another way, and has nothing listening there.
+    return Result.isFailure(probe) && (hostname !== "::1" || Object(probe.failure).code === "EADDRINUSE")
+  }
+  return Array.from({ length: COUNT }, (_, index) => first + index).every(
+    (port) => !inUse("127.0.0.1", port) && !inUse("::1", port),
+  )
+}

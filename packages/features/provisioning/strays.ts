@@ -1,0 +1,38 @@
+export * as Strays from "./strays.js"
+
+import { Effect } from "effect"
+import type { LifecycleError } from "../../core/error.js"
+import type { Options } from "../../core/options.js"
+import { Eviction } from "../../core/process/eviction.js"
+import { Processes } from "../../core/process/processes.js"
+import type { Worktrees } from "../../sdk/effect.js"
+
+/** Deals with the processes that OpenCode does not own but that work inside a worktree, such as a dev server. */
+export function attach(tree: Worktrees, options: Options.Info): Effect.Effect<void> {
+  return tree.hook("remove.evicted", ({ directory }) => handle(directory, options.stopProcesses))
+}
+
+const handle = Effect.fnUntraced(function* (directory: string, stop: boolean): Effect.fn.Return<void, LifecycleError> {
+  // Eviction has seen to the server's children, and whatever started the server is not ours to stop.
+  const strays = (yield* Processes.inside(directory)).filter(
+    (item) => item.parent !== process.pid && item.pid !== process.ppid,
+  )
+  // One with a terminal is somebody's shell or editor.
+  const spared = strays.filter((item) => !stop || item.terminal)
+  const stopping = strays.filter((item) => !spared.includes(item))
+  if (spared.length > 0)
+    yield* Effect.logWarning(
+      `Still working inside ${directory}: ${names(spared)}. The option stopProcesses ends those that have no terminal.`,
+    )
+  if (stopping.length === 0) return
+  yield* Effect.logInfo(`Stopping what works inside ${directory}: ${names(stopping)}`)
+  const left = yield* Processes.stop(
+    stopping.map((item) => item.pid),
+    { kill: true },
+  )
+  if (left.length > 0) return yield* Eviction.stuck(directory, `process ${left.join(", ")} cannot be stopped`)
+})
+
+function names(processes: readonly Processes.Info[]): string {
+  return processes.map((item) => `${item.name} (${item.pid})`).join(", ")
+}

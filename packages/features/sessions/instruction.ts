@@ -1,0 +1,46 @@
+export * as Instruction from "./instruction.js"
+
+import { Effect } from "effect"
+import { type LifecycleError, refuse } from "../../core/error.js"
+import { Entry } from "../../core/git/entry.js"
+import { Head } from "../../core/git/head.js"
+import { Repository } from "../../core/git/repository.js"
+import { Record } from "../../core/state/record.js"
+import { Paths } from "../../core/system/paths.js"
+import type { Instance } from "../instance.js"
+import { Ports } from "../provisioning/ports.js"
+
+/** What an agent in a worktree is told of it. Undefined in a checkout that is not a worktree. */
+export const text = Effect.fnUntraced(function* (
+  instance: Instance,
+): Effect.fn.Return<string | undefined, LifecycleError> {
+  const repository = Repository.find(instance.checkout)
+  const entry = Entry.read(Entry.gitdir(instance.checkout) ?? instance.checkout)
+  if (!repository || !entry) return undefined
+  const record = (yield* Record.store.all(repository)).find((item) => item.entry === entry.identity)
+  const { branch } = yield* Head.read(entry.gitdir)
+  const port = record && (yield* Ports.of(repository, record.slug))
+  const on = branch === null ? "on a detached HEAD (create a branch before you push)" : `on the branch ${branch}`
+  return [
+    `You are in a git worktree at ${entry.directory}, ${on}${record?.base ? `, started from ${record.base}` : ""}.`,
+    `Work here, not in the primary checkout at ${instance.primary}.`,
+    ...(port ? [`Ports ${port} to ${port + Ports.COUNT - 1} are reserved for this worktree's servers.`] : []),
+  ].join(" ")
+})
+
+/**
+ * Refuses a directory that is what is left of a worktree. When that lies inside another checkout, git and the host
+ * take it for a folder of that checkout, and the agent would work there.
+ */
+export const refuseLeftover = Effect.fnUntraced(function* (instance: Instance): Effect.fn.Return<void, LifecycleError> {
+  const repository = Repository.find(instance.primary)
+  if (!repository || Entry.gitdir(instance.directory)) return
+  const gone = (yield* Record.store.all(repository)).find(
+    (record) =>
+      record.entry !== null && Paths.leadsInto(record.directory, instance.directory) && !Entry.gitdir(record.directory),
+  )
+  if (gone) return yield* refuse("missing", GONE)
+})
+
+/** Why a session may not go on. */
+export const GONE = "This session's worktree is gone. Restore it, or move the session to another checkout."

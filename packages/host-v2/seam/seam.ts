@@ -1,0 +1,201 @@
+export * as Seam from "./seam.js"
+
+import { Context, type DateTime, Effect, Fiber, type LayerMap, Predicate, type Scope } from "effect"
+
+// Only this folder knows OpenCode 2's internals. Here are the keys of its services, and their shapes. None of it is public API.
+
+type Call<A = void> = Effect.Effect<A, unknown>
+/** A strategy is called in the scope of the host's operation. */
+export type Within<A> = Effect.Effect<A, unknown, Scope.Scope>
+
+export interface Ref {
+  readonly directory: string
+  readonly workspaceID?: string | undefined
+}
+
+export interface CreateInput {
+  readonly projectID: string
+  readonly from?: string | undefined
+  readonly branch?: string | undefined
+  readonly directory?: string | undefined
+  readonly name?: string | undefined
+}
+
+export interface Strategy {
+  readonly id: string
+  readonly create: (input: {
+    readonly sourceDirectory: string
+    readonly directory: string
+    readonly branch?: string | undefined
+  }) => Within<{ readonly directory: string }>
+  readonly remove: (input: { readonly directory: string; readonly force: boolean }) => Within<void>
+  readonly list: (
+    directory: string,
+  ) => Within<readonly { readonly directory: string; readonly type: "root" | "worktree" }[]>
+}
+
+export interface Settings {
+  readonly directory: string
+  readonly strategies: ReadonlyMap<string, Strategy>
+  readonly selected: string
+}
+
+/** Given one of these for the primary checkout, `Worktree` uses its strategies and loads nothing. */
+export interface Current {
+  readonly directory: string
+  readonly get: () => Settings
+}
+
+export interface Strategies extends Current {
+  readonly reload: () => Effect.Effect<void>
+}
+
+export interface Session {
+  readonly id: string
+  readonly location: Ref
+  readonly time: { readonly updated: DateTime.Utc; readonly archived?: DateTime.Utc }
+}
+
+export interface Terminal {
+  readonly id: string
+  readonly pid?: number
+  readonly cwd: string
+  readonly status: string
+  readonly metadata?: { readonly sessionID?: string }
+}
+
+export interface Terminals {
+  readonly list: () => Call<readonly Terminal[]>
+  readonly remove: (id: string) => Call
+}
+
+/** The services that every project on the server shares. */
+export interface Services {
+  readonly Worktree: {
+    readonly list: (input: { projectID: string }) => Call<readonly { directory: string; strategy?: string }[]>
+    readonly create: (input: CreateInput, current?: Current) => Call<{ readonly directory: string }>
+    readonly remove: (input: { projectID: string; directory: string; force: boolean }, current?: Current) => Call
+    readonly refresh: (input: { projectID: string }, current?: Current) => Call
+  }
+  readonly Project: {
+    readonly list: (input: {
+      archived: boolean
+    }) => Call<readonly { id: string; canonical: string; commands?: { start?: string } }[]>
+  }
+  readonly Bus: {
+    readonly listen: (listener: (event: { type: string }) => Effect.Effect<void>) => Effect.Effect<unknown>
+  }
+  readonly LocationServiceMap: LayerMap.LayerMap<Ref, never, unknown>
+  readonly PersistentPty: Terminals
+  readonly Session: {
+    readonly active: Effect.Effect<ReadonlySet<string>>
+    readonly get: (id: string) => Call<Session>
+    readonly interrupt: (id: string) => Call<boolean>
+    readonly wait: (id: string) => Call
+    readonly list: (input: { project?: string; limit: number; cursor?: string }) => Call<{
+      readonly data: readonly Session[]
+      readonly cursor: { readonly next?: string }
+    }>
+    readonly archive: (id: string) => Call
+    readonly unarchive: (id: string) => Call
+    readonly move: (input: { sessionID: string; directory: string }) => Call<unknown>
+  }
+}
+
+/** The services that each Location has its own of. */
+export interface Local {
+  readonly Plugin: { readonly awaitActivation: Effect.Effect<void> }
+  readonly WorktreeStrategies: Strategies
+  readonly Pty: Terminals
+  readonly Shell: Terminals
+}
+
+const base = [
+  "Worktree.list",
+  "Worktree.refresh",
+  "Project.list",
+  "LocationServiceMap.contextEffect",
+  "Plugin.awaitActivation",
+  "WorktreeStrategies.get",
+  "WorktreeStrategies.reload",
+]
+const sessions = ["Session.active", "Session.get", "Session.interrupt", "Session.wait", "LocationServiceMap.rcMap"]
+const eviction = [
+  ...sessions,
+  "LocationServiceMap.get",
+  "LocationServiceMap.invalidate",
+  "PersistentPty.list",
+  "PersistentPty.remove",
+]
+
+/** What each patch needs. One that lacks any of it stays off, and the host goes on as it would without us. */
+const needs = {
+  create: [...base, "Worktree.create", "Bus.listen"],
+  eviction: [...base, ...eviction],
+  remove: [...base, ...eviction, "Worktree.remove"],
+  refresh: [...base, ...eviction],
+  reset: [...base, ...sessions],
+  sessions: [...base, "Session.list", "Session.archive", "Session.unarchive", "Session.move"],
+}
+export type Patch = keyof typeof needs
+export const patches = Object.keys(needs) as readonly Patch[]
+
+/** Why every patch is off when `current` never finds anything. */
+export const UNREACHED = "this OpenCode does not run plugins' transforms with its core services"
+
+export interface Info extends Services {
+  /** The members that no fiber of the host's has had so far. */
+  readonly missing: readonly string[]
+  /** Why each patch is off, for those that are. */
+  readonly off: Partial<Record<Patch, string>>
+}
+
+/**
+ * Reads the services from one of the host's own contexts, and adds them to those that are known.
+ * A Location that a session starts has fewer of them than one that a request starts.
+ */
+export function capture(context: Context.Context<never>, known: Info | undefined): Info {
+  const missing = (known?.missing ?? Array.from(new Set(Object.values(needs).flat()))).filter(
+    (name) => !present(context, name),
+  )
+  const off = patches.flatMap((patch) => {
+    const lacks = needs[patch].filter((name) => missing.includes(name))
+    return lacks.length > 0 ? [[patch, `this OpenCode has no ${lacks.join(", ")}`]] : []
+  })
+  const names = ["Worktree", "Project", "Bus", "LocationServiceMap", "PersistentPty", "Session"] as const
+  const services = Object.fromEntries(names.map((name) => [name, known?.[name] ?? service(context, name)]))
+  return { ...(services as unknown as Services), missing, off: Object.fromEntries(off) }
+}
+
+/** The context of the running fiber, if that is one of the host's own, as it is in a `transform` callback. */
+export function current(): Context.Context<never> | undefined {
+  const context = Fiber.getCurrent()?.context
+  return context && service(context, "Worktree") ? context : undefined
+}
+
+/** A plugin's subscription gets every Location's events. With this context it gets those of its own. */
+export function located(context: Context.Context<never>): Context.Context<never> {
+  return Context.makeUnsafe(new Map(Array.from(context.mapUnsafe).filter(([key]) => key === "@opencode/Location")))
+}
+
+/** One of a Location's own services. */
+export function local<Name extends keyof Local>(context: Context.Context<never>, name: Name): Local[Name] {
+  return service(context, name) as Local[Name]
+}
+
+/** The JSON body of the HTTP request that the running fiber is serving, which the host has already read. */
+export const requestBody: Effect.Effect<unknown> = Effect.flatMap(Effect.context<never>(), (context) => {
+  const body: unknown = Object(context.mapUnsafe.get("effect/http/HttpServerRequest")).json
+  return Effect.isEffect(body) ? Effect.orElseSucceed(body as Call<unknown>, () => undefined) : Effect.undefined
+})
+
+function service(context: Context.Context<never>, name: string): unknown {
+  return context.mapUnsafe.get(`@opencode/${name}`) ?? context.mapUnsafe.get(`@opencode/example/${name}`)
+}
+
+function present(context: Context.Context<never>, name: string): boolean {
+  const [owner = "", member = ""] = name.split(".")
+  const value: unknown = Object(service(context, owner))[member]
+  if (member === "rcMap") return Predicate.isIterable(Object(value).state?.map)
+  return ["active", "awaitActivation"].includes(member) ? Effect.isEffect(value) : typeof value === "function"
+}

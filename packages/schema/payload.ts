@@ -1,0 +1,64 @@
+import { z } from "zod"
+
+// What events, hooks and RPC carry. The SDK takes only the types, so a plugin that uses it loads no zod.
+
+const nullable = z.string().nullable()
+
+/** The fields of every event, and of every hook that is about an existing worktree. */
+export const Worktree = z.object({
+  projectID: z.string(),
+  name: z.string(),
+  /** The real, absolute path. */
+  directory: z.string(),
+  /** The branch checked out at that moment, or the last one known. Null for a detached HEAD. */
+  branch: nullable,
+  head: nullable,
+  /** The same in every event for one worktree, and safe as the name of a database, bucket or compose project. */
+  slug: z.string(),
+})
+export type Worktree = Readonly<z.infer<typeof Worktree>>
+
+/** What `create.before` may change. The worktree goes to `parent/name`. */
+export const Editable = z.object({
+  name: z.string(),
+  parent: z.string().min(1),
+  /** The branch to check out: a new one is made at `base`, an existing one is attached, and null is detached. */
+  branch: nullable,
+  /** The starting ref. */
+  base: z.string().trim().min(1).max(1000),
+})
+
+/** What `create.before` receives. */
+export type Draft = z.infer<typeof Editable> & {
+  readonly projectID: string
+  /** The checkout that the worktree is made from. */
+  readonly source: string
+}
+
+/** Each event's payload. */
+export const Events = {
+  created: Worktree.extend({
+    info: Worktree.pick({ name: true, branch: true, directory: true }),
+    /** Present when the worktree came back from a snapshot: which one, and where the worktree was then. */
+    restored: z.object({ snapshot: z.string(), directory: z.string() }).optional(),
+  }),
+  removed: Worktree.extend({ reason: z.enum(["removed", "pruned", "retention"]), snapshot: nullable }),
+  reset: Worktree.extend({ previousHead: nullable, snapshot: nullable }),
+}
+export type Events = { [Name in keyof typeof Events]: Readonly<z.infer<(typeof Events)[Name]>> }
+
+/** What each hook receives. */
+export type Hooks = {
+  "create.before": Draft
+  "create.after": Worktree
+  "remove.before": Worktree & { readonly force: boolean }
+  "remove.evicted": Worktree & { readonly force: boolean }
+  "reset.before": Worktree
+  "reset.after": Worktree
+}
+
+/** One plugin's registration for a hook. */
+export interface Hook<Input> {
+  readonly plugin: string | undefined
+  readonly run: (input: Input, signal: AbortSignal) => Promise<unknown>
+}

@@ -1,0 +1,28 @@
+import { expect, test } from "bun:test"
+import path from "node:path"
+import { failure, suite } from "../support/suite.js"
+
+const t = suite(2, () => ({ options: { setup: 'test "$OPENCODE_WORKTREE_NAME" != failing' } }))
+
+const refusals = {
+  primary: () => t.project.rpc("reset", { directory: t.project.directory }),
+  unknown: () => t.project.rpc("restore", { id: "none" }),
+  invalid: () => t.project.rpc("create", { name: "../out" }),
+  taken: () => t.project.rpc("create", { branch: "main" }),
+  command: () => t.project.rpc("create", { name: "failing" }),
+  hook: () => (t.probe.on("create.before", () => Promise.reject(new Error("no"))), t.project.rpc("create")),
+  async nested() {
+    const directory = await t.project.create("outer")
+    t.project.git("worktree", "add", "--quiet", "--detach", path.join(directory, "inner"))
+    await t.project.reset(directory)
+  },
+  async session() {
+    const directory = await t.project.create("running")
+    await t.model.run(t.project, directory)
+    await t.project.reset(directory)
+  },
+}
+
+test.each(Object.keys(refusals))("an RPC refusal has the reason %s", async (reason) => {
+  expect((await failure(refusals[reason]())).body.data).toEqual({ reason, forceRequired: reason === "session" })
+})
