@@ -1,0 +1,121 @@
+import { OpenCode } from "@opencode/client"
+import { describe, expect, test } from "bun:test"
+import { spawnSync } from "node:child_process"
+import { existsSync } from "node:fs"
+import path from "node:path"
+import { lifecycle, until, write } from "../../packages/testkit/index.js"
+import { failure, hosts, read, suite } from "../support/suite.js"
+import { eachRelease } from "./releases.js"
+
+eachRelease("the SDK and RPC definition", (release) => {
+  test("every export path is still there, with its values", async () => {
+    for (const name of Object.keys(release.exports)) {
+      const today = await import(path.posix.join("opencode-worktree-lifecycle", name))
+      // The manifest's keys are not API.
+      const old = name.endsWith(".json") ? ["name", "version"] : Object.keys(await import(release.entry(name)))
+      expect(Object.keys(today), name).toEqual(expect.arrayContaining(old))
+    }
+  })
+
+  test("every exported type is still there", () => {
+    const today = JSON.parse(read(lifecycle, "package.json")).exports
+    const modules = Object.keys(release.exports).filter((name) => !name.endsWith(".json"))
+    const lines = modules.flatMap((name, at) =>
+      Array.from(read(release.entry(name)).matchAll(/^export (?:(?:type|interface) (\w+)|(?:type )?\{([^}]*)\})/gm))
+        .flatMap(([, one, many]) => one ?? many.match(/\w+(?=\s*(,|$))/g))
+        .map((id) => `export type { ${id} as ${id}${at} } from ${JSON.stringify(path.join(lifecycle, today[name]))}`),
+    )
+    expect(lines.join("\n")).toContain("Worktrees")
+    const folder = release.plugin(lines.join("\n"))
+    const config = {
+      extends: path.join(lifecycle, "tsconfig.json"),
+      compilerOptions: { types: [], allowImportingTsExtensions: true },
+      include: ["index.ts", path.join(lifecycle, "node_modules/bun-types/index.d.ts")],
+    }
+    write(folder, { "tsconfig.json": JSON.stringify(config) })
+    const tsc = spawnSync(process.execPath, ["x", "--bun", "tsc", "-p", folder], { cwd: lifecycle, encoding: "utf8" })
+    expect([tsc.stdout, tsc.status]).toEqual(["", 0])
+  })
+
+  describe.each(hosts)("on OpenCode %d", (host) => {
+    const t = suite(host, ({ probe }) => ({ options: { keep: 50 }, plugins: [release.probe(probe)] }))
+
+    test("a plugin gets every hook and event, and can change a draft", async () => {
+      t.probe.on("create.before", (draft) => void (draft.branch = "old/sdk"))
+      const directory = await t.project.create("sdk")
+      await t.project.load(directory)
+      await t.project.reset(directory)
+      await t.probe.next("own:reset", directory)
+      await t.project.remove(directory)
+      const { slug } = await t.project.event("created", directory)
+      const common = { projectID: t.project.id, name: "sdk", directory, branch: "old/sdk", slug }
+      const hooks = ["create.after", "reset.before", "reset.after", "remove.before", "remove.evicted"]
+      for (const kind of [...hooks, "created", "reset", "removed"]) {
+        await t.probe.next(kind, directory)
+        expect(t.probe.seen(kind, directory), kind).toMatchObject([{ input: common }])
+      }
+    })
+
+    test("a plugin's hook can refuse", async () => {
+      const directory = await t.project.create("refused")
+      t.probe.on("reset.before", () => Promise.reject(new Error("not now")))
+      write(directory, { "draft.txt": "draft" })
+      expect((await failure(t.project.reset(directory))).message).toContain("not now")
+      expect(read(directory, "draft.txt")).toBe("draft")
+    })
+
+    if (host === 1) return
+
+    test("an Effect plugin can refuse, change a draft and get an event", async () => {
+      const file = path.join(t.server.sandbox.folder("effect"), "branch")
+      const effectful = release.plugin(
+        `import { Effect } from "effect"
+         import { worktrees } from ${JSON.stringify(release.entry("./effect"))}
+         export default { id: "effectful", effect: (ctx) => Effect.gen(function* () {
+           const tree = yield* worktrees(ctx, { id: "effectful" })
+           yield* tree.hook("create.before", (draft) =>
+             draft.name === "no" ? Effect.fail(new Error("not that")) : Effect.sync(() => { draft.branch = "effect" }))
+           yield* tree.on("created", (event) => Effect.promise(() => Bun.write(${JSON.stringify(file)}, event.branch)))
+         }) }`,
+      )
+      const project = await t.server.project({ plugins: [effectful] })
+      expect((await failure(project.create("no"))).message).toContain("not that")
+      await project.create("yes")
+      expect(await until(() => existsSync(file) && read(file))).toBe("effect")
+    })
+
+    test("a client can call every method, and read the answers, the events and a refusal", async () => {
+      const { WorktreeRpc } = await import(release.entry("./rpc"))
+      const headers = { authorization: `Basic ${btoa(`opencode:${t.server.password}`)}` }
+      const rpc = OpenCode.make({ baseUrl: t.server.url, headers }).rpc(WorktreeRpc)
+      const called = new Set()
+      // Parsed here too, as the client need not check an answer against the definition.
+      const call = async (method, input = {}) => {
+        called.add(method)
+        const answer = await rpc[method](input, { location: { directory: t.project.directory } })
+        return WorktreeRpc.methods[method].output.parse(answer)
+      }
+
+      expect((await call("status")).problems).toEqual([])
+      const { directory, ...made } = await call("create", { name: "client", branch: "old/client", base: "main" })
+      expect(made).toMatchObject({ name: "client", branch: "old/client" })
+      await call("pin", { directory, pinned: true })
+      const pinned = { directory, protectedBy: ["pinned"] }
+      expect((await call("list")).worktrees).toContainEqual(expect.objectContaining({ ...made, ...pinned }))
+      expect((await call("cleanup", { dryRun: true, only: [directory] })).kept).toContainEqual(pinned)
+      write(directory, { "draft.txt": "draft" })
+      const { snapshot } = await call("reset", { directory, ref: "main", force: false })
+      expect((await call("snapshots")).snapshots[0]).toMatchObject({ id: snapshot, directory })
+      expect(read((await call("restore", { id: snapshot })).directory, "draft.txt")).toBe("draft")
+      expect([...called].sort()).toEqual(Object.keys(WorktreeRpc.methods).sort())
+
+      const refusal = await failure(call("reset", { directory: t.project.directory }))
+      expect(refusal.type).toBe("WorktreeError")
+      expect(WorktreeRpc.methods.reset.errors.WorktreeError.parse(refusal.data).forceRequired).toBe(false)
+
+      await t.project.remove(directory)
+      for (const [name, { schema }] of Object.entries(WorktreeRpc.events))
+        expect(schema.parse(await t.project.event(name, directory))).toMatchObject(made)
+    })
+  })
+})
