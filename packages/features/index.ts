@@ -21,11 +21,18 @@ export const attach = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void, never, Scope.Scope> {
   yield* Presence.announce(instance)
   yield* Worktrunk.attach(worktrees(context, { id: ID }), instance)
-  if (instance.directory !== instance.primary || Exit.isFailure(instance.options)) return
+})
+
+/** Adds the hooks and handlers of the primary checkout's instance, where all of a project's run. */
+export const attachPrimary = Effect.fnUntraced(function* (
+  context: PluginContext,
+  instance: Instance,
+): Effect.fn.Return<void, never, Scope.Scope> {
+  if (Exit.isFailure(instance.options)) return
   const options = instance.options.value
   const tree = yield* worktrees(context, { id: ID })
   yield* Ports.attach(tree, instance)
-  yield* Submodules.attach(tree, instance)
+  yield* Submodules.attach(tree, instance, options)
   yield* Include.attach(tree, instance)
   yield* Commands.attach(tree, instance, options)
   yield* Strays.attach(tree, options)

@@ -2,13 +2,13 @@ export * as List from "./list.js"
 
 import { Clock, Effect, Fiber } from "effect"
 import { type LifecycleError, refuse } from "../core/error.js"
-import { Changes } from "../core/git/changes.js"
 import { Entry } from "../core/git/entry.js"
 import { Git } from "../core/git/git.js"
 import type { Head } from "../core/git/head.js"
 import { Refs } from "../core/git/refs.js"
 import type { Repository } from "../core/git/repository.js"
 import type { Host } from "../core/host.js"
+import { Changes } from "../core/inventory/changes.js"
 import { Target } from "../core/inventory/target.js"
 import { explain } from "../core/report.js"
 import type { Listed } from "../sdk/rpc.js"
@@ -25,15 +25,18 @@ type Reading = Head.Info & Distance & Pick<Listed, "dirty" | "diagnostic">
 type Measure = (head: string) => Effect.Effect<Distance, LifecycleError>
 
 const nowhere: Distance = { ahead: null, behind: null }
-const status = ["-c", "core.fsmonitor=false", "status", "--porcelain=v2", "--branch", "-z", ...Changes.flags]
 
 /** Every worktree with its state. It only reads, and takes no index lock. */
 export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[], Activity.Service> {
   const deadline = (yield* Clock.currentTimeMillis) + ALL_SECONDS * 1000
   const worktrees = yield* Protection.survey()
   const measures = new Map<Repository.Info, Measure>()
-  for (const repository of new Set(worktrees.map(({ target }) => target.repository)))
-    measures.set(repository, yield* fromDefault(repository))
+  const defaults = new Map<Repository.Info, Effect.Effect<string | undefined>>()
+  for (const repository of new Set(worktrees.map(({ target }) => target.repository))) {
+    const branch = yield* Effect.cached(soon(Refs.defaultBranch(repository.checkout)))
+    defaults.set(repository, branch)
+    measures.set(repository, yield* fromDefault(repository, branch))
+  }
 
   const row = Effect.fnUntraced(function* ({ target, ...protection }: Protection.Info): Host.Steps<Listed> {
     const millis = Math.min(EACH_SECONDS * 1000, deadline - (yield* Clock.currentTimeMillis))
@@ -46,7 +49,9 @@ export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[],
     )
     const payload = yield* Target.payload({ ...target, ...reading })
     const port = yield* Ports.of(target.repository, target.slug)
-    return { ...payload, ...reading, ...protection, protectedBy: [...protection.protectedBy], port }
+    const baseBranch =
+      target.record?.baseBranch ?? Refs.branchOf(yield* defaults.get(target.repository) ?? Effect.undefined) ?? null
+    return { ...payload, baseBranch, ...reading, ...protection, protectedBy: [...protection.protectedBy], port }
   })
   const rows = yield* Effect.forEach(worktrees, row, { concurrency: CONCURRENCY })
   return rows.toSorted((left, right) => left.directory.localeCompare(right.directory))
@@ -64,26 +69,23 @@ const read = Effect.fnUntraced(function* (
     )
   // Git would answer for a checkout further up.
   if (!Entry.gitdir(target.directory)) return yield* refuse("unknown", "it is not a git checkout")
-  const lines = Git.split(yield* Git.run(target.directory, status))
-  const header = (name: string): string | undefined =>
-    lines
-      .find((line) => line.startsWith(`# branch.${name} `))
-      ?.split(" ")
-      .slice(2)
-      .join(" ")
+  const status = yield* Changes.read(target.directory, target.record?.source ?? target.repository.checkout, "--branch")
+  const header = (name: string): string | undefined => status.branch.get(name)
   const head = header("oid")?.match(/^[0-9a-f]+$/)?.[0] ?? null
   const branch = header("head") === "(detached)" ? null : (header("head") ?? null)
   const upstream = header("ab")?.match(/\d+/g)
   const distance = upstream ? counts(upstream) : head && measure && target.entry ? yield* measure(head) : nowhere
-  return { branch, head, ...distance, dirty: lines.some((line) => !line.startsWith("#")) }
+  return { branch, head, ...distance, dirty: status.paths.length > 0 }
 })
 
 /** Measures against the default branch, for a worktree that follows no upstream. Many are at one commit, which is walked once. */
-const fromDefault = Effect.fnUntraced(function* (repository: Repository.Info): Effect.fn.Return<Measure> {
-  const tip = yield* Refs.defaultBranch(repository.checkout).pipe(
+const fromDefault = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  defaultBranch: Effect.Effect<string | undefined>,
+): Effect.fn.Return<Measure> {
+  const tip = yield* defaultBranch.pipe(
     Effect.flatMap((branch) => (branch ? Refs.find(repository.checkout, branch) : Effect.undefined)),
-    Effect.timeout(EACH_SECONDS * 1000),
-    Effect.orElseSucceed(() => undefined),
+    soon,
     Effect.forkChild({ startImmediately: true }),
   )
   const known = new Map<string, Distance>()
@@ -96,6 +98,10 @@ const fromDefault = Effect.fnUntraced(function* (repository: Repository.Info): E
     return distance
   })
 })
+
+function soon<A>(question: Effect.Effect<A, LifecycleError>): Effect.Effect<A | undefined> {
+  return Effect.orElseSucceed(Effect.timeout(question, EACH_SECONDS * 1000), () => undefined)
+}
 
 function counts([ahead, behind]: readonly string[]): Distance {
   return { ahead: Number(ahead), behind: Number(behind) }

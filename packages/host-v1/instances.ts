@@ -4,6 +4,7 @@ import { Effect, type Scope } from "effect"
 import { attempt, type LifecycleError, refuse } from "../core/error.js"
 import type { Host } from "../core/host.js"
 import { Eviction } from "../core/process/eviction.js"
+import { Processes } from "../core/process/processes.js"
 import { logged } from "../core/report.js"
 import { Paths } from "../core/system/paths.js"
 import type { Seam } from "./seam.js"
@@ -62,6 +63,21 @@ export const evict = Effect.fn("Worktree.evict")(function* (
   )
   yield* Eviction.closed(directory, closing)
   yield* Eviction.exited(directory, [], force)
+})
+
+/** An instance that the app opened before `setup` had ended lacks the agents and settings that `setup` added. */
+export const unloadIfIdle = Effect.fnUntraced(function* (
+  link: Seam.Link,
+  directory: string,
+): Effect.fn.Return<void, LifecycleError> {
+  const early = inside(directory)
+  if (early.length === 0) return
+  const terminals = (yield* Processes.inside(directory)).filter((item) => item.terminal && item.parent === process.pid)
+  if (terminals.length > 0 || (yield* sessions(link).running(directory)).length > 0)
+    return yield* Effect.logWarning(
+      `${directory} was in use before its setup ended. Reload it to get what setup added.`,
+    )
+  for (const instance of early) yield* attempt(() => link.dispose(instance.directory))
 })
 
 /** Each instance knows its own sessions. */

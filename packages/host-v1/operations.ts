@@ -14,6 +14,7 @@ import { Reset } from "../core/operations/reset.js"
 import { Shell } from "../core/process/shell.js"
 import { explain, logged } from "../core/report.js"
 import { Paths } from "../core/system/paths.js"
+import { Instances } from "./instances.js"
 import { Project } from "./project.js"
 import type { Seam } from "./seam.js"
 import { Server } from "./server.js"
@@ -51,7 +52,7 @@ export function make(link: Seam.Link, host: Host.Interface): Seam.Operations {
 function resolve(directory: string): Effect.Effect<string, LifecycleError> {
   return directory === "" || directory.includes("\0")
     ? refuse("invalid", `Invalid directory: ${JSON.stringify(directory)} is not a path. Nothing was changed.`)
-    : Effect.succeed(path.resolve(directory))
+    : attempt(() => path.resolve(directory))
 }
 
 const planFor = Effect.fnUntraced(function* (
@@ -78,7 +79,15 @@ const planFor = Effect.fnUntraced(function* (
 const propose = Effect.fnUntraced(function* (plan: Plan.Info): Host.Steps<Seam.WorktreeInfo> {
   const { directory, branch } = yield* Effect.scoped(Reserve.place(plan))
   const name = path.basename(directory)
-  Server.state.plans.set(directory, { ...plan, name, exact: true, branch: branch && { name: branch.name } })
+  Server.state.plans.set(directory, {
+    ...plan,
+    name,
+    exact: true,
+    branch: branch && {
+      name: branch.kind === "tracking" ? branch.upstream : branch.name,
+      local: branch.kind !== "tracking",
+    },
+  })
   return { name, directory, ...(branch && { branch: branch.name }) }
 })
 
@@ -120,6 +129,7 @@ const create = Effect.fnUntraced(function* (
         return Effect.andThen(host.inventory.add(info), Effect.asVoid(Deferred.succeed(answer, info)))
       },
     })
+    yield* Instances.unloadIfIdle(link, directory).pipe(logged(`Could not reload ${directory}`))
     yield* attempt(async () =>
       (await link.load(directory)).publish("worktree.ready", { name, ...(branch && { branch }) }),
     )

@@ -39,14 +39,16 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
     // Each candidate gets the features, though only the primary checkout's hooks and handlers are ever called.
     const candidates = Primary.candidates(input)
     const primary = candidates.includes(input.worktree) ? input.worktree : (candidates[0] ?? input.project.worktree)
-    yield* Features.attach(input, {
+    const instance = {
       directory,
       checkout: input.worktree,
       primary,
       options,
       run,
       primaryOptions: () => Server.state.options.get(primary),
-    })
+    }
+    yield* Features.attach(input, instance)
+    if (directory === primary) yield* Features.attachPrimary(input, instance)
     // This host has no refresh, so leftovers are pruned here.
     const upkeep = run(Refresh.run(Effect.void)).pipe(logged("Could not look after the worktrees"))
     if (directory === primary && input.project.vcs === "git")

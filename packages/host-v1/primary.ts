@@ -4,8 +4,8 @@ import { Effect } from "effect"
 import path from "node:path"
 import { attempt, type LifecycleError } from "../core/error.js"
 import { Entry } from "../core/git/entry.js"
+import { Primary as Checkouts } from "../core/inventory/primary.js"
 import type { Options } from "../core/options.js"
-import { Paths } from "../core/system/paths.js"
 import { Instances } from "./instances.js"
 import type { Seam } from "./seam.js"
 import { Server } from "./server.js"
@@ -22,8 +22,8 @@ export interface Info {
  */
 export function candidates({ project, worktree }: Seam.Instance): string[] {
   if (project.vcs !== "git") return []
-  const found = [main(project.worktree), project.worktree, main(worktree)].flatMap((checkout) =>
-    checkout && Entry.common(checkout) ? checkout : [],
+  const found = [...main(project.worktree), project.worktree, ...main(worktree)].flatMap((checkout) =>
+    Entry.common(checkout) ? checkout : [],
   )
   return found.length > 0 ? Array.from(new Set(found)) : [worktree]
 }
@@ -44,10 +44,10 @@ export const find = Effect.fnUntraced(function* (
   return undefined
 })
 
-/** The checkout that holds a repository's `.git`. A bare repository has none, and no index. */
-function main(checkout: string): string | undefined {
-  if (Paths.isDirectory(path.join(checkout, ".git"))) return checkout
+/** The main checkout of a checkout's repository, or the worktree that stands for it in a bare one. */
+function main(checkout: string): string[] {
   const common = Entry.common(checkout)
-  if (!common || path.basename(common) !== ".git") return undefined
-  return Paths.exists(path.join(common, "index")) ? path.dirname(common) : undefined
+  if (!common) return []
+  const root = path.basename(common) === ".git" ? path.dirname(common) : common
+  return Checkouts.candidates(root, [checkout]).filter((candidate) => !Checkouts.isBareRoot(candidate))
 }

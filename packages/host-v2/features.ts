@@ -2,6 +2,7 @@ import type { Plugin } from "@opencode/plugin/effect"
 import { Effect, Exit, type Scope } from "effect"
 import path from "node:path"
 import { refuse } from "../core/error.js"
+import { Primary } from "../core/inventory/primary.js"
 import { logged } from "../core/report.js"
 import { Features } from "../features/index.js"
 import type { Instance } from "../features/instance.js"
@@ -15,30 +16,23 @@ import { Project } from "./project.js"
 import type { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
 
-/** Adds the features to one Location: those of both hosts, and those that only OpenCode 2 has. */
+type Location = Plugin.Context["location"]
+
+/** The primary checkout of a Location's project, as far as can be told without loading anything. */
+export function primaryOf({ project }: Location): string {
+  const [first = project.canonical] = Primary.candidates(project.canonical, [
+    project.directory,
+    ...Server.state.bindings.keys(),
+  ])
+  return first
+}
+
+/** Adds the features that every Location has. */
 export const attachFeatures = Effect.fnUntraced(function* (
   context: Plugin.Context,
   options: Instance["options"],
 ): Effect.fn.Return<void, never, Scope.Scope> {
-  const { location } = context
-  const runner =
-    (patch: Seam.Patch): Activity.Run =>
-    (step) =>
-      Project.use(location, patch, (project) => Project.run(project, step))
-  // For the primary checkout's event handlers. Recovery runs hooks, which would wait for a reload too.
-  const handler =
-    (patch: Seam.Patch): Activity.Run =>
-    (step) =>
-      Project.use(location, patch, (project) => Project.provide(project, step), { handler: true })
-  const primary = location.project.canonical
-  const instance: Instance = {
-    directory: location.directory,
-    checkout: location.project.directory,
-    primary,
-    options,
-    primaryOptions: () => Server.state.bindings.get(primary)?.options,
-    run: location.directory === primary ? handler("create") : runner("create"),
-  }
+  const instance = instanceOf(context.location, options, primaryOf(context.location))
   yield* Features.attach(context, instance)
   yield* context.session.hook("context", (request) =>
     Effect.gen(function* () {
@@ -51,12 +45,42 @@ export const attachFeatures = Effect.fnUntraced(function* (
       )
     }),
   )
-  if (location.directory !== primary || Exit.isFailure(options)) return
+})
+
+/** Adds the features that only the primary checkout has: those of both hosts, and those of OpenCode 2 alone. */
+export const attachPrimary = Effect.fnUntraced(function* (
+  context: Plugin.Context,
+  options: Instance["options"],
+): Effect.fn.Return<void, never, Scope.Scope> {
+  const { location } = context
+  const instance = instanceOf(location, options, location.directory)
+  yield* Features.attachPrimary(context, instance)
+  if (Exit.isFailure(options)) return
   const tree = yield* worktrees(context, { id: Features.ID })
   yield* tree.on("removed", (worktree) => instance.run(Pins.forget(worktree)))
-  yield* Archive.attach(tree, handler("sessions"))
-  if (options.value.keep !== undefined) yield* Retention.attach(tree, runner("remove"))
+  yield* Archive.attach(tree, handler(location, "sessions"))
+  if (options.value.keep !== undefined) yield* Retention.attach(tree, runner(location, "remove"))
 })
+
+function instanceOf(location: Location, options: Instance["options"], primary: string): Instance {
+  return {
+    directory: location.directory,
+    checkout: location.project.directory,
+    primary,
+    options,
+    primaryOptions: () => Server.state.bindings.get(primary)?.options,
+    run: (location.directory === primary ? handler : runner)(location, "create"),
+  }
+}
+
+function runner(location: Location, patch: Seam.Patch): Activity.Run {
+  return (step) => Project.use(location, patch, (project) => Project.run(project, step))
+}
+
+/** For the primary checkout's event handlers. Recovery runs hooks, which would wait for a reload too. */
+function handler(location: Location, patch: Seam.Patch): Activity.Run {
+  return (step) => Project.use(location, patch, (project) => Project.provide(project, step), { handler: true })
+}
 
 /**
  * A removed worktree has no record left, but its sessions are archived, and each remembers its place in its checkout.

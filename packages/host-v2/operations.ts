@@ -9,7 +9,7 @@ import { Create } from "../core/operations/create.js"
 import { Plan } from "../core/operations/create/plan.js"
 import { Refresh } from "../core/operations/refresh.js"
 import { original } from "../patching/wrap.js"
-import type { Worktree } from "../schema/payload.js"
+import type { Made } from "../schema/payload.js"
 import { Project } from "./project.js"
 import type { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
@@ -21,8 +21,8 @@ export const create = Effect.fnUntraced(function* (
   project: Project.Info,
   input: Seam.CreateInput,
   branch?: string | null,
-): Effect.fn.Return<Worktree, unknown> {
-  const created = yield* Deferred.make<Worktree>()
+): Effect.fn.Return<Made, unknown> {
+  const created = yield* Deferred.make<Made>()
   let refusal: LifecycleError | undefined
   const selected = project.settings.selected
   const strategy: Seam.Strategy = {
@@ -47,7 +47,7 @@ export const create = Effect.fnUntraced(function* (
   }
   const settings = { ...project.settings, strategies: new Map([[selected, strategy]]) }
   yield* original(project.seam.Worktree, "create")(neutral, {
-    directory: project.host.primary,
+    directory: project.canonical,
     get: () => settings,
   }).pipe(
     // The host turns a strategy's failure into an error of its own, which has no reason.
@@ -63,8 +63,8 @@ export const create = Effect.fnUntraced(function* (
 export const asStrategy = Effect.fnUntraced(function* (
   project: Project.Info,
   request: Plan.Request,
-): Effect.fn.Return<Worktree, LifecycleError, Scope.Scope> {
-  const ready = yield* Deferred.make<Worktree>()
+): Effect.fn.Return<Made, LifecycleError, Scope.Scope> {
+  const ready = yield* Deferred.make<Made>()
   const stored = yield* Deferred.make<Create.Storing>()
   const operation = Effect.flatMap(Plan.make({ ...request, strategy: project.settings.selected }), (plan) =>
     Create.run(plan, {
@@ -107,6 +107,6 @@ export function refresh(project: Project.Info): Effect.Effect<void, LifecycleErr
   if (!host.strategies.has("git")) strategies.set("git", Project.listing("git", unlisted))
   return Project.run(
     project,
-    Refresh.run(Project.refreshWith(project.seam, host.projectID, host.primary, { ...settings, strategies })),
+    Refresh.run(Project.refreshWith(project.seam, host.projectID, project.canonical, { ...settings, strategies })),
   )
 }

@@ -13,7 +13,7 @@ import { Refusal } from "./refusal.js"
 import { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
 
-const CreateBody = z.object({ projectID: z.string(), name: z.string().optional(), directory: z.string().optional() })
+const Body = z.object({ projectID: z.string(), name: z.string().optional(), directory: z.string().optional() })
 
 /** Patches the server, and the Location whose context this is. */
 export function install(context: Context.Context<never>): void {
@@ -97,12 +97,14 @@ function route<A>(
 function decorate(seam: Seam.Info | undefined, primary: string, settings: Seam.Settings): Seam.Settings {
   const binding = Server.state.bindings.get(primary)
   if (!seam || !binding) return settings
+  // The host takes a bare repository's own folder for a project of its own.
+  const asked = Effect.map(Seam.requestBody, (body) => Body.safeParse(body).data?.projectID ?? binding.projectID)
   const opened = <A>(
     patch: Seam.Patch,
     stock: () => Seam.Within<A>,
     patched: (project: Project.Info) => Seam.Within<A>,
   ): Seam.Within<A> =>
-    (seam.off[patch] ? Effect.undefined : Project.open(seam, binding.projectID, { hooks: [] })).pipe(
+    (seam.off[patch] ? Effect.undefined : Effect.flatMap(asked, (id) => Project.open(seam, id, { hooks: [] }))).pipe(
       Effect.flatMap((project) => (project ? patched(project) : stock())),
       Refusal.toHost,
     )
@@ -137,7 +139,7 @@ function decorate(seam: Seam.Info | undefined, primary: string, settings: Seam.S
 
 /** The host has joined the name to the parent by now. The request still has them apart, as the limits and hooks need them. */
 const firstCreate = Effect.fnUntraced(function* (project: Project.Info, offer: Parameters<Seam.Strategy["create"]>[0]) {
-  const body = CreateBody.safeParse(yield* Seam.requestBody).data
+  const body = Body.safeParse(yield* Seam.requestBody).data
   return yield* Operations.asStrategy(project, {
     source: offer.sourceDirectory,
     parent: body ? (body.directory ?? project.settings.directory) : path.dirname(offer.directory),

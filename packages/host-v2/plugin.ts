@@ -1,5 +1,5 @@
 import type { Plugin } from "@opencode/plugin/effect"
-import { type Context, Deferred, Effect, type Scope, Stream } from "effect"
+import { type Context, Deferred, Effect, Scope, Stream } from "effect"
 import { toError } from "../core/error.js"
 import { Refresh } from "../core/operations/refresh.js"
 import { Options } from "../core/options.js"
@@ -7,7 +7,7 @@ import { logged } from "../core/report.js"
 import { Plugins } from "../features/plugins.js"
 import { Registry } from "../sdk/registry.js"
 import { WorktreeRpc } from "../sdk/rpc.js"
-import { attachFeatures } from "./features.js"
+import { attachFeatures, attachPrimary, primaryOf } from "./features.js"
 import { Patch } from "./patch.js"
 import { Project } from "./project.js"
 import { Refusal } from "./refusal.js"
@@ -25,7 +25,18 @@ export const effect = Effect.fnUntraced(function* (
   const options = yield* Options.load(context.options)
   const rpc = yield* context.rpc.register(WorktreeRpc, Rpc.handlers(context)).pipe(Effect.orDie)
   const emit = rpc.events.emit as (name: string, payload: object) => Effect.Effect<void, unknown>
+  const reached = yield* Deferred.make<Context.Context<never>>()
+  const scope = yield* Effect.scope
+  const own = yield* Effect.context<never>()
+  const asPrimary = yield* Effect.cached(
+    Effect.andThen(attachPrimary(context, options), Effect.forkScoped(maintain(location, reached))).pipe(
+      Scope.provide(scope),
+      Effect.asVoid,
+      Effect.updateContext<never, never>(() => own),
+    ),
+  )
   yield* bind(location.directory, {
+    asPrimary,
     projectID: location.project.id,
     instance: location,
     options,
@@ -34,7 +45,6 @@ export const effect = Effect.fnUntraced(function* (
 
   // These callbacks run at the end of activation, in the host's own fiber. Either is enough, and there are two
   // because a plugin that reads one of these lists during its setup makes that callback run early, in its own fiber.
-  const reached = yield* Deferred.make<Context.Context<never>>()
   const reach = (): void => {
     const found = Deferred.isDoneUnsafe(reached) ? undefined : Seam.current()
     if (!found) return
@@ -57,7 +67,7 @@ export const effect = Effect.fnUntraced(function* (
     Effect.forkScoped({ startImmediately: true }),
   )
   yield* attachFeatures(context, options)
-  if (location.directory === location.project.canonical) yield* Effect.forkScoped(maintain(location, reached))
+  if (location.directory === primaryOf(location)) yield* asPrimary
 })
 
 function bind(directory: string, binding: Server.Binding): Effect.Effect<void, never, Scope.Scope> {

@@ -1,10 +1,11 @@
 export * as Project from "./project.js"
 
 import type { Plugin } from "@opencode/plugin/effect"
-import { Effect, Fiber, type Scope } from "effect"
+import { type Context, Effect, Fiber, type Scope } from "effect"
 import { type LifecycleError, refuse, toError } from "../core/error.js"
 import { Repository } from "../core/git/repository.js"
 import { Host } from "../core/host.js"
+import { Primary } from "../core/inventory/primary.js"
 import { Recover } from "../core/operations/recover.js"
 import { explain } from "../core/report.js"
 import { Plugins } from "../features/plugins.js"
@@ -21,6 +22,8 @@ import { Sessions } from "./sessions.js"
 export interface Info {
   readonly seam: Seam.Info
   readonly host: Host.Interface
+  /** What the host takes for the project's directory. In a bare repository it is no checkout. */
+  readonly canonical: string
   /** The host's own strategies and default parent directory. */
   readonly settings: Seam.Settings
   readonly startCommand: string | undefined
@@ -46,19 +49,15 @@ export const open = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Info | undefined, unknown, Scope.Scope> {
   const stored = (yield* seam.Project.list({ archived: true })).find((project) => project.id === projectID)
   if (!stored || !Repository.find(stored.canonical)) return undefined
-  const primary = stored.canonical
-  // One of the primary checkout's plugins may be calling from its setup, which activation is waiting for.
-  const own = call.current?.directory === primary
-  const context = own ? undefined : yield* seam.LocationServiceMap.contextEffect({ directory: primary })
-  const activated = context ? Seam.local(context, "Plugin").awaitActivation : Effect.void
-  if (!call.handler) yield* activated
-  const binding = Server.state.bindings.get(primary)
-  if (!binding) return undefined
+  const { canonical } = stored
+  const found = yield* findPrimary(seam, projectID, canonical, call)
+  if (!found) return undefined
+  const { primary, binding, context, activated } = found
   const service = context ? Seam.local(context, "WorktreeStrategies") : (call.current as Seam.Strategies)
   const settings = original(service, "get")()
   const builtin = yield* builtinOf(service, settings)
   const reconcile = (strategies: readonly Seam.Strategy[]): Effect.Effect<void, LifecycleError> =>
-    refreshWith(seam, projectID, primary, {
+    refreshWith(seam, projectID, canonical, {
       ...settings,
       strategies: new Map(strategies.map((item) => [item.id, item])),
     })
@@ -90,7 +89,40 @@ export const open = Effect.fnUntraced(function* (
         Effect.andThen(Plugins.deliver(primary, name, payload)),
       ),
   }
-  return { seam, host, settings, startCommand: stored.commands?.start }
+  return { seam, host, canonical, settings, startCommand: stored.commands?.start }
+})
+
+interface Found {
+  readonly primary: string
+  readonly binding: Server.Binding
+  /** Its Location's services, unless the caller is one of its plugins. */
+  readonly context: Context.Context<never> | undefined
+  readonly activated: Effect.Effect<void>
+}
+
+/** Loads the checkouts that may be the primary one, until one has this plugin. */
+const findPrimary = Effect.fnUntraced(function* (
+  seam: Seam.Info,
+  projectID: string,
+  canonical: string,
+  call: Call,
+): Effect.fn.Return<Found | undefined, unknown, Scope.Scope> {
+  const known = Primary.isBareRoot(canonical) ? yield* seam.Worktree.list({ projectID }) : []
+  for (const primary of Primary.candidates(
+    canonical,
+    known.map((row) => row.directory),
+  )) {
+    // One of the primary checkout's plugins may be calling from its setup, which activation is waiting for.
+    const own = call.current?.directory === primary
+    const context = own ? undefined : yield* seam.LocationServiceMap.contextEffect({ directory: primary })
+    const activated = context ? Seam.local(context, "Plugin").awaitActivation : Effect.void
+    if (!call.handler) yield* activated
+    const binding = Server.state.bindings.get(primary)
+    if (!binding) continue
+    yield* binding.asPrimary
+    return { primary, binding, context, activated }
+  }
+  return undefined
 })
 
 /** Runs something in a Location's project, provided that a patch is on. */
@@ -137,11 +169,11 @@ export function detached<A, E>(effect: Effect.Effect<A, E, Scope.Scope>): Effect
 export function refreshWith(
   seam: Seam.Info,
   projectID: string,
-  primary: string,
+  canonical: string,
   settings: Seam.Settings,
 ): Effect.Effect<void, LifecycleError> {
   const refresh = Effect.suspend(() =>
-    original(seam.Worktree, "refresh")({ projectID }, { directory: primary, get: () => settings }),
+    original(seam.Worktree, "refresh")({ projectID }, { directory: canonical, get: () => settings }),
   )
   return Server.state.inventory.withPermit(refresh).pipe(Effect.mapError(toError))
 }

@@ -13,6 +13,8 @@ export interface Binding {
   readonly instance: object
   /** Fails if the options are invalid. */
   readonly options: Effect.Effect<Options.Info, LifecycleError>
+  /** Adds the features that only the primary checkout has, once. In a bare repository that role can change hands. */
+  readonly asPrimary: Effect.Effect<void>
   readonly emit: Host.Interface["publish"]
 }
 
@@ -31,7 +33,7 @@ interface State {
 }
 
 /** What outlives a reload of the plugin, and is shared by the server's projects. */
-export const state = shared<State>("host-v2/v1", () => ({
+export const state = shared<State>("host-v2/v2", () => ({
   bindings: new Map(),
   inventory: Semaphore.makeUnsafe(1),
   storing: new WeakMap(),

@@ -18,6 +18,13 @@ export const Worktree = z.object({
 })
 export type Worktree = Readonly<z.infer<typeof Worktree>>
 
+/** A worktree that has just been made. */
+export const Made = Worktree.extend({
+  /** Present when something did not go as the person may expect, such as a fetch that failed. */
+  notes: z.array(z.string()).optional(),
+})
+export type Made = Readonly<z.infer<typeof Made>>
+
 /** What `create.before` may change. The worktree goes to `parent/name`. */
 export const Editable = z.object({
   name: z.string(),
@@ -37,12 +44,17 @@ export type Draft = z.infer<typeof Editable> & {
 
 /** Each event's payload. */
 export const Events = {
-  created: Worktree.extend({
+  created: Made.extend({
     info: Worktree.pick({ name: true, branch: true, directory: true }),
     /** Present when the worktree came back from a snapshot: which one, and where the worktree was then. */
     restored: z.object({ snapshot: z.string(), directory: z.string() }).optional(),
   }),
-  removed: Worktree.extend({ reason: z.enum(["removed", "pruned", "retention"]), snapshot: nullable }),
+  removed: Worktree.extend({
+    reason: z.enum(["removed", "pruned", "retention"]),
+    snapshot: nullable,
+    /** Present when the branch that was made with the worktree stays, since it has commits of its own. */
+    keptBranch: z.string().optional(),
+  }),
   reset: Worktree.extend({ previousHead: nullable, snapshot: nullable }),
 }
 export type Events = { [Name in keyof typeof Events]: Readonly<z.infer<(typeof Events)[Name]>> }

@@ -1,5 +1,5 @@
 import { z } from "zod"
-import { Events, Worktree } from "../schema/payload.js"
+import { Events, Made, Worktree } from "../schema/payload.js"
 import type { Reason } from "../schema/reason.js"
 
 export type { Reason }
@@ -40,6 +40,8 @@ export type Protection = z.infer<typeof Protection>
 
 const Listed = Worktree.extend({
   managed: z.boolean(),
+  /** The branch that it started from, or else the default branch. */
+  baseBranch: z.string().nullable(),
   /** These three are null when git could not say; `diagnostic` then tells why. */
   dirty: z.boolean().nullable(),
   ahead: z.number().nullable(),
@@ -76,7 +78,7 @@ export const WorktreeRpc = {
     status: { input: input({}), output: Status },
     create: {
       input: input({ name: z.string().optional(), branch: text.nullable().optional(), base: text.optional() }),
-      output: Worktree,
+      output: Made,
       errors,
     },
     reset: {

@@ -1,7 +1,7 @@
 export * as Actions from "./actions.js"
 
 import type { Plugin } from "@opencode/plugin/tui"
-import type { Worktree } from "../sdk/index.js"
+import type { Made } from "../schema/payload.js"
 import type { Cleanup, Listed } from "../sdk/rpc.js"
 import type { Dialogs } from "./dialogs.js"
 import { Progress } from "./progress.js"
@@ -128,9 +128,10 @@ function forcible(scene: Scene, title: string, attempt: (force: boolean) => Prom
   })
 }
 
-function placed({ context }: Scene, verb: string): (worktree: Worktree) => string {
+function placed({ context }: Scene, verb: string): (worktree: Made) => string {
   return (worktree) =>
-    `${verb} ${worktree.name} (${Words.head(worktree)}) in ${context.ui.format.path(worktree.directory)}`
+    `${verb} ${worktree.name} (${Words.head(worktree)}) in ${context.ui.format.path(worktree.directory)}` +
+    (worktree.notes ?? []).map((note) => `\n\n${note}`).join("")
 }
 
 function summary({ removed, kept }: Cleanup): string {

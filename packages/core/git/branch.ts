@@ -41,17 +41,23 @@ export const validate = Effect.fnUntraced(function* (
  * Deletes a branch only if another branch has all its commits. Git itself refuses one that is checked out.
  * Hold the `entries` lock, or two branches with the same commits could each be deleted on the strength of the other.
  */
-export function deleteIfMerged(repository: Repository.Info, name: string): Effect.Effect<void, LifecycleError> {
+export function deleteIfMerged(
+  repository: Repository.Info,
+  name: string,
+): Effect.Effect<"gone" | "kept", LifecycleError> {
   const ref = `refs/heads/${name}`
   return Effect.gen(function* () {
     const branch = yield* find(repository, name)
-    if (!branch.commit || branch.checkedOutAt) return
+    if (!branch.commit) return "gone"
+    if (branch.checkedOutAt) return "kept"
     const args = ["for-each-ref", "--format=%(refname)", "--contains", branch.commit, "refs/heads", "refs/remotes"]
     // Its own copy on a remote shows that it was pushed, not that it was merged.
     const others = Git.split(yield* Git.run(repository.checkout, args), "\n").filter(
       (other) => other.replace(/^refs\/remotes\/[^/]+\//, "refs/heads/") !== ref,
     )
-    if (others.length > 0) yield* Git.run(repository.checkout, ["branch", "--delete", "--force", "--", name])
+    if (others.length === 0) return "kept"
+    yield* Git.run(repository.checkout, ["branch", "--delete", "--force", "--", name])
+    return "gone"
   })
 }
 

@@ -5,10 +5,12 @@ import { type LifecycleError, refuse } from "../error.js"
 import { Runner } from "../process/runner.js"
 
 export interface Options {
-  readonly input?: string
-  readonly env?: Readonly<Record<string, string>>
+  readonly input?: string | undefined
+  readonly env?: Readonly<Record<string, string>> | undefined
   /** `latin1` carries file names byte for byte, whatever they are encoded in. */
   readonly encoding?: "utf8" | "latin1"
+  /** For a command that may reach a remote or run the user's hooks and filters: how long it and its children get. */
+  readonly seconds?: number | undefined
 }
 
 interface Result {
@@ -17,10 +19,10 @@ interface Result {
   readonly stderr: string
 }
 
-// No local command takes this long, even on the largest repository.
-const SECONDS = 3600
+/** No local command takes this long, even on the largest repository. */
+export const SECONDS = 3600
 
-/** Runs git and returns its output. Any exit code but 0 fails with git's own words. */
+/** Runs git and returns its output. Any exit code but 0 fails. */
 export function run(cwd: string, args: readonly string[], options?: Options): Effect.Effect<string, LifecycleError> {
   return Effect.map(output(cwd, args, options), (result) => result.stdout)
 }
@@ -28,16 +30,52 @@ export function run(cwd: string, args: readonly string[], options?: Options): Ef
 /** The same, with git's warnings. */
 export function output(cwd: string, args: readonly string[], options?: Options): Effect.Effect<Result, LifecycleError> {
   return Effect.flatMap(exec(cwd, args, options), (result) =>
-    result.code === 0 ? Effect.succeed(result) : failed(result),
+    result.code === 0 ? Effect.succeed(result) : failed(cwd, args, result),
   )
 }
 
 /** Asks git a question that it answers "no" to with exit code 1. Returns the answer without its last newline. */
-export function ask(cwd: string, args: readonly string[]): Effect.Effect<string | undefined, LifecycleError> {
-  return Effect.flatMap(exec(cwd, args), (result) => {
+export function ask(
+  cwd: string,
+  args: readonly string[],
+  options?: Options,
+): Effect.Effect<string | undefined, LifecycleError> {
+  return Effect.flatMap(exec(cwd, args, options), (result) => {
     if (result.code === 1) return Effect.undefined
-    return result.code === 0 ? Effect.succeed(result.stdout.replace(/\n$/, "")) : failed(result)
+    return result.code === 0 ? Effect.succeed(result.stdout.replace(/\n$/, "")) : failed(cwd, args, result)
   })
+}
+
+/** Runs git, whatever its exit code. */
+export const exec = Effect.fnUntraced(function* (
+  cwd: string,
+  args: readonly string[],
+  options: Options = {},
+): Effect.fn.Return<Result, LifecycleError> {
+  if (args.some((arg) => arg.includes("\0")))
+    return yield* refuse("invalid", "A ref or path may not contain a NUL character")
+  const { ending, stdout, stderr } = yield* Runner.run({
+    program: "git",
+    args,
+    cwd,
+    // Looking must not take the index lock from the user, and nobody is there to answer a prompt.
+    env: { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", SSH_ASKPASS_REQUIRE: "never", ...options.env },
+    stdin: options.input === undefined ? undefined : Buffer.from(options.input, options.encoding),
+    seconds: options.seconds ?? SECONDS,
+    group: options.seconds !== undefined,
+  })
+  if (ending.kind !== "exited") return yield* refuse("git", `In ${cwd}, ${command(args)} ${Runner.describe(ending)}.`)
+  return { code: ending.code, stdout: stdout.toString(options.encoding), stderr: stderr.toString() }
+})
+
+/** The failure of a command: what we ran and where, then git's own words. */
+export function failed(
+  cwd: string,
+  args: readonly string[],
+  { code, stderr }: Omit<Result, "stdout">,
+): Effect.Effect<never, LifecycleError> {
+  const said = stderr.trim().slice(0, 4000) || `it exited with ${code}`
+  return refuse("git", `In ${cwd}, ${command(args)} failed. Correct what git reports, and try again: ${said}`)
 }
 
 /** Arguments that aim git at a git directory whose checkout may be gone. */
@@ -50,32 +88,27 @@ export function split(output: string, separator: "\0" | "\n" = "\0"): string[] {
   return output.split(separator).filter((record) => record !== "")
 }
 
-function failed(result: Result): Effect.Effect<never, LifecycleError> {
-  return refuse("git", result.stderr.trim() || `git exited with ${result.code}`)
-}
-
-const exec = Effect.fnUntraced(function* (
+/** The settings whose keys match a pattern, in git's order. `from` can name one file, as `--local` does. */
+export function settings(
   cwd: string,
-  args: readonly string[],
-  options: Options = {},
-): Effect.fn.Return<Result, LifecycleError> {
-  if (args.some((arg) => arg.includes("\0")))
-    return yield* refuse("invalid", "A ref or path may not contain a NUL character")
-  const { ending, stdout, stderr } = yield* Runner.run({
-    program: "git",
-    args,
-    cwd,
-    // Looking must not take the index lock from the user, and nobody is there to answer a prompt.
-    env: { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", ...options.env },
-    stdin: options.input === undefined ? undefined : Buffer.from(options.input, options.encoding),
-    seconds: SECONDS,
-  })
-  if (ending.kind !== "exited") return yield* refuse("git", `In ${cwd}, git ${Runner.describe(ending)}`)
-  return { code: ending.code, stdout: stdout.toString(options.encoding), stderr: stderr.toString() }
-})
+  keys: RegExp,
+  ...from: string[]
+): Effect.Effect<(readonly [key: string, value: string])[], LifecycleError> {
+  return Effect.map(ask(cwd, ["config", ...from, "-z", "--get-regexp", keys.source]), (listed) =>
+    split(listed ?? "").map((record) => {
+      const [, key = record, value = "true"] = record.match(/^(.*?)\n(.*)$/s) ?? []
+      return [key, value] as const
+    }),
+  )
+}
 
 /** The untracked paths that some ignore rules match, in the form of `Bytes`. */
 export function excluded(cwd: string, ...rules: string[]): Effect.Effect<string[], LifecycleError> {
   const args = ["ls-files", "-z", "--others", "--ignored", ...rules]
   return Effect.map(run(cwd, args, { encoding: "latin1" }), (listed) => split(listed))
+}
+
+function command(args: readonly string[]): string {
+  const valued = ["-c", "--git-dir", "--work-tree"]
+  return `\`git ${args.find((arg, index) => !arg.startsWith("-") && !valued.includes(args[index - 1] ?? ""))}\``
 }

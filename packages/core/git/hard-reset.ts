@@ -3,10 +3,10 @@ export * as HardReset from "./hard-reset.js"
 import { Effect } from "effect"
 import { rm } from "node:fs/promises"
 import path from "node:path"
-import { attempt, type LifecycleError, refuse } from "../error.js"
-import { Changes } from "./changes.js"
-import type { Entry } from "./entry.js"
+import { attempt, type LifecycleError } from "../error.js"
+import { Entry } from "./entry.js"
 import { Git } from "./git.js"
+import { Submodule } from "./submodule.js"
 
 // `git reset --hard` ends a merge, but leaves these under way.
 const unfinished = ["rebase-merge", "rebase-apply", "sequencer"]
@@ -14,20 +14,27 @@ const unfinished = ["rebase-merge", "rebase-apply", "sequencer"]
 /** Makes a worktree a clean checkout of a commit. Everything else in it is discarded, ignored files too. */
 export const to = Effect.fn("Worktree.wipe")(function* (
   entry: Entry.Info,
-  commit: string,
+  { commit, detach }: { readonly commit: string; readonly detach?: boolean | undefined },
+  fetchSeconds: number,
 ): Effect.fn.Return<void, LifecycleError> {
-  const git = (...args: string[]): Effect.Effect<string, LifecycleError> => Git.run(entry.directory, args)
+  const git = (...args: string[]): Effect.Effect<string, LifecycleError> =>
+    Git.run(entry.directory, args, { seconds: Git.SECONDS })
   for (const name of unfinished)
     yield* attempt(() => rm(path.join(entry.gitdir, name), { recursive: true, force: true }))
   yield* unhide(entry.directory)
+  if (detach) yield* git("update-ref", "--no-deref", "-m", "reset: leaving the branch as it is", "HEAD", "HEAD")
   yield* git("reset", "--hard", "--quiet", "--no-recurse-submodules", commit, "--")
-  yield* git("clean", "-ffdxq")
-  if ((yield* git("ls-files", "--", ".gitmodules")) !== "") {
-    yield* git("submodule", "--quiet", "update", "--recursive", "--checkout", "--force")
-    yield* git("submodule", "--quiet", "foreach", "--recursive", "git reset --hard --quiet && git clean -ffdxq")
+  yield* clean(entry.directory, fetchSeconds)
+})
+
+const clean = Effect.fnUntraced(function* (directory: string, seconds: number): Effect.fn.Return<void, LifecycleError> {
+  yield* Git.run(directory, ["clean", "-ffdxq"])
+  for (const submodule of yield* Submodule.list(directory)) {
+    const folder = path.join(directory, submodule.folder)
+    if (!Entry.gitdir(folder)) continue
+    yield* Submodule.checkOut(directory, submodule, seconds)
+    yield* clean(folder, seconds)
   }
-  const left = yield* Changes.list(entry.directory)
-  if (left.length > 0) return yield* refuse("git", `These paths still have changes: ${left.join(", ")}`)
 })
 
 // Git passes over a file marked skip-worktree, so its edits would outlive the reset. A sparse checkout marks its own again.

@@ -3,12 +3,14 @@ export * as Refs from "./refs.js"
 import { Effect } from "effect"
 import { type LifecycleError, refuse } from "../error.js"
 import { Git } from "./git.js"
+import { Remotes } from "./remotes.js"
 
-/** A branch on a remote, and the ref that tracks it here. */
-export interface Remote {
-  readonly remote: string
-  readonly ref: string
-  readonly tracking: string
+/** A commit, and the full name of the ref that it was asked for by, if that was a ref. */
+export interface Named {
+  readonly commit: string
+  readonly ref: string | undefined
+  /** What to call it to git and to people: a name such as `main` that can mean nothing else, or else the commit. */
+  readonly name: string
 }
 
 /** The commit that a ref names, if any. A ref that looks like an option stays a ref. */
@@ -16,64 +18,67 @@ export function find(checkout: string, ref: string): Effect.Effect<string | unde
   return Git.ask(checkout, ["rev-parse", "--quiet", "--verify", "--end-of-options", `${ref}^{commit}`])
 }
 
-/** The commit that a ref names, or a refusal that names the ref. */
-export const commit = Effect.fnUntraced(function* (
+/** What a revision names, if anything. `HEAD` has the name of its branch. */
+export const named = Effect.fnUntraced(function* (
   checkout: string,
-  ref: string,
-): Effect.fn.Return<string, LifecycleError> {
-  const found = yield* find(checkout, ref)
-  // `^main` passes rev-parse, which answers `^<commit>`.
-  if (found && /^[0-9a-f]+$/.test(found)) return found
-  return yield* refuse("invalid", `Invalid reference: ${JSON.stringify(ref)} names no commit. Nothing was changed.`)
-})
-
-/** The remote branch behind a ref: `origin/main` itself, or the one that a local branch follows. */
-export const remoteOf = Effect.fnUntraced(function* (
-  checkout: string,
-  ref: string,
-): Effect.fn.Return<Remote | undefined, LifecycleError> {
-  const remotes = Git.split(yield* Git.run(checkout, ["remote"]), "\n")
-  const alias = yield* Git.ask(checkout, [
+  revision: string,
+): Effect.fn.Return<Named | undefined, LifecycleError> {
+  if (revision.startsWith("-")) return undefined
+  const args = [
     "rev-parse",
-    "-q",
-    "--verify",
+    `${revision}^{commit}`,
     "--symbolic-full-name",
-    "--end-of-options",
-    ref,
-  ])
-  const name = (alias || ref).replace(/^refs\/(heads|remotes)\//, "")
-  const on = (remote: string, branch: string): Remote => ({
-    remote,
-    ref: `refs/heads/${branch}`,
-    tracking: `refs/remotes/${remote}/${branch}`,
-  })
-  if (!alias?.startsWith("refs/heads/")) {
-    const remote = remotes.find((item) => name.startsWith(`${item}/`))
-    return remote ? on(remote, name.slice(remote.length + 1)) : undefined
-  }
-  const format = "--format=%(upstream:remotename)%00%(upstream:remoteref)%00%(upstream)"
-  const [remote, upstream, tracking] = (yield* Git.run(checkout, ["for-each-ref", format, alias])).trim().split("\0")
-  if (remote && upstream && tracking && remotes.includes(remote)) return { remote, ref: upstream, tracking }
-  const origin = on("origin", name)
-  return remotes.includes("origin") && (yield* find(checkout, origin.tracking)) ? origin : undefined
+    revision,
+    "--abbrev-ref=strict",
+    revision,
+    "--",
+  ]
+  const { code, stdout } = yield* Git.exec(checkout, args)
+  // `^main` and `a..b` pass rev-parse too, with other answers.
+  const [, commit, ref, name] = stdout.match(/^([0-9a-f]+)\n(?:(refs\/.*)\n(.*)\n|(?:\w*HEAD\n)*)--\n$/) ?? []
+  return code === 0 && commit ? { commit, ref, name: name ?? commit } : undefined
 })
 
-/** Brings one remote branch up to date. */
-export function fetch(checkout: string, branch: Remote): Effect.Effect<void, LifecycleError> {
-  const flags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"]
-  return Git.run(checkout, ["fetch", ...flags, "--", branch.remote, `+${branch.ref}:${branch.tracking}`]).pipe(
-    Effect.catch((error) =>
-      refuse("git", `Could not fetch ${branch.ref} from ${branch.remote}, so nothing was changed: ${error.message}`),
-    ),
-    Effect.asVoid,
+/** What a revision names, or else the one remote branch of that name. Refuses if there is neither. */
+export const resolve = Effect.fnUntraced(function* (
+  checkout: string,
+  revision: string,
+): Effect.fn.Return<Named, LifecycleError> {
+  const found = yield* named(checkout, revision)
+  if (found) return found
+  const remote = yield* Remotes.find(checkout, revision)
+  if (remote?.commit) return { commit: remote.commit, ref: remote.tracking, name: short(remote.tracking) }
+  if (revision === "HEAD")
+    return yield* refuse(
+      "invalid",
+      `${checkout} has no commit yet, and a worktree has to start from one. Nothing was changed. Commit first.`,
+    )
+  return yield* refuse(
+    "invalid",
+    `Invalid reference: ${JSON.stringify(revision)} names no commit. Nothing was changed. Check its spelling, or fetch it.`,
   )
+})
+
+/** A ref as people write it: `main` or `origin/main`. */
+export function short(ref: string): string {
+  return ref.replace(/^refs\/(heads|remotes|tags)\//, "")
+}
+
+/** The name of the branch behind a local or remote ref: `main` for `refs/remotes/origin/main` too. */
+export function branchOf(ref: string | undefined): string | undefined {
+  return ref?.match(/^refs\/(?:heads|remotes\/[^/]+)\/(.+)$/)?.[1]
+}
+
+/** Whether `commit` is in the history of `tip`. */
+export function contains(checkout: string, tip: string, commit: string): Effect.Effect<boolean, LifecycleError> {
+  return Effect.map(Git.ask(checkout, ["merge-base", "--is-ancestor", commit, tip]), (answer) => answer !== undefined)
 }
 
 /** The full ref of the default branch: the remote's own choice, else a usual name, else the checkout's branch. */
 export const defaultBranch = Effect.fnUntraced(function* (
   checkout: string,
 ): Effect.fn.Return<string | undefined, LifecycleError> {
-  const remotes = Git.split(yield* Git.run(checkout, ["remote"]), "\n")
+  const remotes = yield* Remotes.list(checkout)
   const remote = remotes.includes("origin") ? "origin" : remotes[0]
   const chosen = remote && (yield* Git.ask(checkout, ["symbolic-ref", "--quiet", `refs/remotes/${remote}/HEAD`]))
   const configured = yield* Git.ask(checkout, ["config", "init.defaultBranch"])
@@ -83,14 +88,4 @@ export const defaultBranch = Effect.fnUntraced(function* (
   ])
   for (const ref of chosen ? [chosen, ...usual] : usual) if (yield* find(checkout, ref)) return ref
   return yield* Git.ask(checkout, ["symbolic-ref", "--quiet", "HEAD"])
-})
-
-/** The commit a reset goes to when none is named: the default branch, at its remote tip where it has one. */
-export const defaultTip = Effect.fnUntraced(function* (checkout: string): Effect.fn.Return<string, LifecycleError> {
-  const branch = yield* defaultBranch(checkout)
-  if (!branch)
-    return yield* refuse("invalid", "This repository has no default branch. Nothing was changed; name a ref.")
-  const remote = yield* remoteOf(checkout, branch)
-  if (remote) yield* fetch(checkout, remote)
-  return yield* commit(checkout, remote?.tracking ?? branch)
 })

@@ -15,6 +15,7 @@ import { Lock } from "../state/lock.js"
 import { Record } from "../state/record.js"
 import { Paths } from "../system/paths.js"
 import { Leftover } from "./leftover.js"
+import { Primary } from "./primary.js"
 
 /** All that git, the host and our records know of one directory. */
 export interface Info {
@@ -40,7 +41,8 @@ export const scan = Effect.fnUntraced(function* (): Host.Steps<readonly Info[]> 
   const add = (repository: Repository.Info, directory: string, slug: string, known: Partial<Info>): void => {
     const row = rows.get(Paths.key(directory))
     const strategy = known.record?.strategy ?? row?.strategy ?? "git"
-    if (found.has(Paths.key(directory))) return
+    // In a bare repository, the primary checkout is a linked worktree too.
+    if (found.has(Paths.key(directory)) || Paths.same(directory, host.primary)) return
     found.set(Paths.key(directory), {
       ...known,
       repository,
@@ -73,7 +75,12 @@ export const scan = Effect.fnUntraced(function* (): Host.Steps<readonly Info[]> 
     for (const record of loose) add(repository, record.directory, record.slug, { record })
   }
   for (const [key, row] of rows) {
-    if (row.strategy === undefined || found.has(key)) continue
+    if (
+      row.strategy === undefined ||
+      found.has(key) ||
+      (Primary.isRoot(row.directory) && row.strategy === "git" && !host.strategies.has("git"))
+    )
+      continue
     // The row of a worktree that has moved is no leftover, and must not be reported as removed.
     const moved = vacated.has(row.directory) || slugs.has(Name.slug(row.directory))
     if (!moved || Paths.exists(row.directory))
@@ -162,6 +169,7 @@ export const describe = Effect.fnUntraced(function* (target: Info, head?: Head.I
     managed: made?.managed ?? false,
     source: made?.source ?? target.repository.checkout,
     base: made?.base ?? null,
+    ...(made?.baseBranch && { baseBranch: made.baseBranch }),
     created: made?.created ?? (yield* Clock.currentTimeMillis),
   }
 })

@@ -1,7 +1,7 @@
 export * as Create from "./create.js"
 
-import { Clock, Effect, Fiber, type Scope } from "effect"
-import type { Worktree } from "../../schema/payload.js"
+import { Clock, Effect, type Scope } from "effect"
+import type { Made, Worktree } from "../../schema/payload.js"
 import type { LifecycleError } from "../error.js"
 import { Entry } from "../git/entry.js"
 import type { Repository } from "../git/repository.js"
@@ -26,7 +26,7 @@ export interface Options {
   /** Runs once git knows the worktree, before its files are checked out. OpenCode 1 answers its request here. */
   readonly registered?: (worktree: Worktree) => Effect.Effect<void, LifecycleError>
   /** Lets the host store the row in its own way. OpenCode 2 does so in its own create. */
-  readonly store?: (worktree: Worktree) => Effect.Effect<Storing>
+  readonly store?: (worktree: Made) => Effect.Effect<Storing>
   /** Fills the worktree from a snapshot in place of a checkout. */
   readonly restore?: {
     readonly snapshot: string
@@ -39,23 +39,23 @@ export interface Options {
 export const run = Effect.fn("Worktree.create")(function* (
   plan: Plan.Info,
   options: Options = {},
-): Host.Steps<Worktree, Scope.Scope> {
+): Host.Steps<Made, Scope.Scope> {
   const host = yield* Host.Service
   const { repository } = plan
   const place = yield* Reserve.place(plan)
   const begun = yield* begin(plan, place, options)
-  const save = (step: Journal.Create["step"], record: Record.Info): Host.Step<Journal.Create> =>
-    Effect.as(Journal.store.write(repository, begun.id, { ...begun, step, record }), { ...begun, step, record })
+  const save = (change: Partial<Journal.Create>): Host.Step<Journal.Create> =>
+    Effect.as(Journal.store.write(repository, begun.id, { ...begun, ...change }), { ...begun, ...change })
 
   const intent = yield* Effect.gen(function* () {
     // No other strategy can fill a worktree from a snapshot.
     const strategy = options.restore ? undefined : host.strategies.get(plan.strategy)
-    const record = strategy
-      ? locate(repository, begun.record, yield* Checkout.delegate(strategy, plan, place))
-      : yield* checkOut(plan, place, begun, options)
+    const { record, ...made } = yield* checkOut(plan, place, begun, strategy, options)
+    const notes = [...startNotes(plan, place), ...made.notes]
+    for (const note of notes) yield* Effect.logWarning(`${record.directory}: ${note}`)
     // An intent whose directory is not locked passes for one that a crash left.
     if (!Paths.same(record.directory, place.directory)) yield* Lock.worktree(repository, record.directory)
-    yield* save("setup", record)
+    yield* save({ step: "setup", record })
     yield* Record.store.write(repository, record.slug, record)
     if (strategy && place.branch) yield* Checkout.attach(record.directory, place.branch)
     const entry = entryOf(repository, record.directory)
@@ -63,7 +63,7 @@ export const run = Effect.fn("Worktree.create")(function* (
     const current = Target.describe({ ...record, repository, entry, record, foreign: !!strategy, listed: false })
     yield* Hook.run("create.after", yield* Target.payload(yield* current))
     // A hook may have switched branches.
-    return yield* save("announce", yield* current)
+    return yield* save({ step: "announce", record: yield* current, ...(notes.length > 0 && { notes }) })
   }).pipe(
     Effect.onError(() => Rollback.create(repository, begun.id).pipe(logged(`Could not roll back ${place.directory}`))),
     explain((message) => `Could not create ${place.directory}. ${message}`),
@@ -76,9 +76,9 @@ export const announce = Effect.fnUntraced(function* (
   repository: Repository.Info,
   intent: Journal.Create,
   store?: Options["store"],
-): Host.Steps<Worktree> {
+): Host.Steps<Made> {
   const host = yield* Host.Service
-  const payload = yield* Target.payload(intent.record)
+  const payload = { ...(yield* Target.payload(intent.record)), ...(intent.notes && { notes: intent.notes }) }
   const { name, branch, directory } = payload
   yield* Target.remember(repository, intent.record)
   if (!store || (yield* store(payload)) === "callerLeft")
@@ -98,8 +98,7 @@ const begin = Effect.fnUntraced(function* (
   const taken = (slug: string): boolean => Record.store.has(plan.repository, slug)
   const was = options.restore?.record
   const back = was?.directory === place.directory && !taken(was.slug)
-  const made = place.branch && !place.branch.commit ? place.branch.name : null
-  const base = plan.base === "HEAD" ? (plan.commit ?? null) : plan.base
+  const made = place.branch?.kind === "new" ? place.branch.name : null
   const intent: Journal.Create = {
     id: Journal.id(now),
     owner: Owner.self,
@@ -118,7 +117,8 @@ const begin = Effect.fnUntraced(function* (
       managed: true,
       source: plan.source,
       // A branch that exists is attached where it is, whatever the base.
-      base: place.branch?.commit ? (was?.base ?? null) : base,
+      base: was ? was.base : place.branch?.commit || plan.base === "HEAD" ? null : plan.base,
+      baseBranch: was ? was.baseBranch : place.branch?.commit && !plan.baseAsked ? undefined : plan.baseBranch,
       created: now,
     },
   }
@@ -126,20 +126,32 @@ const begin = Effect.fnUntraced(function* (
   return intent
 })
 
+/** Has git, another plugin's strategy or a snapshot put the files in place. */
 const checkOut = Effect.fnUntraced(function* (
   plan: Plan.Info,
   place: Reserve.Place,
-  intent: Journal.Create,
+  { id, record }: Journal.Create,
+  strategy: Host.Strategy | undefined,
   options: Options,
-): Host.Steps<Record.Info> {
-  const settings = yield* Effect.forkChild(Checkout.settings(plan))
-  const entry = yield* Checkout.register(plan, place, intent.id)
-  if (options.registered) yield* options.registered(yield* Target.payload(intent.record))
-  yield* options.restore
-    ? options.restore.unpack(entry)
-    : Checkout.populate(entry, intent.record.head ?? "", yield* Fiber.join(settings))
-  return { ...intent.record, entry: entry.identity }
+): Host.Steps<{ readonly record: Record.Info; readonly notes: readonly string[] }> {
+  if (strategy)
+    return { record: locate(plan.repository, record, yield* Checkout.delegate(strategy, plan, place)), notes: [] }
+  if (options.restore) {
+    const entry = yield* Checkout.addEmpty(plan, place, id)
+    yield* options.restore.unpack(entry)
+    return { record: { ...record, entry: entry.identity }, notes: [] }
+  }
+  const registered = Effect.flatMap(Target.payload(record), options.registered ?? (() => Effect.void))
+  const { entry, notes } = yield* Checkout.add(plan, place, id, registered)
+  return { record: { ...record, entry: entry.identity }, notes }
 })
+
+/** A branch that exists is attached where it is, which may not be where the person expects to start. */
+function startNotes(plan: Plan.Info, { branch }: Reserve.Place): readonly string[] {
+  if (!branch?.commit || branch.commit === plan.commit) return plan.notes
+  const which = branch.kind === "tracking" ? branch.upstream : `the existing branch ${branch.name}`
+  return [`It is on ${which}, at ${branch.commit.slice(0, 12)}, and does not start from ${plan.base}.`]
+}
 
 /** The record of a worktree that another strategy has made, perhaps somewhere else than it was asked to. */
 function locate(repository: Repository.Info, record: Record.Info, directory: string): Record.Info {

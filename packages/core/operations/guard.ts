@@ -3,8 +3,8 @@ export * as Guard from "./guard.js"
 import { Effect } from "effect"
 import type { Reason } from "../../schema/reason.js"
 import { LifecycleError, refuse } from "../error.js"
-import { Changes } from "../git/changes.js"
 import { Host } from "../host.js"
+import { Changes } from "../inventory/changes.js"
 import { Target } from "../inventory/target.js"
 import { Paths } from "../system/paths.js"
 
@@ -65,7 +65,10 @@ export const check = Effect.fn("Worktree.guard")(function* (directory: string, r
       ),
     )
   if (request.force) return
-  const changes = target.entry && !request.saveChanges ? yield* Changes.list(directory) : []
+  const changes =
+    target.entry && !request.saveChanges
+      ? (yield* Changes.read(directory, target.record?.source ?? host.primary)).paths
+      : []
   const obstacles = [
     ...(sessions.length > 0 ? [[`a session is running in it (${some(sessions)})`, "the session is interrupted"]] : []),
     ...(changes.length > 0

@@ -82,7 +82,10 @@ const reset = Effect.fnUntraced(function* (repository: Repository.Info, intent: 
   if (intent.step === "announce") return yield* Effect.asVoid(Reset.finish(target, entry, intent))
 
   const record = yield* Target.describe(target)
-  if (record.branch !== intent.record.branch || ![intent.record.head, intent.commit].includes(record.head))
+  if (
+    ![intent.record.branch, intent.detach ? null : undefined].includes(record.branch) ||
+    ![intent.record.head, intent.commit].includes(record.head)
+  )
     return yield* Effect.logWarning(
       `${target.directory} has moved on since its reset was cut short, and is left as it is`,
     )

@@ -111,16 +111,33 @@ export const finish = Effect.fnUntraced(function* (repository: Repository.Info, 
   const host = yield* Host.Service
   const { record, reason, snapshot } = intent
   yield* clearEntry(repository, intent)
-  if (record.ownBranch !== null && record.ownBranch === record.branch)
-    yield* Branch.deleteIfMerged(repository, record.ownBranch).pipe(
-      Lock.exclusive(repository, "entries"),
-      logged(`Kept the branch ${record.ownBranch}`),
-    )
+  const keptBranch = yield* dropBranch(repository, record)
   yield* host.inventory.drop(record.directory)
   yield* Record.store.remove(repository, record.slug)
-  if (reason !== "rollback") yield* host.publish("removed", { ...(yield* Target.payload(record)), reason, snapshot })
+  if (reason !== "rollback")
+    yield* host.publish("removed", {
+      ...(yield* Target.payload(record)),
+      reason,
+      snapshot,
+      ...(keptBranch && { keptBranch }),
+    })
   yield* Journal.store.remove(repository, intent.id)
   yield* Effect.forkDetach(Trash.empty(repository))
+})
+
+/** Deletes the branch that was made with the worktree, if nothing is lost by that. Returns its name if it stays. */
+const dropBranch = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  { ownBranch, branch }: Record.Info,
+): Effect.fn.Return<string | undefined> {
+  if (ownBranch === null || ownBranch !== branch) return undefined
+  const outcome = yield* Branch.deleteIfMerged(repository, ownBranch).pipe(
+    Lock.exclusive(repository, "entries"),
+    Effect.catch((error) => Effect.as(Effect.logWarning(error.message), "kept")),
+  )
+  if (outcome === "gone") return undefined
+  yield* Effect.logInfo(`Kept the branch ${ownBranch}. Delete it with git when you no longer need its commits.`)
+  return ownBranch
 })
 
 const take = Effect.fnUntraced(function* (target: Target.Info, intent: Journal.Remove, force: boolean): Host.Steps {

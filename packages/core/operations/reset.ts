@@ -6,6 +6,8 @@ import { refuse } from "../error.js"
 import type { Entry } from "../git/entry.js"
 import { HardReset } from "../git/hard-reset.js"
 import { Refs } from "../git/refs.js"
+import { Remotes } from "../git/remotes.js"
+import type { Repository } from "../git/repository.js"
 import { Hook } from "../hook.js"
 import { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
@@ -13,7 +15,7 @@ import { explain } from "../report.js"
 import { Save } from "../snapshot/save.js"
 import { Journal } from "../state/journal.js"
 import { Owner } from "../state/owner.js"
-import { Plan } from "./create/plan.js"
+import { fetch } from "./fetch.js"
 import { Guard } from "./guard.js"
 
 export interface Input {
@@ -36,9 +38,7 @@ export const run = Effect.fn("Worktree.reset")(function* (input: Input): Host.St
   const { repository, directory, entry } = target
   const check = Guard.check(directory, { operation: "reset", force, saveChanges: true })
   yield* check
-  const commit = yield* input.ref === undefined
-    ? Plan.fetching(repository, Refs.defaultTip(repository.checkout))
-    : Refs.commit(directory, input.ref)
+  const { commit } = yield* input.ref === undefined ? usualTarget(repository) : Refs.resolve(directory, input.ref)
 
   yield* Hook.run("reset.before", yield* Target.payload(yield* Target.describe(target)))
   // The fetch and the hooks take time, in which a session may have started.
@@ -47,12 +47,28 @@ export const run = Effect.fn("Worktree.reset")(function* (input: Input): Host.St
 
   const id = Journal.id(yield* Clock.currentTimeMillis)
   const record = yield* Target.describe(target)
-  const begun = { id, owner: Owner.self, operation: "reset", record, commit } as const
+  const theirs = record.branch !== null && record.branch !== record.ownBranch
+  const detach = theirs && record.head !== null && !(yield* Refs.contains(directory, commit, record.head))
+  const begun = { id, owner: Owner.self, operation: "reset", record, commit, detach } as const
   yield* Journal.store.write(repository, id, { ...begun, step: "snapshot", snapshot: null })
   yield* Effect.addFinalizer(() => Effect.ignore(Journal.store.remove(repository, id)))
   const snapshot = yield* Save.ifNeeded({ repository, id, entry, record }, "reset")
   return yield* finish(target, entry, { ...begun, step: "wipe", snapshot })
 }, Effect.scoped)
+
+/** The option `base` if that names a branch, or else the default branch; at its remote tip where it has one. */
+const usualTarget = Effect.fnUntraced(function* (repository: Repository.Info): Host.Steps<Refs.Named> {
+  const { base = "HEAD" } = (yield* Host.Service).options
+  const { checkout } = repository
+  const named = ["HEAD", "@"].includes(base)
+    ? undefined
+    : ((yield* Refs.named(checkout, base)) ?? { ref: (yield* Remotes.find(checkout, base))?.tracking })
+  const ref = Refs.branchOf(named?.ref) ? named?.ref : yield* Refs.defaultBranch(checkout)
+  if (!ref) return yield* refuse("invalid", "This repository has no default branch. Nothing was changed; name a ref.")
+  const remote = yield* Remotes.behind(checkout, ref)
+  if (remote) yield* fetch(repository, remote).pipe(explain((message) => `Nothing was changed. ${message}`))
+  return yield* Refs.resolve(checkout, remote?.tracking ?? ref)
+})
 
 /** The steps after the snapshot, from the one that the intent names. */
 export const finish = Effect.fnUntraced(function* (
@@ -65,7 +81,7 @@ export const finish = Effect.fnUntraced(function* (
   const saved = snapshot ? ` Its earlier state is in snapshot ${snapshot}.` : ""
   if (intent.step === "wipe") {
     yield* Journal.store.write(target.repository, intent.id, intent)
-    yield* HardReset.to(entry, intent.commit).pipe(
+    yield* HardReset.to(entry, intent, host.options.hookTimeout).pipe(
       explain((message) => `The reset of ${target.directory} stopped part of the way.${saved} ${message}`),
     )
     yield* Journal.store.write(target.repository, intent.id, { ...intent, step: "announce" })

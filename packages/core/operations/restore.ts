@@ -7,6 +7,7 @@ import { type LifecycleError, refuse } from "../error.js"
 import { Branch } from "../git/branch.js"
 import type { Entry } from "../git/entry.js"
 import { Git } from "../git/git.js"
+import { GitCrypt } from "../git/git-crypt.js"
 import type { Host } from "../host.js"
 import { Snapshots } from "../snapshot/snapshots.js"
 import { Unpack } from "../snapshot/unpack.js"
@@ -38,14 +39,18 @@ export const run = Effect.fn("Worktree.restore")(function* (id: string): Host.St
     parent: Paths.real(path.dirname(record.directory)),
     name: path.basename(record.directory),
     strategy: "git",
-    base: record.base ?? commit,
+    base: commit,
     commit,
-    branch: branch !== null && record.head ? { name: branch } : null,
+    branch: branch !== null && record.head ? { name: branch, local: true } : null,
+    baseBranch: record.baseBranch,
+    baseAsked: false,
+    notes: [],
   }
   const unpack = Effect.fnUntraced(function* (entry: Entry.Info): Effect.fn.Return<void, LifecycleError> {
     // Git cannot add a worktree on a branch that has no commit yet, but it can be pointed at one.
     if (branch !== null && !record.head)
       yield* Git.run(entry.directory, ["symbolic-ref", "HEAD", `refs/heads/${branch}`])
+    yield* GitCrypt.link(repository, entry)
     yield* Unpack.into(repository, manifest, entry)
   })
   return yield* Create.run(plan, { restore: { snapshot: id, record, unpack } })

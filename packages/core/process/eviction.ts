@@ -1,6 +1,6 @@
 export * as Eviction from "./eviction.js"
 
-import { Effect, Fiber, type Scope } from "effect"
+import { Effect, Fiber, Result, type Scope } from "effect"
 import { type LifecycleError, refuse } from "../error.js"
 import { Paths } from "../system/paths.js"
 import { shared } from "../system/shared.js"
@@ -70,7 +70,8 @@ export const exited = Effect.fnUntraced(function* (
   force: boolean,
 ): Effect.fn.Return<void, LifecycleError> {
   // A server that was started inside the worktree gives that directory to children that have nothing to do with it.
-  const inside = Paths.leadsInto(directory, process.cwd()) ? [] : yield* Processes.inside(directory)
+  const own = Result.getOrUndefined(Result.try(() => process.cwd()))
+  const inside = own && Paths.leadsInto(directory, own) ? [] : yield* Processes.inside(directory)
   const children = inside.filter((item) => item.parent === process.pid)
   const earlier = inside.filter((item) => state.stubborn.get(item.pid) === directory)
   for (const child of children) if (child.terminal) Processes.signal(child.pid, "SIGHUP")

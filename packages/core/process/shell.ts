@@ -1,6 +1,8 @@
 export * as Shell from "./shell.js"
 
 import { Effect } from "effect"
+import { existsSync } from "node:fs"
+import path from "node:path"
 import { type LifecycleError, refuse } from "../error.js"
 import { Runner } from "./runner.js"
 
@@ -20,10 +22,9 @@ export interface Input {
   readonly login?: boolean
 }
 
-/** Runs a user's command in the platform's shell and logs its output as it comes. A timeout ends its process group. */
+/** Runs a user's command in a shell and logs its output as it comes. A timeout ends its process group. */
 export const run = Effect.fn("Worktree.command")(function* (input: Input): Effect.fn.Return<void, LifecycleError> {
   const fork = Effect.runForkWith(yield* Effect.context())
-  const bash = input.login && process.platform !== "win32"
   const decoder = new TextDecoder()
   const tail: string[] = []
   let rest = ""
@@ -32,7 +33,7 @@ export const run = Effect.fn("Worktree.command")(function* (input: Input): Effec
     fork(Effect.logInfo(`worktree ${input.label}: ${tail.at(-1)}`, { directory: input.cwd }))
   }
   const result = yield* Runner.run({
-    ...(bash ? { program: "bash", args: ["-lc", input.command] } : { program: input.command, args: [], shell: true }),
+    ...invocation(input),
     cwd: input.cwd,
     env: input.env,
     seconds: input.seconds ?? Infinity,
@@ -58,4 +59,11 @@ export function start(
   if (!command?.trim()) return Effect.void
   const env = { OPENCODE_WORKTREE_BASE: source, OPENCODE_WORKTREE_PATH: directory }
   return run({ label: "start", command, cwd: directory, env, login: true })
+}
+
+/** People write for the shell that they type in, so bash is taken where there is one. */
+function invocation({ command, login }: Input): Pick<Runner.Input, "program" | "args" | "shell"> {
+  if (process.platform === "win32") return { program: command, args: [], shell: true }
+  const bash = process.env.PATH?.split(path.delimiter).some((folder) => existsSync(path.join(folder, "bash")))
+  return { program: bash ? "bash" : "/bin/sh", args: [login ? "-lc" : "-c", command] }
 }

@@ -5,12 +5,11 @@ import path from "node:path"
 import type { LifecycleError } from "../error.js"
 import { Git } from "../git/git.js"
 import type { Head } from "../git/head.js"
+import { Submodule } from "../git/submodule.js"
 import { Paths } from "../system/paths.js"
 
 /** Where snapshots keep their commits. */
 export const NAMESPACE = "refs/opencode/snapshots"
-/** Where a submodule notes what the source checkout's copy has. As remote refs, those commits would pass for pushed. */
-export const SOURCE = "refs/opencode/source"
 
 // Besides HEAD and its reflog, these live in a worktree's own git directory and go with it.
 const ownRefs = ["MERGE_HEAD", "MERGE_AUTOSTASH", "CHERRY_PICK_HEAD", "--glob=refs/worktree/*", "--glob=refs/bisect/*"]
@@ -46,7 +45,7 @@ export const atRisk = Effect.fnUntraced(function* (
 
 /** Whether a submodule's repository has commits, stashes included, that neither its remotes nor its source has. */
 export function unpushed(gitdir: string): Effect.Effect<boolean, LifecycleError> {
-  const args = ["rev-list", "--max-count=1", "--all", "--reflog", "--not", "--remotes", `--glob=${SOURCE}/*`]
+  const args = ["rev-list", "--max-count=1", "--all", "--reflog", "--not", "--remotes", `--glob=${Submodule.SOURCE}/*`]
   return Effect.map(Git.run(gitdir, Git.at(gitdir, args)), (output) => output !== "")
 }
 

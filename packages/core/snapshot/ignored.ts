@@ -40,8 +40,10 @@ export const withIncluded = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Status.Info, LifecycleError> {
   if (status.ignoredFolders.length === 0) return status
   // A file that cannot be read must not stop the rollback that it causes.
-  const patterns = yield* Effect.orElseSucceed(WorktreeInclude.patterns(source), () => "")
-  const included = yield* WorktreeInclude.matching(directory, patterns)
+  const patterns = yield* Effect.orElseSucceed(WorktreeInclude.patterns(source), () => [])
+  const rules = patterns.map((pattern) => `--exclude=${pattern}`)
+  const included =
+    rules.length === 0 ? [] : (yield* Git.excluded(directory, ...rules)).filter((name) => !name.endsWith("/"))
   const edited = status.ignoredFolders.flatMap((folder) => {
     const names = included.filter((name) => name.startsWith(folder))
     return names.length > INCLUDED_FILES

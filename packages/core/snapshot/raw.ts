@@ -28,11 +28,12 @@ export const open = Effect.fnUntraced(function* (
   worktree: string | undefined,
 ): Effect.fn.Return<Run, LifecycleError, Scope.Scope> {
   const format = (yield* Git.run(repository.checkout, ["rev-parse", "--show-object-format"])).trim()
+  const shared = (yield* Git.ask(repository.checkout, ["config", "core.sharedRepository"])) ?? "umask"
   const gitdir = yield* Temporary.folder
   const posix = process.platform !== "win32"
   const files = {
     HEAD: "ref: refs/heads/none\n",
-    config: `[core]\nrepositoryformatversion = 1\nfilemode = ${posix}\nlongpaths\n[extensions]\nobjectformat = ${format}\n`,
+    config: `[core]\nrepositoryformatversion = 1\nfilemode = ${posix}\nlongpaths\nsharedRepository = ${JSON.stringify(shared || "true")}\n[extensions]\nobjectformat = ${format}\n`,
     "info/attributes": "* -text -eol -filter -ident -working-tree-encoding\n",
   }
   yield* attempt(async () => {

@@ -6,7 +6,7 @@ import path from "node:path"
 import { attempt, type LifecycleError } from "../error.js"
 import { Entry } from "../git/entry.js"
 import { Git } from "../git/git.js"
-import type { Repository } from "../git/repository.js"
+import { Repository } from "../git/repository.js"
 import { explain, logged } from "../report.js"
 import type { Record } from "../state/record.js"
 import { Bytes } from "../system/bytes.js"
@@ -111,6 +111,7 @@ async function copyAside(input: Input, work: Work.Info): Promise<Pick<Manifest.I
   const { directory, gitdir } = input.entry
   const files = Manifest.folder(input.repository, input.id, "files")
   const state = Manifest.folder(input.repository, input.id, "git")
+  Repository.makeFolder(input.repository, "snapshots")
   await mkdir(files, { recursive: true, mode: 0o700 })
   await Copy.folder(gitdir, state, (name) => notState.test(name))
   for (const name of work.modules) await Copy.folder(path.join(gitdir, name), path.join(state, name))

@@ -1,18 +1,18 @@
 export * as Unpack from "./unpack.js"
 
 import { Effect } from "effect"
-import { chmod, lstat, rm, writeFile } from "node:fs/promises"
+import { chmod, lstat, rm } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError } from "../error.js"
 import type { Entry } from "../git/entry.js"
 import { Git } from "../git/git.js"
 import type { Repository } from "../git/repository.js"
+import { Submodule } from "../git/submodule.js"
 import { Bytes } from "../system/bytes.js"
 import { Copy } from "../system/copy.js"
 import { Paths } from "../system/paths.js"
 import { Manifest } from "./manifest.js"
 import { Raw } from "./raw.js"
-import { Work } from "./work.js"
 
 /** Fills a new, empty worktree from a snapshot: its index, its files, and whatever was kept beside them. */
 export const into = Effect.fn("Worktree.unpack")(function* (
@@ -38,7 +38,8 @@ export const into = Effect.fn("Worktree.unpack")(function* (
       if ((await lstat(file)).isFile()) await chmod(file, item.mode)
     }
   })
-  for (const module of Work.repositories(path.join(entry.gitdir, "modules"))) yield* reconnect(manifest, entry, module)
+  for (const module of Submodule.repositories(path.join(entry.gitdir, "modules")))
+    yield* reconnect(manifest, entry, module)
 })
 
 const applyEdits = Effect.fnUntraced(function* (
@@ -66,9 +67,6 @@ const reconnect = Effect.fnUntraced(function* (manifest: Manifest.Info, entry: E
   const was = path.resolve(manifest.gitdir, path.relative(entry.gitdir, module), before)
   const checkout = path.join(entry.directory, path.relative(manifest.record.directory, was))
   if (!Paths.contains(entry.directory, checkout)) return
+  if (Paths.exists(path.join(checkout, ".git"))) return yield* Submodule.connect(module, checkout)
   yield* Git.run(entry.directory, [...config, path.relative(module, checkout)])
-  const pointer = path.join(checkout, ".git")
-  if (!Paths.exists(pointer)) return
-  // Git hides this file on Windows, where a hidden file cannot be overwritten.
-  yield* attempt(() => rm(pointer).then(() => writeFile(pointer, `gitdir: ${path.relative(checkout, module)}\n`)))
 })

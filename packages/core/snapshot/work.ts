@@ -4,6 +4,8 @@ import { Effect } from "effect"
 import path from "node:path"
 import type { LifecycleError } from "../error.js"
 import { Entry } from "../git/entry.js"
+import { Submodule } from "../git/submodule.js"
+import { Disposable } from "../inventory/disposable.js"
 import type { Record } from "../state/record.js"
 import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
@@ -34,6 +36,10 @@ export const find = Effect.fn("Worktree.survey")(function* (
     [
       live
         ? Status.read(entry.directory).pipe(
+            Effect.map((read) => ({
+              ...read,
+              edited: read.edited.filter((name) => !Disposable.link(entry.directory, name, record.source)),
+            })),
             Effect.flatMap((read) => Ignored.asInSource(record.source, read)),
             Effect.flatMap((read) => Ignored.withIncluded(entry.directory, record.source, read)),
           )
@@ -44,7 +50,7 @@ export const find = Effect.fn("Worktree.survey")(function* (
   )
   const folders = live ? yield* foldersWithWork(entry.directory, record.source, status) : []
   const modules = new Set(folders.flatMap((folder) => Entry.gitdir(path.join(entry.directory, folder)) ?? []))
-  for (const module of repositories(path.join(entry.gitdir, "modules")))
+  for (const module of Submodule.repositories(path.join(entry.gitdir, "modules")))
     if (!modules.has(module) && (yield* Commits.unpushed(module))) modules.add(module)
   return {
     status,
@@ -60,13 +66,6 @@ export const find = Effect.fn("Worktree.survey")(function* (
 /** Whether a snapshot would have anything to hold. */
 export function any(work: Info): boolean {
   return work.ownIgnored || [Status.changed(work.status), work.commits, work.folders, work.modules].flat().length > 0
-}
-
-/** The git directories at or under a `modules` folder, where submodules' names may have slashes. */
-export function repositories(folder: string): string[] {
-  if (Paths.exists(path.join(folder, "HEAD")) && Paths.isDirectory(path.join(folder, "objects")))
-    return [folder, ...repositories(path.join(folder, "modules"))]
-  return Paths.list(folder).flatMap((name) => repositories(path.join(folder, name)))
 }
 
 const foldersWithWork = Effect.fnUntraced(function* (

@@ -22,6 +22,7 @@ const Create = z.object({
   operation: z.literal("create"),
   /** Only `announce` is finished after a crash; the steps before it are rolled back. */
   step: z.enum(["checkout", "setup", "announce"]),
+  notes: z.array(z.string()).optional(),
   restored: z.object({ snapshot: ID, directory: z.string() }).optional(),
 })
 export type Create = z.infer<typeof Create>
@@ -41,6 +42,8 @@ const Reset = z.object({
   operation: z.literal("reset"),
   step: z.enum(["snapshot", "wipe", "announce"]),
   commit: z.string().regex(/^[0-9a-f]+$/),
+  /** The branch is somebody's own, so it stays where it is. */
+  detach: z.boolean().optional(),
   snapshot: ID.nullable(),
 })
 export type Reset = z.infer<typeof Reset>

@@ -1,11 +1,11 @@
 export * as Lock from "./lock.js"
 
 import { Effect, Result, type Scope } from "effect"
-import { mkdirSync, rmSync, unlinkSync, writeFileSync } from "node:fs"
+import { rmSync, unlinkSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import lockfile from "proper-lockfile"
 import { attempt, type LifecycleError, refuse } from "../error.js"
-import type { Repository } from "../git/repository.js"
+import { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
 import { Name } from "../name.js"
 import { logged } from "../report.js"
@@ -96,9 +96,8 @@ export function freeAbandoned(repository: Repository.Info): void {
 }
 
 function acquire(repository: Repository.Info, name: string): () => void {
-  const folder = path.join(repository.state, "locks")
+  const folder = Repository.makeFolder(repository, "locks")
   const file = path.join(folder, name)
-  mkdirSync(folder, { recursive: true })
   if (Paths.exists(`${file}.lock`)) freeAbandoned(repository)
   // The default on a lost lock is to throw from a timer, which would end the server.
   const release = lockfile.lockSync(file, { realpath: false, stale: STALE_MILLIS, onCompromised: () => {} })

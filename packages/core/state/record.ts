@@ -23,6 +23,8 @@ export const Info = z.object({
   managed: z.boolean(),
   source: z.string(),
   base: z.string().nullable(),
+  /** The branch that it started from. Without one, the default branch stands in. */
+  baseBranch: z.string().optional(),
   created: z.number(),
   /** It went missing with its parent, which has been made again since. Cleared when it is seen to be back. */
   away: z.literal(true).optional(),

@@ -2,11 +2,11 @@ export * as Store from "./store.js"
 
 import { Effect, Result } from "effect"
 import { randomUUID } from "node:crypto"
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import { renameSync, rmSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { z } from "zod"
 import { attempt, type LifecycleError, messageOf, refuse } from "../error.js"
-import type { Repository } from "../git/repository.js"
+import { Repository } from "../git/repository.js"
 import { Options } from "../options.js"
 import { Paths } from "../system/paths.js"
 
@@ -19,6 +19,8 @@ export interface Folder<A> {
   readonly keys: (repository: Repository.Info) => string[]
   readonly has: (repository: Repository.Info, key: string) => boolean
   readonly read: (repository: Repository.Info, key: string) => Effect.Effect<A | undefined>
+  /** Reads without a report. */
+  readonly peek: (repository: Repository.Info, key: string) => A | undefined
   readonly all: (repository: Repository.Info) => Effect.Effect<A[]>
   /** Replaces a file in one rename. Refuses to replace one that is unreadable. */
   readonly write: (repository: Repository.Info, key: string, value: A) => Effect.Effect<void, LifecycleError>
@@ -46,6 +48,7 @@ export function folder<A extends object>(name: string, schema: z.ZodType<A>): Fo
   return {
     keys,
     read,
+    peek: (repository, key) => Result.getOrUndefined(load(file(repository, key), schema)),
     has: (repository, key) => Paths.exists(file(repository, key)),
     all: (repository) =>
       Effect.suspend(() => Effect.forEach(keys(repository), (key) => read(repository, key))).pipe(
@@ -56,7 +59,7 @@ export function folder<A extends object>(name: string, schema: z.ZodType<A>): Fo
         const current = load(file(repository, key), schema)
         return Result.isFailure(current)
           ? refuse("storage", current.failure)
-          : attempt(() => save(file(repository, key), value))
+          : attempt(() => save(repository, file(repository, key), value))
       }),
     remove: (repository, key) =>
       attempt(() => {
@@ -90,9 +93,10 @@ function load<A>(file: string, schema: z.ZodType<A>): Result.Result<A | undefine
   })
 }
 
-function save(file: string, value: object): void {
+function save(repository: Repository.Info, file: string, value: object): void {
   const temporary = `${file}.${randomUUID()}.tmp`
-  mkdirSync(path.dirname(file), { recursive: true })
+  Repository.makeFolder(repository, path.basename(path.dirname(file)))
   writeFileSync(temporary, `${JSON.stringify({ version: VERSION, ...value }, undefined, 2)}\n`)
+  Repository.share(repository, temporary)
   renameSync(temporary, file)
 }

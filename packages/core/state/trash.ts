@@ -1,11 +1,11 @@
 export * as Trash from "./trash.js"
 
 import { Effect, Schedule } from "effect"
-import { mkdir, rename } from "node:fs/promises"
+import { rename } from "node:fs/promises"
 import path from "node:path"
 import { z } from "zod"
 import { attempt, type LifecycleError } from "../error.js"
-import type { Repository } from "../git/repository.js"
+import { Repository } from "../git/repository.js"
 import { logged } from "../report.js"
 import { destroy } from "../system/destroy.js"
 import { Paths } from "../system/paths.js"
@@ -25,6 +25,7 @@ export const take = Effect.fn("Worktree.trash")(function* (
   id: string,
   directory: string,
 ): Effect.fn.Return<string, LifecycleError> {
+  yield* attempt(() => Repository.makeFolder(repository, "trash"))
   return yield* move(directory, inside(repository, id)).pipe(
     Effect.catchIf(
       (error) => error.code === "EXDEV",
@@ -39,7 +40,10 @@ export function takeEntry(
   id: string,
   gitdir: string,
 ): Effect.Effect<string, LifecycleError> {
-  return move(gitdir, inside(repository, `${id}.git`))
+  return Effect.andThen(
+    attempt(() => Repository.makeFolder(repository, "trash")),
+    move(gitdir, inside(repository, `${id}.git`)),
+  )
 }
 
 /** Whether an operation got as far as the rename. */
@@ -65,7 +69,7 @@ export const empty = Effect.fn("Worktree.emptyTrash")(function* (repository: Rep
 })
 
 function move(from: string, to: string): Effect.Effect<string, LifecycleError> {
-  return attempt(() => mkdir(path.dirname(to), { recursive: true, mode: 0o700 }).then(() => rename(from, to))).pipe(
+  return attempt(() => rename(from, to)).pipe(
     Effect.retry({ while: (error) => held.includes(error.code ?? ""), times: 10, schedule: Schedule.spaced(100) }),
     Effect.as(to),
   )

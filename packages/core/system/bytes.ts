@@ -14,6 +14,11 @@ export function text(name: string): string {
   return Buffer.from(name, "latin1").toString()
 }
 
+/** A relative path in the form that git reports. */
+export function of(relative: string): string {
+  return Buffer.from(relative.replaceAll(path.sep, "/")).toString("latin1")
+}
+
 /** Paths as input for `git -z --stdin`. */
 export function input(names: readonly string[]): { readonly input: string; readonly encoding: "latin1" } {
   return { input: names.map((name) => `${name}\0`).join(""), encoding: "latin1" }

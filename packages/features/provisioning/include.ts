@@ -1,17 +1,20 @@
 export * as Include from "./include.js"
 
 import { Effect } from "effect"
+import { readdir } from "node:fs/promises"
 import path from "node:path"
-import { attempt, type LifecycleError } from "../../core/error.js"
+import { attempt, type LifecycleError, messageOf } from "../../core/error.js"
 import { Git } from "../../core/git/git.js"
 import { WorktreeInclude } from "../../core/git/worktreeinclude.js"
+import { Disposable } from "../../core/inventory/disposable.js"
+import { Primary } from "../../core/inventory/primary.js"
 import { Bytes } from "../../core/system/bytes.js"
-import { Copy } from "../../core/system/copy.js"
 import { Paths } from "../../core/system/paths.js"
 import type { Worktrees } from "../../sdk/effect.js"
 import { homeOf, type Instance } from "../instance.js"
+import { Transplant } from "./transplant.js"
 
-/** Copies the files that `.worktreeinclude` names into each worktree that is created, restored or reset. */
+/** Copies what `.worktreeinclude` names, and git's hooks if they are ignored, into each new or reset worktree. */
 export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: Instance): Effect.fn.Return<void> {
   for (const name of ["create.after", "reset.after"] as const)
     yield* tree.hook(name, (worktree) =>
@@ -24,25 +27,42 @@ const copy = Effect.fn("Worktree.include")(function* (
   source: string,
   directory: string,
 ): Effect.fn.Return<void, LifecycleError> {
-  const patterns = yield* WorktreeInclude.patterns(source)
-  if (patterns === "") return
-  const [matching, ignored] = yield* Effect.all(
-    [WorktreeInclude.matching(source, patterns), Git.excluded(source, "--exclude-standard")],
-    { concurrency: 2 },
-  )
-  const names = new Set(matching).intersection(new Set(ignored))
-  yield* Effect.forEach(names, (name) => attempt(() => copyOne(source, directory, name)), {
-    concurrency: 8,
-    discard: true,
-  })
+  if (Primary.isBareRoot(source)) return
+  const patterns = [...(yield* WorktreeInclude.patterns(source)), ...(yield* hooks(source))]
+  if (patterns.length === 0) return
+  const matcher = WorktreeInclude.matcher(patterns)
+  // Git does not enter an ignored folder here. It lists one that holds only ignored files together with those files.
+  const ignored = yield* Git.excluded(source, "--exclude-standard", "--directory")
+  const problems: string[] = []
+  const report = (name: string, why: string): void => void problems.push(`${JSON.stringify(Bytes.text(name))}: ${why}`)
+  const transplant = Transplant.between(source, directory, report)
+
+  const visit = async (name: string): Promise<void> => {
+    if (matcher.matches(Bytes.text(name))) return transplant(name.replace(/\/$/, ""))
+    if (!name.endsWith("/")) return
+    if (Disposable.folder(source, name) && !matcher.leadsThrough(Bytes.text(name))) return
+    const children = await readdir(Bytes.file(source, name), { withFileTypes: true, encoding: "latin1" }).catch(
+      (error: unknown) => (report(name, messageOf(error)), []),
+    )
+    // Another repository, or another worktree.
+    if (children.some((child) => child.name === ".git")) return
+    for (const child of children) await visit(name + child.name + (child.isDirectory() ? "/" : ""))
+  }
+  let folder: string | undefined
+  for (const name of ignored) {
+    if (folder && name.startsWith(folder)) continue
+    folder = name.endsWith("/") ? name : undefined
+    yield* attempt(() => visit(name))
+  }
+  if (problems.length > 0)
+    yield* Effect.logWarning(`Not copied from ${source} to ${directory}: ${problems.slice(0, 100).join("; ")}`)
 })
 
-async function copyOne(source: string, directory: string, name: string): Promise<void> {
-  const target = Bytes.file(directory, name)
-  // The worktree's branch may have a file, or a symlink that leads out of it, where the source has a folder.
-  const parent = Paths.real(path.dirname(target.toString()))
-  if (Paths.exists(target) || !Paths.contains(directory, parent)) return
-  await Copy.file(Bytes.file(source, name), target).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== "EEXIST" && error.code !== "ENOTDIR") throw error
-  })
-}
+/** With `core.hooksPath` in an ignored folder, as husky has it, a worktree's commits would go unchecked. */
+const hooks = Effect.fnUntraced(function* (source: string): Effect.fn.Return<string[], LifecycleError> {
+  const folder = yield* Git.ask(source, ["config", "--type=path", "core.hooksPath"])
+  if (!folder || path.isAbsolute(folder)) return []
+  const relative = path.relative(source, path.resolve(source, folder))
+  if (relative === "" || !Paths.contains(source, path.resolve(source, folder))) return []
+  return [`/${relative.replaceAll(path.sep, "/").replace(/[*?[\\]/g, "\\$&")}`]
+})

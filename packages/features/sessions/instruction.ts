@@ -16,7 +16,7 @@ export const text = Effect.fnUntraced(function* (
 ): Effect.fn.Return<string | undefined, LifecycleError> {
   const repository = Repository.find(instance.checkout)
   const entry = Entry.read(Entry.gitdir(instance.checkout) ?? instance.checkout)
-  if (!repository || !entry) return undefined
+  if (!repository || !entry || instance.checkout === instance.primary) return undefined
   const record = (yield* Record.store.all(repository)).find((item) => item.entry === entry.identity)
   const { branch } = yield* Head.read(entry.gitdir)
   const port = record && (yield* Ports.of(repository, record.slug))

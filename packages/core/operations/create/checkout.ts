@@ -1,73 +1,98 @@
 export * as Checkout from "./checkout.js"
 
-import { Effect } from "effect"
+import { Effect, Fiber, type Scope } from "effect"
 import { mkdir, rm } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError, refuse } from "../../error.js"
 import { Entry } from "../../git/entry.js"
 import { Git } from "../../git/git.js"
-import type { Host } from "../../host.js"
+import { GitCrypt } from "../../git/git-crypt.js"
+import { Host } from "../../host.js"
+import { Runner } from "../../process/runner.js"
 import { Lock } from "../../state/lock.js"
 import { Paths } from "../../system/paths.js"
+import type { BranchChoice } from "./branch-choice.js"
 import type { Plan } from "./plan.js"
 import type { Reserve } from "./reserve.js"
 
 // Below this many files, starting the workers costs more than they save.
 const parallel = ["-c", "checkout.workers=0", "-c", "checkout.thresholdForParallelism=500"]
+const relevant = new RegExp(String.raw`^(checkout\.workers|core\.hookspath|hook\..*)$|${GitCrypt.filters.source}`)
+
+/** A worktree that git has made, and what the person should know of it. */
+export interface Made {
+  readonly entry: Entry.Info
+  readonly notes: readonly string[]
+}
 
 /** The reason on git's lock while an operation fills a worktree. After a crash it shows that the entry is ours. */
 export function lockReason(id: string): string {
   return `OpenCode is creating this worktree (${id})`
 }
 
-/** Makes git's entry and the branch, with the directory still empty and locked. */
-export const register = Effect.fn("Worktree.register")(function* (
+/**
+ * Has `git worktree add` make the worktree, so that hooks, filters and sparse patterns work as they do without us.
+ * `registered` runs once git knows it, while the files are checked out. It is left locked.
+ */
+export const add = Effect.fn("Worktree.checkout")(function* (
+  plan: Plan.Info,
+  place: Reserve.Place,
+  id: string,
+  registered: Host.Step,
+): Host.Steps<Made, Scope.Scope> {
+  const { hookTimeout } = (yield* Host.Service).options
+  const { repository, source } = plan
+  const settings = yield* Git.settings(source, relevant)
+  const keys = GitCrypt.borrow(repository, settings)
+  // A hook would inherit the setting.
+  const plain = settings.length === 0 && !Paths.exists(path.join(repository.common, "hooks", "post-checkout"))
+  const args = [...(plain ? parallel : []), ...keys.args, ...command(plan, place, id)]
+  const run = Runner.run({ program: "git", args, cwd: source, env: keys.env, seconds: Git.SECONDS, group: !plain })
+
+  const has = (name: string): boolean => {
+    const gitdir = Entry.gitdir(place.directory)
+    return gitdir !== undefined && Paths.exists(path.join(gitdir, name))
+  }
+  const scope = yield* Effect.scope
+  // Two of these at once can each fail on the other's half-written entry. It is whole once git begins on the index.
+  const git = yield* Effect.forkIn(run, scope).pipe(
+    Effect.tap((fiber) =>
+      Effect.raceFirst(
+        Fiber.await(fiber),
+        until(() => has("index.lock") || has("index"), 5),
+      ),
+    ),
+    Lock.exclusive(repository, "entries"),
+  )
+  if (has("commondir")) yield* registered
+  const late = until(() => has("index"), 100).pipe(Effect.andThen(Effect.sleep(hookTimeout * 1000)))
+  const result = yield* Effect.raceFirst(Fiber.join(git), Effect.as(late, undefined))
+  yield* Fiber.interrupt(git)
+
+  const ending = result?.ending ?? { kind: "timedOut", seconds: hookTimeout }
+  const stderr = result?.stderr.toString().trim() ?? ""
+  // Git takes the worktree away again if the checkout fails, but not if only the hook does.
+  const entry = has("index") ? entryAt(place.directory) : undefined
+  if (!entry && ending.kind === "exited") return yield* Git.failed(source, args, { code: ending.code, stderr })
+  if (!entry) return yield* refuse("git", `In ${source}, \`git worktree\` ${Runner.describe(ending)}.`)
+  yield* GitCrypt.link(repository, entry)
+  if (stderr) yield* Effect.logInfo(`While checking out ${place.directory}: ${stderr}`)
+  if (ending.kind === "exited" && ending.code === 0) return { entry, notes: [] }
+  return { entry, notes: [`Git's post-checkout hook ${Runner.describe(ending)}. ${stderr.slice(0, 1000)}`.trim()] }
+}, Effect.scoped)
+
+/** Makes git's entry and the branch, with the directory empty and locked, for a snapshot to fill. */
+export const addEmpty = Effect.fnUntraced(function* (
   plan: Plan.Info,
   place: Reserve.Place,
   id: string,
 ): Effect.fn.Return<Entry.Info, LifecycleError> {
-  const { branch, directory } = place
-  const mode = branch === null ? ["--detach"] : branch.commit ? [] : ["--no-track", "-b", branch.name]
-  const start = branch?.commit ? branch.name : (plan.commit ?? plan.base)
-  const add = ["worktree", "add", "--quiet", "--no-checkout", "--lock", "--reason", lockReason(id), ...mode]
-  // Two of these at once can each fail on the other's half-written entry.
-  yield* Git.run(plan.source, [...add, "--", directory, start]).pipe(Lock.exclusive(plan.repository, "entries"))
-  const entry = Entry.read(Entry.gitdir(directory) ?? directory)
-  return entry ?? (yield* refuse("git", `Git made no worktree at ${directory}.`))
+  const args = command(plan, place, id, "--no-checkout")
+  yield* Git.run(plan.source, args).pipe(Lock.exclusive(plan.repository, "entries"))
+  return entryAt(place.directory) ?? (yield* refuse("git", `Git made no worktree at ${place.directory}.`))
 })
 
-/** What the user has set up that bears on a checkout. */
-export interface Settings {
-  readonly workers: boolean
-  readonly hook: boolean
-}
-
-/** Reads those settings with one git call, which spares most checkouts a second one. */
-export const settings = Effect.fnUntraced(function* (plan: Plan.Info): Effect.fn.Return<Settings, LifecycleError> {
-  const keys = String.raw`^(checkout\.workers|core\.hookspath|hook\..*)$`
-  const set = (yield* Git.ask(plan.source, ["config", "--name-only", "--get-regexp", keys])) ?? ""
-  const hook = set.includes("hook") || Paths.exists(path.join(plan.repository.common, "hooks", "post-checkout"))
-  return { workers: set.includes("checkout.workers"), hook }
-})
-
-/** Checks out the files as `git worktree add` would, hook included, but on every core unless the user has set that. */
-export const populate = Effect.fn("Worktree.populate")(function* (
-  entry: Entry.Info,
-  commit: string,
-  set: Settings,
-): Effect.fn.Return<void, LifecycleError> {
-  yield* Git.run(entry.directory, [
-    ...(set.workers ? [] : parallel),
-    "reset",
-    "--hard",
-    "--quiet",
-    "--no-recurse-submodules",
-  ])
-  const args = ["0".repeat(commit.length), commit, "1"]
-  if (set.hook) yield* Git.run(entry.directory, ["hook", "run", "--ignore-missing", "post-checkout", "--", ...args])
-})
-
-/** Lifts the lock that `register` set. */
+/** Lifts the lock that a new worktree has. */
 export function unlock(entry: Entry.Info): Effect.Effect<void, LifecycleError> {
   return attempt(() => rm(path.join(entry.gitdir, "locked"), { force: true }))
 }
@@ -89,12 +114,33 @@ export const delegate = Effect.fnUntraced(function* (
 /** Puts a checkout that another strategy made on the branch that was asked for. */
 export const attach = Effect.fnUntraced(function* (
   directory: string,
-  branch: NonNullable<Reserve.Place["branch"]>,
+  branch: BranchChoice.Info,
 ): Effect.fn.Return<void, LifecycleError> {
   if (!Entry.gitdir(directory))
     return yield* refuse(
       "strategy",
       `The branch ${branch.name} cannot be checked out: ${directory} is not a git checkout.`,
     )
-  yield* Git.run(directory, ["switch", "--quiet", ...(branch.commit ? ["--"] : ["--no-track", "-c"]), branch.name])
+  const how =
+    branch.kind === "tracking"
+      ? ["--track", "-C", branch.name, "--", branch.upstream]
+      : [...(branch.kind === "new" ? ["--no-track", "-c"] : ["--"]), branch.name]
+  yield* Git.run(directory, ["switch", "--quiet", ...how], { seconds: Git.SECONDS })
 })
+
+function command(plan: Plan.Info, { branch, directory }: Reserve.Place, id: string, ...more: string[]): string[] {
+  const add = ["worktree", "add", "--quiet", "--lock", "--reason", lockReason(id), ...more]
+  if (branch?.kind === "existing") return [...add, "--", directory, branch.name]
+  if (branch?.kind === "tracking") return [...add, "--track", "-B", branch.name, "--", directory, branch.upstream]
+  // By name, as the host's /diff reads a branch's base from its reflog.
+  if (branch) return [...add, "--no-track", "-b", branch.name, "--", directory, plan.base]
+  return [...add, "--detach", "--", directory, plan.commit ?? plan.base]
+}
+
+function entryAt(directory: string): Entry.Info | undefined {
+  return Entry.read(Entry.gitdir(directory) ?? directory)
+}
+
+function until(reached: () => boolean, millis: number): Effect.Effect<unknown> {
+  return Effect.repeat(Effect.sleep(millis), { until: reached })
+}

@@ -5,15 +5,15 @@ import path from "node:path"
 import { type Draft, Editable } from "../../../schema/payload.js"
 import { type LifecycleError, refuse } from "../../error.js"
 import { Branch } from "../../git/branch.js"
-import { Git } from "../../git/git.js"
 import { Refs } from "../../git/refs.js"
 import { Repository } from "../../git/repository.js"
 import { Hook } from "../../hook.js"
 import { Host } from "../../host.js"
+import { Primary } from "../../inventory/primary.js"
 import { Name } from "../../name.js"
 import { Options } from "../../options.js"
-import { Lock } from "../../state/lock.js"
 import { Paths } from "../../system/paths.js"
+import { Base } from "./base.js"
 
 const MAX_NESTED_HOOKS = 8
 
@@ -38,12 +38,24 @@ export interface Info {
   readonly parent: string
   readonly name: string
   readonly strategy: string
-  /** The starting ref as it was named, and its commit. Another plugin's strategy resolves its own refs. */
+  /** The starting point, as a ref's name or else a commit, and its commit. Another plugin's strategy resolves its own refs. */
   readonly base: string
   readonly commit: string | undefined
-  /** A template follows the name through its suffixes. With `fresh`, a branch that exists puts that name in use. */
+  /** The branch that the starting point is the tip of, if any. */
+  readonly baseBranch: string | undefined
+  /** Whether the request or a hook named the starting point. */
+  readonly baseAsked: boolean
+  /**
+   * A template follows the name through its suffixes. With `local`, remotes are not looked at, and a templated branch
+   * that exists puts that name in use.
+   */
   readonly branch:
-    { readonly name: string } | { readonly template: string; readonly spelled: string; readonly fresh: boolean } | null
+    | (({ readonly name: string } | { readonly template: string; readonly spelled: string }) & {
+        readonly local: boolean
+      })
+    | null
+  /** What the person should know of the starting point. */
+  readonly notes: readonly string[]
   /** Refuse a name in use, in place of adding a suffix. */
   readonly exact?: boolean
 }
@@ -67,7 +79,12 @@ export const make = Effect.fn("Worktree.plan")(function* (request: Request): Hos
       "Worktree hooks keep creating worktrees, whose hooks create more. This one was not created.",
     )
   yield* checkName(request.name)
-  const repository = yield* Repository.open(request.source)
+  const source =
+    Primary.isBareRoot(request.source) &&
+    Repository.find(request.source)?.common === Repository.find(host.primary)?.common
+      ? host.primary
+      : request.source
+  const repository = yield* Repository.open(source)
   const configured = host.options.branch === undefined ? request.template : host.options.branch
   const template = request.branch === undefined ? configured : undefined
   const fresh = host.options.branch === undefined
@@ -75,7 +92,7 @@ export const make = Effect.fn("Worktree.plan")(function* (request: Request): Hos
   const offered = template ? Name.branch(template, Name.numbered(spelled, 1)) : (request.branch ?? null)
   const draft: Draft = {
     projectID: host.projectID,
-    source: request.source,
+    source,
     name: request.name,
     parent: request.parent,
     branch: offered,
@@ -92,51 +109,23 @@ export const make = Effect.fn("Worktree.plan")(function* (request: Request): Hos
     return yield* refuse("invalid", "Invalid parent: it contains NUL. Nothing was created.")
   const parent = Paths.real(path.resolve(host.primary, edited.data.parent))
   const templated =
-    template && branch === offered ? { template, fresh, spelled: name === request.name ? spelled : name } : undefined
+    template && branch === offered
+      ? { template, local: fresh, spelled: name === request.name ? spelled : name }
+      : undefined
   if (!templated && branch !== null) yield* Branch.validate(repository, branch)
   const strategy = request.strategy ?? "git"
-  const commit = yield* start(repository, base, host.strategies.has(strategy))
+  const start = host.strategies.has(strategy) && !host.options.fetch ? undefined : yield* Base.resolve(repository, base)
   return {
     repository,
-    source: request.source,
+    source,
     parent,
     name,
     strategy,
-    base,
-    commit,
-    branch: templated ?? (branch === null ? null : { name: branch }),
+    base: start ? start.name : base,
+    commit: start?.commit,
+    baseBranch: Refs.branchOf(start?.ref),
+    baseAsked: request.base !== undefined || base !== (host.options.base ?? "HEAD"),
+    branch: templated ?? (branch === null ? null : { name: branch, local: false }),
+    notes: start?.notes ?? [],
   }
-})
-
-/** Bounds a step that fetches, and keeps it from colliding with another fetch of the same ref. */
-export function fetching(repository: Repository.Info, step: Effect.Effect<string, LifecycleError>): Host.Step<string> {
-  return Host.Service.use((host) =>
-    step.pipe(
-      Effect.timeoutOrElse({
-        duration: host.options.hookTimeout * 1000,
-        orElse: () => refuse("git", `The fetch took over ${host.options.hookTimeout} seconds. Nothing was changed.`),
-      }),
-      Lock.exclusive(repository, "fetch"),
-    ),
-  )
-}
-
-const start = Effect.fnUntraced(function* (
-  repository: Repository.Info,
-  base: string,
-  foreign: boolean,
-): Host.Steps<string | undefined> {
-  const host = yield* Host.Service
-  if (host.options.fetch) return yield* fetching(repository, fetched(repository.checkout, base))
-  return foreign ? undefined : yield* Refs.commit(repository.checkout, base)
-})
-
-/** The commit a ref names after fetching it. A local branch gives way to its remote tip unless it is ahead. */
-const fetched = Effect.fnUntraced(function* (checkout: string, ref: string): Effect.fn.Return<string, LifecycleError> {
-  const remote = yield* Refs.remoteOf(checkout, ref)
-  if (!remote) return yield* Refs.commit(checkout, ref)
-  yield* Refs.fetch(checkout, remote)
-  const local = yield* Refs.commit(checkout, ref)
-  const tip = yield* Refs.commit(checkout, remote.tracking)
-  return (yield* Git.ask(checkout, ["merge-base", "--is-ancestor", local, tip])) === undefined ? local : tip
 })

@@ -3,7 +3,6 @@ export * as Reserve from "./reserve.js"
 import { Effect, Exit, Scope } from "effect"
 import path from "node:path"
 import { refuse } from "../../error.js"
-import { Branch } from "../../git/branch.js"
 import type { Host } from "../../host.js"
 import { Target } from "../../inventory/target.js"
 import { Name } from "../../name.js"
@@ -11,6 +10,7 @@ import { logged } from "../../report.js"
 import { Lock } from "../../state/lock.js"
 import { Paths } from "../../system/paths.js"
 import { Remove } from "../remove.js"
+import { BranchChoice } from "./branch-choice.js"
 import type { Plan } from "./plan.js"
 
 const MAX_SUFFIX = 1000
@@ -18,8 +18,7 @@ const MAX_SUFFIX = 1000
 /** Where a new worktree goes, and on which branch. */
 export interface Place {
   readonly directory: string
-  /** `commit` is the tip of a branch that exists; without it, the branch is to be made. */
-  readonly branch: { readonly name: string; readonly commit: string | undefined } | null
+  readonly branch: BranchChoice.Info | null
 }
 
 /** Finds the first name that is not in use, and holds its lock for the scope. */
@@ -57,14 +56,8 @@ const consider = Effect.fnUntraced(function* (
     "name" in plan.branch
       ? plan.branch.name
       : Name.branch(plan.branch.template, Name.numbered(plan.branch.spelled, attempt))
-  const found = yield* Branch.find(plan.repository, wanted)
-  if ("template" in plan.branch && (found.checkedOutAt || (plan.branch.fresh && found.commit))) return undefined
-  if (found.checkedOutAt)
-    return yield* refuse(
-      "taken",
-      `The branch ${wanted} is already checked out at ${found.checkedOutAt}. Nothing was created. Name another branch.`,
-    )
-  return { directory, branch: { name: wanted, commit: found.commit } }
+  const branch = yield* BranchChoice.choose(plan, plan.branch, wanted)
+  return branch.kind === "tryNextSuffix" ? undefined : { directory, branch }
 })
 
 /** Once the parent has been made again, the worktrees on a disk that is not mounted would pass for deleted ones. */

@@ -1,0 +1,74 @@
+export * as BranchChoice from "./branch-choice.js"
+
+import { Effect } from "effect"
+import { refuse } from "../../error.js"
+import { Branch } from "../../git/branch.js"
+import { Refs } from "../../git/refs.js"
+import { Remotes } from "../../git/remotes.js"
+import { Host } from "../../host.js"
+import { explain } from "../../report.js"
+import { fetch } from "../fetch.js"
+import type { Plan } from "./plan.js"
+
+/** The branch that a new worktree gets: one made at the base, one that exists, or one set to a remote's and tracking it. */
+export type Info =
+  | { readonly kind: "new"; readonly name: string; readonly commit?: undefined }
+  | { readonly kind: "existing"; readonly name: string; readonly commit: string }
+  | { readonly kind: "tracking"; readonly name: string; readonly commit: string; readonly upstream: string }
+
+/** Decides what a branch name means. A templated one that cannot be used gives way to the next suffix. */
+export const choose = Effect.fnUntraced(function* (
+  plan: Plan.Info,
+  asked: NonNullable<Plan.Info["branch"]>,
+  spelled: string,
+): Host.Steps<Info | { readonly kind: "tryNextSuffix" }> {
+  const { repository } = plan
+  const named = yield* Branch.find(repository, spelled)
+  const remote = named.commit || asked.local ? undefined : yield* onRemote(plan, spelled, "name" in asked)
+  const name = remote?.name ?? spelled
+  const local = name === spelled ? named : yield* Branch.find(repository, name)
+  const commit = remote?.commit ?? local.commit
+
+  if ("template" in asked && (local.checkedOutAt || (commit && (asked.local || plan.baseAsked))))
+    return { kind: "tryNextSuffix" }
+  if (local.checkedOutAt)
+    return yield* refuse(
+      "taken",
+      `The branch ${name} is already checked out at ${local.checkedOutAt}. Nothing was created. Name another branch.`,
+    )
+  if (!commit) return { kind: "new", name }
+  if (plan.baseAsked && plan.commit && !(yield* Refs.contains(repository.checkout, commit, plan.commit)))
+    return yield* refuse(
+      "conflict",
+      `The branch ${spelled} exists, and ${plan.base} is not in its history. Nothing was created. ` +
+        "Leave the base out to work on that branch, or name a new one.",
+    )
+  if (!remote) return { kind: "existing", name, commit }
+  if (local.commit && !(yield* Refs.contains(repository.checkout, commit, local.commit)))
+    return yield* refuse(
+      "conflict",
+      `The local branch ${name} has commits that ${spelled} does not. Nothing was created. ` +
+        `Ask for ${name} to work on those, or for a new branch with ${spelled} as its base.`,
+    )
+  return { kind: "tracking", name, commit, upstream: Refs.short(remote.tracking) }
+})
+
+/** A local branch called `origin/topic` would hide the remote's for good, so that name is fetched or refused. */
+const onRemote = Effect.fnUntraced(function* (
+  { repository }: Plan.Info,
+  spelled: string,
+  outright: boolean,
+): Host.Steps<Remotes.Fetched | undefined> {
+  const host = yield* Host.Service
+  const { checkout } = repository
+  const known = yield* Remotes.find(checkout, spelled)
+  if (known && !known.commit && outright)
+    yield* fetch(repository, known).pipe(explain((message) => `Nothing was created. ${message}`))
+  else if (!host.options.fetch) return known?.commit ? known : undefined
+  else if (known) yield* Effect.ignore(fetch(repository, known))
+  else if (outright)
+    for (const remote of yield* Remotes.list(checkout))
+      yield* Effect.ignore(fetch(repository, Remotes.branch(remote, spelled)))
+  const found = yield* Remotes.find(checkout, spelled)
+  return found?.commit ? found : undefined
+})
