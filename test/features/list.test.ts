@@ -33,6 +33,7 @@ test("each worktree has its branch, changes, distance, activity, port and protec
       ...common,
       head,
       managed: true,
+      baseBranch: "main",
       dirty: true,
       ahead: 1,
       behind: 2,

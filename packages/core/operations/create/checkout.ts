@@ -47,7 +47,7 @@ export const add = Effect.fn("Worktree.checkout")(function* (
   // A hook would inherit the setting.
   const plain = settings.length === 0 && !Paths.exists(path.join(repository.common, "hooks", "post-checkout"))
   const args = [...(plain ? parallel : []), ...keys.args, ...command(plan, place, id)]
-  const run = Runner.run({ program: "git", args, cwd: source, env: keys.env, seconds: Git.SECONDS, group: !plain })
+  const run = Runner.run({ program: "git", args, cwd: source, env: keys.env, seconds: Git.SECONDS, group: true })
 
   const has = (name: string): boolean => {
     const gitdir = Entry.gitdir(place.directory)
