@@ -25,7 +25,9 @@ export interface ProjectOptions {
 
 /** The text of an `opencode.json` for either host. */
 export function configuration(host: Major, options: ProjectOptions): string {
-  const own = options.options === false ? [] : [{ package: lifecycle, options: options.options }]
+  // This package's own suite names a bundle of it here. `lifecycle` in `plugins` is always the source.
+  const folder = process.env[`OPENCODE_TEST_LIFECYCLE_V${host}`] || lifecycle
+  const own = options.options === false ? [] : [{ package: folder, options: options.options }]
   const entries = [...own, ...(options.plugins ?? [])].map((entry) => {
     const { package: spec, options: values = {} } = typeof entry === "string" ? { package: entry } : entry
     return host === 2 ? { package: spec, options: values } : [spec, values]

@@ -22,8 +22,9 @@ export class Sandbox {
 
   constructor() {
     const home = this.folder("home")
+    // `BUN_JSC_` variables only tune the JavaScript engine, so they pass.
     const inherited = Object.entries(process.env).filter(
-      ([name]) => !/^(GIT_|OPENCODE_|XDG_|npm_|BUN_)|_API_KEY$/.test(name),
+      ([name]) => !/^(GIT_|OPENCODE_|XDG_|npm_|BUN_(?!JSC_))|_API_KEY$/.test(name),
     )
     const disabled = ["MODELS_FETCH", "AUTOUPDATE", "FREE_MODELS", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"]
     // Reading the built-in catalogue of models is most of the time that a server takes to load its first project.

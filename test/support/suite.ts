@@ -17,6 +17,9 @@ import { Probe } from "./probe.js"
 export const hosts: Major[] = [2, 1]
 export const alive = Processes.alive
 
+// OpenCode 2 sets up each of its own plugins for every Location. The stand-in model needs only the dynamic provider.
+const unused = ["-opencode.provider.*", "opencode.provider.dynamic", "-opencode.websearch.*", "-opencode.browser"]
+
 /** One real server for the tests around this call, and one project on it that has the probe plugin. */
 export function suite(host: Major, options: (t) => ProjectOptions = () => ({})) {
   const t = {
@@ -40,7 +43,7 @@ export function suite(host: Major, options: (t) => ProjectOptions = () => ({})) 
   beforeAll(async () => {
     t.probe = new Probe()
     t.model = new Model()
-    t.server = await startServer({ host, config: t.model.config(host) })
+    t.server = await startServer({ host, config: { ...t.model.config(host), ...(host === 2 && { plugins: unused }) } })
     t.project = await t.another(options(t))
   })
   afterEach(() => {

@@ -1,0 +1,54 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs"
+import { tmpdir } from "node:os"
+import path from "node:path"
+import { lifecycle } from "../packages/testkit/index.js"
+import { bundle } from "./bundle.js"
+
+// Runs `bun test` on a fresh bundle of the plugin. `--slow` picks the slow groups; other arguments are passed on.
+
+/** The slow groups, by the word in an argument that asks for each. */
+const slow = {
+  crashes: "test/host-v2/crashes.test.ts",
+  install: "test/lifecycle/install.test.ts",
+  compat: "test/compat/",
+}
+
+// A test's server ends before optimised code repays its compiling, which took a quarter of the server's CPU time.
+const lateOptimising = {
+  BUN_JSC_useFTLJIT: "0",
+  BUN_JSC_thresholdForOptimizeSoon: "30000",
+  BUN_JSC_thresholdForOptimizeAfterWarmUp: "30000",
+  BUN_JSC_thresholdForOptimizeAfterLongWarmUp: "30000",
+}
+
+function selection(all: readonly string[]): string[] {
+  const args = all.filter((arg) => arg !== "--slow")
+  const unnamed = Object.entries(slow).flatMap(([word, group]) => (args.some((arg) => arg.includes(word)) ? [] : group))
+  if (all.includes("--slow")) return unnamed.length < Object.keys(slow).length ? args : [...args, ...unnamed]
+  return [...unnamed.map((group) => `--path-ignore-patterns=${group.replace(/\/$/, "/**")}`), ...args]
+}
+
+// With the last run's durations the longest files start first, so that none is left running alone at the end.
+const timings = path.join(lifecycle, "node_modules/.cache/test-timings.json")
+mkdirSync(path.dirname(timings), { recursive: true })
+if (!(await Bun.file(timings).exists())) await Bun.write(timings, JSON.stringify({ version: 1, files: {} }))
+
+const folder = realpathSync(mkdtempSync(path.join(tmpdir(), "opencode-test-bundle-")))
+try {
+  const env = {
+    ...lateOptimising,
+    ...process.env,
+    OPENCODE_TEST_LIFECYCLE_V1: await bundle(1, path.join(folder, "v1")),
+    OPENCODE_TEST_LIFECYCLE_V2: await bundle(2, path.join(folder, "v2")),
+  }
+  // One worker more than two cores, since some tests wait out the plugin's own time limits.
+  const flags = ["--timeout=90000", "--parallel=3", `--timings=${timings}`, "--update-timings"]
+  const child = Bun.spawn([process.execPath, "test", ...flags, ...selection(process.argv.slice(2))], {
+    env,
+    stdio: ["inherit", "inherit", "inherit"],
+  })
+  for (const signal of ["SIGINT", "SIGTERM"] as const) process.on(signal, () => child.kill(signal))
+  process.exitCode = await child.exited
+} finally {
+  rmSync(folder, { recursive: true, force: true })
+}
