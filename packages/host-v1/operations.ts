@@ -3,6 +3,7 @@ export * as Operations from "./operations.js"
 import { Deferred, Effect } from "effect"
 import path from "node:path"
 import { attempt, type LifecycleError, refuse } from "../core/error.js"
+import { Refs } from "../core/git/refs.js"
 import { Host } from "../core/host.js"
 import { Target } from "../core/inventory/target.js"
 import { Create } from "../core/operations/create.js"
@@ -84,7 +85,7 @@ const propose = Effect.fnUntraced(function* (plan: Plan.Info): Host.Steps<Seam.W
     name,
     exact: true,
     branch: branch && {
-      name: branch.kind === "tracking" ? branch.upstream : branch.name,
+      name: branch.kind === "tracking" ? Refs.short(branch.upstream.tracking) : branch.name,
       local: branch.kind !== "tracking",
     },
   })

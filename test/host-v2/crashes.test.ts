@@ -67,7 +67,7 @@ test.each([
   ["once git knows it", inGit("after", "worktree?add"), false],
   [
     "in the checkout",
-    inGit("after", "reset?--hard"),
+    inGit("after", "worktree?add"),
     false,
     (d) =>
       ["README.md", `${project.directory}/.git/worktrees/cut/index`].forEach((file) => rmSync(path.resolve(d, file))),

@@ -125,6 +125,46 @@ describe.each(hosts)("branches on OpenCode %d", (host) => {
     await until(() => !alive(Number(pid)))
   })
 
+  test("a fetch never moves a local branch, even in a mirror", async () => {
+    const project = await t.another({ options: { fetch: true, base: "develop" } })
+    const head = remote(t, project)("develop")
+    project.git("switch", "--quiet", "develop")
+    const own = t.commit(project.directory, {})
+    project.git("switch", "--quiet", "main")
+    project.git("config", "remote.origin.fetch", "+refs/heads/*:refs/heads/*")
+    const { directory } = await create("mirror", {}, project)
+    await project.reset(directory)
+    expect([project.git("rev-parse", "develop", "origin/develop"), t.git(directory, "rev-parse", "HEAD")]).toEqual([
+      `${own}\n${head}`,
+      own,
+    ])
+  })
+
+  test("a single-branch clone tracks another branch, and fetches a base that it has not seen", async () => {
+    const project = await t.another({ options: { fetch: true } })
+    const theirs = remote(t, project)
+    project.git("remote", "set-branches", "origin", "main")
+    const [topic, newer] = [theirs("topic"), theirs("newer")]
+    expect((await create("topic", { branch: "origin/topic" }, project)).head).toBe(topic)
+    expect(project.git("config", "branch.topic.merge")).toBe("refs/heads/topic")
+    expect((await create("newer", { base: "newer" }, project)).head).toBe(newer)
+    project.git("fetch", "--quiet", "origin", "newer:refs/remotes/origin/stale")
+    expect((await create("stale", { branch: "stale" }, project)).notes.at(-1)).toContain("Could not fetch stale")
+  })
+
+  test("a local branch that hides a remote's, or follows another remote, is not taken for it", async () => {
+    const project = await t.another()
+    const head = remote(t, project)("topic")
+    project.git("branch", "origin/topic")
+    expect((await failure(create("hidden", { branch: "origin/topic" }, project))).message).toContain("names both")
+    const made = await create("topic", { branch: "topic" }, project)
+    expect(made.head).toBe(head)
+    await project.remove(made.directory)
+    remote(t, project, "fork")
+    project.git("push", "--quiet", "fork", "refs/heads/topic")
+    expect((await failure(create("fork", { branch: "fork/topic" }, project))).message).toContain("follows origin/topic")
+  })
+
   test("in a repository with no commit, the message says to commit first", async () => {
     const directory = t.server.sandbox.folder("empty")
     t.git(directory, "init", "--quiet")

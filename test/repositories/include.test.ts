@@ -28,6 +28,7 @@ test.if(canLimit)(".worktreeinclude gives a working copy, and enters a disposabl
   mkdirSync(at("local/empty"))
   symlinkSync("../shared.env", at("outside.link"))
   symlinkSync(at("local/key"), at("inside.link"))
+  symlinkSync("venv/lib/.env", at("lonely.link"))
   chmodSync(at("local"), 0o700)
   chmodSync(at("local/closed"), 0)
   // If this were entered, the log would say that it cannot be read.
@@ -52,4 +53,5 @@ test.if(canLimit)(".worktreeinclude gives a working copy, and enters a disposabl
   const [line] = await until(() => server.log.match(/Not copied from.*/))
   expect([line.includes("local/closed"), line.includes("node_modules")]).toEqual([true, false])
   chmodSync(at("app/node_modules/lib"), 0o700)
+  expect(server.log).toMatch(/lonely\.link.{0,4} it is a link to something that is not copied/)
 })

@@ -47,7 +47,7 @@ export const resolve = Effect.fnUntraced(function* (
   const found = yield* named(checkout, revision)
   if (found) return found
   const remote = yield* Remotes.find(checkout, revision)
-  if (remote?.commit) return { commit: remote.commit, ref: remote.tracking, name: short(remote.tracking) }
+  if (remote?.commit) return yield* resolve(checkout, remote.tracking)
   if (revision === "HEAD")
     return yield* refuse(
       "invalid",

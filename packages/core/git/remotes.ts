@@ -68,17 +68,29 @@ export const behind = Effect.fnUntraced(function* (
   const format = "--format=%(upstream:remotename)%00%(upstream:remoteref)%00%(upstream)"
   const [remote, upstream, tracking] = (yield* Git.run(checkout, ["for-each-ref", format, ref])).trim().split("\0")
   if (remote && upstream && tracking && remotes.includes(remote))
-    return { remote, name: upstream.replace(/^refs\/heads\//, ""), tracking }
+    return {
+      ...branch(remote, upstream.replace(/^refs\/heads\//, "")),
+      // A mirror tracks into its own branches, which a fetch of ours must never move.
+      ...(tracking.startsWith("refs/remotes/") && { tracking }),
+    }
   const origin = remotes.includes("origin") ? yield* find(checkout, ref.replace("refs/heads", "origin")) : undefined
   return origin?.commit ? origin : undefined
 })
 
-/** Brings one remote branch up to date. */
+/** Brings one remote branch up to date, and no other ref that the remote's settings map it to. */
 export function fetch(checkout: string, from: Branch, seconds: number): Effect.Effect<void, LifecycleError> {
-  const flags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"]
-  const source = from.name.startsWith("refs/") ? from.name : `refs/heads/${from.name}`
-  return Git.run(checkout, ["fetch", ...flags, "--", from.remote, `+${source}:${from.tracking}`], { seconds }).pipe(
+  const flags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap="]
+  return Git.run(checkout, ["fetch", ...flags, "--", from.remote, refspec(from)], { seconds }).pipe(
     explain((message) => `Could not fetch ${from.name} from ${from.remote}. ${message}`),
     Effect.asVoid,
   )
+}
+
+/** Arguments that let git track a branch which the remote's settings leave out, as in a single-branch or bare clone. */
+export function trackable(from: Branch): string[] {
+  return ["-c", `remote.${from.remote}.fetch=${refspec(from)}`]
+}
+
+function refspec({ name, tracking }: Branch): string {
+  return `+${name.startsWith("refs/") ? name : `refs/heads/${name}`}:${tracking}`
 }

@@ -51,7 +51,7 @@ export function matcher(lines: readonly string[]): Matcher {
       })
     })
   return {
-    matches: (name) => all.ignores(name),
+    matches: (name) => all.ignores(name.normalize()),
     leadsThrough: (folder) =>
       through.some(({ way, last }) => way.ignores(folder) && last.ignores(path.posix.basename(folder))),
   }
@@ -61,5 +61,5 @@ function compile(lines: readonly string[]): Ignore {
   return ignore({
     ignorecase: process.platform === "win32" || process.platform === "darwin",
     allowRelativePaths: true,
-  }).add(lines)
+  }).add(lines.map((line) => line.normalize()))
 }

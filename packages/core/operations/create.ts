@@ -4,6 +4,7 @@ import { Clock, Effect, type Scope } from "effect"
 import type { Made, Worktree } from "../../schema/payload.js"
 import type { LifecycleError } from "../error.js"
 import { Entry } from "../git/entry.js"
+import { Refs } from "../git/refs.js"
 import type { Repository } from "../git/repository.js"
 import { Hook } from "../hook.js"
 import { Host } from "../host.js"
@@ -148,9 +149,11 @@ const checkOut = Effect.fnUntraced(function* (
 
 /** A branch that exists is attached where it is, which may not be where the person expects to start. */
 function startNotes(plan: Plan.Info, { branch }: Reserve.Place): readonly string[] {
-  if (!branch?.commit || branch.commit === plan.commit) return plan.notes
-  const which = branch.kind === "tracking" ? branch.upstream : `the existing branch ${branch.name}`
-  return [`It is on ${which}, at ${branch.commit.slice(0, 12)}, and does not start from ${plan.base}.`]
+  const upstream = branch?.kind === "tracking" ? branch.upstream : undefined
+  const stale = upstream?.stale ? [upstream.stale] : []
+  if (!branch?.commit || branch.commit === plan.commit) return [...plan.notes, ...stale]
+  const which = upstream ? Refs.short(upstream.tracking) : `the existing branch ${branch.name}`
+  return [`It is on ${which}, at ${branch.commit.slice(0, 12)}, and does not start from ${plan.base}.`, ...stale]
 }
 
 /** The record of a worktree that another strategy has made, perhaps somewhere else than it was asked to. */

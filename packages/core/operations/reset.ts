@@ -67,7 +67,11 @@ const usualTarget = Effect.fnUntraced(function* (repository: Repository.Info): H
   if (!ref) return yield* refuse("invalid", "This repository has no default branch. Nothing was changed; name a ref.")
   const remote = yield* Remotes.behind(checkout, ref)
   if (remote) yield* fetch(repository, remote).pipe(explain((message) => `Nothing was changed. ${message}`))
-  return yield* Refs.resolve(checkout, remote?.tracking ?? ref)
+  const tip = yield* Refs.resolve(checkout, remote?.tracking ?? ref)
+  // As in a create, a base with commits of its own does not give way to its remote tip.
+  return ref === named?.ref && !(yield* Refs.contains(checkout, tip.commit, ref))
+    ? yield* Refs.resolve(checkout, ref)
+    : tip
 })
 
 /** The steps after the snapshot, from the one that the intent names. */

@@ -38,7 +38,7 @@ const copy = Effect.fn("Worktree.include")(function* (
   const transplant = Transplant.between(source, directory, report)
 
   const visit = async (name: string): Promise<void> => {
-    if (matcher.matches(Bytes.text(name))) return transplant(name.replace(/\/$/, ""))
+    if (matcher.matches(Bytes.text(name))) return transplant.copy(name.replace(/\/$/, ""))
     if (!name.endsWith("/")) return
     if (Disposable.folder(source, name) && !matcher.leadsThrough(Bytes.text(name))) return
     const children = await readdir(Bytes.file(source, name), { withFileTypes: true, encoding: "latin1" }).catch(
@@ -54,6 +54,7 @@ const copy = Effect.fn("Worktree.include")(function* (
     folder = name.endsWith("/") ? name : undefined
     yield* attempt(() => visit(name))
   }
+  transplant.checkLinks()
   if (problems.length > 0)
     yield* Effect.logWarning(`Not copied from ${source} to ${directory}: ${problems.slice(0, 100).join("; ")}`)
 })

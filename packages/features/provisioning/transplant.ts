@@ -1,6 +1,6 @@
 export * as Transplant from "./transplant.js"
 
-import { constants, type Stats } from "node:fs"
+import { constants, existsSync, type Stats } from "node:fs"
 import { chmod, copyFile, lstat, mkdir, readdir, readlink, symlink, utimes } from "node:fs/promises"
 import path from "node:path"
 import { messageOf } from "../../core/error.js"
@@ -10,14 +10,15 @@ import { Paths } from "../../core/system/paths.js"
 const AT_ONCE = 16
 
 /**
- * Returns a function that copies one path of the source checkout to the same place in a worktree, so that it works
+ * `copy` copies one path of the source checkout to the same place in a worktree, so that it works
  * there. It overwrites nothing, and tells `report` of what it leaves out. Names are in the form of `Bytes`.
  */
 export function between(
   source: string,
   directory: string,
   report: (name: string, why: string) => void,
-): (name: string) => Promise<void> {
+): { readonly copy: (name: string) => Promise<void>; readonly checkLinks: () => void } {
+  const links: string[] = []
   const from = (name: string): Buffer => Bytes.file(source, name)
   const to = (name: string): Buffer => Bytes.file(directory, name)
   const present = (file: Buffer): Promise<Stats | undefined> => lstat(file).catch(() => undefined)
@@ -49,7 +50,10 @@ export function between(
       const stats = await lstat(from(name))
       if (stats.isDirectory()) return await folder(name)
       if (await present(to(name))) return
-      if (stats.isSymbolicLink()) return await symlink(repoint(name, await readlink(from(name))), to(name))
+      if (stats.isSymbolicLink()) {
+        links.push(name)
+        return await symlink(repoint(name, await readlink(from(name))), to(name))
+      }
       if (!stats.isFile()) return report(name, "it is a socket, pipe or device")
       await copyFile(from(name), to(name), constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE)
       await utimes(to(name), stats.atime, stats.mtime)
@@ -73,5 +77,12 @@ export function between(
     const here = [...parents, ...rest.slice(0, 1)]
     return rest.length > 1 ? within(here.join("/"), () => below(here, rest.slice(1))) : item(here.join("/"))
   }
-  return (name) => below([], name.split("/"))
+  return {
+    copy: (name) => below([], name.split("/")),
+    checkLinks: () => {
+      for (const name of links)
+        if (existsSync(from(name)) && !existsSync(to(name)))
+          report(name, "it is a link to something that is not copied; name that in .worktreeinclude too")
+    },
+  }
 }

@@ -6,7 +6,7 @@ import { Remotes } from "../../git/remotes.js"
 import type { Repository } from "../../git/repository.js"
 import { Host } from "../../host.js"
 import { explain } from "../../report.js"
-import { fetch } from "../fetch.js"
+import { fetch, fetchUnknown } from "../fetch.js"
 
 /** Where a worktree starts. */
 export interface Info extends Refs.Named {
@@ -21,6 +21,7 @@ export const resolve = Effect.fnUntraced(function* (repository: Repository.Info,
   if (!host.options.fetch) return { ...(yield* Refs.resolve(checkout, base)), notes: [] }
   const before = yield* Refs.named(checkout, base)
   const remote = yield* before ? Remotes.behind(checkout, before.ref ?? "") : Remotes.find(checkout, base)
+  if (!before && !remote) yield* fetchUnknown(repository, base)
   const failure = remote && (yield* Effect.flip(fetch(repository, remote)).pipe(Effect.orElseSucceed(() => undefined)))
   const local = yield* Refs.resolve(checkout, base).pipe(
     explain((message) => (failure ? `${message} ${failure.message}` : message)),

@@ -7,6 +7,7 @@ import { attempt, type LifecycleError, refuse } from "../../error.js"
 import { Entry } from "../../git/entry.js"
 import { Git } from "../../git/git.js"
 import { GitCrypt } from "../../git/git-crypt.js"
+import { Remotes } from "../../git/remotes.js"
 import { Host } from "../../host.js"
 import { Runner } from "../../process/runner.js"
 import { Lock } from "../../state/lock.js"
@@ -123,15 +124,26 @@ export const attach = Effect.fnUntraced(function* (
     )
   const how =
     branch.kind === "tracking"
-      ? ["--track", "-C", branch.name, "--", branch.upstream]
+      ? ["--track", "-C", branch.name, "--", branch.upstream.tracking]
       : [...(branch.kind === "new" ? ["--no-track", "-c"] : ["--"]), branch.name]
-  yield* Git.run(directory, ["switch", "--quiet", ...how], { seconds: Git.SECONDS })
+  const settings = branch.kind === "tracking" ? Remotes.trackable(branch.upstream) : []
+  yield* Git.run(directory, [...settings, "switch", "--quiet", ...how], { seconds: Git.SECONDS })
 })
 
 function command(plan: Plan.Info, { branch, directory }: Reserve.Place, id: string, ...more: string[]): string[] {
   const add = ["worktree", "add", "--quiet", "--lock", "--reason", lockReason(id), ...more]
   if (branch?.kind === "existing") return [...add, "--", directory, branch.name]
-  if (branch?.kind === "tracking") return [...add, "--track", "-B", branch.name, "--", directory, branch.upstream]
+  if (branch?.kind === "tracking")
+    return [
+      ...Remotes.trackable(branch.upstream),
+      ...add,
+      "--track",
+      "-B",
+      branch.name,
+      "--",
+      directory,
+      branch.upstream.tracking,
+    ]
   // By name, as the host's /diff reads a branch's base from its reflog.
   if (branch) return [...add, "--no-track", "-b", branch.name, "--", directory, plan.base]
   return [...add, "--detach", "--", directory, plan.commit ?? plan.base]
