@@ -1,0 +1,173 @@
+import { afterAll, beforeAll, describe, expect, test } from "bun:test"
+import { appendFileSync, chmodSync, existsSync, rmSync, symlinkSync } from "node:fs"
+import path from "node:path"
+import { Project, Sandbox, startServer, write } from "../../packages/testkit/index.js"
+import { files, state } from "../support/state.js"
+import { failure, read } from "../support/suite.js"
+import { type Builder, builder } from "./builder.js"
+import { type Shape, shapes } from "./shapes.js"
+
+// No model is called, and setting these up for every Location takes time.
+const unused = ["-opencode.provider.*", "-opencode.websearch.*", "-opencode.browser"]
+
+/**
+ * Takes every shape through create, edit, remove, restore and reset, on one server that runs the executable `git`.
+ * To run it with other plugin options, call this from one more test file.
+ */
+export function corpus(git: string | undefined, options: { branch?: string; [name: string]: unknown } = {}) {
+  const printed = git && Bun.spawnSync([git, "--version"]).stdout.toString()
+  const version = printed?.match(/\d+\.\d+\.\d+/)[0]
+  // CI installs the programs, so there a missing one fails.
+  const possible = ({ since = "0", program = "git" }: Shape) =>
+    version && Bun.semver.satisfies(version, `>=${since}`) && (process.env.CI || Bun.which(program))
+
+  describe(`git ${version ?? "(none given)"} with the options ${JSON.stringify(options)}`, () => {
+    let sandbox, server
+    if (git) {
+      beforeAll(async () => {
+        sandbox = new Sandbox()
+        // A link, so that the other programs beside that git stay off the path.
+        const bin = sandbox.folder("bin")
+        symlinkSync(path.resolve(git), path.join(bin, "git"))
+        sandbox.env.PATH = bin + path.delimiter + sandbox.env.PATH
+        expect(sandbox.git(bin, "--version")).toBe(printed.trim())
+        server = await startServer({ sandbox, config: { plugins: unused } })
+        // The same edits then make the same commits. The server has its environment already, and keeps the real time.
+        sandbox.env.GIT_AUTHOR_DATE = sandbox.env.GIT_COMMITTER_DATE = new Date().toISOString()
+      })
+      afterAll(async () => {
+        await server?.stop()
+        sandbox.remove()
+      })
+    }
+    for (const [name, shape] of Object.entries(shapes))
+      describe.skipIf(!possible(shape))(name, () => {
+        let seen
+        beforeAll(async () => void (seen = await observe(server, shape, options)))
+
+        test("a new worktree is what git makes, and takes edits as that does", () => {
+          expect(seen.ours).toEqual(seen.plain)
+          expect(seen.plain.createHooks.some((line) => line.startsWith("post-checkout"))).toBe(shape.hooked ?? false)
+        })
+        test("a restore brings back what was removed", () => {
+          expect(seen.left).toBe(false)
+          expect(seen.restored).toEqual(seen.ours.edited)
+        })
+        test("a reset gives a clean checkout", () => expect(seen.reset).toEqual(seen.plain.created))
+        test("the primary checkout is unchanged, and the repository sound", () => {
+          for (const [step, after] of Object.entries(seen.after)) expect(after, `after ${step}`).toEqual(seen.before)
+          expect(seen.fsck).toEqual({ code: 0, problems: [] })
+        })
+      })
+  })
+}
+
+/** Runs all the steps and returns what was seen, so that a difference at one step does not hide those at the next. */
+async function observe(server, shape: Shape, options) {
+  const b = builder(server.sandbox, options)
+  const primary = shape.make(b)
+  if (shape.refusal) await refused(b, await Project.open(server, primary), shape.refusal)
+  // Staged work shows an index that was rewritten, and an untracked file a checkout that was cleaned.
+  write(primary, { "mine.md": "staged in the primary checkout\n", "notes.md": "untracked there\n" })
+  b.git(primary, "add", "mine.md")
+  const project = await Project.open(server, primary)
+  const before = surroundings(b, primary)
+  const after = {}
+  const done = (step) => (after[step] = surroundings(b, primary))
+
+  hooksRun(b)
+  const directory = await project.create("task")
+  const ours = work(b, directory)
+  done("create")
+
+  await project.remove(directory, { force: true })
+  const left = existsSync(directory)
+  done("remove")
+
+  const { snapshot } = await project.event("removed", directory)
+  const restored = await project.rpc("restore", { id: snapshot }).then(() => view(b, directory), String)
+  done("restore")
+
+  // A restore that failed leaves nothing to reset.
+  if (!existsSync(directory)) work(b, await project.create("task"))
+  await project.reset(directory)
+  const reset = view(b, directory)
+  done("reset")
+
+  await project.remove(directory)
+  done("the removal of a clean worktree")
+  const checked = fsck(server.sandbox, primary)
+
+  // Git goes last, so that nothing it leaves can help the plugin. At the same path, the two compare as they are.
+  const branch = options.branch?.replace("{name}", "task")
+  if (branch && b.git(primary, "branch", "--list", branch)) b.git(primary, "branch", "--delete", "--force", branch)
+  const on = branch ? ["-b", branch] : ["--detach"]
+  const add = (...flags) => b.git(primary, "worktree", "add", "--quiet", ...on, ...flags, directory, "HEAD")
+  hooksRun(b)
+  if (shape.byHand) shape.byHand(b, { primary, directory, add })
+  else add()
+  return { ours, plain: work(b, directory), left, restored, reset, before, after, fsck: checked }
+}
+
+/** Checks that a create is refused and changes nothing, and then makes the first commit, as the refusal advises. */
+async function refused(b: Builder, project: Project, words: RegExp) {
+  const before = surroundings(b, project.directory)
+  expect((await failure(project.create("early"))).message).toMatch(words)
+  expect(surroundings(b, project.directory)).toEqual(before)
+  b.commit(project.directory)
+}
+
+/** Edits a new worktree and its submodules, and returns what was seen on the way. */
+function work(b: Builder, directory: string) {
+  const createHooks = hooksRun(b)
+  const created = view(b, directory)
+  for (const checkout of checkouts(directory).toReversed()) edit(b, checkout)
+  const commitHooks = hooksRun(b).filter((line) => line.startsWith("pre-commit"))
+  return { createHooks, created, commitHooks, edited: view(b, directory), pointer: read(directory, ".git") }
+}
+
+function edit(b: Builder, directory: string) {
+  // Git cannot give these bytes back where a filter drops the last line, or the line endings are converted.
+  const append = (name, text) => appendFileSync(path.join(directory, "src", name), `${text}\r\nmore\noutput ${text}\n`)
+  append("committed.txt", "committed")
+  b.git(directory, "commit", "--quiet", "--all", "--message", "Work")
+  for (const name of ["staged.txt", "added.txt"]) append(name, "staged")
+  b.git(directory, "add", "src")
+  for (const name of ["staged.txt", "unstaged.txt", "untracked.txt"]) append(name, "not staged")
+  rmSync(path.join(directory, "src/deleted.txt"))
+  chmodSync(path.join(directory, "run.sh"), 0o644)
+  write(directory, { ".env": "ignored\n" })
+}
+
+/** A checkout and those of its submodules, outermost first. */
+function checkouts(directory: string): string[] {
+  const lib = path.join(directory, "lib")
+  return [directory, ...(existsSync(path.join(lib, ".git")) ? checkouts(lib) : [])]
+}
+
+const view = (b: Builder, directory: string) => checkouts(directory).map((checkout) => state(b.git, checkout))
+
+/** All that work in a worktree must leave alone: the primary checkout, its submodules and its superproject. */
+function surroundings(b: Builder, primary: string) {
+  const top = existsSync(path.join(primary, "../.gitmodules")) ? path.dirname(primary) : primary
+  return checkouts(top).map((checkout) => {
+    const [root, common] = b.git(checkout, "rev-parse", "--show-toplevel", "--git-common-dir").split("\n")
+    const hooks = files(path.resolve(checkout, common, "hooks"), /\.sample$/)
+    return { ...state(b.git, checkout), root, common, hooks, config: b.git(checkout, "config", "--list") }
+  })
+}
+
+/** The hooks that have run since the last call. */
+function hooksRun(b: Builder) {
+  const lines = existsSync(b.log) ? read(b.log).trimEnd().split("\n") : []
+  rmSync(b.log, { force: true })
+  return lines
+}
+
+function fsck(sandbox: Sandbox, cwd: string) {
+  const { exitCode, stdout, stderr } = Bun.spawnSync(["git", "fsck", "--no-dangling"], { cwd, env: sandbox.env })
+  return {
+    code: exitCode,
+    problems: `${stdout}${stderr}`.split("\n").filter((line) => line && !line.startsWith("hint:")),
+  }
+}
