@@ -74,6 +74,9 @@ async function observe(server, shape: Shape, options) {
   const before = surroundings(b, primary)
   const after = {}
   const done = (step) => (after[step] = surroundings(b, primary))
+  const branch = options.branch?.replace("{name}", "task")
+  // A removal keeps a branch that has commits, and the next worktree of that name would start from them.
+  const dropBranch = () => branch && b.git(primary, "update-ref", "-d", `refs/heads/${branch}`)
 
   hooksRun(b)
   const directory = await project.create("task")
@@ -89,7 +92,10 @@ async function observe(server, shape: Shape, options) {
   done("restore")
 
   // A restore that failed leaves nothing to reset.
-  if (!existsSync(directory)) work(b, await project.create("task"))
+  if (!existsSync(directory)) {
+    dropBranch()
+    work(b, await project.create("task"))
+  }
   await project.reset(directory)
   const reset = view(b, directory)
   done("reset")
@@ -99,8 +105,7 @@ async function observe(server, shape: Shape, options) {
   const checked = fsck(server.sandbox, primary)
 
   // Git goes last, so that nothing it leaves can help the plugin. At the same path, the two compare as they are.
-  const branch = options.branch?.replace("{name}", "task")
-  if (branch && b.git(primary, "branch", "--list", branch)) b.git(primary, "branch", "--delete", "--force", branch)
+  dropBranch()
   const on = branch ? ["-b", branch] : ["--detach"]
   const add = (...flags) => b.git(primary, "worktree", "add", "--quiet", ...on, ...flags, directory, "HEAD")
   hooksRun(b)
