@@ -150,7 +150,18 @@ function checkouts(directory: string): string[] {
   return [directory, ...(existsSync(path.join(lib, ".git")) ? checkouts(lib) : [])]
 }
 
-const view = (b: Builder, directory: string) => checkouts(directory).map((checkout) => state(b.git, checkout))
+function view(b: Builder, directory: string) {
+  return checkouts(directory).map((checkout) => {
+    const seen = state(b.git, checkout)
+    // Quoted, since the diff of a failed test does not show carriage returns.
+    return {
+      ...seen,
+      files: Object.entries(seen.files)
+        .map((file) => JSON.stringify(file))
+        .toSorted(),
+    }
+  })
+}
 
 /** All that work in a worktree must leave alone: the primary checkout, its submodules and its superproject. */
 function surroundings(b: Builder, primary: string) {
