@@ -1,6 +1,7 @@
 export * as Features from "./index.js"
 
 import { Effect, Exit, type Scope } from "effect"
+import { Presence } from "../core/state/presence.js"
 import { type PluginContext, worktrees } from "../sdk/effect.js"
 import type { Instance } from "./instance.js"
 import { Commands } from "./provisioning/commands.js"
@@ -8,7 +9,6 @@ import { Include } from "./provisioning/include.js"
 import { Ports } from "./provisioning/ports.js"
 import { Strays } from "./provisioning/strays.js"
 import { Submodules } from "./provisioning/submodules.js"
-import { Presence } from "./retention/presence.js"
 import { Worktrunk } from "./worktrunk/worktrunk.js"
 
 /** The plugin's id, and the name that its hooks have in messages. */
@@ -19,7 +19,7 @@ export const attach = Effect.fnUntraced(function* (
   context: PluginContext,
   instance: Instance,
 ): Effect.fn.Return<void, never, Scope.Scope> {
-  yield* Presence.announce(instance)
+  yield* Presence.announce(instance.checkout, instance.primary)
   yield* Worktrunk.attach(worktrees(context, { id: ID }), instance)
 })
 

@@ -1,7 +1,9 @@
 import { afterAll, beforeAll, expect, test } from "bun:test"
-import { existsSync, mkdirSync, rmdirSync, rmSync } from "node:fs"
+import { existsSync, rmSync } from "node:fs"
 import path from "node:path"
+import { Repository } from "../../packages/core/git/repository.js"
 import { Name } from "../../packages/core/name.js"
+import { FileLock } from "../../packages/core/state/file-lock.js"
 import { Project, Sandbox, startServer, until, write } from "../../packages/testkit/index.js"
 import { gitPause } from "../support/git-pause.js"
 import { Probe } from "../support/probe.js"
@@ -126,14 +128,12 @@ test.each([
   expect([await published("removed", directory), project.events("reset", directory)]).toEqual([[], []])
 })
 
-const entriesLock = () => stored(project, "locks", `${Name.hash("entries")}.lock`)
+let releaseEntries
+const holdEntries = () =>
+  (releaseEntries = FileLock.take(Repository.find(project.directory), stored(project, "locks", Name.hash("entries"))))
 
 test.each([
-  [
-    "after the rename",
-    (d) => () => (mkdirSync(entriesLock()), () => until(() => !existsSync(d))),
-    () => rmdirSync(entriesLock()),
-  ],
+  ["after the rename", (d) => () => (holdEntries(), () => until(() => !existsSync(d))), () => releaseEntries()],
   ["after git's entry", () => inGit("before", "branch?--delete"), () => {}],
   ["after the branch", () => inGit("after", "branch?--delete"), () => {}],
 ])("a remove that is killed %s is finished, with its event", async (step, arrange, meanwhile) => {

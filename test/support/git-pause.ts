@@ -8,7 +8,9 @@ export function gitPause(sandbox: Sandbox) {
   const script = `#!/bin/sh
 pause() {
   [ -e ${folder}/$1 ] && read -r pattern < ${folder}/$1 || return 0
-  case "$PWD $2" in *$pattern*) : > ${folder}/reached; exec sleep 60 ;; esac
+  case "$PWD $2" in *$pattern*) : > ${folder}/reached ;; *) return 0 ;; esac
+  for _ in $(seq 600); do [ -e ${folder}/resume ] && return 0; sleep 0.1; done
+  exit 1
 }
 pause before "$*"
 ${Bun.which("git")} "$@" || exit
@@ -20,6 +22,8 @@ pause after "$*"
     /** `pattern` is a shell pattern for git's working directory and arguments. */
     at: (when: "before" | "after", pattern: string) => writeFileSync(path.join(folder, when), `${pattern}\n`),
     reached: () => until(() => existsSync(path.join(folder, "reached"))),
-    clear: () => ["before", "after", "reached"].forEach((name) => rmSync(path.join(folder, name), { force: true })),
+    resume: () => writeFileSync(path.join(folder, "resume"), ""),
+    clear: () =>
+      ["before", "after", "reached", "resume"].forEach((name) => rmSync(path.join(folder, name), { force: true })),
   }
 }

@@ -102,7 +102,7 @@ const begin = Effect.fnUntraced(function* (
   const made = place.branch?.kind === "new" ? place.branch.name : null
   const intent: Journal.Create = {
     id: Journal.id(now),
-    owner: Owner.self,
+    owner: yield* Owner.of(plan.repository),
     operation: "create",
     step: "checkout",
     restored: options.restore && { snapshot: options.restore.snapshot, directory: options.restore.record.directory },

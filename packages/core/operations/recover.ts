@@ -49,7 +49,8 @@ const settle = Effect.fn("Worktree.recover")(function* (
   seen: Journal.Info,
 ): Host.Steps<void, Scope.Scope> {
   // A live operation has its lock. If its server is dead and the lock is taken, another caller is settling it.
-  if (Owner.dead(seen.owner)) yield* Lock.worktree(repository, seen.record.directory)
+  if (Owner.dead(repository, seen.owner)) yield* Lock.worktree(repository, seen.record.directory)
+  else if (Lock.heldByOldRelease(repository, seen.record.directory)) return
   else if ((yield* Lock.takeWorktree(repository, seen.record.directory)) === "inUse") return
   const intent = yield* Journal.store.read(repository, seen.id)
   if (!intent) return

@@ -91,7 +91,7 @@ export const discard = Effect.fnUntraced(function* (target: Target.Info, options
   const { repository, entry } = target
   const id = Journal.id(yield* Clock.currentTimeMillis)
   const record = yield* Target.describe(target)
-  const begun = { id, owner: Owner.self, operation: "remove", record, reason: options.reason } as const
+  const begun = { id, owner: yield* Owner.of(repository), operation: "remove", record, reason: options.reason } as const
   yield* Journal.store.write(repository, id, { ...begun, step: "snapshot", snapshot: null })
   const intent = yield* Effect.gen(function* () {
     const snapshot = entry

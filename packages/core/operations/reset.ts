@@ -49,7 +49,7 @@ export const run = Effect.fn("Worktree.reset")(function* (input: Input): Host.St
   const record = yield* Target.describe(target)
   const theirs = record.branch !== null && record.branch !== record.ownBranch
   const detach = theirs && record.head !== null && !(yield* Refs.contains(directory, commit, record.head))
-  const begun = { id, owner: Owner.self, operation: "reset", record, commit, detach } as const
+  const begun = { id, owner: yield* Owner.of(repository), operation: "reset", record, commit, detach } as const
   yield* Journal.store.write(repository, id, { ...begun, step: "snapshot", snapshot: null })
   yield* Effect.addFinalizer(() => Effect.ignore(Journal.store.remove(repository, id)))
   const snapshot = yield* Save.ifNeeded({ repository, id, entry, record }, "reset")

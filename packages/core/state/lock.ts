@@ -1,20 +1,20 @@
 export * as Lock from "./lock.js"
 
 import { Effect, Result, type Scope } from "effect"
-import { rmSync, unlinkSync, writeFileSync } from "node:fs"
+import { rmSync, statSync, unlinkSync } from "node:fs"
 import path from "node:path"
-import lockfile from "proper-lockfile"
 import { attempt, type LifecycleError, refuse } from "../error.js"
 import { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
 import { Name } from "../name.js"
 import { logged } from "../report.js"
 import { Paths } from "../system/paths.js"
+import { FileLock } from "./file-lock.js"
 import { Owner } from "./owner.js"
 
 // A hook that reaches its own worktree over HTTP cannot be told from another caller, so no wait may be endless.
 const WAIT_SECONDS = 20
-const STALE_MILLIS = 60_000
+const OLD_STALE_MILLIS = 10 * 60_000
 
 /** What came of one try at a lock. */
 export type Attempt = "acquired" | "inUse"
@@ -24,8 +24,8 @@ export const take = Effect.fnUntraced(function* (
   repository: Repository.Info,
   key: string,
 ): Effect.fn.Return<Attempt, LifecycleError, Scope.Scope> {
-  const release = yield* attempt(() => acquire(repository, Name.hash(key))).pipe(
-    Effect.catch((error) => (error.code === "ELOCKED" ? Effect.undefined : Effect.fail(error))),
+  const release = yield* attempt(() =>
+    FileLock.take(repository, path.join(Repository.makeFolder(repository, "locks"), Name.hash(key))),
   )
   if (release) yield* Effect.addFinalizer(() => attempt(release).pipe(logged("Could not release a lock")))
   return release ? "acquired" : "inUse"
@@ -82,30 +82,30 @@ function wait(
   )
 }
 
-/**
- * Frees the locks of servers that were killed. The library would wait for them to go stale, so a file named for the
- * holder lies beside each lock. Only one contender can unlink that file, so only one breaks the lock.
- */
+/** Deletes the files that killed servers left. Their locks were free already, except for those of 0.1.0. */
 export function freeAbandoned(repository: Repository.Info): void {
   const folder = path.join(repository.state, "locks")
   for (const name of Paths.list(folder)) {
-    const [lock, holder] = name.split("@")
-    if (holder && Owner.dead(holder) && Result.isSuccess(Result.try(() => unlinkSync(path.join(folder, name)))))
-      rmSync(path.join(folder, `${lock}.lock`), { recursive: true, force: true })
+    const file = path.join(folder, name)
+    const [hash, holder] = name.split("@")
+    if (holder) {
+      // 0.1.0 put a file named for the holder beside each lock. Only one contender can unlink it and go on.
+      const lock = path.join(folder, `${hash}.lock`)
+      if ((Owner.dead(repository, holder) || !fresh(lock)) && Result.isSuccess(Result.try(() => unlinkSync(file))))
+        rmSync(lock, { recursive: true, force: true })
+    } else if (!name.endsWith(".lock")) FileLock.clear(repository, file)
+    else if (!fresh(file)) rmSync(file, { recursive: true, force: true })
   }
+  Owner.tidy(repository)
 }
 
-function acquire(repository: Repository.Info, name: string): () => void {
-  const folder = Repository.makeFolder(repository, "locks")
-  const file = path.join(folder, name)
-  if (Paths.exists(`${file}.lock`)) freeAbandoned(repository)
-  // The default on a lost lock is to throw from a timer, which would end the server.
-  const release = lockfile.lockSync(file, { realpath: false, stale: STALE_MILLIS, onCompromised: () => {} })
-  // The holder of a lock that went stale must not pass for this one's.
-  for (const old of Paths.list(folder)) if (old.startsWith(`${name}@`)) rmSync(path.join(folder, old), { force: true })
-  writeFileSync(`${file}@${Owner.self}`, "")
-  return () => {
-    rmSync(`${file}@${Owner.self}`, { force: true })
-    release()
-  }
+/** Whether a server that runs 0.1.0 may have the lock on a worktree. */
+export function heldByOldRelease(repository: Repository.Info, directory: string): boolean {
+  return fresh(path.join(repository.state, "locks", `${Name.hash(Paths.key(directory))}.lock`))
+}
+
+/** A lock of 0.1.0 is a folder, which its holder touches twice a minute. */
+function fresh(folder: string): boolean {
+  const stats = statSync(folder, { throwIfNoEntry: false })
+  return stats !== undefined && Date.now() - stats.mtimeMs < OLD_STALE_MILLIS
 }

@@ -3,11 +3,11 @@ export * as Protection from "./protection.js"
 import { Effect } from "effect"
 import type { Host } from "../../core/host.js"
 import { Target } from "../../core/inventory/target.js"
+import { Presence } from "../../core/state/presence.js"
 import { Paths } from "../../core/system/paths.js"
 import type { Listed, Protection as Reason } from "../../sdk/rpc.js"
 import { Activity } from "../sessions/activity.js"
 import { Pins } from "./pins.js"
-import { Presence } from "./presence.js"
 
 /** A worktree, what is going on in it, and why retention must leave it alone. */
 export interface Info {

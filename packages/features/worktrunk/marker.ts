@@ -32,7 +32,7 @@ export const set = Effect.fnUntraced(
     // Both are noted first, since a crash may come on either side of the write.
     yield* store.write(repository, Name.hash(branch), {
       branch,
-      owner: Owner.self,
+      owner: yield* Owner.of(repository),
       values: [value, ...(current ? [current] : [])],
     })
     yield* config(repository, [key(branch), value])

@@ -52,7 +52,7 @@ export const attach = Effect.fnUntraced(function* (
       yield* show(repository, instance.checkout, checkout)
     }),
   )
-  yield* Marker.clear(repository, (marker) => Owner.dead(marker.owner)).pipe(
+  yield* Marker.clear(repository, (marker) => Owner.dead(repository, marker.owner)).pipe(
     logged("Could not clear old worktrunk markers"),
   )
 })
