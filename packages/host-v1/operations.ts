@@ -12,9 +12,9 @@ import { Reserve } from "../core/operations/create/reserve.js"
 import { Recover } from "../core/operations/recover.js"
 import { Remove } from "../core/operations/remove.js"
 import { Reset } from "../core/operations/reset.js"
-import { Shell } from "../core/process/shell.js"
 import { explain, logged } from "../core/report.js"
 import { Paths } from "../core/system/paths.js"
+import { Commands } from "../features/provisioning/commands.js"
 import { Instances } from "./instances.js"
 import { Project } from "./project.js"
 import type { Seam } from "./seam.js"
@@ -144,7 +144,7 @@ function start(link: Seam.Link, directory: string, extra: string | undefined): E
   return attempt(() => link.project()).pipe(
     Effect.flatMap((project) =>
       Effect.forEach([project?.commands?.start, extra], (command) =>
-        Shell.start(command, directory, link.instance.worktree),
+        Commands.start(command, directory, link.instance.worktree),
       ),
     ),
     logged("worktree start command failed"),

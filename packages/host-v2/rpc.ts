@@ -8,12 +8,12 @@ import type { LifecycleError } from "../core/error.js"
 import { Repository } from "../core/git/repository.js"
 import { Reset } from "../core/operations/reset.js"
 import { Restore } from "../core/operations/restore.js"
-import { Shell } from "../core/process/shell.js"
 import { explain } from "../core/report.js"
 import { Snapshots } from "../core/snapshot/snapshots.js"
 import { Store } from "../core/state/store.js"
 import { Paths } from "../core/system/paths.js"
 import { List } from "../features/list.js"
+import { Commands } from "../features/provisioning/commands.js"
 import { Pins } from "../features/retention/pins.js"
 import { Retention } from "../features/retention/retention.js"
 import type { Refusal, Status, WorktreeRpc } from "../sdk/rpc.js"
@@ -76,7 +76,7 @@ export function handlers(context: Plugin.Context): RpcHandlers<typeof WorktreeRp
 /** As after the host's create, the answer waits for the start command. Its failure cannot undo what has happened. */
 function start(project: Project.Info, directory: string): Effect.Effect<void, LifecycleError> {
   return Server.starting(directory).pipe(
-    Effect.andThen(Shell.start(project.startCommand, directory, project.host.primary)),
+    Effect.andThen(Commands.start(project.startCommand, directory, project.host.primary)),
     Effect.scoped,
     explain((message) => `${directory} is ready, but its start command failed. ${message}`),
   )

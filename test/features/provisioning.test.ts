@@ -156,11 +156,11 @@ describe.each(hosts)("provisioning on OpenCode %d", (host) => {
     expect(await until(() => existsSync(file) && read(file))).toBe("vanished\n")
   })
 
-  test("a failed setup reports its last lines, and teardown runs in the rollback", async () => {
+  test("a failed setup reports its first and last lines, and teardown runs in the rollback", async () => {
     const file = log()
     const project = await t.another({ options: { setup: "seq 1 100; exit 3", teardown: `echo down > ${file}` } })
     const { message } = await failure(project.create("failing"))
-    expect(message).toMatch(/exited with 3\n81\n(\d+\n)+100$/)
+    expect(message).toMatch(/exited with 3\. Its log is .*\.log\n1\n(\d+\n)+.*left out.*\n81\n(\d+\n)+100$/)
     expect([read(file), entries(project)]).toEqual(["down\n", []])
   })
 

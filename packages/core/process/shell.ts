@@ -4,10 +4,11 @@ import { Effect } from "effect"
 import { existsSync } from "node:fs"
 import path from "node:path"
 import { type LifecycleError, refuse } from "../error.js"
+import { Output } from "./output.js"
 import { Runner } from "./runner.js"
 
-const TAIL_LINES = 20
-const LINE_LENGTH = 1000
+/** How many of a command's first lines go to the host's log too. */
+const ECHO_LINES = 50
 
 export interface Input {
   /** What the log and errors call it, such as `setup`. */
@@ -16,6 +17,8 @@ export interface Input {
   readonly cwd: string
   /** The only way values reach a command, so that they stay text. */
   readonly env: Readonly<Record<string, string>>
+  /** The file that gets its output. */
+  readonly log: string | undefined
   /** How long it may take. */
   readonly seconds?: number
   /** Use a login bash, as OpenCode does for a project's start command. */
@@ -25,41 +28,30 @@ export interface Input {
 /** Runs a user's command in a shell and logs its output as it comes. A timeout ends its process group. */
 export const run = Effect.fn("Worktree.command")(function* (input: Input): Effect.fn.Return<void, LifecycleError> {
   const fork = Effect.runForkWith(yield* Effect.context())
-  const decoder = new TextDecoder()
-  const tail: string[] = []
-  let rest = ""
-  const note = (line: string): void => {
-    if (tail.push(line.slice(0, LINE_LENGTH)) > TAIL_LINES) tail.shift()
-    fork(Effect.logInfo(`worktree ${input.label}: ${tail.at(-1)}`, { directory: input.cwd }))
+  const output = Output.open(input.log)
+  let echoed = 0
+  const echo = (lines: readonly string[]): void => {
+    for (const line of lines.slice(echoed, ECHO_LINES))
+      if (line) fork(Effect.logInfo(`worktree ${input.label}: ${line}`, { directory: input.cwd }))
+    echoed = Math.max(echoed, lines.length)
   }
+  const timer = setInterval(() => echoed < ECHO_LINES && echo(output.first().slice(0, -1)), 200)
+  output.note(`${input.label}: ${input.command}`)
   const result = yield* Runner.run({
     ...invocation(input),
     cwd: input.cwd,
     env: input.env,
     seconds: input.seconds ?? Infinity,
     group: true,
-    output: (chunk) => {
-      const lines = (rest + decoder.decode(chunk, { stream: true })).split(/\r\n?|\n/)
-      rest = lines.pop()?.slice(0, LINE_LENGTH) ?? ""
-      lines.forEach(note)
-    },
-  })
-  if (rest) note(rest)
-  if (Runner.code(result) === 0) return
+    output: output.add,
+  }).pipe(Effect.ensuring(Effect.sync(() => clearInterval(timer))))
+  echo(output.first())
   const why = Runner.describe(result.ending) + (result.ending.kind === "timedOut" ? " (option hookTimeout)" : "")
-  return yield* refuse("command", [`The ${input.label} command \`${input.command}\` ${why}`, ...tail].join("\n"))
+  const written = output.note(`${input.label} ${why}`)
+  if (Runner.code(result) === 0) return
+  const what = `The ${input.label} command \`${input.command}\` ${why}${written ? `. Its log is ${input.log}` : ""}`
+  return yield* refuse("command", [what, ...output.excerpt()].join("\n"))
 })
-
-/** Runs a project's start command the way OpenCode does. */
-export function start(
-  command: string | undefined,
-  directory: string,
-  source: string,
-): Effect.Effect<void, LifecycleError> {
-  if (!command?.trim()) return Effect.void
-  const env = { OPENCODE_WORKTREE_BASE: source, OPENCODE_WORKTREE_PATH: directory }
-  return run({ label: "start", command, cwd: directory, env, login: true })
-}
 
 /** People write for the shell that they type in, so bash is taken where there is one. */
 function invocation({ command, login }: Input): Pick<Runner.Input, "program" | "args" | "shell"> {

@@ -1,0 +1,42 @@
+import { readFileSync } from "node:fs"
+import { setTimeout } from "node:timers/promises"
+import { startServer } from "../packages/testkit/index.js"
+import { time } from "./measure.js"
+
+const commands = {
+  "20 MB of lines": "yes 'a line of output' | head -c 20000000",
+  "1 GB with no newline": "head -c 1000000000 /dev/zero",
+}
+
+/** What a loud `setup` costs the server. It reads Linux's /proc. */
+export interface Cost {
+  readonly output: string
+  readonly createMillis: number
+  /** The longest that another request waited meanwhile. */
+  readonly stallMillis: number
+  /** The most that the server's resident memory grew by. The target is 50. */
+  readonly addedMB: number
+}
+
+/** Measures each kind of output, after a quiet create has warmed the server up. */
+export async function output(): Promise<Cost[]> {
+  await using server = await startServer()
+  const resident = (): number =>
+    Number(readFileSync(`/proc/${server.pid}/status`, "utf8").match(/VmRSS:\s+(\d+)/)?.[1]) / 1024
+  const costs: Cost[] = []
+  for (const [name, command] of Object.entries(commands)) {
+    const project = await server.project({ options: { setup: `[ $OPENCODE_WORKTREE_NAME = quiet ] || ${command}` } })
+    await project.create("quiet")
+    const before = resident()
+    let [peak, stallMillis] = [before, 0]
+    const state = { done: false }
+    const create = time(() => project.create("loud")).finally(() => (state.done = true))
+    while (!state.done) {
+      stallMillis = Math.max(stallMillis, await time(() => project.rows()))
+      peak = Math.max(peak, resident())
+      await setTimeout(25)
+    }
+    costs.push({ output: name, createMillis: await create, stallMillis, addedMB: peak - before })
+  }
+  return costs
+}
