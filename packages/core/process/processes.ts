@@ -8,6 +8,7 @@ import { Runner } from "./runner.js"
 export interface Info {
   readonly pid: number
   readonly parent: number
+  readonly group: number
   readonly name: string
   readonly cwd: string
   /** Whether it has a controlling terminal. */
@@ -69,8 +70,10 @@ export const stop = Effect.fnUntraced(function* (
 
 function stat(pid: number): (Omit<Info, "cwd"> & { readonly state: string }) | undefined {
   const text = Result.getOrUndefined(Result.try(() => readFileSync(`/proc/${pid}/stat`, "utf8")))
-  const [, name, state, parent, terminal] = text?.match(/^\d+ \((.*)\) (\S) (\d+) \S+ \S+ (\S+)/s) ?? []
-  return name && state ? { pid, name, state, parent: Number(parent), terminal: terminal !== "0" } : undefined
+  const [, name, state, parent, group, terminal] = text?.match(/^\d+ \((.*)\) (\S) (\d+) (\d+) \S+ (\S+)/s) ?? []
+  return name && state
+    ? { pid, name, state, parent: Number(parent), group: Number(group), terminal: terminal !== "0" }
+    : undefined
 }
 
 const fromLsof = Effect.fnUntraced(function* (
@@ -79,9 +82,15 @@ const fromLsof = Effect.fnUntraced(function* (
   // Both programs exit with 1 when a process ends while they look, so only their output counts.
   const output = (program: string, args: readonly string[]): Effect.Effect<string> =>
     Effect.map(Runner.run({ program, args, cwd: "/", seconds: 10 }), ({ stdout }) => stdout.toString())
-  const listed = (yield* output("lsof", ["-w", "-d", "cwd", "-F", "pRcn"])).split(/^p/m).flatMap((block) => {
+  const listed = (yield* output("lsof", ["-w", "-d", "cwd", "-F", "pgRcn"])).split(/^p/m).flatMap((block) => {
     const field = (letter: string): string => block.match(new RegExp(`\n${letter}(.*)`))?.[1] ?? ""
-    const found = { pid: parseInt(block), parent: Number(field("R")), name: field("c"), cwd: field("n") }
+    const found = {
+      pid: parseInt(block),
+      parent: Number(field("R")),
+      group: Number(field("g")),
+      name: field("c"),
+      cwd: field("n"),
+    }
     return found.cwd.startsWith("/") && wanted(found.pid, found.cwd) ? [found] : []
   })
   return yield* Effect.forEach(listed, (found) =>

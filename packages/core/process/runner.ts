@@ -1,7 +1,8 @@
 export * as Runner from "./runner.js"
 
-import { Effect } from "effect"
+import { Effect, Exit } from "effect"
 import { type ChildProcess, spawn } from "node:child_process"
+import { Groups } from "./groups.js"
 
 // Every program that the plugin starts goes through here, so none can hang the server or fill its memory.
 
@@ -25,6 +26,8 @@ export interface Input {
   readonly shell?: boolean | undefined
   /** Gives it a process group and no terminal, so that it can ask no question and its children are ended with it. */
   readonly group?: boolean | undefined
+  /** With `group`: what it leaves in the background ends at once if it fails, and otherwise with the server. */
+  readonly ownsBackground?: boolean | undefined
   /** Takes both outputs as they come, in place of keeping them. */
   readonly output?: ((chunk: Buffer) => void) | undefined
   /** More standard output than this ends it. */
@@ -46,10 +49,11 @@ export interface Result {
   readonly stderr: Buffer
 }
 
-/** Runs a program to its end. A timeout or an interruption kills it. */
+/** Runs a program to its end. A timeout or an interruption kills it, and so does the server's end if it has a group. */
 export const run = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<Result> {
   const stdout = collector(input.maxBytes ?? MAX_STDOUT)
   const stderr = collector(MAX_STDERR)
+  let settle: ((ending?: Ending) => void) | undefined
   const ending = yield* Effect.callback<Ending>((resume) => {
     const end = (ending: Ending): void => resume(Effect.succeed(ending))
     const child = spawn(input.program, input.args, {
@@ -60,6 +64,13 @@ export const run = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<
       windowsHide: true,
       stdio: [input.stdin ? "pipe" : "ignore", "pipe", "pipe"],
     })
+    const watch = input.group && child.pid !== undefined ? Groups.watch(child.pid) : undefined
+    settle = (ending) => {
+      const succeeded = ending?.kind === "exited" && ending.code === 0
+      if (input.ownsBackground && succeeded) return watch?.linger()
+      if (input.ownsBackground && watch) kill(child, input)
+      watch?.release()
+    }
     const keep = (chunk: Buffer): void => {
       stdout.add(chunk)
       if (!stdout.full()) return
@@ -74,6 +85,7 @@ export const run = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<
     whenEnded(child, end)
     return Effect.sync(() => kill(child, input))
   }).pipe(
+    Effect.onExit((exit) => Effect.sync(() => settle?.(Exit.isSuccess(exit) ? exit.value : undefined))),
     Effect.catchDefect((error) => Effect.succeed<Ending>({ kind: "notStarted", message: Object(error).message })),
     Effect.timeoutOrElse({
       duration: input.seconds * 1000,

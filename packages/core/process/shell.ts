@@ -25,7 +25,7 @@ export interface Input {
   readonly login?: boolean
 }
 
-/** Runs a user's command in a shell and logs its output as it comes. A timeout ends its process group. */
+/** Runs a user's command in a shell and logs its output as it comes. A failure or a timeout ends its process group. */
 export const run = Effect.fn("Worktree.command")(function* (input: Input): Effect.fn.Return<void, LifecycleError> {
   const fork = Effect.runForkWith(yield* Effect.context())
   const output = Output.open(input.log)
@@ -43,6 +43,7 @@ export const run = Effect.fn("Worktree.command")(function* (input: Input): Effec
     env: input.env,
     seconds: input.seconds ?? Infinity,
     group: true,
+    ownsBackground: true,
     output: output.add,
   }).pipe(Effect.ensuring(Effect.sync(() => clearInterval(timer))))
   echo(output.first())

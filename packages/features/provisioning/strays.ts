@@ -4,6 +4,7 @@ import { Effect } from "effect"
 import type { LifecycleError } from "../../core/error.js"
 import type { Options } from "../../core/options.js"
 import { Eviction } from "../../core/process/eviction.js"
+import { Groups } from "../../core/process/groups.js"
 import { Processes } from "../../core/process/processes.js"
 import type { Worktrees } from "../../sdk/effect.js"
 
@@ -17,8 +18,8 @@ const handle = Effect.fnUntraced(function* (directory: string, stop: boolean): E
   const strays = (yield* Processes.inside(directory)).filter(
     (item) => item.parent !== process.pid && item.pid !== process.ppid,
   )
-  // One with a terminal is somebody's shell or editor.
-  const spared = strays.filter((item) => !stop || item.terminal)
+  // What our own commands left always goes. One with a terminal is somebody's shell or editor.
+  const spared = strays.filter((item) => !Groups.lingers(item.group) && (!stop || item.terminal))
   const stopping = strays.filter((item) => !spared.includes(item))
   if (spared.length > 0)
     yield* Effect.logWarning(
