@@ -34,6 +34,11 @@ export function workingDirectory(pid: number): string | undefined {
   return Result.getOrUndefined(Result.try(() => readlinkSync(`/proc/${pid}/cwd`).replace(/ \(deleted\)$/, "")))
 }
 
+/** A process's parent, on systems that tell cheaply. */
+export function parentOf(pid: number): number | undefined {
+  return stat(pid)?.parent
+}
+
 /** Whether a process is running. One that has exited and waits to be reaped is not. */
 export function alive(pid: number): boolean {
   const probe = Result.try(() => process.kill(pid, 0))

@@ -3,6 +3,7 @@ export * as Strays from "./strays.js"
 import { Effect } from "effect"
 import type { LifecycleError } from "../../core/error.js"
 import type { Options } from "../../core/options.js"
+import { Clients } from "../../core/process/clients.js"
 import { Eviction } from "../../core/process/eviction.js"
 import { Groups } from "../../core/process/groups.js"
 import { Processes } from "../../core/process/processes.js"
@@ -18,12 +19,15 @@ const handle = Effect.fnUntraced(function* (directory: string, stop: boolean): E
   const strays = (yield* Processes.inside(directory)).filter(
     (item) => item.parent !== process.pid && item.pid !== process.ppid,
   )
+  const asking = Clients.among(stop ? strays.map((item) => item.pid) : [])
   // What our own commands left always goes. One with a terminal is somebody's shell or editor.
-  const spared = strays.filter((item) => !Groups.lingers(item.group) && (!stop || item.terminal))
+  const spared = strays.filter(
+    (item) => !Groups.lingers(item.group) && (!stop || item.terminal || asking.has(item.pid)),
+  )
   const stopping = strays.filter((item) => !spared.includes(item))
   if (spared.length > 0)
     yield* Effect.logWarning(
-      `Still working inside ${directory}: ${names(spared)}. The option stopProcesses ends those that have no terminal.`,
+      `Still working inside ${directory}: ${names(spared)}. The option stopProcesses ends those that have no terminal and no connection to this server.`,
     )
   if (stopping.length === 0) return
   yield* Effect.logInfo(`Stopping what works inside ${directory}: ${names(stopping)}`)
