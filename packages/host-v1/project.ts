@@ -35,7 +35,7 @@ export const open = Effect.fnUntraced(function* (
       listed.includes(directory) === (how === "addSandbox")
         ? Effect.void
         : attempt(() => caller.sandbox(how, directory)),
-    ).pipe(Server.state.inventory.withPermit)
+    ).pipe(Server.inventory(project.id).withPermit)
   return {
     projectID: project.id,
     primary,

@@ -15,16 +15,23 @@ interface State {
   /** The disposals under way, each with its directory, or undefined if it is of every instance. */
   readonly disposals: Map<Promise<void>, string | undefined>
   /** The host reads a project's sandboxes and writes them back, so two changes at once would lose one. */
-  readonly inventory: Semaphore.Semaphore
+  readonly inventories: Map<string, Semaphore.Semaphore>
   /** A workspace is named in one call and created in another. Its plan waits here, by directory. */
   readonly plans: Map<string, Plan.Info>
 }
 
 /** What outlives an instance, and is shared by the server's projects. */
-export const state = shared<State>("host-v1/v1", () => ({
+export const state = shared<State>("host-v1/v2", () => ({
   options: new Map(),
   instances: new Map(),
   disposals: new Map(),
-  inventory: Semaphore.makeUnsafe(1),
+  inventories: new Map(),
   plans: new Map(),
 }))
+
+/** The turn to change one project's inventory. Projects do not wait for each other. */
+export function inventory(projectID: string): Semaphore.Semaphore {
+  const semaphore = state.inventories.get(projectID) ?? Semaphore.makeUnsafe(1)
+  state.inventories.set(projectID, semaphore)
+  return semaphore
+}

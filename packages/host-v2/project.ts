@@ -175,7 +175,7 @@ export function refreshWith(
   const refresh = Effect.suspend(() =>
     original(seam.Worktree, "refresh")({ projectID }, { directory: canonical, get: () => settings }),
   )
-  return Server.state.inventory.withPermit(refresh).pipe(Effect.mapError(toError))
+  return Server.inventory(projectID).withPermit(refresh).pipe(Effect.mapError(toError))
 }
 
 /** A strategy that only lists. */

@@ -22,7 +22,7 @@ interface State {
   /** By the Location's directory. A project is patched while its primary checkout has one. */
   readonly bindings: Map<string, Binding>
   /** Keeps a refresh that has already seen a worktree from putting back the row that its removal drops. */
-  readonly inventory: Semaphore.Semaphore
+  readonly inventories: Map<string, Semaphore.Semaphore>
   /** What to do when the host has stored a new row, by the fiber that is storing it. */
   readonly storing: WeakMap<Fiber.Fiber<unknown, unknown>, Effect.Effect<void>>
   /** The Buses that are being listened to. */
@@ -33,9 +33,9 @@ interface State {
 }
 
 /** What outlives a reload of the plugin, and is shared by the server's projects. */
-export const state = shared<State>("host-v2/v2", () => ({
+export const state = shared<State>("host-v2/v3", () => ({
   bindings: new Map(),
-  inventory: Semaphore.makeUnsafe(1),
+  inventories: new Map(),
   storing: new WeakMap(),
   listening: new WeakSet(),
   starting: new Set(),
@@ -47,4 +47,11 @@ export function starting(directory: string): Effect.Effect<void, never, Scope.Sc
     state.starting.add(directory)
     return Effect.addFinalizer(() => Effect.sync(() => state.starting.delete(directory)))
   })
+}
+
+/** The turn to change one project's inventory. Projects do not wait for each other. */
+export function inventory(projectID: string): Semaphore.Semaphore {
+  const semaphore = state.inventories.get(projectID) ?? Semaphore.makeUnsafe(1)
+  state.inventories.set(projectID, semaphore)
+  return semaphore
 }
