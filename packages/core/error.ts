@@ -2,14 +2,30 @@ import { Data, Effect } from "effect"
 import type { Reason } from "../schema/reason.js"
 
 /** A refused or failed operation. The message says what happened, what was left as it was, and what to do. */
-export class LifecycleError extends Data.TaggedError("LifecycleError")<{
+export class LifecycleError extends Data.TaggedError("LifecycleError")<Fields> {
+  constructor(fields: Fields) {
+    super({ ...fields, message: printable(fields.message) })
+  }
+}
+
+interface Fields {
   readonly reason: Reason
   readonly message: string
   /** The same request with `force` would go ahead. */
   readonly forceRequired?: boolean
   /** The system's error code, such as `EBUSY`. */
   readonly code?: string
-}> {}
+}
+
+/** Escapes the characters that a terminal would obey, and those that reorder text. Line ends and indents stay. */
+export function printable(text: string): string {
+  return text.replace(/\r\n|(?<=\n)\t+|[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (found, at: number) => {
+    if (found.endsWith("\n")) return "\n"
+    if (found.startsWith("\t") && text[at - 1] === "\n") return found
+    const code = found.charCodeAt(0).toString(16)
+    return code.length > 2 ? `\\u${code}` : `\\x${code.padStart(2, "0")}`
+  })
+}
 
 const systemReasons: Readonly<Record<string, Reason>> = {
   ENOSPC: "space",

@@ -1,6 +1,6 @@
-import { Cause, Effect } from "effect"
+import { Cause, Effect, Logger } from "effect"
 import type { Reason } from "../schema/reason.js"
-import { LifecycleError, toError } from "./error.js"
+import { LifecycleError, printable, toError } from "./error.js"
 
 /** Makes any failure or defect a `LifecycleError`. `rewrite` can add what was left and what to do. */
 export function explain(rewrite: (message: string) => string = (message) => message, blame?: Reason) {
@@ -14,6 +14,22 @@ export function explain(rewrite: (message: string) => string = (message) => mess
         forceRequired: error.forceRequired,
       })
     })
+}
+
+/** Escapes control characters in all that an effect logs. Each host puts this around the plugin's work. */
+export function printableLogs<A, E, R>(effect: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> {
+  const escaping = (logger: Logger.Logger<unknown, unknown>): Logger.Logger<unknown, unknown> =>
+    Logger.make((entry) => {
+      const message = [entry.message].flat().map((part) => (typeof part === "string" ? printable(part) : part))
+      return logger.log({ ...entry, message })
+    })
+  return Effect.withFiber((fiber) =>
+    Effect.provideService(
+      effect,
+      Logger.CurrentLoggers,
+      new Set(Array.from(fiber.getRef(Logger.CurrentLoggers), escaping)),
+    ),
+  )
 }
 
 /** Logs a failure and goes on, for a step that must not stop the operation around it. */

@@ -3,6 +3,7 @@ export * as Project from "./project.js"
 import { Effect, Logger } from "effect"
 import { attempt, type LifecycleError } from "../core/error.js"
 import type { Host } from "../core/host.js"
+import { printableLogs } from "../core/report.js"
 import { Paths } from "../core/system/paths.js"
 import { Plugins } from "../features/plugins.js"
 import { Hooks } from "./hooks.js"
@@ -66,7 +67,7 @@ export function promise<A, E>(log: Seam.Link["log"], effect: Effect.Effect<A, E>
   const logger = Logger.make(({ logLevel, message }) =>
     log(logLevel === "Info" || logLevel === "Error" ? logLevel : "Warn", message),
   )
-  return Effect.runPromise(Effect.provide(effect, Logger.layer([logger])))
+  return Effect.runPromise(Effect.provide(printableLogs(effect), Logger.layer([logger])))
 }
 
 /** The host lists every checkout of the project that it has opened as a sandbox, other clones among them. */

@@ -3,7 +3,7 @@ import { type Context, Deferred, Effect, Scope, Stream } from "effect"
 import { toError } from "../core/error.js"
 import { Refresh } from "../core/operations/refresh.js"
 import { Options } from "../core/options.js"
-import { logged } from "../core/report.js"
+import { logged, printableLogs } from "../core/report.js"
 import { Plugins } from "../features/plugins.js"
 import { Registry } from "../sdk/registry.js"
 import { WorktreeRpc } from "../sdk/rpc.js"
@@ -68,7 +68,7 @@ export const effect = Effect.fnUntraced(function* (
   )
   yield* attachFeatures(context, options)
   if (location.directory === primaryOf(location)) yield* asPrimary
-})
+}, printableLogs)
 
 function bind(directory: string, binding: Server.Binding): Effect.Effect<void, never, Scope.Scope> {
   const { bindings } = Server.state

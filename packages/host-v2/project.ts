@@ -7,7 +7,7 @@ import { Repository } from "../core/git/repository.js"
 import { Host } from "../core/host.js"
 import { Primary } from "../core/inventory/primary.js"
 import { Recover } from "../core/operations/recover.js"
-import { explain } from "../core/report.js"
+import { explain, printableLogs } from "../core/report.js"
 import { Plugins } from "../features/plugins.js"
 import { Activity } from "../features/sessions/activity.js"
 import { original } from "../patching/wrap.js"
@@ -144,12 +144,12 @@ export function use<A>(
       `${location.project.canonical} is not a git repository with worktree-lifecycle in its configuration. ` +
         "Nothing was changed. Send the request to a directory of a project that is.",
     )
-  }).pipe(detached, explain())
+  }).pipe(printableLogs, detached, explain())
 }
 
 /** Runs an operation in an open project, after settling any that a crash cut short. */
 export function run<A>(project: Info, operation: Host.Step<A, Activity.Service>): Effect.Effect<A, LifecycleError> {
-  return Recover.before(project.host, provide(project, operation))
+  return printableLogs(Recover.before(project.host, provide(project, operation)))
 }
 
 /** Runs a step in an open project, and nothing else. */
@@ -157,6 +157,7 @@ export function provide<A>(project: Info, step: Host.Step<A, Activity.Service>):
   return step.pipe(
     Effect.provideService(Activity.Service, activityOf(project.seam, project.host.projectID)),
     Effect.provideService(Host.Service, project.host),
+    printableLogs,
   )
 }
 

@@ -1,9 +1,10 @@
 export * as Instruction from "./instruction.js"
 
 import { Effect } from "effect"
-import { type LifecycleError, refuse } from "../../core/error.js"
+import { type LifecycleError, printable, refuse } from "../../core/error.js"
 import { Entry } from "../../core/git/entry.js"
 import { Head } from "../../core/git/head.js"
+import { Refs } from "../../core/git/refs.js"
 import { Repository } from "../../core/git/repository.js"
 import { Record } from "../../core/state/record.js"
 import { Paths } from "../../core/system/paths.js"
@@ -21,12 +22,24 @@ export const text = Effect.fnUntraced(function* (
   const { branch } = yield* Head.read(entry.gitdir)
   const port = record && (yield* Ports.of(repository, record.slug))
   const on = branch === null ? "on a detached HEAD (create a branch before you push)" : `on the branch ${branch}`
-  return [
-    `You are in a git worktree at ${entry.directory}, ${on}${record?.base ? `, started from ${record.base}` : ""}.`,
-    `Work here, not in the primary checkout at ${instance.primary}.`,
-    ...(port ? [`Ports ${port} to ${port + Ports.COUNT - 1} are reserved for this worktree's servers.`] : []),
-  ].join(" ")
+  const base = record?.base && (yield* isName(instance.checkout, record.base)) ? record.base : undefined
+  return printable(
+    [
+      `You are in a git worktree at ${entry.directory}, ${on}${base ? `, started from ${base}` : ""}.`,
+      `Work here, not in the primary checkout at ${instance.primary}.`,
+      ...(port ? [`Ports ${port} to ${port + Ports.COUNT - 1} are reserved for this worktree's servers.`] : []),
+    ].join(" "),
+  )
 })
+
+/** A record can hold any revision as it was typed, and one such as `HEAD^{/.|words}` carries free text. */
+function isName(checkout: string, base: string): Effect.Effect<boolean> {
+  if (/^[0-9a-f]{4,64}$/.test(base)) return Effect.succeed(true)
+  return Refs.named(checkout, base).pipe(
+    Effect.map((found) => `/${found?.ref ?? ""}`.endsWith(`/${base}`)),
+    Effect.orElseSucceed(() => false),
+  )
+}
 
 /**
  * Refuses a directory that is what is left of a worktree. When that lies inside another checkout, git and the host
