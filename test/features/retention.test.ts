@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { existsSync, symlinkSync } from "node:fs"
+import { existsSync, rmSync, symlinkSync } from "node:fs"
 import path from "node:path"
 import { Project, startServer, until, write } from "../../packages/testkit/index.js"
 import { session } from "../support/model.js"
@@ -13,7 +13,9 @@ const names = (directories) => directories.map((directory) => path.basename(dire
 test("cleanup keeps the most recently used, and removes the rest with a snapshot; a dry run only says so", async () => {
   const project = await t.another()
   const made = {}
-  for (const name of ["committed", "talked", "old", "dirty", "new"]) made[name] = await project.create(name)
+  for (const name of ["committed", "talked", "old", "dirty"]) made[name] = await project.create(name)
+  write(made.dirty, { "draft.txt": "draft" })
+  made.new = await project.create("new")
   // A reflog counts whole seconds.
   const second = Math.ceil(Date.now() / 1000)
   await until(() => Date.now() > second * 1000 + 50)
@@ -21,7 +23,6 @@ test("cleanup keeps the most recently used, and removes the rest with a snapshot
   await session(project, made.talked)
   // This rewrites every reflog, which is no use of a worktree.
   project.git("gc", "--quiet")
-  write(made.dirty, { "draft.txt": "draft" })
   expect((await project.rpc("cleanup")).removed).toEqual([])
 
   await t.configure(project, { keep: 3 })
@@ -105,4 +106,17 @@ test("cleanup with `only` removes no other, and takes any spelling of a path", a
     removed: [named],
     kept: [{ directory: other, protectedBy: [] }],
   })
+})
+
+test("an edit from outside counts as use: a change, a deletion, or a file deep in an untracked folder", async () => {
+  const project = await t.another({ files: { "src/deep/a": "" } })
+  const made = {}
+  for (const name of ["changed", "deleted", "untracked"]) made[name] = await project.create(name)
+  write(made.untracked, { "notes/deep/plan": "" })
+  for (const name of ["idle", "idler", "idlest"]) await project.create(name)
+  await t.configure(project, { keep: 3 })
+  write(made.changed, { "src/deep/a": "edited" })
+  rmSync(path.join(made.deleted, "src/deep"), { recursive: true })
+  write(made.untracked, { "notes/deep/plan": "edited" })
+  expect(names((await project.rpc("cleanup", { dryRun: true })).removed)).toEqual(["idle", "idler", "idlest"])
 })

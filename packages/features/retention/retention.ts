@@ -11,6 +11,7 @@ import { Paths } from "../../core/system/paths.js"
 import type { Worktrees } from "../../sdk/effect.js"
 import type { Cleanup, Protection as Reason } from "../../sdk/rpc.js"
 import { Activity } from "../sessions/activity.js"
+import { Edits } from "./edits.js"
 import { Protection } from "./protection.js"
 
 const MINUTE = 60_000
@@ -36,14 +37,22 @@ export const cleanup = Effect.fn("Worktree.cleanup")(function* (input: Input): H
   ]
   const sessions = yield* activity.sessions
   const worktrees = (yield* Protection.survey()).filter(({ target }) => Target.state(target) === "live")
+  const candidates = worktrees.filter((item) => item.protectedBy.length === 0)
+  const { keep = Infinity } = host.options
+  // Finding the last use runs git in each worktree, which is wasted if all of them stay, or none.
+  const ranked = keep > 0 && keep < candidates.length
   const unprotected = yield* Effect.forEach(
-    worktrees.filter((item) => item.protectedBy.length === 0),
-    ({ target }) => Effect.map(lastUsed(target, sessions), (used) => ({ directory: target.directory, used })),
+    candidates,
+    ({ target }) =>
+      Effect.map(ranked ? lastUsed(target, sessions) : Effect.succeed(0), (used) => ({
+        directory: target.directory,
+        used,
+      })),
     { concurrency: 4 },
   )
   const spare = unprotected
     .toSorted((left, right) => right.used - left.used)
-    .slice(host.options.keep ?? Infinity)
+    .slice(keep)
     .map((item) => item.directory)
 
   const result: Cleanup = { removed: [], kept: [] }
@@ -119,15 +128,21 @@ const remove = Effect.fnUntraced(function* (
   return reasons.length > 0 ? { protectedBy: [...reasons] } : { protectedBy: [], error: outcome.failure.message }
 })
 
-/** The latest of: its creation, a move of its HEAD, and anything in one of its sessions. */
+/** The latest of: its creation, a move of its HEAD, an edit, and anything in one of its sessions. */
 const lastUsed = Effect.fnUntraced(function* (
   target: Target.Info,
   sessions: readonly Activity.Session[],
 ): Effect.fn.Return<number> {
   const moved = target.entry ? yield* headMoved(target.entry.gitdir) : 0
+  const edited = target.entry
+    ? yield* Edits.latest(target.directory, target.record?.source ?? target.repository.checkout)
+    : 0
   return sessions
     .filter((session) => Paths.contains(target.directory, session.directory))
-    .reduce((latest, session) => Math.max(latest, session.updated), Math.max(target.record?.created ?? 0, moved))
+    .reduce(
+      (latest, session) => Math.max(latest, session.updated),
+      Math.max(target.record?.created ?? 0, moved, edited),
+    )
 })
 
 /** Asks git, since `git gc` rewrites the reflog's file and a reftable has none. Without a reflog it is 0. */
