@@ -3,11 +3,12 @@ export * as Operations from "./operations.js"
 import { Deferred, Effect, Fiber, type Scope } from "effect"
 import { randomUUID } from "node:crypto"
 import path from "node:path"
-import type { LifecycleError } from "../core/error.js"
+import { LifecycleError } from "../core/error.js"
 import { Host } from "../core/host.js"
 import { Create } from "../core/operations/create.js"
 import { Plan } from "../core/operations/create/plan.js"
 import { Refresh } from "../core/operations/refresh.js"
+import { Remove } from "../core/operations/remove.js"
 import { original } from "../patching/wrap.js"
 import type { Made } from "../schema/payload.js"
 import { Project } from "./project.js"
@@ -82,6 +83,19 @@ export const asStrategy = Effect.fnUntraced(function* (
   yield* Server.starting(worktree.directory)
   return worktree
 })
+
+/** Removes a worktree. Where the host does not show its sessions, one may be running, so that takes force. */
+export function remove(
+  project: Project.Info,
+  { directory, force }: Pick<Remove.Input, "directory" | "force">,
+): Effect.Effect<void, LifecycleError> {
+  const blind = force ? undefined : project.seam.off.reset
+  const message =
+    `Cannot remove ${directory}: the plugin cannot tell whether a session is running in it, as ${blind}. ` +
+    "Nothing was changed. With force, its work is saved in a snapshot and it is removed, but no session is interrupted."
+  const veto = blind ? Effect.fail(new LifecycleError({ reason: "session", message, forceRequired: true })) : undefined
+  return Project.run(project, Remove.run({ directory, force, veto }))
+}
 
 /** Runs inside the host's `Bus.publish`, in the fiber that publishes. */
 export function listener(event: { readonly type: string }): Effect.Effect<void> {

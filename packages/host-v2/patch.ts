@@ -3,7 +3,6 @@ export * as Patch from "./patch.js"
 import { type Context, Effect } from "effect"
 import path from "node:path"
 import { z } from "zod"
-import { Remove } from "../core/operations/remove.js"
 import { wrap } from "../patching/wrap.js"
 import { Registry } from "../sdk/registry.js"
 import { Evict } from "./evict.js"
@@ -61,7 +60,7 @@ function apply(context: Context.Context<never>): void {
           input.projectID,
           current,
           () => stock(input, current),
-          (project) => Project.run(project, Remove.run(input)),
+          (project) => Operations.remove(project, input),
         ),
     )
   if (!seam.off.refresh)
@@ -82,7 +81,8 @@ function route<A>(
   patched: (project: Project.Info) => Effect.Effect<A, unknown>,
 ): Effect.Effect<A, unknown> {
   const call = { current, directory: current?.directory, hooks: Registry.calling() }
-  return Project.open(seam, projectID, call).pipe(
+  // This request may have the services for eviction, which the patch can be applied without.
+  return Effect.suspend(() => Project.open(complete() ?? seam, projectID, call)).pipe(
     Effect.flatMap((project) => (project ? Effect.map(patched(project), (value) => ({ value })) : Effect.undefined)),
     Project.detached,
     Effect.flatMap((outcome) => (outcome ? Effect.succeed(outcome.value) : stock())),
@@ -121,7 +121,7 @@ function decorate(seam: Seam.Info | undefined, primary: string, settings: Seam.S
       opened(
         "remove",
         () => strategy.remove(input),
-        (project) => Project.detached(Project.run(project, Remove.run(input))),
+        (project) => Project.detached(Operations.remove(project, input)),
       ),
     list: (directory) =>
       opened(

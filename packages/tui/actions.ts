@@ -60,7 +60,9 @@ export async function remove(scene: Scene, worktree: Listed): Outcome {
   const { name, directory } = worktree
   if (directory === project.here)
     throw new Error(`You are working in ${name}, so it was left as it is. Move elsewhere with /worktrees first.`)
-  const stops = `Its MCP servers and terminals are stopped. ${DISCARDS}`
+  const { patches } = project.status
+  if (!patches.remove?.applied) return removeUnsaved(scene, worktree)
+  const stops = `Its MCP servers and terminals are ${patches.eviction?.applied ? "" : "not "}stopped. ${DISCARDS}`
   if (!(await confirm(scene, `Remove ${name}?`, stops, "remove"))) return undefined
   // The host's route answers with nothing, so the snapshot is the one that was not there before.
   const snapshots = async (): Promise<string[]> =>
@@ -69,9 +71,22 @@ export async function remove(scene: Scene, worktree: Listed): Outcome {
     )
   return forcible(scene, `Removing ${name}`, async (force) => {
     const before = await snapshots()
-    await project.remove(directory, force)
+    const branch = await project.remove(directory, force)
+    const kept = branch ? ` The branch ${branch} was kept.` : ""
     const snapshot = (await snapshots()).find((id) => !before.includes(id))
-    return `Removed ${name}. ${snapshot ? Words.saved(snapshot) : Words.unsaved(worktree)}`
+    return `Removed ${name}. ${snapshot ? Words.saved(snapshot) : Words.unsaved(worktree)}${kept}`
+  })
+}
+
+/** With the removal patch off, the host's own removal runs. */
+async function removeUnsaved(scene: Scene, { name, directory }: Listed): Outcome {
+  const loses =
+    "No snapshot is saved, as the remove patch is off. " +
+    "Ignored files such as .env, commits on no branch and, with force, uncommitted changes are lost for good."
+  if (!(await confirm(scene, `Remove ${name}?`, loses, "remove"))) return undefined
+  return forcible(scene, `Removing ${name}`, async (force) => {
+    await scene.project.remove(directory, force)
+    return `Removed ${name}, with no snapshot.`
   })
 }
 

@@ -36,7 +36,16 @@ async function round(context: Plugin.Context): Promise<boolean> {
     ]),
     value: (): Actions.Outcome => manage(scene, worktree),
   }))
-  const chosen = await scene.dialog.select({ title: TITLE, options: [...rows, ...actions] })
+  const warnings = Words.warnings(project.status)
+  const warning = {
+    title: `Warning: ${warnings.length} ${warnings.length === 1 ? "problem" : "problems"}`,
+    description: "Choose this for the details",
+    value: async (): Actions.Outcome => Words.lines(warnings),
+  }
+  const chosen = await scene.dialog.select({
+    title: TITLE,
+    options: [...(warnings.length > 0 ? [warning] : []), ...rows, ...actions],
+  })
   if (!chosen) return false
   await chosen(scene).then(
     (message) => (message ? scene.dialog.alert({ title: TITLE, message }) : undefined),

@@ -1,6 +1,6 @@
 export * as Words from "./words.js"
 
-import type { Listed, Protection, Snapshot } from "../sdk/rpc.js"
+import type { Listed, Protection, Snapshot, Status } from "../sdk/rpc.js"
 
 const protections: Record<Protection, string> = {
   unmanaged: "unmanaged",
@@ -45,6 +45,12 @@ export function saved(snapshot: Snapshot["id"]): string {
 export function unsaved(worktree: Listed): string {
   const back = worktree.head ? ` To get it back, create a worktree with the base ${worktree.head.slice(0, 12)}.` : ""
   return `It had nothing to save.${back}`
+}
+
+/** Each patch that is off, and each problem. */
+export function warnings({ patches, problems }: Status): string[] {
+  const off = Object.entries(patches).filter(([, patch]) => !patch.applied)
+  return [...off.map(([name, { reason }]) => `The ${name} patch is off: ${reason}`), ...problems]
 }
 
 /** A few lines, and how many more there are, so that a dialog fits on the screen. */

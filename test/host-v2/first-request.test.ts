@@ -1,6 +1,5 @@
 import { expect, test } from "bun:test"
 import { existsSync, rmSync } from "node:fs"
-import path from "node:path"
 import { lifecycle, startServer, until } from "../../packages/testkit/index.js"
 import { plugin } from "../support/probe.js"
 import { entries, failure, locations, suite } from "../support/suite.js"
@@ -75,11 +74,20 @@ test("a patch whose seam is missing stays off, and the log and status say why", 
   const off = { applied: false, reason: "this OpenCode has no PersistentPty.remove" }
   expect(await project.rpc("status")).toMatchObject({
     version: expect.stringMatching(/^2\./),
-    patches: { create: { applied: true }, reset: { applied: true }, remove: off, refresh: off },
+    patches: {
+      create: { applied: true },
+      reset: { applied: true },
+      remove: { applied: true },
+      eviction: off,
+      refresh: off,
+    },
   })
-  await until(() => server.log.includes(`remove patch is off: ${off.reason}`))
+  await until(() => server.log.includes(`eviction patch is off: ${off.reason}`))
   const directory = await project.create("half")
+  server.sandbox.commit(directory, { "work.txt": "work" })
   await project.remove(directory)
-  await project.event("created", await project.create(path.basename(directory) + "-next"))
-  expect([existsSync(directory), project.events("removed")]).toEqual([false, []])
+  expect([existsSync(directory), (await project.event("removed", directory)).snapshot]).toEqual([
+    false,
+    expect.any(String),
+  ])
 })

@@ -168,3 +168,13 @@ test("a cleanup of more than 25 removes 25, and says how many are left", async (
   await screen.see("Removed 25 of the worktrees")
   expect(await project.rows()).toHaveLength(1)
 })
+
+test("a removal says when it kept the branch", async () => {
+  const { directory } = await t.project.rpc("create", { name: "unmerged", branch: "feat/unmerged" })
+  t.commit(directory, { "work.txt": "work" })
+  await open()
+  await choose("unmerged", "Remove")
+  await tui.answer("Remove unmerged?")
+  await tui.answer("The branch feat/unmerged was kept")
+  await tui.see(LIST)
+})

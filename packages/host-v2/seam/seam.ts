@@ -132,7 +132,8 @@ const eviction = [
 const needs = {
   create: [...base, "Worktree.create", "Bus.listen"],
   eviction: [...base, ...eviction],
-  remove: [...base, ...eviction, "Worktree.remove"],
+  // The host's own removal saves nothing, so ours stays on even where it can stop nothing.
+  remove: [...base, "Worktree.remove"],
   refresh: [...base, ...eviction],
   reset: [...base, ...sessions],
   sessions: [...base, "Session.list", "Session.archive", "Session.unarchive", "Session.move"],
