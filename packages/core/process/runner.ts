@@ -2,6 +2,8 @@ export * as Runner from "./runner.js"
 
 import { Effect, Exit } from "effect"
 import { type ChildProcess, spawn } from "node:child_process"
+import { closeSync } from "node:fs"
+import { Fifo } from "./fifo.js"
 import { Groups } from "./groups.js"
 
 // Every program that the plugin starts goes through here, so none can hang the server or fill its memory.
@@ -28,7 +30,7 @@ export interface Input {
   readonly group?: boolean | undefined
   /** With `group`: what it leaves in the background ends at once if it fails, and otherwise with the server. */
   readonly ownsBackground?: boolean | undefined
-  /** Takes both outputs as they come, in place of keeping them. */
+  /** Takes both outputs as they come, in place of keeping them. It must copy what it keeps of a chunk. */
   readonly output?: ((chunk: Buffer) => void) | undefined
   /** More standard output than this ends it. */
   readonly maxBytes?: number | undefined
@@ -53,6 +55,7 @@ export interface Result {
 export const run = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<Result> {
   const stdout = collector(input.maxBytes ?? MAX_STDOUT)
   const stderr = collector(MAX_STDERR)
+  const fifo = input.output && Fifo.open(input.output)
   let settle: ((ending?: Ending) => void) | undefined
   const ending = yield* Effect.callback<Ending>((resume) => {
     const end = (ending: Ending): void => resume(Effect.succeed(ending))
@@ -62,7 +65,7 @@ export const run = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<
       shell: input.shell,
       detached: input.group && process.platform !== "win32",
       windowsHide: true,
-      stdio: [input.stdin ? "pipe" : "ignore", "pipe", "pipe"],
+      stdio: [input.stdin ? "pipe" : "ignore", fifo?.writer ?? "pipe", fifo?.writer ?? "pipe"],
     })
     const watch = input.group && child.pid !== undefined ? Groups.watch(child.pid) : undefined
     settle = (ending) => {
@@ -86,6 +89,12 @@ export const run = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<
     return Effect.sync(() => kill(child, input))
   }).pipe(
     Effect.onExit((exit) => Effect.sync(() => settle?.(Exit.isSuccess(exit) ? exit.value : undefined))),
+    Effect.ensuring(
+      Effect.sync(() => {
+        if (fifo) closeSync(fifo.writer)
+        fifo?.drain()
+      }),
+    ),
     Effect.catchDefect((error) => Effect.succeed<Ending>({ kind: "notStarted", message: Object(error).message })),
     Effect.timeoutOrElse({
       duration: input.seconds * 1000,
