@@ -27,6 +27,7 @@ export const Schema = z.strictObject({
   hookTimeout: z.number().positive().max(2_000_000).default(600),
   keep: z.int().nonnegative().optional(),
   snapshotDays: z.number().positive().default(30),
+  disposable: z.array(z.string().trim().min(1), "expected a list of folders in gitignore syntax").default([]),
   stopProcesses: z.boolean().default(false),
   worktrunk: z.boolean().default(false),
 })

@@ -33,7 +33,7 @@ export const attachPrimary = Effect.fnUntraced(function* (
   const tree = yield* worktrees(context, { id: ID })
   yield* Ports.attach(tree, instance)
   yield* Submodules.attach(tree, instance, options)
-  yield* Include.attach(tree, instance)
+  yield* Include.attach(tree, instance, options)
   yield* Commands.attach(tree, instance, options)
   yield* Strays.attach(tree, options)
   yield* tree.on("removed", (worktree) => instance.run(Ports.release(worktree)))

@@ -57,10 +57,7 @@ export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[],
   return rows.toSorted((left, right) => left.directory.localeCompare(right.directory))
 })
 
-const read = Effect.fnUntraced(function* (
-  target: Target.Info,
-  measure: Measure | undefined,
-): Effect.fn.Return<Reading, LifecycleError> {
+const read = Effect.fnUntraced(function* (target: Target.Info, measure: Measure | undefined): Host.Steps<Reading> {
   const state = Target.state(target)
   if (state !== "live")
     return yield* refuse(

@@ -2,10 +2,11 @@ export * as Rpc from "./rpc.js"
 
 import type { Plugin } from "@opencode/plugin/effect"
 import type { RpcHandlers } from "@opencode/plugin/effect/rpc"
-import { Effect } from "effect"
-import path from "node:path"
+import { Effect, Result } from "effect"
 import type { LifecycleError } from "../core/error.js"
 import { Repository } from "../core/git/repository.js"
+import { Problems } from "../core/operations/problems.js"
+import { Reconnect } from "../core/operations/reconnect.js"
 import { Reset } from "../core/operations/reset.js"
 import { Restore } from "../core/operations/restore.js"
 import { explain } from "../core/report.js"
@@ -54,13 +55,10 @@ export function handlers(context: Plugin.Context): RpcHandlers<typeof WorktreeRp
       Project.run(project, Restore.run(input.id)).pipe(Effect.tap((worktree) => start(project, worktree.directory))),
     ),
     snapshots: method("create", (project) =>
-      Effect.map(Project.run(project, Snapshots.list()), (found) => ({
-        snapshots: found.map(({ manifest: { id, created, record } }) => {
-          const { directory, branch, head } = record
-          return { id, name: path.basename(directory), directory, branch, head, created }
-        }),
-      })),
+      Effect.map(Project.run(project, Snapshots.describe()), (snapshots) => ({ snapshots })),
     ),
+    discard: method("create", (project, input) => Effect.as(Project.run(project, Snapshots.discard(input.id)), {})),
+    reconnect: method("create", (project, input) => Project.run(project, Reconnect.run(input.directory))),
     list: method("create", (project) => Effect.map(Project.run(project, List.run()), (worktrees) => ({ worktrees }))),
     pin: method("create", (project, input) =>
       Effect.as(Project.run(project, Pins.set(input.directory, input.pinned)), {}),
@@ -87,19 +85,17 @@ const status = Effect.fnUntraced(function* (context: Plugin.Context): Effect.fn.
   const repository = Repository.find(context.location.project.canonical)
   // Any patch that is on will do to open the project.
   const usable = Seam.patches.find((patch) => seam && !seam.off[patch])
-  const trouble = usable
-    ? yield* Project.use(context.location, usable, () => Effect.undefined).pipe(
-        Effect.catch((error) => Effect.succeed(error.message)),
-      )
-    : undefined
+  const asked = usable && Project.use(context.location, usable, (project) => Project.provide(project, Problems.list()))
+  const found = asked && (yield* Effect.result(asked))
+  const trouble = found && Result.isFailure(found) ? found.failure.message : undefined
   const patches = Seam.patches.map((patch) => {
     const reason = (seam ? seam.off[patch] : Seam.UNREACHED) ?? trouble
     return [patch, reason ? { applied: false, reason } : { applied: true }]
   })
-  const unreadable = repository ? Store.problems(repository) : []
+  const others = (found && Result.getOrUndefined(found)) ?? (repository ? Store.problems(repository) : [])
   return {
     version: context.app.version,
     patches: Object.fromEntries(patches),
-    problems: [...(trouble ? [trouble] : []), ...unreadable],
+    problems: [...(trouble ? [trouble] : []), ...others],
   }
 })

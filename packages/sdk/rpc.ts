@@ -20,7 +20,7 @@ const text = z.string().min(1).max(4096)
 const Status = z.object({
   version: z.string(),
   patches: z.record(z.string(), z.object({ applied: z.boolean(), reason: z.string().optional() })),
-  /** Invalid options, and stored files that cannot be read. */
+  /** What is wrong, or was left as it is for want of certainty. */
   problems: z.array(z.string()),
 })
 /** What `status` answers. */
@@ -30,6 +30,11 @@ const Snapshot = Worktree.pick({ name: true, directory: true, branch: true, head
   id: z.string(),
   /** Milliseconds since 1970. */
   created: z.number(),
+  /** When it is deleted. These two are absent only on a server that runs 0.1.0. */
+  expires: z.number().optional(),
+  bytes: z.number().optional(),
+  /** The ignored folders of over 1 GiB, which are deleted sooner. */
+  large: z.array(z.object({ path: z.string(), bytes: z.number(), expires: z.number() })).optional(),
 })
 /** One item of what `snapshots` answers. */
 export type Snapshot = z.infer<typeof Snapshot>
@@ -87,7 +92,9 @@ export const WorktreeRpc = {
       errors,
     },
     snapshots: { input: input({}), output: z.object({ snapshots: z.array(Snapshot) }), errors },
-    restore: { input: input({ id: text }), output: Worktree, errors },
+    restore: { input: input({ id: text }), output: Made, errors },
+    discard: { input: input({ id: text }), output: z.object({}), errors },
+    reconnect: { input: input({ directory: text }), output: Made, errors },
     list: { input: input({}), output: z.object({ worktrees: z.array(Listed) }), errors },
     pin: { input: input({ directory: text, pinned: z.boolean() }), output: z.object({}), errors },
     cleanup: {

@@ -1,6 +1,7 @@
 export * as Entry from "./entry.js"
 
-import { statSync } from "node:fs"
+import { statSync, writeFileSync } from "node:fs"
+import { rm, writeFile } from "node:fs/promises"
 import path from "node:path"
 import { Paths } from "../system/paths.js"
 
@@ -13,9 +14,11 @@ export interface Info {
   readonly directory: string
   /** The reason, which may be empty, while it is locked. */
   readonly locked: string | undefined
-  /** Survives `git worktree move`, and differs for a later worktree that gets the same id. */
+  /** Survives `git worktree move` and a copy of the repository, and differs for a later worktree that gets the same id. */
   readonly identity: string
 }
+
+const STAMP = "opencode-id"
 
 /** The git directory of the checkout whose root is `directory`. It never looks at parent folders. */
 export function gitdir(directory: string): string | undefined {
@@ -52,8 +55,28 @@ export function read(directory: string): Info | undefined {
     gitdir: directory,
     directory: Paths.real(path.dirname(path.resolve(directory, dotgit))),
     locked: lockReason(directory),
-    identity: `${path.basename(directory)}@${Math.floor(written.mtimeMs)}`,
+    identity: `${path.basename(directory)}@${Paths.read(path.join(directory, STAMP))?.match(/^\d+$/)?.[0] ?? Math.floor(written.mtimeMs)}`,
   }
+}
+
+/** An identity starts as a file's time, which a copy does not keep. This writes it down. */
+export function stamp({ gitdir, identity }: Info): void {
+  const file = path.join(gitdir, STAMP)
+  if (!Paths.exists(file)) writeFileSync(file, `${identity.slice(identity.lastIndexOf("@") + 1)}\n`)
+}
+
+/**
+ * Makes the entry in `from`, which is or will be at `to`, and a directory name each other. `git worktree repair`
+ * would also rewrite every other worktree, and in a copied repository those are the original's.
+ */
+export async function point(from: string, directory: string, to = from): Promise<void> {
+  const dotgit = path.join(directory, ".git")
+  const slashes = (file: string): string => file.replaceAll(path.sep, "/")
+  await writeFile(path.join(from, "gitdir"), `${slashes(dotgit)}\n`)
+  if (gitdir(directory) === to) return
+  // Git hides this file on Windows, where a hidden file cannot be overwritten.
+  await rm(dotgit)
+  await writeFile(dotgit, `gitdir: ${slashes(to)}\n`)
 }
 
 /** Why the entry in a git directory is locked, or undefined if it is not. */

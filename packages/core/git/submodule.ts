@@ -15,6 +15,8 @@ import { Git } from "./git.js"
 export const SOURCE = "refs/opencode/source"
 
 const sourceRefs = [`+HEAD:${SOURCE}/head`, `+refs/heads/*:${SOURCE}/branches/*`]
+// A submodule's URL is the repository's choice, not the user's, so git's stricter rules for transports hold.
+const env = { GIT_PROTOCOL_FROM_USER: "0" }
 const local = ["-c", "protocol.file.allow=always"]
 // Where the copy fetches from, what it may lack as a partial clone, and which of its own submodules are in use.
 const inherited = /^(remote\..*|lfs\..*|extensions\.partialclone|submodule\..*\.(url|active|update))$/
@@ -70,20 +72,27 @@ export function catchUp(to: string, from: string, ...more: string[]): Effect.Eff
   return Git.run(to, [...local, "fetch", ...flags, "--", from, ...sourceRefs, ...more], { seconds: Git.SECONDS })
 }
 
-/** Checks out the commit that the index names, over any changes. If that is not there, it asks the remote. */
+/** Asks a submodule's remote for a commit, unless it is there already. */
+export const obtain = Effect.fnUntraced(function* (
+  checkout: string,
+  commit: string,
+  seconds: number,
+): Effect.fn.Return<void, LifecycleError> {
+  for (const wanted of [[], ["origin", commit]])
+    if ((yield* Git.exec(checkout, ["cat-file", "-e", commit], { seconds, env })).code !== 0)
+      yield* Git.run(checkout, ["fetch", "--quiet", "--no-recurse-submodules", ...wanted], { seconds, env })
+})
+
+/** Checks out the commit that the index names, in a submodule that has no files yet. */
 export const checkOut = Effect.fnUntraced(function* (
   directory: string,
   { folder, commit }: Info,
   seconds: number,
 ): Effect.fn.Return<void, LifecycleError> {
   const to = path.join(directory, folder)
-  // The URL is the repository's choice, not the user's, so git's stricter rules for transports hold.
-  const options = { seconds, env: { GIT_PROTOCOL_FROM_USER: "0" } }
-  for (const wanted of [[], ["origin", commit]])
-    if ((yield* Git.exec(to, ["cat-file", "-e", commit], options)).code !== 0)
-      yield* Git.run(to, ["fetch", "--quiet", "--no-recurse-submodules", ...wanted], options)
+  yield* obtain(to, commit, seconds)
   const flags = ["--quiet", "--force", "--detach", "--no-recurse-submodules"]
-  yield* Git.run(to, ["checkout", ...flags, commit, "--"], { ...options, seconds: Git.SECONDS })
+  yield* Git.run(to, ["checkout", ...flags, commit, "--"], { env, seconds: Git.SECONDS })
 })
 
 /** Makes a submodule and its repository name each other, by relative paths as git does. */

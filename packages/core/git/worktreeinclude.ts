@@ -13,6 +13,8 @@ const MAX_BYTES = 1024 * 1024
 /** What some patterns say of a path. A folder's ends in a slash. */
 export interface Matcher {
   readonly matches: (name: string) => boolean
+  /** Whether the last pattern that matches is one with `!`. */
+  readonly spares: (name: string) => boolean
   /** Whether a pattern leads through this folder by its name, as `node_modules/lib/.env` does. */
   readonly leadsThrough: (folder: string) => boolean
 }
@@ -52,6 +54,7 @@ export function matcher(lines: readonly string[]): Matcher {
     })
   return {
     matches: (name) => all.ignores(name.normalize()),
+    spares: (name) => all.test(name.normalize()).unignored,
     leadsThrough: (folder) =>
       through.some(({ way, last }) => way.ignores(folder) && last.ignores(path.posix.basename(folder))),
   }

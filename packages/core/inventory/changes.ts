@@ -1,8 +1,8 @@
 export * as Changes from "./changes.js"
 
 import { Effect } from "effect"
-import type { LifecycleError } from "../error.js"
 import { Git } from "../git/git.js"
+import { Host } from "../host.js"
 import { Bytes } from "../system/bytes.js"
 import { Disposable } from "./disposable.js"
 
@@ -23,8 +23,10 @@ export const read = Effect.fnUntraced(function* (
   directory: string,
   source: string,
   ...more: "--branch"[]
-): Effect.fn.Return<Info, LifecycleError> {
+): Host.Steps<Info> {
   const args = ["-c", "core.fsmonitor=false", "status", "--porcelain=v2", "-z", ...flags, ...more]
+  const disposable = Disposable.rule((yield* Host.Service).options.disposable)
+  const place = { root: directory, directory, source, disposable }
   const branch = new Map<string, string>()
   const paths: string[] = []
   for (const line of Git.split(yield* Git.run(directory, args, { encoding: "latin1" }))) {
@@ -32,7 +34,7 @@ export const read = Effect.fnUntraced(function* (
     if (header) branch.set(header, Bytes.text(value))
     const before = fieldsBeforePath[line.charAt(0)]
     const name = line.split(" ").slice(before).join(" ")
-    if (before && !(line.startsWith("?") && Disposable.link(directory, name, source))) paths.push(Bytes.text(name))
+    if (before && !(line.startsWith("?") && Disposable.link(place, name))) paths.push(Bytes.text(name))
   }
   return { branch, paths }
 })

@@ -1,8 +1,9 @@
 export * as Disposable from "./disposable.js"
 
 import { Result } from "effect"
-import { lstatSync } from "node:fs"
+import { readlinkSync } from "node:fs"
 import path from "node:path"
+import { WorktreeInclude } from "../git/worktreeinclude.js"
 import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
 
@@ -27,20 +28,39 @@ export const names: readonly string[] = [
 const markers = ["CACHEDIR.TAG", "pyvenv.cfg"]
 
 /** Whether an ignored folder is one that tools make again. Its name is in the form of `Bytes`. */
-export function folder(root: string, name: string): boolean {
-  const marked = (marker: string): boolean =>
-    Result.getOrElse(
-      Result.try(() => Paths.exists(Bytes.file(root, `${name}/${marker}`))),
-      () => false,
-    )
-  return names.includes(path.posix.basename(name)) || markers.some(marked)
+export type Rule = (root: string, name: string) => boolean
+
+/** The rule, with the patterns of the option `disposable`. */
+export function rule(patterns: readonly string[]): Rule {
+  const own = WorktreeInclude.matcher(patterns)
+  return (root, name) => {
+    const has = (child: string): boolean => look(() => Paths.exists(Bytes.file(root, `${name}/${child}`))) ?? false
+    const text = Bytes.text(name).replace(/\/?$/, "/")
+    if (text === "/" || own.spares(text)) return false
+    // People check a branch such as gh-pages out into `dist`.
+    return own.matches(text) || ((names.includes(path.posix.basename(name)) || markers.some(has)) && !has(".git"))
+  }
+}
+
+/** A worktree's files, where they are now and where they belong. */
+export interface Place {
+  readonly root: string
+  readonly directory: string
+  /** The checkout that it was made from. */
+  readonly source: string
+  readonly disposable: Rule
 }
 
 /** Whether a path is a link to such a folder of the source checkout. A rule like `node_modules/` does not ignore a link. */
-export function link(root: string, name: string, source: string): boolean {
-  if (!Paths.orMissing(() => lstatSync(Bytes.file(root, name)))?.isSymbolicLink()) return false
-  const target = Paths.realOrGiven(path.join(root, Bytes.text(name)))
+export function link({ root, directory, source, disposable }: Place, name: string): boolean {
+  const text = look(() => readlinkSync(Bytes.file(root, name)))
+  if (text === undefined) return false
+  const target = Paths.realOrGiven(path.resolve(directory, path.dirname(Bytes.text(name)), text))
   // The source's own folder may be a link too.
-  if (Paths.same(target, Paths.realOrGiven(path.join(source, Bytes.text(name))))) return folder(source, name)
-  return Paths.contains(source, target) && folder(source, Bytes.of(path.relative(source, target)))
+  if (Paths.same(target, Paths.realOrGiven(path.join(source, Bytes.text(name))))) return disposable(source, name)
+  return Paths.contains(source, target) && disposable(source, Bytes.of(path.relative(source, target)))
+}
+
+function look<A>(read: () => A): A | undefined {
+  return Result.getOrUndefined(Result.try(read))
 }

@@ -4,7 +4,7 @@ import { Clock, Effect, type Scope } from "effect"
 import path from "node:path"
 import { isDeepStrictEqual } from "node:util"
 import type { Worktree } from "../../schema/payload.js"
-import { refuse } from "../error.js"
+import { attempt, type LifecycleError, refuse } from "../error.js"
 import { Entry } from "../git/entry.js"
 import { Head } from "../git/head.js"
 import { Repository } from "../git/repository.js"
@@ -99,15 +99,17 @@ export function find(directory: string): Host.Step<Info | undefined> {
   return Effect.map(scan(), (targets) => targets.find((target) => Paths.same(target.directory, directory)))
 }
 
+/** The real path of a directory that a caller names. */
+export function absolute(input: string): Effect.Effect<string, LifecycleError> {
+  return path.isAbsolute(input) && !input.includes("\0")
+    ? attempt(() => Paths.real(input))
+    : refuse("invalid", `Invalid directory: ${JSON.stringify(input)} is not an absolute path. Nothing was changed.`)
+}
+
 /** The worktree, or the leftover of one, that a caller names. Never the primary checkout, a plain folder or another clone. */
 export const resolve = Effect.fnUntraced(function* (input: string): Host.Steps<Info> {
   const host = yield* Host.Service
-  if (!path.isAbsolute(input) || input.includes("\0"))
-    return yield* refuse(
-      "invalid",
-      `Invalid directory: ${JSON.stringify(input)} is not an absolute path. Nothing was changed.`,
-    )
-  const directory = Paths.real(input)
+  const directory = yield* absolute(input)
   if (Paths.same(directory, Paths.real(host.primary)))
     return yield* refuse("primary", `${directory} is the primary checkout, not a worktree. Nothing was changed.`)
   const found = yield* find(directory)
@@ -143,9 +145,7 @@ export function busy(repository: Repository.Info): Effect.Effect<ReadonlyMap<str
 export function state(target: Info): "live" | Leftover.State {
   // Only a strategy knows what its own worktrees look like.
   const live = (target.entry && Entry.isLive(target.entry)) || (target.foreign && Paths.isDirectory(target.directory))
-  if (live) return "live"
-  const found = Leftover.state(target.directory, target.entry)
-  return found === "leftover" && target.record?.away ? "away" : found
+  return live ? "live" : Leftover.state(target.directory, target.entry, target.record)
 }
 
 /** The record, unless somebody else has made a new worktree at its path: having made the old one gives no rights over that. */
@@ -158,6 +158,7 @@ export const describe = Effect.fnUntraced(function* (target: Info, head?: Head.I
   const gitdir = target.entry?.gitdir ?? (target.foreign ? Entry.gitdir(target.directory) : undefined)
   const last = { branch: target.record?.branch ?? null, head: target.record?.head ?? null }
   const made = origin(target)
+  const parent = state(target) === "live" ? Leftover.parent(target.directory) : target.record?.parent
   return {
     slug: target.slug,
     directory: target.directory,
@@ -171,6 +172,8 @@ export const describe = Effect.fnUntraced(function* (target: Info, head?: Head.I
     base: made?.base ?? null,
     ...(made?.baseBranch && { baseBranch: made.baseBranch }),
     created: made?.created ?? (yield* Clock.currentTimeMillis),
+    ...(made?.checkedOut && { checkedOut: made.checkedOut }),
+    ...(parent && { parent }),
   }
 })
 

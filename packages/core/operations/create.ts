@@ -1,8 +1,10 @@
 export * as Create from "./create.js"
 
 import { Clock, Effect, type Scope } from "effect"
+import { mkdir, stat } from "node:fs/promises"
+import path from "node:path"
 import type { Made, Worktree } from "../../schema/payload.js"
-import type { LifecycleError } from "../error.js"
+import { attempt, type LifecycleError, printable } from "../error.js"
 import { Entry } from "../git/entry.js"
 import { Refs } from "../git/refs.js"
 import type { Repository } from "../git/repository.js"
@@ -10,6 +12,7 @@ import { Hook } from "../hook.js"
 import { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
 import { explain, logged } from "../report.js"
+import { Headroom } from "../state/headroom.js"
 import { Journal } from "../state/journal.js"
 import { Lock } from "../state/lock.js"
 import { Owner } from "../state/owner.js"
@@ -32,7 +35,8 @@ export interface Options {
   readonly restore?: {
     readonly snapshot: string
     readonly record: Record.Info
-    readonly unpack: (entry: Entry.Info) => Effect.Effect<void, LifecycleError>
+    /** Returns what the person should know. */
+    readonly unpack: (directory: string, entry: Entry.Info | undefined) => Effect.Effect<string[], LifecycleError>
   }
 }
 
@@ -52,7 +56,7 @@ export const run = Effect.fn("Worktree.create")(function* (
     // No other strategy can fill a worktree from a snapshot.
     const strategy = options.restore ? undefined : host.strategies.get(plan.strategy)
     const { record, ...made } = yield* checkOut(plan, place, begun, strategy, options)
-    const notes = [...startNotes(plan, place), ...made.notes]
+    const notes = [...startNotes(plan, place), ...made.notes].map(printable)
     for (const note of notes) yield* Effect.logWarning(`${record.directory}: ${note}`)
     // An intent whose directory is not locked passes for one that a crash left.
     if (!Paths.same(record.directory, place.directory)) yield* Lock.worktree(repository, record.directory)
@@ -60,8 +64,17 @@ export const run = Effect.fn("Worktree.create")(function* (
     yield* Record.store.write(repository, record.slug, record)
     if (strategy && place.branch) yield* Checkout.attach(record.directory, place.branch)
     const entry = entryOf(repository, record.directory)
+    if (entry) yield* attempt(() => Entry.stamp(entry))
     if (entry && !strategy) yield* Checkout.unlock(entry)
-    const current = Target.describe({ ...record, repository, entry, record, foreign: !!strategy, listed: false })
+    yield* Headroom.keep(repository)
+    const current = Target.describe({
+      ...record,
+      repository,
+      entry,
+      record,
+      foreign: !!strategy || !entry,
+      listed: false,
+    })
     yield* Hook.run("create.after", yield* Target.payload(yield* current))
     // A hook may have switched branches.
     return yield* save({ step: "announce", record: yield* current, ...(notes.length > 0 && { notes }) })
@@ -75,7 +88,7 @@ export const run = Effect.fn("Worktree.create")(function* (
 /** The steps after the worktree is complete. Each can run twice, so recovery runs them all. */
 export const announce = Effect.fnUntraced(function* (
   repository: Repository.Info,
-  intent: Journal.Create,
+  intent: Pick<Journal.Create, "id" | "record" | "notes" | "restored">,
   store?: Options["store"],
 ): Host.Steps<Made> {
   const host = yield* Host.Service
@@ -138,13 +151,16 @@ const checkOut = Effect.fnUntraced(function* (
   if (strategy)
     return { record: locate(plan.repository, record, yield* Checkout.delegate(strategy, plan, place)), notes: [] }
   if (options.restore) {
-    const entry = yield* Checkout.addEmpty(plan, place, id)
-    yield* options.restore.unpack(entry)
-    return { record: { ...record, entry: entry.identity }, notes: [] }
+    const entry = options.restore.record.entry === null ? undefined : yield* Checkout.addEmpty(plan, place, id)
+    yield* attempt(() => mkdir(place.directory, { recursive: true }))
+    const notes = yield* options.restore.unpack(place.directory, entry)
+    return { record: { ...record, entry: entry?.identity ?? null }, notes }
   }
   const registered = Effect.flatMap(Target.payload(record), options.registered ?? (() => Effect.void))
   const { entry, notes } = yield* Checkout.add(plan, place, id, registered)
-  return { record: { ...record, entry: entry.identity }, notes }
+  // Git writes the index after the files.
+  const { mtimeMs: checkedOut } = yield* attempt(() => stat(path.join(entry.gitdir, "index")))
+  return { record: { ...record, entry: entry.identity, checkedOut }, notes }
 })
 
 /** A branch that exists is attached where it is, which may not be where the person expects to start. */

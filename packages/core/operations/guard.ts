@@ -43,7 +43,7 @@ export const check = Effect.fn("Worktree.guard")(function* (directory: string, r
   if (state === "away" && !request.force)
     return yield* needsForce(
       "missing",
-      "it went missing with its parent, as on a disk that is not mounted",
+      "it is missing and its parent is not the folder it was, as on a disk that is not mounted",
       "it is forgotten",
     )
 
@@ -84,5 +84,10 @@ export const check = Effect.fn("Worktree.guard")(function* (directory: string, r
 })
 
 function some(items: readonly string[]): string {
-  return items.slice(0, 3).join(", ") + (items.length > 3 ? ` and ${items.length - 3} more` : "")
+  return (
+    items
+      .slice(0, 3)
+      .map((item) => item.replaceAll("\n", "\\n"))
+      .join(", ") + (items.length > 3 ? ` and ${items.length - 3} more` : "")
+  )
 }

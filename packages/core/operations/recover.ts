@@ -1,15 +1,14 @@
 export * as Recover from "./recover.js"
 
-import { Clock, Effect, type Scope } from "effect"
+import { Effect, type Scope } from "effect"
 import { rm } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError } from "../error.js"
+import { Entry } from "../git/entry.js"
 import { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
 import { explain, logged } from "../report.js"
-import { Manifest } from "../snapshot/manifest.js"
-import { Save } from "../snapshot/save.js"
 import { Snapshots } from "../snapshot/snapshots.js"
 import { Journal } from "../state/journal.js"
 import { Lock } from "../state/lock.js"
@@ -20,6 +19,7 @@ import { Create } from "./create.js"
 import { Rollback } from "./create/rollback.js"
 import { Guard } from "./guard.js"
 import { Remove } from "./remove.js"
+import { Take } from "./remove/take.js"
 import { Reset } from "./reset.js"
 
 /** Runs an operation on a host, after settling any that a crash cut short. */
@@ -32,10 +32,9 @@ const all = Effect.fnUntraced(function* (): Host.Steps {
   const host = yield* Host.Service
   if (host.caller.hooks.length > 0) return
   for (const repository of yield* Repository.all()) {
-    // A rollback is itself a removal, which is settled before the create that it undoes.
-    const intents = (yield* Journal.store.all(repository)).toSorted(
-      (left, right) => Number(right.operation === "remove") - Number(left.operation === "remove"),
-    )
+    // Files that were taken go back first. A rollback is itself a removal, and is settled before the create that it undoes.
+    const rank = ({ operation, step }: Journal.Info): number => (step === "sort" ? 0 : operation === "remove" ? 1 : 2)
+    const intents = (yield* Journal.store.all(repository)).toSorted((left, right) => rank(left) - rank(right))
     for (const intent of intents)
       yield* settle(repository, intent).pipe(
         Effect.scoped,
@@ -56,10 +55,11 @@ const settle = Effect.fn("Worktree.recover")(function* (
   if (!intent) return
   yield* Effect.logInfo(`Settling the interrupted ${intent.operation} of ${intent.record.directory}`)
   if (intent.operation === "create") return yield* create(repository, intent)
-  if (intent.step === "snapshot" && !Manifest.store.has(repository, intent.id))
-    yield* Snapshots.discard(repository, intent.id)
+  const key = { repository, ...intent }
+  if (intent.step === "snapshot") yield* Snapshots.drop(key)
   if (intent.operation === "remove") return yield* remove(repository, intent)
-  yield* reset(repository, intent).pipe(Effect.ensuring(Effect.ignore(Journal.store.remove(repository, intent.id))))
+  if (intent.step === "sort") return yield* Reset.undo(key)
+  yield* reset(intent).pipe(Effect.ensuring(Reset.end(key)))
 })
 
 function create(repository: Repository.Info, intent: Journal.Create): Host.Step {
@@ -68,19 +68,27 @@ function create(repository: Repository.Info, intent: Journal.Create): Host.Step 
   return Rollback.create(repository, intent.id)
 }
 
-/** The rename is the point of no return: before it the worktree is whole, and after it the removal is finished. */
-function remove(repository: Repository.Info, intent: Journal.Remove): Host.Step {
-  const { directory } = intent.record
-  const missing = !Paths.exists(directory) && Paths.exists(path.dirname(directory))
-  const taken = intent.step === "take" && (missing || Trash.holds(repository, intent.id, directory))
-  return taken ? Remove.finish(repository, intent) : Journal.store.remove(repository, intent.id)
-}
+/** Until all was saved, the worktree is made whole again. From then on, the removal is finished. */
+const remove = Effect.fnUntraced(function* (repository: Repository.Info, intent: Journal.Remove): Host.Steps {
+  const { id, step, record } = intent
+  const key = { repository, id, record }
+  // A removal that failed at its last step had begun to put the directory back.
+  const back =
+    step === "taken" &&
+    Entry.list(repository.common).some((entry) => entry.identity === record.entry && Entry.isLive(entry))
+  if (step === "sort" || back) return yield* Take.undo(key)
+  const missing = !Paths.exists(record.directory) && Paths.exists(path.dirname(record.directory))
+  if (step === "taken" || (step === "take" && (missing || Trash.holds(repository, id, record.directory))))
+    return yield* Effect.asVoid(Remove.finish(repository, intent))
+  yield* Journal.store.remove(repository, id)
+  yield* Snapshots.sweepLater(key)
+})
 
-const reset = Effect.fnUntraced(function* (repository: Repository.Info, intent: Journal.Reset): Host.Steps {
+const reset = Effect.fnUntraced(function* (intent: Journal.Reset): Host.Steps {
   const target = yield* Target.find(intent.record.directory)
   const entry = target?.entry
   if (intent.step === "snapshot" || !target || entry?.identity !== intent.record.entry) return
-  if (intent.step === "announce") return yield* Effect.asVoid(Reset.finish(target, entry, intent))
+  if (intent.step === "announce") return yield* Effect.asVoid(Reset.announce(target, intent))
 
   const record = yield* Target.describe(target)
   if (
@@ -94,7 +102,5 @@ const reset = Effect.fnUntraced(function* (repository: Repository.Info, intent: 
   for (const name of ["index.lock", "HEAD.lock"])
     yield* attempt(() => rm(path.join(entry.gitdir, name), { force: true }))
   // Somebody may have worked here since the crash.
-  const id = Journal.id(yield* Clock.currentTimeMillis)
-  const later = yield* Save.ifNeeded({ repository, id, entry, record }, "reset")
-  yield* Reset.finish(target, entry, { ...intent, snapshot: intent.snapshot ?? later })
+  yield* Reset.wipe(target, entry, intent, intent)
 })

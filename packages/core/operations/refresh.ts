@@ -2,12 +2,17 @@ export * as Refresh from "./refresh.js"
 
 import { Effect, type Scope } from "effect"
 import { isDeepStrictEqual } from "node:util"
+import { attempt } from "../error.js"
 import { Branch } from "../git/branch.js"
+import { Entry } from "../git/entry.js"
 import { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
 import { logged } from "../report.js"
+import { Health } from "../snapshot/health.js"
 import { Snapshots } from "../snapshot/snapshots.js"
+import { Gone } from "../state/gone.js"
+import { Headroom } from "../state/headroom.js"
 import { Lock } from "../state/lock.js"
 import { Record } from "../state/record.js"
 import { Trash } from "../state/trash.js"
@@ -26,7 +31,9 @@ export const run = Effect.fn("Worktree.refresh")(function* (discover: Host.Step)
       const state = Target.state(target)
       const before = target.record?.directory
       if (state === "leftover")
-        yield* whenFree(target, (now) => (Target.state(now) === "leftover" ? Remove.prune(now) : Effect.void))
+        yield* whenFree(target, (now) =>
+          Target.state(now) === "leftover" ? Effect.asVoid(Remove.prune(now)) : Effect.void,
+        )
       if (state === "orphan")
         yield* Effect.logWarning(`${target.directory} holds files but git no longer knows it, so it is left as it is`)
       if (state === "live" && before && !Paths.exists(before)) yield* Effect.scoped(host.evict(before, false))
@@ -52,6 +59,8 @@ export const remember = Effect.fnUntraced(function* (): Host.Steps {
     const heads = yield* Branch.heads(repository.checkout)
     for (const target of group)
       yield* Effect.gen(function* () {
+        const { entry } = target
+        if (entry && target.record?.entry === entry.identity) yield* Effect.ignore(attempt(() => Entry.stamp(entry)))
         const head = heads.get(Paths.key(target.directory))
         if (isDeepStrictEqual(target.record, yield* Target.describe(target, head))) return
         if ((yield* Lock.takeWorktree(repository, target.directory)) === "inUse" || Target.state(target) !== "live")
@@ -63,14 +72,20 @@ export const remember = Effect.fnUntraced(function* (): Host.Steps {
   }
 })
 
-/** Deletes snapshots that have expired, and the locks and trash that are left from earlier. */
+/** Finishes the background work that was left from earlier, and deletes what has expired. */
 export function tidy(): Effect.Effect<void, never, Host.Service> {
-  return Snapshots.expire().pipe(
-    Effect.andThen(Repository.all()),
-    Effect.tap((repositories) => Effect.sync(() => repositories.forEach(Lock.freeAbandoned))),
-    Effect.flatMap((repositories) => Effect.forEach(repositories, (repository) => Trash.empty(repository))),
-    logged("Could not tidy up"),
-  )
+  const each = (step: (repository: Repository.Info) => Host.Step): Host.Step =>
+    Effect.flatMap(Repository.all(), (repositories) => Effect.forEach(repositories, step, { discard: true }))
+  const steps = [
+    each(Health.check),
+    Effect.flatMap(Repository.all(), Snapshots.sweepAll),
+    Snapshots.expire(),
+    each(Gone.expire),
+    each((repository) => attempt(() => Lock.freeAbandoned(repository))),
+    each(Trash.empty),
+    each(Headroom.keep),
+  ]
+  return Effect.forEach(steps, logged("Could not tidy up"), { discard: true })
 }
 
 /** Refresh never waits for an operation, which may be waiting for it in a hook. */

@@ -1,7 +1,7 @@
 export * as Remove from "./remove.js"
 
-import { Clock, Effect, type Scope } from "effect"
-import { rename, rmdir } from "node:fs/promises"
+import { Clock, Effect, Fiber, type Scope } from "effect"
+import { rmdir } from "node:fs/promises"
 import path from "node:path"
 import { attempt, refuse } from "../error.js"
 import { Branch } from "../git/branch.js"
@@ -10,11 +10,13 @@ import { Git } from "../git/git.js"
 import type { Repository } from "../git/repository.js"
 import { Hook } from "../hook.js"
 import { Host } from "../host.js"
+import { Evidence } from "../inventory/evidence.js"
 import { Target } from "../inventory/target.js"
-import { explain, logged } from "../report.js"
-import { Save } from "../snapshot/save.js"
+import { logged } from "../report.js"
+import { Folder } from "../snapshot/folder.js"
 import { Snapshots } from "../snapshot/snapshots.js"
-import type { Work } from "../snapshot/work.js"
+import { Gone } from "../state/gone.js"
+import { Headroom } from "../state/headroom.js"
 import { Journal } from "../state/journal.js"
 import { Lock } from "../state/lock.js"
 import { Owner } from "../state/owner.js"
@@ -22,6 +24,7 @@ import { Record } from "../state/record.js"
 import { Trash } from "../state/trash.js"
 import { Paths } from "../system/paths.js"
 import { Guard } from "./guard.js"
+import { Take } from "./remove/take.js"
 
 export interface Input {
   readonly directory: string
@@ -45,7 +48,13 @@ export const run = Effect.fn("Worktree.remove")(function* (input: Input): Host.S
       Guard.check(target.directory, { operation: "remove", force, saveChanges }),
     )
   yield* check(reason === "retention")
-  if (Target.state(target) !== "live") return yield* prune(target)
+  if (Target.state(target) !== "live") {
+    const evidence = yield* prune(target)
+    if (evidence.kind === "gone") return
+    const why =
+      evidence.kind === "moved" ? `it has been moved to ${evidence.to}, and is listed there now` : evidence.why
+    return yield* refuse("missing", `Cannot remove ${target.directory}: ${why}. Nothing was deleted.`)
+  }
   if (target.foreign && !host.strategies.has(target.strategy))
     return yield* refuse(
       "strategy",
@@ -57,13 +66,38 @@ export const run = Effect.fn("Worktree.remove")(function* (input: Input): Host.S
   // Hooks take time, in which a session may have started.
   if (hooks === "ran") yield* check(true)
   yield* stop(target, force)
-  yield* discard(target, { reason, force, lastCheck: check(true) })
+  yield* check(true)
+  yield* discard(target, reason, force)
 }, Effect.scoped)
 
-/** Clears the row, git's entry and the record of a worktree whose files are gone. The caller has its lock. */
-export const prune = Effect.fn("Worktree.prune")(function* (target: Target.Info): Host.Steps<void, Scope.Scope> {
-  yield* stop(target, true)
-  yield* discard(target, { reason: "pruned", force: true })
+/** Forgets a worktree that is not at its path if it is gone, and follows it if it has moved. The caller has its lock. */
+export const prune = Effect.fn("Worktree.prune")(function* (
+  target: Target.Info,
+): Host.Steps<Evidence.Info, Scope.Scope> {
+  const host = yield* Host.Service
+  const { repository, directory, entry } = target
+  // Another host on this repository has removed it, and published that.
+  const announced = !entry && !target.record && Gone.announced(repository, directory)
+  const evidence: Evidence.Info = announced ? { kind: "gone" } : yield* Evidence.of(target)
+  if (evidence.kind === "gone" && !announced) {
+    yield* stop(target, true)
+    yield* discard(target, "pruned", true)
+    return evidence
+  }
+  // If two servers have it loaded, this lets the other one prune it.
+  yield* host.sessions.interrupt(directory)
+  yield* host.evict(directory, true)
+  if (evidence.kind === "unsure") return evidence
+  if (Paths.exists(directory)) yield* attempt(() => rmdir(directory))
+  if (evidence.kind === "moved" && entry) {
+    yield* attempt(() => Entry.point(entry.gitdir, evidence.to))
+    const moved = { ...target, directory: evidence.to, entry: { ...entry, directory: evidence.to } }
+    yield* Target.remember(repository, yield* Target.describe(moved))
+    yield* host.inventory.add(moved)
+    yield* Effect.logInfo(`${directory} has been moved to ${evidence.to}, and git has been told`)
+  }
+  yield* host.inventory.drop(directory)
+  return evidence
 }, Effect.scoped)
 
 /** Stops what works in a worktree, and lets nothing start there until the scope closes. */
@@ -78,39 +112,42 @@ export const stop = Effect.fnUntraced(function* (target: Target.Info, force: boo
   yield* Hook.run("remove.evicted", { ...(yield* Target.payload(yield* Target.describe(target))), force }, { force })
 })
 
-interface Discard {
-  readonly reason: Journal.Remove["reason"]
-  readonly force: boolean
-  readonly needsSnapshot?: (work: Work.Info) => boolean
-  /** Runs just before the directory goes. */
-  readonly lastCheck?: Host.Step
-}
-
-/** Saves a stopped worktree's work, takes its directory away, and forgets it. */
-export const discard = Effect.fnUntraced(function* (target: Target.Info, options: Discard): Host.Steps {
+/** Takes a stopped worktree's directory away, saves its work, and forgets it. */
+export const discard = Effect.fnUntraced(function* (
+  target: Target.Info,
+  reason: Journal.Remove["reason"],
+  force: boolean,
+): Host.Steps {
   const { repository, entry } = target
+  const strategy = (yield* Host.Service).strategies.get(target.strategy)
+  const disk = yield* attempt(() => Headroom.release(repository))
   const id = Journal.id(yield* Clock.currentTimeMillis)
   const record = yield* Target.describe(target)
-  const begun = { id, owner: yield* Owner.of(repository), operation: "remove", record, reason: options.reason } as const
-  yield* Journal.store.write(repository, id, { ...begun, step: "snapshot", snapshot: null })
-  const intent = yield* Effect.gen(function* () {
-    const snapshot = entry
-      ? yield* Save.ifNeeded({ repository, id, entry, record }, "remove", options.needsSnapshot)
-      : null
-    yield* options.lastCheck ?? Effect.void
-    const taking = { ...begun, step: "take", snapshot } as const
-    yield* Journal.store.write(repository, id, taking)
-    yield* take(target, taking, options.force)
-    return taking
-  }).pipe(Effect.onError(() => abandon(target, id).pipe(logged("Could not tidy up after a failed removal"))))
-  yield* finish(repository, intent)
+  const begun = { id, owner: yield* Owner.of(repository), operation: "remove", record, reason } as const
+  const input = { repository, id, record, entry, begun }
+  const intent = yield* reason === "pruned"
+    ? Take.leftover(input)
+    : strategy
+      ? // Retention saves the changes that the strategy would refuse to lose.
+        Take.byStrategy(input, strategy, force || (reason === "retention" && !!entry))
+      : Take.directory(input)
+  const sweep = yield* finish(repository, intent)
+  if (disk === "full")
+    yield* Fiber.join(sweep).pipe(Effect.andThen(Trash.empty(repository)), Effect.andThen(Headroom.keep(repository)))
+  // Most snapshots on another file system reach the repository's within this time.
+  else if (intent.snapshot && Paths.exists(Folder.beside(input)))
+    yield* Effect.timeoutOption(Fiber.await(sweep), "2 seconds")
 })
 
-/** The steps after the directory has gone. Each can run twice, so recovery runs them all. */
-export const finish = Effect.fnUntraced(function* (repository: Repository.Info, intent: Journal.Remove): Host.Steps {
+/** The steps after the directory has gone. Each can run twice, so recovery runs them all. Returns the sweep. */
+export const finish = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  intent: Journal.Remove,
+): Host.Steps<Fiber.Fiber<void>> {
   const host = yield* Host.Service
   const { record, reason, snapshot } = intent
-  yield* clearEntry(repository, intent)
+  yield* Gone.announce(repository, record.directory).pipe(logged("Could not note a removal for other servers"))
+  yield* Take.clearEntry(repository, intent)
   const keptBranch = yield* dropBranch(repository, record)
   yield* host.inventory.drop(record.directory)
   yield* Record.store.remove(repository, record.slug)
@@ -122,7 +159,7 @@ export const finish = Effect.fnUntraced(function* (repository: Repository.Info, 
       ...(keptBranch && { keptBranch }),
     })
   yield* Journal.store.remove(repository, intent.id)
-  yield* Effect.forkDetach(Trash.empty(repository))
+  return yield* Snapshots.sweepLater({ repository, ...intent })
 })
 
 /** Deletes the branch that was made with the worktree, if nothing is lost by that. Returns its name if it stays. */
@@ -138,41 +175,4 @@ const dropBranch = Effect.fnUntraced(function* (
   if (outcome === "gone") return undefined
   yield* Effect.logInfo(`Kept the branch ${ownBranch}. Delete it with git when you no longer need its commits.`)
   return ownBranch
-})
-
-const take = Effect.fnUntraced(function* (target: Target.Info, intent: Journal.Remove, force: boolean): Host.Steps {
-  const host = yield* Host.Service
-  const { repository, directory } = target
-  if (!Paths.exists(directory)) return
-  // `rmdir` takes only an empty directory, so a file that has just appeared is safe.
-  if (intent.reason === "pruned") return yield* attempt(() => rmdir(directory))
-  const strategy = host.strategies.get(target.strategy)
-  // Retention has saved the changes that the strategy would refuse to lose.
-  if (strategy)
-    return yield* strategy.remove({ directory, force: force || (intent.reason === "retention" && !!target.entry) })
-  yield* Trash.take(repository, intent.id, directory).pipe(
-    Effect.flatMap((trash) =>
-      clearEntry(repository, intent).pipe(Effect.tapError(() => attempt(() => rename(trash, directory)))),
-    ),
-    explain(
-      (message) =>
-        `Could not take ${directory} away: ${message}. The worktree is whole. ` +
-        "Close what is using it, or correct the permissions, and try again.",
-    ),
-  )
-})
-
-const clearEntry = Effect.fnUntraced(function* (repository: Repository.Info, intent: Journal.Remove): Host.Steps {
-  const id = intent.record.entry?.replace(/@\d+$/, "")
-  const entry = id === undefined ? undefined : Entry.read(path.join(repository.common, "worktrees", id))
-  if (entry?.identity !== intent.record.entry || Entry.isLive(entry)) return
-  yield* Trash.takeEntry(repository, intent.id, entry.gitdir).pipe(Lock.exclusive(repository, "entries"))
-})
-
-const abandon = Effect.fnUntraced(function* (target: Target.Info, id: string): Host.Steps {
-  // If the directory could not be put back, the intent keeps its trash until recovery finishes the removal.
-  if (Trash.holds(target.repository, id, target.directory)) return
-  yield* Journal.store.remove(target.repository, id)
-  // Another plugin's strategy may have deleted some files before it failed.
-  if (!target.foreign) yield* Snapshots.discard(target.repository, id)
 })

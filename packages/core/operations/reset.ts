@@ -4,7 +4,7 @@ import { Clock, Effect, Exit, type Scope } from "effect"
 import type { Events } from "../../schema/payload.js"
 import { refuse } from "../error.js"
 import type { Entry } from "../git/entry.js"
-import { HardReset } from "../git/hard-reset.js"
+import { Files } from "../git/files.js"
 import { Refs } from "../git/refs.js"
 import { Remotes } from "../git/remotes.js"
 import type { Repository } from "../git/repository.js"
@@ -12,11 +12,13 @@ import { Hook } from "../hook.js"
 import { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
 import { explain } from "../report.js"
-import { Save } from "../snapshot/save.js"
+import { Folder } from "../snapshot/folder.js"
+import { Snapshots } from "../snapshot/snapshots.js"
 import { Journal } from "../state/journal.js"
 import { Owner } from "../state/owner.js"
 import { fetch } from "./fetch.js"
 import { Guard } from "./guard.js"
+import { Aside } from "./reset/aside.js"
 
 export interface Input {
   readonly directory: string
@@ -45,16 +47,53 @@ export const run = Effect.fn("Worktree.reset")(function* (input: Input): Host.St
   yield* check
   if (force) yield* host.sessions.interrupt(directory)
 
-  const id = Journal.id(yield* Clock.currentTimeMillis)
   const record = yield* Target.describe(target)
   const theirs = record.branch !== null && record.branch !== record.ownBranch
   const detach = theirs && record.head !== null && !(yield* Refs.contains(directory, commit, record.head))
-  const begun = { id, owner: yield* Owner.of(repository), operation: "reset", record, commit, detach } as const
-  yield* Journal.store.write(repository, id, { ...begun, step: "snapshot", snapshot: null })
-  yield* Effect.addFinalizer(() => Effect.ignore(Journal.store.remove(repository, id)))
-  const snapshot = yield* Save.ifNeeded({ repository, id, entry, record }, "reset")
-  return yield* finish(target, entry, { ...begun, step: "wipe", snapshot })
+  return yield* wipe(target, entry, { commit, detach })
 }, Effect.scoped)
+
+/** Moves the files aside and checks the commit out. `earlier` is the snapshot of a reset that a crash cut short. */
+export const wipe = Effect.fnUntraced(function* (
+  target: Target.Info,
+  { gitdir }: Entry.Info,
+  { commit, detach }: Pick<Journal.Reset, "commit" | "detach">,
+  earlier?: Journal.Reset,
+): Host.Steps<Events["reset"]> {
+  const { repository, directory } = target
+  const id = Journal.id(yield* Clock.currentTimeMillis)
+  const key = { repository, id, record: yield* Target.describe(target) }
+  const record = earlier?.record ?? key.record
+  const begun = { id, owner: yield* Owner.of(repository), operation: "reset", record, commit, detach } as const
+  yield* Journal.store.write(repository, id, { ...begun, step: "sort", snapshot: null })
+  const { steps, intent } = yield* Effect.gen(function* () {
+    const { steps, work } = yield* Aside.move(key, { gitdir, commit, unfinished: earlier !== undefined })
+    const intent = { ...begun, step: "wipe", snapshot: earlier?.snapshot ?? (work ? id : null) } as const
+    yield* Journal.store.write(repository, id, intent)
+    return { steps, intent }
+  }).pipe(
+    explain((message) => `Could not move the files of ${directory} aside, so it is left as it is: ${message}`),
+    Effect.tapError(() => undo(key)),
+  )
+  return yield* Effect.gen(function* () {
+    for (const step of steps)
+      yield* Files.reset(step, { commit: step.commit, detach: detach || step.gitdir !== gitdir }).pipe(
+        explain((message) => `The reset of ${directory} stopped part of the way.${saved(intent)} ${message}`),
+      )
+    yield* Journal.store.write(repository, id, { ...intent, step: "announce" })
+    return yield* announce(target, intent)
+  }).pipe(Effect.ensuring(end(key)))
+})
+
+/** Puts back what a reset has moved aside, and forgets that reset. */
+export function undo(key: Folder.Key): Host.Step {
+  return Effect.andThen(Snapshots.putBack(key), end(key))
+}
+
+/** Forgets a reset, which lets its sweep begin. */
+export function end(key: Folder.Key): Effect.Effect<void> {
+  return Journal.store.remove(key.repository, key.id).pipe(Effect.andThen(Snapshots.sweepLater(key)), Effect.ignore)
+}
 
 /** The option `base` if that names a branch, or else the default branch; at its remote tip where it has one. */
 const usualTarget = Effect.fnUntraced(function* (repository: Repository.Info): Host.Steps<Refs.Named> {
@@ -74,24 +113,15 @@ const usualTarget = Effect.fnUntraced(function* (repository: Repository.Info): H
     : tip
 })
 
-/** The steps after the snapshot, from the one that the intent names. */
-export const finish = Effect.fnUntraced(function* (
+/** The steps after the checkout. Each can run twice, so recovery runs them all. */
+export const announce = Effect.fnUntraced(function* (
   target: Target.Info,
-  entry: Entry.Info,
   intent: Journal.Reset,
 ): Host.Steps<Events["reset"]> {
   const host = yield* Host.Service
   const { snapshot } = intent
-  const saved = snapshot ? ` Its earlier state is in snapshot ${snapshot}.` : ""
-  if (intent.step === "wipe") {
-    yield* Journal.store.write(target.repository, intent.id, intent)
-    yield* HardReset.to(entry, intent, host.options.hookTimeout).pipe(
-      explain((message) => `The reset of ${target.directory} stopped part of the way.${saved} ${message}`),
-    )
-    yield* Journal.store.write(target.repository, intent.id, { ...intent, step: "announce" })
-  }
   const after = yield* Hook.run("reset.after", yield* Target.payload(yield* Target.describe(target))).pipe(
-    explain((message) => `${target.directory} was reset.${saved} ${message}`),
+    explain((message) => `${target.directory} was reset.${saved(intent)} ${message}`),
     Effect.exit,
   )
   const record = { ...(yield* Target.describe(target)), base: intent.commit }
@@ -100,3 +130,7 @@ export const finish = Effect.fnUntraced(function* (
   yield* host.publish("reset", payload)
   return Exit.isFailure(after) ? yield* Effect.failCause(after.cause) : payload
 })
+
+function saved({ snapshot }: Journal.Reset): string {
+  return snapshot ? ` Its earlier state is in snapshot ${snapshot}.` : ""
+}

@@ -1,72 +1,80 @@
 export * as Unpack from "./unpack.js"
 
 import { Effect } from "effect"
-import { chmod, lstat, rm } from "node:fs/promises"
+import { mkdir, rm, rmdir } from "node:fs/promises"
 import path from "node:path"
-import { attempt, type LifecycleError } from "../error.js"
+import { attempt, type LifecycleError, messageOf } from "../error.js"
 import type { Entry } from "../git/entry.js"
+import { Files } from "../git/files.js"
 import { Git } from "../git/git.js"
-import type { Repository } from "../git/repository.js"
+import { GitCrypt } from "../git/git-crypt.js"
 import { Submodule } from "../git/submodule.js"
 import { Bytes } from "../system/bytes.js"
-import { Copy } from "../system/copy.js"
 import { Paths } from "../system/paths.js"
-import { Manifest } from "./manifest.js"
-import { Raw } from "./raw.js"
+import { Transfer } from "../system/transfer.js"
+import { Commits } from "./commits.js"
+import { Folder } from "./folder.js"
+import { Format1 } from "./format1.js"
+import { Health } from "./health.js"
+import { Pack } from "./pack.js"
+import type { Snapshots } from "./snapshots.js"
 
-/** Fills a new, empty worktree from a snapshot: its index, its files, and whatever was kept beside them. */
+/** Fills a new, empty worktree: git's state, then the files that were kept, then all that git can give back. */
 export const into = Effect.fn("Worktree.unpack")(function* (
-  repository: Repository.Info,
-  manifest: Manifest.Info,
+  snapshot: Snapshots.Info,
   entry: Entry.Info,
-): Effect.fn.Return<void, LifecycleError> {
-  const files = Manifest.folder(repository, manifest.id, "files")
-  yield* attempt(() => Copy.folder(Manifest.folder(repository, manifest.id, "git"), entry.gitdir))
-  if (!Paths.exists(path.join(entry.gitdir, "index"))) yield* Git.run(entry.directory, ["read-tree", manifest.commit])
-  yield* Git.run(entry.directory, ["checkout-index", "--all", "--force", "--index"])
-  const named = ["checkout-index", "--force", "--ignore-skip-worktree-bits", "-z", "--stdin"]
-  if (manifest.hidden.length > 0) yield* Git.run(entry.directory, named, Bytes.input(manifest.hidden))
-  yield* applyEdits(repository, manifest, entry.directory).pipe(Effect.scoped)
+): Effect.fn.Return<string[], LifecycleError> {
+  const { repository, manifest } = snapshot
+  const { directory, gitdir } = entry
+  const sound = !Health.broken.has(repository, snapshot.id)
+  const state = Folder.home(snapshot, "git")
   yield* attempt(async () => {
-    for (const name of manifest.folders) await Copy.folder(path.join(files, name), path.join(entry.directory, name))
-    for (const item of manifest.ignored) {
-      await rm(Bytes.file(entry.directory, item.path), { force: true })
-      await Copy.file(Bytes.file(files, item.path), Bytes.file(entry.directory, item.path))
-    }
-    for (const item of [...manifest.edited, ...manifest.ignored]) {
-      const file = Bytes.file(entry.directory, item.path)
-      if ((await lstat(file)).isFile()) await chmod(file, item.mode)
-    }
+    // A broken snapshot's index may name objects that are lost.
+    const skip = (name: string): boolean => !sound && name !== "" && !name.startsWith("modules")
+    for (const name of sound ? Paths.list(state) : [])
+      await rm(path.join(gitdir, name), { recursive: true, force: true })
+    await Transfer.copy({ from: state, to: gitdir, skip })
+    if (!Paths.exists(Folder.home(snapshot, "lfs"))) return
+    await mkdir(Pack.lfs(repository), { recursive: true })
+    await Transfer.copy({ from: Folder.home(snapshot, "lfs"), to: Pack.lfs(repository) })
   })
-  for (const module of Submodule.repositories(path.join(entry.gitdir, "modules")))
-    yield* reconnect(manifest, entry, module)
+  yield* GitCrypt.link(repository, entry)
+  if (!Paths.exists(path.join(gitdir, "index")) && manifest.record.head)
+    yield* Git.run(directory, ["read-tree", "HEAD"])
+  const notes = yield* files(snapshot, directory)
+  if (!sound) notes.push("The snapshot is broken, so what was staged or only in its commit could not be restored.")
+  if (!("days" in manifest)) return yield* Effect.as(Format1.unpack(snapshot, manifest, entry, sound), notes)
+
+  for (const [ref, commit] of Object.entries(sound ? manifest.refs : {}))
+    yield* Commits.updateRef({ ...repository, checkout: directory }, ["--no-deref", ref, commit])
+  const [own, ...submodules] = manifest.checkouts
+  yield* Files.fillIn(directory, own?.deleted)
+  for (const { folder, deleted, ...submodule } of submodules) {
+    const checkout = path.join(directory, Bytes.text(folder))
+    yield* attempt(() => mkdir(checkout, { recursive: true }))
+    yield* Submodule.connect(path.join(gitdir, submodule.gitdir), checkout)
+    yield* Files.fillIn(checkout, deleted)
+  }
+  return notes
 })
 
-const applyEdits = Effect.fnUntraced(function* (
-  repository: Repository.Info,
-  manifest: Manifest.Info,
-  directory: string,
-) {
-  const git = yield* Raw.open(repository, directory)
-  const differences = (filter: string): Effect.Effect<string[], LifecycleError> =>
-    git(["diff-tree", "-r", "-z", "--name-only", `--diff-filter=${filter}`, manifest.index, manifest.commit], {
-      encoding: "latin1",
-    }).pipe(Effect.map((output) => Git.split(output)))
-  for (const name of yield* differences("D"))
-    yield* attempt(() => rm(Bytes.file(directory, name), { recursive: true, force: true }))
-  const written = new Set([...(yield* differences("d")), ...manifest.edited.map((item) => item.path)])
-  yield* git(["read-tree", manifest.commit])
-  yield* git(["checkout-index", "--force", "-z", "--stdin"], Bytes.input(Array.from(written)))
-})
-
-/** A submodule and its repository name each other by relative paths, which hold only where they were. */
-const reconnect = Effect.fnUntraced(function* (manifest: Manifest.Info, entry: Entry.Info, module: string) {
-  const config = ["config", "--file", path.join(module, "config"), "core.worktree"]
-  const before = yield* Git.ask(entry.directory, config)
-  if (before === undefined) return
-  const was = path.resolve(manifest.gitdir, path.relative(entry.gitdir, module), before)
-  const checkout = path.join(entry.directory, path.relative(manifest.record.directory, was))
-  if (!Paths.contains(entry.directory, checkout)) return
-  if (Paths.exists(path.join(checkout, ".git"))) return yield* Submodule.connect(module, checkout)
-  yield* Git.run(entry.directory, [...config, path.relative(module, checkout)])
-})
+/** Copies a snapshot's files into a directory. Returns what the person should know. */
+export function files(snapshot: Folder.Key, to: string): Effect.Effect<string[], LifecycleError> {
+  return attempt(async () => {
+    const notes: string[] = []
+    for (const from of Folder.files(snapshot)) {
+      // What may not be read may still be moved.
+      const failed = async (name: string, error: unknown): Promise<void> => {
+        if (!["EACCES", "EPERM"].includes(Object(error).code)) throw error
+        await rmdir(Bytes.file(to, name)).catch(() => {})
+        const note = await Transfer.move({ from, to }, name).then(
+          () => "cannot be read, so it was moved out of the snapshot",
+          (caught: unknown) => `could not be restored, and is still in ${from}: ${messageOf(caught)}`,
+        )
+        notes.push(`${Bytes.text(name)} ${note}.`)
+      }
+      await Transfer.copy({ from, to, failed })
+    }
+    return notes.slice(0, 20)
+  })
+}

@@ -30,7 +30,11 @@ export type Create = z.infer<typeof Create>
 const Remove = z.object({
   ...common,
   operation: z.literal("remove"),
-  step: z.enum(["snapshot", "take"]),
+  /**
+   * In `sort` the directory is being taken, and goes back after a crash; by `taken` it has gone for good. A worktree
+   * that stays in place while it is saved goes through `snapshot` and `take`, as all did in release 0.1.0.
+   */
+  step: z.enum(["sort", "taken", "snapshot", "take"]),
   /** `rollback` undoes a create, which is announced to nobody. */
   reason: z.enum([...Events.removed.shape.reason.options, "rollback"]),
   snapshot: ID.nullable(),
@@ -40,7 +44,8 @@ export type Remove = z.infer<typeof Remove>
 const Reset = z.object({
   ...common,
   operation: z.literal("reset"),
-  step: z.enum(["snapshot", "wipe", "announce"]),
+  /** In `sort` files are being moved aside, and go back after a crash. Release 0.1.0 copied them, in `snapshot`. */
+  step: z.enum(["sort", "snapshot", "wipe", "announce"]),
   commit: z.string().regex(/^[0-9a-f]+$/),
   /** The branch is somebody's own, so it stays where it is. */
   detach: z.boolean().optional(),
@@ -53,7 +58,7 @@ export const Info = z.discriminatedUnion("operation", [Create, Remove, Reset])
 export type Info = z.infer<typeof Info>
 
 /** The operations under way, by id. */
-export const store = Store.folder("intents", Info)
+export const store = Store.folder("intents", Info, { version: 2 })
 
 /** A new id, such as `20260131-093000-1a2b3c`. */
 export function id(now: number): string {

@@ -26,6 +26,10 @@ export const Info = z.object({
   /** The branch that it started from. Without one, the default branch stands in. */
   baseBranch: z.string().optional(),
   created: z.number(),
+  /** When git had written all its files, on their file system's clock. One that is older is as git wrote it. */
+  checkedOut: z.number().optional(),
+  /** Which folder its parent was. Another at that path may be an empty mount point, or another container's. */
+  parent: z.object({ inode: z.string(), born: z.number().optional() }).optional(),
   /** It went missing with its parent, which has been made again since. Cleared when it is seen to be back. */
   away: z.literal(true).optional(),
 })

@@ -9,14 +9,16 @@ import { attempt, type LifecycleError, messageOf, refuse } from "../error.js"
 import { Repository } from "../git/repository.js"
 import { Options } from "../options.js"
 import { Paths } from "../system/paths.js"
+import { Tree } from "../system/tree.js"
 
-/** The format of every stored file. */
+/** The format of a stored file, unless its folder has a later one. */
 export const VERSION = 1
 
 /** A folder of small JSON files. One that is damaged or newer is reported, reads as absent, and is never changed. */
 export interface Folder<A> {
   /** The keys of its files, unreadable ones included. */
   readonly keys: (repository: Repository.Info) => string[]
+  readonly file: (repository: Repository.Info, key: string) => string
   readonly has: (repository: Repository.Info, key: string) => boolean
   readonly read: (repository: Repository.Info, key: string) => Effect.Effect<A | undefined>
   /** Reads without a report. */
@@ -27,19 +29,32 @@ export interface Folder<A> {
   readonly remove: (repository: Repository.Info, key: string) => Effect.Effect<void, LifecycleError>
 }
 
+interface Format<A> {
+  readonly schema: z.ZodType<A>
+  /** The latest format that can be read, and the one that is written. */
+  readonly version: number
+  /** Whether a write waits for the disk. */
+  readonly durable?: boolean
+}
+
 const Versioned = z.object({ version: z.int().positive() })
-const schemas = new Map<string, z.ZodType>()
+const formats = new Map<string, Format<unknown>>()
 const reported = new Set<string>()
 
 /** Declares a folder of the plugin's state. */
-export function folder<A extends object>(name: string, schema: z.ZodType<A>): Folder<A> {
-  schemas.set(name, schema)
+export function folder<A extends object>(
+  name: string,
+  schema: z.ZodType<A>,
+  options?: Omit<Format<A>, "schema">,
+): Folder<A> {
+  const format = { schema, version: VERSION, ...options }
+  formats.set(name, format)
   const file = (repository: Repository.Info, key: string): string => path.join(repository.state, name, `${key}.json`)
   const keys = (repository: Repository.Info): string[] =>
     Paths.list(path.join(repository.state, name)).flatMap((item) => (item.endsWith(".json") ? item.slice(0, -5) : []))
   const read = (repository: Repository.Info, key: string): Effect.Effect<A | undefined> =>
     Effect.suspend(() => {
-      const result = load(file(repository, key), schema)
+      const result = load(file(repository, key), format)
       if (Result.isSuccess(result)) return Effect.succeed(result.success)
       if (reported.has(result.failure)) return Effect.undefined
       reported.add(result.failure)
@@ -47,8 +62,9 @@ export function folder<A extends object>(name: string, schema: z.ZodType<A>): Fo
     })
   return {
     keys,
+    file,
     read,
-    peek: (repository, key) => Result.getOrUndefined(load(file(repository, key), schema)),
+    peek: (repository, key) => Result.getOrUndefined(load(file(repository, key), format)),
     has: (repository, key) => Paths.exists(file(repository, key)),
     all: (repository) =>
       Effect.suspend(() => Effect.forEach(keys(repository), (key) => read(repository, key))).pipe(
@@ -56,47 +72,55 @@ export function folder<A extends object>(name: string, schema: z.ZodType<A>): Fo
       ),
     write: (repository, key, value) =>
       Effect.suspend(() => {
-        const current = load(file(repository, key), schema)
+        const current = load(file(repository, key), format)
         return Result.isFailure(current)
           ? refuse("storage", current.failure)
-          : attempt(() => save(repository, file(repository, key), value))
+          : attempt(() => save(repository, file(repository, key), format, value))
       }),
     remove: (repository, key) =>
       attempt(() => {
-        if (Result.isSuccess(load(file(repository, key), schema))) rmSync(file(repository, key), { force: true })
+        if (Result.isSuccess(load(file(repository, key), format))) rmSync(file(repository, key), { force: true })
       }),
   }
 }
 
 /** What is wrong with each unreadable file in a repository. */
 export function problems(repository: Repository.Info): string[] {
-  return Array.from(schemas).flatMap(([name, schema]) =>
+  return Array.from(formats).flatMap(([name, format]) =>
     Paths.list(path.join(repository.state, name)).flatMap((item) => {
-      const result = item.endsWith(".json") ? load(path.join(repository.state, name, item), schema) : undefined
+      const result = item.endsWith(".json") ? load(path.join(repository.state, name, item), format) : undefined
       return result && Result.isFailure(result) ? result.failure : []
     }),
   )
 }
 
-function load<A>(file: string, schema: z.ZodType<A>): Result.Result<A | undefined, string> {
+function load<A>(file: string, format: Format<A>): Result.Result<A | undefined, string> {
   return Result.try({
     try: () => {
       const text = Paths.read(file)
       if (text === undefined) return undefined
       const json: unknown = JSON.parse(text)
       const version = Versioned.parse(json).version
-      if (version > VERSION) throw new Error(`it is in format ${version}, from a newer release; update the plugin`)
-      return schema.parse(json)
+      if (version > format.version)
+        throw new Error(`it is in format ${version}, from a newer release; update the plugin`)
+      return format.schema.parse(json)
     },
     catch: (error) =>
       `${file} is unreadable and is left as it is: ${error instanceof z.ZodError ? Options.describe(error) : messageOf(error)}`,
   })
 }
 
-function save(repository: Repository.Info, file: string, value: object): void {
+async function save(repository: Repository.Info, file: string, format: Format<unknown>, value: object): Promise<void> {
   const temporary = `${file}.${randomUUID()}.tmp`
   Repository.makeFolder(repository, path.basename(path.dirname(file)))
-  writeFileSync(temporary, `${JSON.stringify({ version: VERSION, ...value }, undefined, 2)}\n`)
-  Repository.share(repository, temporary)
-  renameSync(temporary, file)
+  try {
+    writeFileSync(temporary, `${JSON.stringify({ version: format.version, ...value }, undefined, 2)}\n`)
+    Repository.share(repository, temporary)
+    if (format.durable) await Tree.sync(temporary)
+    renameSync(temporary, file)
+  } catch (error) {
+    rmSync(temporary, { force: true })
+    throw error
+  }
+  if (format.durable) await Tree.sync(path.dirname(file))
 }

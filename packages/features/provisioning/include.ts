@@ -8,6 +8,7 @@ import { Git } from "../../core/git/git.js"
 import { WorktreeInclude } from "../../core/git/worktreeinclude.js"
 import { Disposable } from "../../core/inventory/disposable.js"
 import { Primary } from "../../core/inventory/primary.js"
+import type { Options } from "../../core/options.js"
 import { Bytes } from "../../core/system/bytes.js"
 import { Paths } from "../../core/system/paths.js"
 import type { Worktrees } from "../../sdk/effect.js"
@@ -15,10 +16,15 @@ import { homeOf, type Instance } from "../instance.js"
 import { Transplant } from "./transplant.js"
 
 /** Copies what `.worktreeinclude` names, and git's hooks if they are ignored, into each new or reset worktree. */
-export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: Instance): Effect.fn.Return<void> {
+export const attach = Effect.fnUntraced(function* (
+  tree: Worktrees,
+  instance: Instance,
+  options: Options.Info,
+): Effect.fn.Return<void> {
+  const disposable = Disposable.rule(options.disposable)
   for (const name of ["create.after", "reset.after"] as const)
     yield* tree.hook(name, (worktree) =>
-      Effect.flatMap(homeOf(instance, worktree), ({ source }) => copy(source, worktree.directory)),
+      Effect.flatMap(homeOf(instance, worktree), ({ source }) => copy(source, worktree.directory, disposable)),
     )
 })
 
@@ -26,6 +32,7 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
 const copy = Effect.fn("Worktree.include")(function* (
   source: string,
   directory: string,
+  disposable: Disposable.Rule,
 ): Effect.fn.Return<void, LifecycleError> {
   if (Primary.isBareRoot(source)) return
   const patterns = [...(yield* WorktreeInclude.patterns(source)), ...(yield* hooks(source))]
@@ -40,7 +47,7 @@ const copy = Effect.fn("Worktree.include")(function* (
   const visit = async (name: string): Promise<void> => {
     if (matcher.matches(Bytes.text(name))) return transplant.copy(name.replace(/\/$/, ""))
     if (!name.endsWith("/")) return
-    if (Disposable.folder(source, name) && !matcher.leadsThrough(Bytes.text(name))) return
+    if (disposable(source, name) && !matcher.leadsThrough(Bytes.text(name))) return
     const children = await readdir(Bytes.file(source, name), { withFileTypes: true, encoding: "latin1" }).catch(
       (error: unknown) => (report(name, messageOf(error)), []),
     )

@@ -3,13 +3,14 @@ export * as Edits from "./edits.js"
 import { Effect } from "effect"
 import { lstat, readdir } from "node:fs/promises"
 import path from "node:path"
+import type { Host } from "../../core/host.js"
 import { Changes } from "../../core/inventory/changes.js"
 
 /** How many files of one worktree are looked at, since an untracked folder can be of any size. */
 const LIMIT = 2000
 
 /** When a worktree's uncommitted changes were last touched, by anyone. It is 0 if there are none, or git cannot say. */
-export function latest(directory: string, source: string): Effect.Effect<number> {
+export function latest(directory: string, source: string): Effect.Effect<number, never, Host.Service> {
   return Changes.read(directory, source).pipe(
     Effect.flatMap(({ paths }) =>
       Effect.promise(() => newest(paths.slice(0, LIMIT).map((name) => path.join(directory, name)))),

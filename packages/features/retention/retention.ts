@@ -132,7 +132,7 @@ const remove = Effect.fnUntraced(function* (
 const lastUsed = Effect.fnUntraced(function* (
   target: Target.Info,
   sessions: readonly Activity.Session[],
-): Effect.fn.Return<number> {
+): Effect.fn.Return<number, never, Host.Service> {
   const moved = target.entry ? yield* headMoved(target.entry.gitdir) : 0
   const edited = target.entry
     ? yield* Edits.latest(target.directory, target.record?.source ?? target.repository.checkout)

@@ -12,7 +12,6 @@ import { Hook } from "../../hook.js"
 import { Host } from "../../host.js"
 import { Target } from "../../inventory/target.js"
 import { logged } from "../../report.js"
-import { Work } from "../../snapshot/work.js"
 import { Journal } from "../../state/journal.js"
 import { Lock } from "../../state/lock.js"
 import { Record } from "../../state/record.js"
@@ -56,7 +55,7 @@ export const create = Effect.fn("Worktree.rollback")(function* (
     // Git had not finished registering it, so at most its `.git` file is there.
     if (Entry.gitdir(record.directory) === locked) yield* attempt(() => rm(path.join(record.directory, ".git")))
     yield* attempt(() => rmdir(record.directory)).pipe(Effect.ignore)
-    yield* Trash.takeEntry(repository, id, locked)
+    yield* attempt(() => Trash.put(repository, id, locked))
   }
   if (!Paths.exists(record.directory)) {
     if (record.ownBranch)
@@ -73,9 +72,7 @@ const undo = Effect.fnUntraced(function* (target: Target.Info, setUp: boolean): 
   const payload = yield* Target.payload(yield* Target.describe(target))
   if (setUp) yield* Hook.run("remove.before", { ...payload, force: true }, { force: true })
   yield* Remove.stop(target, true)
-  // Files that the checkout never got to are nobody's work.
-  const needsSnapshot = (work: Work.Info): boolean => Work.any({ ...work, status: { ...work.status, deleted: [] } })
-  yield* Remove.discard(target, { reason: "rollback", force: true, needsSnapshot })
+  yield* Remove.discard(target, "rollback", true)
 })
 
 /** Gives a half-filled checkout an index, so that what somebody has put there since can be told from the rest. */

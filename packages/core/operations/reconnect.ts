@@ -1,0 +1,65 @@
+export * as Reconnect from "./reconnect.js"
+
+import { Effect, type Scope } from "effect"
+import { mkdir, rename } from "node:fs/promises"
+import path from "node:path"
+import type { Made } from "../../schema/payload.js"
+import { attempt, messageOf, refuse } from "../error.js"
+import { Branch } from "../git/branch.js"
+import { Entry } from "../git/entry.js"
+import { Git } from "../git/git.js"
+import { Repository } from "../git/repository.js"
+import { Hook } from "../hook.js"
+import type { Host } from "../host.js"
+import { Target } from "../inventory/target.js"
+import { Gone } from "../state/gone.js"
+import { Lock } from "../state/lock.js"
+import { Record } from "../state/record.js"
+import { Paths } from "../system/paths.js"
+import { Create } from "./create.js"
+
+/** Gives a directory that was moved by hand, and pruned for that, its entry and its branch back. No file is changed. */
+export const run = Effect.fn("Worktree.reconnect")(function* (input: string): Host.Steps<Made, Scope.Scope> {
+  const directory = yield* Target.absolute(input)
+  const no = (why: string): Host.Step<never> =>
+    refuse("unknown", `Cannot reconnect ${directory}: ${why}. Nothing was changed.`)
+  const pointer = Entry.gitdir(directory) ?? directory
+  const repository = (yield* Repository.all()).find(
+    ({ common }) => path.dirname(pointer) === path.join(common, "worktrees"),
+  )
+  if (!repository) return yield* no("it was not a worktree of this project")
+  yield* Lock.worktree(repository, directory)
+  if (Entry.read(pointer)?.directory === directory) return yield* no("git knows it already")
+  const name = path.basename(pointer)
+  const pruned = (yield* Gone.pruned.all(repository))
+    .filter(({ id, record }) => record.entry?.startsWith(`${name}@`) && Paths.exists(Gone.entry(repository, id)))
+    .toSorted((left, right) => left.id.localeCompare(right.id))
+    .at(-1)
+  if (!pruned) return yield* no("no pruned entry of git's is kept for it; try `git worktree repair` there")
+
+  const was = pruned.record
+  const branch = was.branch === null ? undefined : yield* Branch.find(repository, was.branch)
+  // A later worktree may have the entry's name by now.
+  const gitdir = Paths.exists(pointer) ? `${pointer}-${pruned.id}` : pointer
+  yield* attempt(async () => {
+    await mkdir(path.dirname(gitdir), { recursive: true })
+    await Entry.point(Gone.entry(repository, pruned.id), directory, gitdir)
+    await rename(Gone.entry(repository, pruned.id), gitdir)
+  }).pipe(Lock.exclusive(repository, "entries"))
+  yield* Gone.pruned.remove(repository, pruned.id)
+  if (was.head && branch && !branch.commit) yield* Git.run(directory, ["update-ref", "HEAD", was.head])
+  // A branch that another checkout has is not ours to take back.
+  if (was.head && branch?.checkedOutAt) yield* Git.run(directory, ["update-ref", "--no-deref", "HEAD", was.head])
+
+  const entry = Entry.read(gitdir)
+  const taken = (slug: string): boolean => Record.store.has(repository, slug)
+  const slug = taken(was.slug) ? Target.freeSlug(directory, taken) : was.slug
+  const known = { ...was, slug, directory, entry: entry?.identity ?? null }
+  const record = yield* Target.describe({ ...known, repository, entry, record: known, foreign: false, listed: false })
+  yield* Target.remember(repository, record)
+  // The prune gave up its ports, and `afterRemove` may have dropped its database.
+  const notes = yield* Hook.run("create.after", yield* Target.payload(record)).pipe(
+    Effect.match({ onSuccess: () => undefined, onFailure: (error) => [messageOf(error)] }),
+  )
+  return yield* Create.announce(repository, { id: pruned.id, record, notes })
+}, Effect.scoped)

@@ -1,0 +1,94 @@
+export * as Tracked from "./tracked.js"
+
+import { Effect } from "effect"
+import { lstatSync, type Stats } from "node:fs"
+import path from "node:path"
+import { attempt, type LifecycleError } from "../error.js"
+import { Bytes } from "../system/bytes.js"
+import { destroy } from "../system/destroy.js"
+import { Paths } from "../system/paths.js"
+import { Tree } from "../system/tree.js"
+import { Compare } from "./compare.js"
+import { Status } from "./status.js"
+
+// "Unchanged" from git does not mean that it can give a file back byte for byte. A filter may drop lines, line endings
+// are converted, and git does not look at a file that is marked assume-unchanged or skip-worktree.
+
+const COMPARED_BYTES = 256 * 1024 * 1024
+const rewriting = ["filter", "ident", "working-tree-encoding"]
+
+/** Those of some unchanged files that git may not be able to give back. `checkedOut` is when git wrote them all. */
+export const doubtful = Effect.fnUntraced(function* (
+  checkout: Status.Checkout,
+  unchanged: readonly Status.Indexed[],
+  checkedOut = 0,
+): Effect.fn.Return<string[], LifecycleError> {
+  const { root } = checkout
+  const { hidden = [], seen = [] } = Object.groupBy(unchanged, (item) => (item.flag === "H" ? "seen" : "hidden"))
+  const names = seen.map((item) => item.path)
+  const [attributes, listed] = yield* Effect.all(
+    [Status.attributes(checkout, names), Status.git(checkout, ["config", "--list", "-z"])],
+    { concurrency: 2 },
+  )
+  const settings = new Map(
+    listed.map((line) => line.toLowerCase().split("\n", 2)).map(([key, value = "true"]) => [key, value]),
+  )
+  const autocrlf = !/^(false|no|off|0|)$/.test(settings.get("core.autocrlf") ?? "")
+  const writesCrlf = autocrlf
+    ? settings.get("core.autocrlf") !== "input"
+    : settings.get("core.eol") === "crlf" || process.platform === "win32"
+
+  const has = (item: Status.Indexed, ...wanted: string[]): boolean =>
+    wanted.some((name) => attributes.get(item.path)?.has(name))
+  const converted = seen.filter((item) => autocrlf || has(item, ...rewriting, "text", "eol", "crlf"))
+  const touched = yield* attempt(() =>
+    Tree.filter(converted, (item) => (stat(root, item.path)?.ctimeMs ?? 0) >= checkedOut),
+  )
+  const { rewritten = [], normalised = [] } = Object.groupBy(touched, (item) =>
+    writesCrlf || has(item, ...rewriting) || attributes.get(item.path)?.get("eol") === "crlf"
+      ? "rewritten"
+      : "normalised",
+  )
+  return [hidden, rewritten, yield* shortened(checkout, normalised)].flat().map((item) => item.path)
+})
+
+/** Whether git writes each of these files exactly as it is. It does so into `scratch`. */
+export const givesBack = Effect.fnUntraced(
+  function* (
+    checkout: Status.Checkout,
+    names: readonly string[],
+    scratch: string,
+  ): Effect.fn.Return<boolean, LifecycleError> {
+    if (names.length === 0) return true
+    let bytes = 0
+    yield* attempt(() => Tree.filter(names, (name) => (bytes += stat(checkout.root, name)?.size ?? 0) > 0))
+    if (bytes > COMPARED_BYTES) return false
+    const flags = [`--prefix=${scratch}${path.sep}`, "--ignore-skip-worktree-bits", "-z", "--stdin"]
+    // A filter may go to the network.
+    yield* Status.git(checkout, ["checkout-index", ...flags], { ...Bytes.input(names), seconds: 30 })
+    return yield* attempt(() => Compare.every(names, (name) => Compare.same(checkout.root, scratch, name)))
+  },
+  (effect, _checkout, _names, scratch) =>
+    effect.pipe(
+      Effect.orElseSucceed(() => false),
+      Effect.ensuring(Effect.ignore(destroy(scratch))),
+    ),
+)
+
+/** Where git only takes carriage returns out, a file differs from its blob exactly when their sizes do. */
+const shortened = Effect.fnUntraced(function* (
+  checkout: Status.Checkout,
+  items: readonly Status.Indexed[],
+): Effect.fn.Return<Status.Indexed[], LifecycleError> {
+  if (items.length === 0) return []
+  const input = items.map((item) => `${item.object}\n`).join("")
+  const [printed = ""] = yield* Status.git(checkout, ["cat-file", "--batch-check=%(objectsize)"], { input })
+  const sizes = printed.split("\n").values()
+  return yield* attempt(() =>
+    Tree.filter(items, (item) => Number(sizes.next().value) !== stat(checkout.root, item.path)?.size),
+  )
+})
+
+function stat(root: string, name: string): Stats | undefined {
+  return Paths.orMissing(() => lstatSync(Bytes.file(root, name)))
+}

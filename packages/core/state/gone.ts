@@ -1,0 +1,72 @@
+export * as Gone from "./gone.js"
+
+import { Clock, Effect } from "effect"
+import path from "node:path"
+import { z } from "zod"
+import { attempt, type LifecycleError } from "../error.js"
+import { Repository } from "../git/repository.js"
+import { Name } from "../name.js"
+import { Paths } from "../system/paths.js"
+import { Transfer } from "../system/transfer.js"
+import { Tree } from "../system/tree.js"
+import { Journal } from "./journal.js"
+import { Record } from "./record.js"
+import { Store } from "./store.js"
+import { Trash } from "./trash.js"
+
+// What is remembered of worktrees that have gone.
+
+export const DAY_MILLIS = 24 * 60 * 60 * 1000
+
+/** The paths whose removal has been announced. Another host on this repository still has a row for each. */
+const removed = Store.folder("removed", z.object({ expires: z.number() }))
+
+/** Git's entries for pruned worktrees, by operation. One may only have been moved, and turn up again. */
+export const pruned = Store.folder("pruned", z.object({ id: Journal.ID, record: Record.Info, expires: z.number() }))
+
+/** Notes that a worktree's removal is being announced. */
+export function announce(repository: Repository.Info, directory: string): Effect.Effect<void, LifecycleError> {
+  return Effect.flatMap(Clock.currentTimeMillis, (now) =>
+    removed.write(repository, Name.hash(Paths.key(directory)), { expires: now + 90 * DAY_MILLIS }),
+  )
+}
+
+/** Whether the removal of a worktree at this path has been announced. */
+export function announced(repository: Repository.Info, directory: string): boolean {
+  return removed.has(repository, Name.hash(Paths.key(directory)))
+}
+
+/** Takes a pruned worktree's entry from git, and keeps it for some days. */
+export const keepEntry = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  { id, record }: Journal.Remove,
+  gitdir: string,
+  days: number,
+): Effect.fn.Return<void, LifecycleError> {
+  yield* pruned.write(repository, id, { id, record, expires: (yield* Clock.currentTimeMillis) + days * DAY_MILLIS })
+  yield* attempt(() => Transfer.renameHeld(gitdir, entry(repository, id)))
+  yield* Effect.logInfo(
+    `Pruned ${record.directory}. If it was only moved, \`reconnect\` brings it back; git's entry is in ${entry(repository, id)}`,
+  )
+})
+
+/** Where a pruned worktree's entry is kept. */
+export function entry(repository: Repository.Info, id: string): string {
+  return path.join(repository.state, "pruned", id)
+}
+
+/** Forgets what has been remembered long enough. */
+export const expire = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+): Effect.fn.Return<void, LifecycleError> {
+  const now = yield* Clock.currentTimeMillis
+  for (const { id, record, expires } of yield* pruned.all(repository)) {
+    if (expires > now) continue
+    if (Paths.exists(entry(repository, id))) yield* attempt(() => Trash.put(repository, id, entry(repository, id)))
+    yield* pruned.remove(repository, id)
+    yield* Effect.logInfo(`Git's entry for the pruned worktree ${record.directory} has expired, and is deleted`)
+  }
+  const due = (key: string): boolean => (removed.peek(repository, key)?.expires ?? now) < now
+  for (const key of yield* attempt(() => Tree.filter(removed.keys(repository), due)))
+    yield* removed.remove(repository, key)
+})

@@ -1,0 +1,127 @@
+export * as Transfer from "./transfer.js"
+
+import { randomUUID } from "node:crypto"
+import { constants, type Stats } from "node:fs"
+import { chmod, copyFile, link, lutimes, mkdir, readlink, rename, rm, rmdir, symlink, unlink } from "node:fs/promises"
+import { setTimeout } from "node:timers/promises"
+import { Bytes } from "./bytes.js"
+import { Tree } from "./tree.js"
+
+// Bringing a file or folder from one tree to the same place in another. Folders are merged, and nothing is ever
+// overwritten. Names are in the form of `Bytes`.
+
+/** Two trees. */
+export interface Way {
+  readonly from: string
+  readonly to: string
+  /** What to leave out. */
+  readonly skip?: (name: string) => boolean
+  /** Takes the failure of one file or folder, in place of failing the whole. */
+  readonly failed?: (name: string, error: unknown) => Promise<void>
+}
+
+// What a directory that some program holds open gives on Windows.
+const held = ["EBUSY", "EPERM", "EACCES"]
+
+/** Moves by renaming. What is in the way stays, and so does what it is in the way of. */
+export async function move(way: Way, name = ""): Promise<void> {
+  const [stats, there] = await Promise.all([Tree.stat(way.from, name), Tree.stat(way.to, name)])
+  if (!stats || (there && !(there.isDirectory() && stats.isDirectory()))) return
+  const [from, to] = [Bytes.file(way.from, name), Bytes.file(way.to, name)]
+  if (!there) {
+    const error: unknown = await renameHeld(from, to, stats).then(
+      () => undefined,
+      (caught: unknown) => caught,
+    )
+    if (!error) return
+    // Overlayfs will not rename a folder of a lower layer, though it does rename its files.
+    if (Object(error).code !== "EXDEV" || !stats.isDirectory()) throw error
+    await mkdir(to, { mode: stats.mode | 0o700 })
+  }
+  await eachChild(way.from, name, (inner) => move(way, inner))
+  await rmdir(from).catch(Tree.unless("ENOTEMPTY", "EEXIST"))
+}
+
+/** Renames, with patience for a program that holds the path for a moment. */
+export async function renameHeld(from: string | Buffer, to: string | Buffer, stats?: Stats): Promise<void> {
+  // Moving a folder changes its `..`, so it must be writable.
+  if (stats?.isDirectory() && !(stats.mode & 0o200)) {
+    await chmod(from, stats.mode | 0o200)
+    await renameHeld(from, to).catch((error: unknown) => chmod(from, stats.mode).then(() => Promise.reject(error)))
+    return chmod(to, stats.mode)
+  }
+  for (let round = 0; round < 10; round++) {
+    if (await rename(from, to).then(() => true, Tree.unless(...held))) return
+    await setTimeout(100)
+  }
+  return rename(from, to)
+}
+
+/** Copies, with modes and times, as copy-on-write clones where the file system has them. */
+export function copy(way: Way, name = ""): Promise<void> {
+  return merge(way, name, (from, to, stats) => copyOne(from, to, stats).catch(Tree.unless("EEXIST")))
+}
+
+/** Gives each file a second name, which takes no room and outlives the first. Where that is not allowed, it copies. */
+export function mirror(way: Way, name = ""): Promise<void> {
+  return merge(way, name, async (from, to, stats) => {
+    if (!stats.isFile()) return copyOne(from, to, stats)
+    await link(from, to).catch(() => copyOne(from, to, stats).then(() => Tree.sync(to)))
+  })
+}
+
+/** Moves to another file system. A file goes only when its copy is on disk, and stays if it changed meanwhile. */
+export async function carry(way: Way): Promise<void> {
+  const copied: (() => Promise<void>)[] = []
+  await merge(way, "", async (from, to, stats, name) => {
+    const spare = Buffer.concat([to.subarray(0, to.lastIndexOf("/") + 1), Buffer.from(`.copy-${randomUUID()}`)])
+    await copyOne(from, spare, stats)
+      .then(() => (stats.isFile() ? Tree.sync(spare) : undefined))
+      .catch((error: unknown) => rm(spare, { force: true }).then(() => Promise.reject(error)))
+    copied.push(async () => {
+      if ((await Tree.stat(way.from, name))?.ctimeMs !== stats.ctimeMs) return unlink(spare)
+      // A process has made a file of this name again since an earlier one was carried.
+      const taken = await Tree.stat(way.to, name)
+      await rename(spare, taken ? Buffer.concat([to, Buffer.from(`.${Date.now()}`)]) : to)
+      await Tree.sync(spare.subarray(0, spare.lastIndexOf("/")))
+      await unlink(from)
+    })
+  }).finally(() => Tree.each(copied, (finish) => finish()))
+}
+
+async function merge(
+  way: Way,
+  name: string,
+  leaf: (from: Buffer, to: Buffer, stats: Stats, name: string) => Promise<void>,
+): Promise<void> {
+  const to = Bytes.file(way.to, name)
+  try {
+    const stats = way.skip?.(name) ? undefined : await Tree.stat(way.from, name)
+    if (!stats || !Tree.isData(stats)) return
+    if (!stats.isDirectory()) return await leaf(Bytes.file(way.from, name), to, stats, name)
+    const there = await Tree.stat(way.to, name)
+    if (there && !there.isDirectory()) return
+    if (!there) await mkdir(to, { mode: 0o700 })
+    await eachChild(way.from, name, (inner) => merge(way, inner, leaf))
+    if (!there) await chmod(to, stats.mode)
+  } catch (error) {
+    // It was deleted while we looked.
+    if (Object(error).code === "ENOENT" && !(await Tree.stat(way.from, name))) return
+    if (!way.failed) throw error
+    await way.failed(name, error)
+  }
+}
+
+/** Files go first, so that a move to another file system fails before it has changed anything. */
+async function eachChild(root: string, folder: string, step: (name: string) => Promise<void>): Promise<void> {
+  const all = await Tree.children(root, folder)
+  const { files = [], folders = [] } = Object.groupBy(all, (child) => (child.isDirectory() ? "folders" : "files"))
+  await Tree.each(files, (child) => step(Tree.under(folder, child.name)))
+  for (const child of folders) await step(Tree.under(folder, child.name))
+}
+
+async function copyOne(from: Buffer, to: Buffer, stats: Stats): Promise<void> {
+  if (stats.isSymbolicLink()) await symlink(await readlink(from, "buffer"), to)
+  else await copyFile(from, to, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE)
+  await lutimes(to, stats.atime, stats.mtime)
+}
