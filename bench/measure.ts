@@ -1,3 +1,8 @@
+import path from "node:path"
+import { setTimeout } from "node:timers/promises"
+import { Paths } from "../packages/core/system/paths.js"
+import { type Project, until } from "../packages/testkit/index.js"
+
 /** The middle value. */
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((left, right) => left - right)
@@ -33,4 +38,25 @@ export function sources(count: number, root = "src"): Record<string, string> {
     `export const value${index} = ${index}\n`.repeat(70),
   ]
   return Object.fromEntries(Array.from({ length: count }, (_, index) => file(index)))
+}
+
+/** Waits for the background work of a removal, so that it is not charged to whoever runs next. Returns how long that took. */
+export function settled(project: Project): Promise<number> {
+  const busy = (name: string): boolean =>
+    Paths.list(path.join(project.directory, ".git/opencode-worktree", name)).length > 0
+  return time(() => until(() => !busy("sweeps") && !busy("trash"), { seconds: 120 }))
+}
+
+/** The longest that a small request waits while some work goes on. `each` runs after every request. */
+export async function longestWait(project: Project, work: Promise<unknown>, each = (): void => {}): Promise<number> {
+  const state = { done: false }
+  const ended = work.finally(() => (state.done = true))
+  let longest = 0
+  while (!state.done) {
+    longest = Math.max(longest, await time(() => project.rows()))
+    each()
+    await setTimeout(10)
+  }
+  await ended
+  return longest
 }

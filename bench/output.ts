@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs"
-import { setTimeout } from "node:timers/promises"
 import { startServer } from "../packages/testkit/index.js"
-import { time } from "./measure.js"
+import { longestWait, time } from "./measure.js"
 
 const commands = {
   "20 MB of lines": "yes 'a line of output' | head -c 20000000",
@@ -28,14 +27,9 @@ export async function output(): Promise<Cost[]> {
     const project = await server.project({ options: { setup: `[ $OPENCODE_WORKTREE_NAME = quiet ] || ${command}` } })
     await project.create("quiet")
     const before = resident()
-    let [peak, stallMillis] = [before, 0]
-    const state = { done: false }
-    const create = time(() => project.create("loud")).finally(() => (state.done = true))
-    while (!state.done) {
-      stallMillis = Math.max(stallMillis, await time(() => project.rows()))
-      peak = Math.max(peak, resident())
-      await setTimeout(25)
-    }
+    let peak = before
+    const create = time(() => project.create("loud"))
+    const stallMillis = await longestWait(project, create, () => (peak = Math.max(peak, resident())))
     costs.push({ output: name, createMillis: await create, stallMillis, addedMB: peak - before })
   }
   return costs

@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process"
 import { cpus } from "node:os"
-import path from "node:path"
-import { Paths } from "../packages/core/system/paths.js"
-import { type Files, type Project, startServer, until, write } from "../packages/testkit/index.js"
+import { type Files, type Project, startServer, write } from "../packages/testkit/index.js"
 import { mcp } from "../test/support/mcp.js"
 import { resources } from "../test/support/resources.js"
-import { median, rounds, sources, time } from "./measure.js"
+import { heavy } from "./heavy.js"
+import { median, rounds, settled, sources, time } from "./measure.js"
+import { output } from "./output.js"
 
 // docs/performance.md has the method. Name scenarios to run only those: `npm run bench -- small refresh`.
 
@@ -35,12 +35,6 @@ async function contenders(files: Files): Promise<{ patched: Project; stock: Proj
   }
 }
 
-/** Waits for the background deletion, so that it is not charged to whoever runs next. */
-function emptied(project: Project): Promise<number> {
-  const trash = path.join(project.directory, ".git/opencode-worktree/trash")
-  return time(() => until(() => Paths.list(trash).length === 0, { seconds: 120 }))
-}
-
 async function compare(
   work: string,
   target: number,
@@ -51,7 +45,7 @@ async function compare(
   const ways = await contenders(files)
   const background: number[] = []
   const samples = await rounds(count, {
-    patched: () => measure(ways.patched).finally(async () => background.push(await emptied(ways.patched))),
+    patched: () => measure(ways.patched).finally(async () => background.push(await settled(ways.patched))),
     stock: () => measure(ways.stock),
     git: () => measure(ways.git),
   })
@@ -115,7 +109,7 @@ async function leaks(): Promise<void> {
     const directory = await project.create("cycle")
     await child.start(directory)
     await project.remove(directory)
-    await emptied(project)
+    await settled(project)
   }
   await cycle()
   const before = await resources(patched)
@@ -144,9 +138,11 @@ const scenarios: Record<string, () => Promise<void>> = {
     compare("Create and remove, 100 files", 1.25, sources(100), 40, (way) =>
       time(async () => way.remove(await way.create())),
     ),
+  heavy: () => heavy(patched, stock),
   refresh,
   list,
   leaks,
+  output: async () => console.table(await output()),
 }
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, ${sandbox.git(sandbox.root, "--version")}\n`)

@@ -2,7 +2,7 @@ export * as Actions from "./actions.js"
 
 import type { Plugin } from "@opencode/plugin/tui"
 import type { Made } from "../schema/payload.js"
-import type { Cleanup, Listed } from "../sdk/rpc.js"
+import type { Cleanup, Listed, Snapshot } from "../sdk/rpc.js"
 import type { Dialogs } from "./dialogs.js"
 import { Progress } from "./progress.js"
 import { Project } from "./project.js"
@@ -18,7 +18,7 @@ export interface Scene {
 /** What to tell the user, or nothing if they backed out. */
 export type Outcome = Promise<string | undefined>
 
-const DISCARDS = "Work is saved in a snapshot first. Ignored folders, such as node_modules, are deleted."
+const DISCARDS = "Work is saved in a snapshot. Only what tools make again, such as node_modules, is deleted."
 /** A cleanup removes no more worktrees than its question has room to name. */
 const AT_ONCE = 25
 
@@ -49,7 +49,8 @@ export async function reset(scene: Scene, { name, directory }: Listed): Outcome 
   const question = `Reset ${name} to ${ref ?? "the default branch"}?`
   if (!(await confirm(scene, question, DISCARDS, "reset"))) return undefined
   return forcible(scene, `Resetting ${name}`, async (force) => {
-    const { snapshot, head } = await rpc.reset({ directory, ref, force }, at)
+    const { snapshot: id, head } = await rpc.reset({ directory, ref, force }, at)
+    const snapshot = id && (await snapshotsOf(scene, directory)).find((item) => item.id === id)
     return `Reset ${name} to ${head?.slice(0, 7)}. ${snapshot ? Words.saved(snapshot) : "It had nothing to save."}`
   })
 }
@@ -65,15 +66,11 @@ export async function remove(scene: Scene, worktree: Listed): Outcome {
   const stops = `Its MCP servers and terminals are ${patches.eviction?.applied ? "" : "not "}stopped. ${DISCARDS}`
   if (!(await confirm(scene, `Remove ${name}?`, stops, "remove"))) return undefined
   // The host's route answers with nothing, so the snapshot is the one that was not there before.
-  const snapshots = async (): Promise<string[]> =>
-    (await project.rpc.snapshots({}, project.at)).snapshots.flatMap((item) =>
-      item.directory === directory ? item.id : [],
-    )
   return forcible(scene, `Removing ${name}`, async (force) => {
-    const before = await snapshots()
+    const before = (await snapshotsOf(scene, directory)).map((item) => item.id)
     const branch = await project.remove(directory, force)
     const kept = branch ? ` The branch ${branch} was kept.` : ""
-    const snapshot = (await snapshots()).find((id) => !before.includes(id))
+    const snapshot = (await snapshotsOf(scene, directory)).find(({ id }) => !before.includes(id))
     return `Removed ${name}. ${snapshot ? Words.saved(snapshot) : Words.unsaved(worktree)}${kept}`
   })
 }
@@ -123,6 +120,10 @@ export async function restore(scene: Scene): Outcome {
   const id = await scene.dialog.select({ title: "Restore a snapshot", options })
   if (id === undefined) return undefined
   return work(scene, `Restoring ${id}`, rpc.restore({ id }, at).then(placed(scene, "Restored")))
+}
+
+async function snapshotsOf({ project }: Scene, directory: string): Promise<Snapshot[]> {
+  return (await project.rpc.snapshots({}, project.at)).snapshots.filter((item) => item.directory === directory)
 }
 
 async function confirm({ dialog }: Scene, title: string, message: string, verb: string): Promise<boolean> {

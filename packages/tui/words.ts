@@ -37,8 +37,9 @@ export function protection(reasons: readonly Protection[]): string {
 }
 
 /** How to get back the work that a snapshot holds. */
-export function saved(snapshot: Snapshot["id"]): string {
-  return `Its work is in snapshot ${snapshot}. To get it back, choose "Restore a snapshot".`
+export function saved({ id, large = [] }: Snapshot): string {
+  const soon = large.map((folder) => ` The ignored folder ${folder.path} is over 1 GiB, and is kept for one day only.`)
+  return `Its work is in snapshot ${id}. To get it back, choose "Restore a snapshot".${soon.join("")}`
 }
 
 /** How to get back a worktree that had nothing of its own. */

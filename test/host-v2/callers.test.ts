@@ -167,6 +167,18 @@ test.each(["copy", "git"])("another plugin's strategy, named %s, makes and remov
   expect(await project.event("removed", directory)).toMatchObject({ branch: "copy/hooked", reason: "removed" })
   expect(t.probe.seen("cleanup", directory).map((call) => call.input)).toEqual([{ existed: true }])
   expect([list(home), await project.rows()]).toEqual([["hooked.removed"], []])
+  expect((await project.rpc("snapshots")).snapshots).toEqual([])
+
+  t.probe.clear()
+  const used = await project.create("used")
+  const commit = t.commit(used, { "work.txt": "work" })
+  await project.remove(used)
+  await project.rpc("restore", { id: (await project.event("removed", used)).snapshot })
+  expect([t.git(used, "rev-parse", "HEAD"), t.git(used, "status", "--short"), await project.rows()]).toEqual([
+    commit,
+    "",
+    [used],
+  ])
 })
 
 test("restore brings the work back where a plugin has replaced the git strategy", async () => {
@@ -185,10 +197,11 @@ test("restore brings the work back where a plugin has replaced the git strategy"
   )
   const project = await t.server.project({ plugins: [strategy] })
   const directory = await project.create("theirs")
-  write(directory, { "draft.txt": "draft" })
+  write(project.directory, { ".git/info/exclude": ".notes/\n" })
+  write(directory, { "draft.txt": "draft", ".notes/plan.md": "plan" })
   await project.remove(directory, { force: true })
   await project.rpc("restore", { id: (await project.event("removed", directory)).snapshot })
-  expect(read(directory, "draft.txt")).toBe("draft")
+  expect([read(directory, "draft.txt"), read(directory, ".notes/plan.md")]).toEqual(["draft", "plan"])
 })
 
 test("the Effect form of the SDK", async () => {

@@ -14,11 +14,12 @@ const sandbox = new Sandbox()
 const pause = gitPause(sandbox)
 const probe = new Probe()
 const parent = sandbox.folder("worktrees")
+const temporary = sandbox.folder("tmp")
 const git = (...args) => sandbox.git(...args)
 let server, project
 
 beforeAll(async () => {
-  server = await startServer({ sandbox, env: pause.env })
+  server = await startServer({ sandbox, env: { ...pause.env, TMPDIR: temporary } })
   project = await server.project({
     options: { branch: "crash/{name}" },
     plugins: [probe.plugin(sandbox)],
@@ -49,7 +50,9 @@ async function crash(arrange, operation, meanwhile = () => {}) {
   meanwhile()
   await server.start()
   await project.load(project.directory)
-  await until(() => ["intents", "locks", "trash"].every((folder) => list(stored(project, folder)).length === 0))
+  await until(() =>
+    ["intents", "locks", "trash", "sweeps"].every((folder) => list(stored(project, folder)).length === 0),
+  )
 }
 
 /** Events that were owed have arrived by the time a later one has. */
@@ -118,6 +121,9 @@ test("a create that is killed before its event is finished", async () => {
 test.each([
   ["remove", "in remove.before", inHook("remove.before")],
   ["remove", "in the snapshot", inGit("after", "update-ref?refs/opencode")],
+  ["remove", "as it looks at what it took", inGit("before", "snapshots/*/files*status")],
+  ["remove", "in the pack", inGit("after", "pack-objects")],
+  ["reset", "with its files moved aside", inGit("before", "pack-objects")],
   ["reset", "in the snapshot", inGit("after", "update-ref?refs/opencode")],
 ])("a %s that is killed %s leaves the worktree whole", async (method, _, arrange) => {
   const { directory, before } = await worktree("whole")
@@ -125,6 +131,11 @@ test.each([
   await crash(arrange, () => project[method](directory, { force: true }))
   expect(state(git, directory)).toEqual(before)
   expect(project.git("for-each-ref", "refs/opencode")).toBe(refs)
+  expect(project.git("worktree", "list", "--porcelain")).not.toContain("locked")
+  expect([
+    list(temporary).filter((name) => name.startsWith("opencode-worktree-")),
+    (await project.rpc("status")).problems,
+  ]).toEqual([[], []])
   expect([await published("removed", directory), project.events("reset", directory)]).toEqual([[], []])
 })
 
@@ -133,7 +144,21 @@ const holdEntries = () =>
   (releaseEntries = FileLock.take(Repository.find(project.directory), stored(project, "locks", Name.hash("entries"))))
 
 test.each([
-  ["after the rename", (d) => () => (holdEntries(), () => until(() => !existsSync(d))), () => releaseEntries()],
+  [
+    "after the rename",
+    (d) => () => (
+      holdEntries(),
+      () =>
+        until(
+          () =>
+            !existsSync(d) &&
+            list(stored(project, "intents")).some(
+              (name) => name.endsWith(".json") && read(stored(project, "intents", name)).includes('"taken"'),
+            ),
+        )
+    ),
+    () => releaseEntries(),
+  ],
   ["after git's entry", () => inGit("before", "branch?--delete"), () => {}],
   ["after the branch", () => inGit("after", "branch?--delete"), () => {}],
 ])("a remove that is killed %s is finished, with its event", async (step, arrange, meanwhile) => {
@@ -148,9 +173,33 @@ test.each([
   expect(state(git, directory)).toEqual(before)
 })
 
+test("a file that appears at the path of a removal that was killed is kept, and so is the one it replaces", async () => {
+  const { directory } = await worktree("refilled")
+  const operation = () => project.remove(directory, { force: true })
+  await crash(inGit("after", "pack-objects"), operation, () => write(directory, { ".env": "since" }))
+  const { id } = (await project.rpc("snapshots")).snapshots.find((item) => item.directory === directory)
+  const beside = (await project.rpc("restore", { id })).directory
+  expect([read(directory, ".env"), read(directory, "new.txt"), read(beside, ".env")]).toEqual([
+    "since",
+    "new",
+    "secret",
+  ])
+})
+
+test("a sweep that a kill cut short is finished at the next start", async () => {
+  const { directory, before } = await worktree("unswept")
+  const many = Object.fromEntries(Array.from({ length: 3000 }, (_, index) => [`many/${index}`, ""]))
+  sandbox.commit(directory, many)
+  const sweeping = () => () => until(() => project.events("removed", directory)[0])
+  await crash(sweeping, () => project.remove(directory))
+  const [{ snapshot }] = project.events("removed", directory)
+  expect(list(stored(project, "snapshots", snapshot, "files"))).toEqual([".env"])
+  expect(state(git, (await project.rpc("restore", { id: snapshot })).directory).files).toMatchObject(before.files)
+})
+
 test.each([
-  ["before the hard reset", inGit("before", "reset?--hard")],
-  ["before the clean", inGit("before", "clean?-ffdx")],
+  ["before HEAD moves", inGit("before", "reset?--mixed")],
+  ["before the checkout", inGit("before", "checkout-index")],
   ["in reset.after", inHook("reset.after")],
 ])("a reset that is killed %s is finished, and loses nothing done since", async (step, arrange) => {
   const { directory, before } = await worktree(step)

@@ -1,13 +1,14 @@
 import { expect, test } from "bun:test"
 import fc from "fast-check"
-import { existsSync, mkdirSync, rmSync } from "node:fs"
+import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs"
 import { until, write } from "../../packages/testkit/index.js"
 import { files } from "../support/state.js"
 import { entries, list, suite } from "../support/suite.js"
+import { writer } from "../support/writer.js"
 
-// Random edits, operations and outside interference. Set SEED and RUNS to look further than the suite does.
+// Random edits, operations and outside interference. `npm run test:random` looks further, with fresh seeds.
 
-const t = suite(2, () => ({ files: { ".gitignore": "*.env\n" } }))
+const t = suite(2, () => ({ files: { ".gitignore": "*.env\nnotes/\nnode_modules/\n" } }))
 const seed = Number(process.env.SEED ?? 20261)
 const numRuns = Number(process.env.RUNS ?? 8)
 const unique = () => crypto.randomUUID()
@@ -27,6 +28,8 @@ const leave = (world, tree) => {
 const actions = {
   untracked: (_, tree) => edit(tree, `folder/${unique()}`),
   ignored: (_, tree) => edit(tree, `${unique()}.env`),
+  ignoredFolder: (_, tree) => edit(tree, `notes/${unique()}/plan.md`),
+  dependencies: (_, tree) => write(tree.directory, { [`node_modules/${unique()}`]: "" }),
   stagedThenEdited: (_, tree) => {
     const name = unique()
     edit(tree, name)
@@ -44,6 +47,22 @@ const actions = {
     t.project.git("worktree", tree.locked ? "lock" : "unlock", tree.directory)
   },
   gc: () => t.project.git("gc", "--quiet", "--prune=now"),
+  prune: () => t.project.git("worktree", "prune"),
+  async moveByHand(_, tree) {
+    if (tree.locked) return
+    renameSync(tree.directory, (tree.directory += "h"))
+    await t.project.refresh()
+  },
+  async moveFarByHand(world, tree) {
+    if (tree.locked) return
+    const away = `${t.server.sandbox.folder("away")}/tree`
+    renameSync(tree.directory, away)
+    await t.project.refresh()
+    renameSync(away, (tree.directory += "f"))
+    await t.project.rpc("reconnect", { directory: tree.directory })
+    world.removed++
+    world.created++
+  },
   async move(_, tree) {
     if (tree.locked) return
     t.project.git("worktree", "move", tree.directory, (tree.directory += "m"))
@@ -59,11 +78,25 @@ const actions = {
   },
   remove: (world, tree) => remove(world, tree, false),
   forceRemove: (world, tree) => remove(world, tree, true),
-  async reset(world, tree) {
-    const { snapshot } = await t.project.rpc("reset", { directory: tree.directory })
-    world.saved.push({ snapshot, texts: tree.texts.splice(0) })
-    world.commits.push(...tree.commits.splice(0))
+  reset,
+  async removeWhileWritten(world, tree) {
+    using outside = await writer(tree.directory, tree.texts.length % 2 ? "relative" : "absolute")
+    await remove(world, tree, true)
+    tree.texts.push(...(await outside.stop()))
   },
+  async resetWhileWritten(world, tree) {
+    using outside = await writer(tree.directory, "relative")
+    const saved = await reset(world, tree)
+    const [written, inPlace] = [await outside.stop(), list(tree.directory)]
+    for (const name of written) (inPlace.includes(name) ? tree : saved).texts.push(name)
+  },
+}
+
+async function reset(world, tree) {
+  const { snapshot } = await t.project.rpc("reset", { directory: tree.directory })
+  world.saved.push({ snapshot, texts: tree.texts.splice(0) })
+  world.commits.push(...tree.commits.splice(0))
+  return world.saved.at(-1)
 }
 
 async function remove(world, tree, force) {
@@ -88,10 +121,10 @@ function expectHolds(directory, texts) {
 const step = fc.tuple(fc.constantFrom(...Object.keys(actions)), fc.nat(1))
 
 test(
-  "every file and commit stays in place or restorable, and rows, entries, directories and events agree",
+  "every byte that is not disposable stays in place or restorable, and rows, entries, directories and events agree",
   async () => {
     await fc.assert(
-      fc.asyncProperty(fc.array(step, { minLength: 20, maxLength: 30 }), async (steps) => {
+      fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 20 }), async (steps) => {
         const parent = t.server.sandbox.folder("random")
         const world = { trees: [], saved: [], commits: [], created: 0, removed: 0 }
         const ours = (directories) => directories.filter((directory) => directory.startsWith(parent)).toSorted()
@@ -120,6 +153,7 @@ test(
         for (const { snapshot, texts } of world.saved.filter((item) => item.texts.length > 0))
           expectHolds((await t.project.rpc("restore", { id: snapshot })).directory, texts)
         expect(world.trees.every((tree) => existsSync(tree.directory))).toBe(true)
+        expect((await t.project.rpc("status")).problems).toEqual([])
       }),
       { seed, numRuns, endOnFailure: true },
     )

@@ -218,6 +218,8 @@ test("plain git recovers the work; ignored files stay out of git, and are their 
     branch: "plain",
     head,
     created: expect.any(Number),
+    expires: expect.any(Number),
+    bytes: expect.any(Number),
   })
 
   const recovered = path.join(t.server.sandbox.folder("recovered"), "here")
@@ -227,7 +229,11 @@ test("plain git recovers the work; ignored files stay out of git, and are their 
     true,
   ])
   expect(t.project.git("cat-file", "--batch-all-objects", "--batch")).not.toContain("hunter2")
-  expect(files(stored(t.project, "snapshots", id, "files"), /^$/)).toEqual({ ".env": "600 SECRET=hunter2\n" })
+  expect(files(stored(t.project, "snapshots", id, "files"), /^$/)).toContainAllKeys([
+    ".env",
+    "a.txt",
+    "new/untracked.txt",
+  ])
   expect(statSync(stored(t.project, "snapshots", id)).mode & 0o777).toBe(0o700)
   expect((await t.project.rpc("restore", { id })).branch).toBe("plain")
 })
@@ -284,12 +290,13 @@ test("snapshots expire after snapshotDays; an unreadable one is left alone; an u
   const directory = await project.create("aging")
   const ids = []
   for (const [days, version] of [
+    [3, 99],
+    [1, 2],
     [3, 2],
-    [1, 1],
-    [3, 1],
   ]) {
     mess(directory)
     const { snapshot } = await project.rpc("reset", { directory })
+    await project.rpc("snapshots")
     const file = stored(project, "snapshots", `${snapshot}.json`)
     writeFileSync(file, JSON.stringify({ ...JSON.parse(read(file)), version, created: Date.now() - days * 86_400_000 }))
     ids.push(snapshot)
@@ -304,19 +311,22 @@ test("snapshots expire after snapshotDays; an unreadable one is left alone; an u
     expect((await failure(project.rpc("restore", { id }))).message).toContain("No snapshot has the id")
 })
 
-test("what .worktreeinclude names in an ignored directory is saved once it is edited, unless that is a tree of dependencies", async () => {
+test("what .worktreeinclude names is saved once it is edited, even in a disposable folder", async () => {
   const project = await t.another({
-    files: { ".gitignore": "local/\ndeps/\n", ".worktreeinclude": "local/*.json\ndeps/\n" },
+    files: { ".gitignore": "local/\ndist/\n*.link\n", ".worktreeinclude": "local/\ndist/config.json\n*.link\n" },
   })
-  write(project.directory, { "local/a.json": "copied" })
+  write(project.directory, { "local/a.json": "copied", "dist/config.json": "copied" })
+  symlinkSync(path.join(project.directory, "local"), path.join(project.directory, "a.link"))
   const untouched = await project.create("untouched")
-  write(untouched, Object.fromEntries(Array.from({ length: 1001 }, (_, index) => [`deps/${index}`, ""])))
+  write(untouched, { "dist/bundle.js": "" })
   await project.remove(untouched)
-  expect((await project.event("removed", untouched)).snapshot).toBeNull()
+  expect((await project.rpc("snapshots")).snapshots).toEqual([])
 
-  const directory = await project.create("edited")
-  write(directory, { "local/a.json": "edited", "local/cache": "" })
-  await project.remove(directory)
-  await project.rpc("restore", { id: (await project.event("removed", directory)).snapshot })
-  expect([read(directory, "local/a.json"), list(path.join(directory, "local"))]).toEqual(["edited", ["a.json"]])
+  for (const name of ["local/a.json", "dist/config.json"]) {
+    const directory = await project.create(name)
+    write(directory, { [name]: "edited", "dist/bundle.js": "" })
+    await project.remove(directory)
+    await project.rpc("restore", { id: (await project.event("removed", directory)).snapshot })
+    expect([read(directory, name), list(path.join(directory, "dist"))]).toEqual(["edited", ["config.json"]])
+  }
 })

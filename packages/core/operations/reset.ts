@@ -65,11 +65,11 @@ export const wipe = Effect.fnUntraced(function* (
   const key = { repository, id, record: yield* Target.describe(target) }
   const record = earlier?.record ?? key.record
   const begun = { id, owner: yield* Owner.of(repository), operation: "reset", record, commit, detach } as const
-  yield* Journal.store.write(repository, id, { ...begun, step: "sort", snapshot: null })
+  yield* Journal.store.write(repository, id, { ...begun, step: "sort", snapshot: null }, "synced")
   const { steps, intent } = yield* Effect.gen(function* () {
     const { steps, work } = yield* Aside.move(key, { gitdir, commit, unfinished: earlier !== undefined })
     const intent = { ...begun, step: "wipe", snapshot: earlier?.snapshot ?? (work ? id : null) } as const
-    yield* Journal.store.write(repository, id, intent)
+    yield* Journal.store.write(repository, id, intent, "synced")
     return { steps, intent }
   }).pipe(
     explain((message) => `Could not move the files of ${directory} aside, so it is left as it is: ${message}`),

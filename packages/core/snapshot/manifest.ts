@@ -57,7 +57,7 @@ export const Info = z.union([Current, Format1])
 export type Info = z.infer<typeof Info>
 
 /** The manifests, by id. */
-export const store = Store.folder("snapshots", Info, { version: 2, durable: true })
+export const store = Store.folder("snapshots", Info, 2)
 
 /** The ref that keeps a snapshot's commits from `git gc`. */
 export function ref(id: string): string {

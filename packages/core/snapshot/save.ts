@@ -1,6 +1,7 @@
 export * as Save from "./save.js"
 
 import { Clock, Effect } from "effect"
+import { rename } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError } from "../error.js"
 import { Git } from "../git/git.js"
@@ -47,6 +48,10 @@ export const run = Effect.fn("Worktree.snapshot")(function* (key: Folder.Key, in
   yield* Commits.verify(key.repository, [Manifest.ref(key.id)])
   const way = { from: gitdir, to: Folder.home(key, "git"), skip: (name: string) => notState.test(name) }
   yield* attempt(() => Transfer.mirror(way))
+  // With an index that git cannot read, nothing could be checked out on restore.
+  const { unknown, index = [] } = survey.checkouts[0]?.status ?? {}
+  if (unknown && index.length === 0)
+    yield* Effect.ignore(attempt(() => rename(path.join(way.to, "index"), path.join(way.to, "index.damaged"))))
   yield* finish(key, (yield* Host.Service).options.snapshotDays, {
     ...saved,
     refs: yield* reftable(gitdir),
@@ -77,7 +82,12 @@ const finish = Effect.fnUntraced(function* (
   const refs = path.join(repository.common, Commits.NAMESPACE)
   const folders = [...Folder.files(key), Folder.beside(key), Folder.home(key, "git"), Folder.home(key), refs]
   yield* attempt(() => Tree.each(folders.filter(Paths.exists), Tree.sync))
-  yield* Manifest.store.write(repository, id, { id, created: yield* Clock.currentTimeMillis, record, days, ...saved })
+  yield* Manifest.store.write(
+    repository,
+    id,
+    { id, created: yield* Clock.currentTimeMillis, record, days, ...saved },
+    "synced",
+  )
   const byGit = saved.commit ? ` To recover the edits with git alone: git stash apply --index ${Manifest.ref(id)}` : ""
   yield* Effect.logInfo(`Saved the work in ${record.directory} as snapshot ${id}, for ${days} days.${byGit}`, {
     files: Folder.home(key, "files"),

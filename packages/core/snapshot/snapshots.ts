@@ -182,7 +182,7 @@ const dropLarge = Effect.fnUntraced(function* (
   for (const root of Folder.files(snapshot))
     for (const item of large) yield* destroy(path.join(root, Bytes.text(item.path)))
   const bytes = yield* Effect.promise(() => Tree.size(Folder.home(snapshot)))
-  yield* Manifest.store.write(repository, id, { ...manifest, bytes, large: [] })
+  yield* Manifest.store.write(repository, id, { ...manifest, bytes, large: [] }, "synced")
 })
 
 function hold({ repository, id }: Info): Effect.Effect<Lock.Attempt, LifecycleError, Scope.Scope> {

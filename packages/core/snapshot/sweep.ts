@@ -54,7 +54,12 @@ export const plan = Effect.fnUntraced(function* (
   const days = (yield* Host.Service).options.snapshotDays
   const { folders = [], files = [] } = survey?.disposable ?? {}
   const lists = { folders: [...folders], files: [...files], ignored: [...(survey?.ignored ?? [])] }
-  yield* store.write(repository, id, { record, days, ...times, ...lists })
+  yield* store.write(
+    repository,
+    id,
+    { record, days, ...times, ...lists },
+    Manifest.store.has(repository, id) ? "synced" : undefined,
+  )
 })
 
 /** Does a sweep if it is due, or waits for the server that is doing it. */
@@ -104,7 +109,7 @@ const dispose = Effect.fnUntraced(function* (
     const folder = Bytes.file(root, name)
     if (!Paths.exists(folder)) continue
     // A folder of dependencies takes seconds to delete, and nobody need wait for that.
-    yield* attempt(() => Trash.put(repository, id, folder)).pipe(
+    yield* attempt(() => Trash.putPart(repository, id, root, name)).pipe(
       Effect.catch(() => destroy(folder.toString())),
       Effect.catch(() => Effect.sync(() => stuck.add(name))),
     )
@@ -143,7 +148,7 @@ const measure = Effect.fnUntraced(function* (key: Folder.Key, note: Note): Effec
       `The ignored folder ${Bytes.text(name)} of ${note.record.directory} is over 1 GiB, so snapshot ${id} keeps it for one day only.`,
     )
   }
-  yield* Manifest.store.write(repository, id, { ...manifest, bytes: files + manifest.packed, large })
+  yield* Manifest.store.write(repository, id, { ...manifest, bytes: files + manifest.packed, large }, "synced")
   return files
 })
 

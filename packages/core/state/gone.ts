@@ -1,6 +1,8 @@
 export * as Gone from "./gone.js"
 
 import { Clock, Effect } from "effect"
+import { rmSync, statSync, writeFileSync } from "node:fs"
+import { rm } from "node:fs/promises"
 import path from "node:path"
 import { z } from "zod"
 import { attempt, type LifecycleError } from "../error.js"
@@ -18,22 +20,21 @@ import { Trash } from "./trash.js"
 
 export const DAY_MILLIS = 24 * 60 * 60 * 1000
 
-/** The paths whose removal has been announced. Another host on this repository still has a row for each. */
-const removed = Store.folder("removed", z.object({ expires: z.number() }))
-
 /** Git's entries for pruned worktrees, by operation. One may only have been moved, and turn up again. */
 export const pruned = Store.folder("pruned", z.object({ id: Journal.ID, record: Record.Info, expires: z.number() }))
 
-/** Notes that a worktree's removal is being announced. */
+/** Notes that a worktree's removal is being announced, since another host on this repository still has a row for it. */
 export function announce(repository: Repository.Info, directory: string): Effect.Effect<void, LifecycleError> {
-  return Effect.flatMap(Clock.currentTimeMillis, (now) =>
-    removed.write(repository, Name.hash(Paths.key(directory)), { expires: now + 90 * DAY_MILLIS }),
-  )
+  return attempt(() => {
+    Repository.makeFolder(repository, "removed")
+    rmSync(mark(repository, directory), { force: true })
+    writeFileSync(mark(repository, directory), "")
+  })
 }
 
 /** Whether the removal of a worktree at this path has been announced. */
 export function announced(repository: Repository.Info, directory: string): boolean {
-  return removed.has(repository, Name.hash(Paths.key(directory)))
+  return Paths.exists(mark(repository, directory))
 }
 
 /** Takes a pruned worktree's entry from git, and keeps it for some days. */
@@ -43,7 +44,12 @@ export const keepEntry = Effect.fnUntraced(function* (
   gitdir: string,
   days: number,
 ): Effect.fn.Return<void, LifecycleError> {
-  yield* pruned.write(repository, id, { id, record, expires: (yield* Clock.currentTimeMillis) + days * DAY_MILLIS })
+  yield* pruned.write(
+    repository,
+    id,
+    { id, record, expires: (yield* Clock.currentTimeMillis) + days * DAY_MILLIS },
+    "synced",
+  )
   yield* attempt(() => Transfer.renameHeld(gitdir, entry(repository, id)))
   yield* Effect.logInfo(
     `Pruned ${record.directory}. If it was only moved, \`reconnect\` brings it back; git's entry is in ${entry(repository, id)}`,
@@ -66,7 +72,12 @@ export const expire = Effect.fnUntraced(function* (
     yield* pruned.remove(repository, id)
     yield* Effect.logInfo(`Git's entry for the pruned worktree ${record.directory} has expired, and is deleted`)
   }
-  const due = (key: string): boolean => (removed.peek(repository, key)?.expires ?? now) < now
-  for (const key of yield* attempt(() => Tree.filter(removed.keys(repository), due)))
-    yield* removed.remove(repository, key)
+  const folder = path.join(repository.state, "removed")
+  const marks = Paths.list(folder).map((name) => path.join(folder, name))
+  const due = (file: string): boolean => (Paths.orMissing(() => statSync(file))?.mtimeMs ?? now) < now - 90 * DAY_MILLIS
+  yield* attempt(async () => Tree.each(await Tree.filter(marks, due), (file) => rm(file, { force: true })))
 })
+
+function mark(repository: Repository.Info, directory: string): string {
+  return path.join(repository.state, "removed", Name.hash(Paths.key(directory)))
+}

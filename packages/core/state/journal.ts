@@ -58,7 +58,7 @@ export const Info = z.discriminatedUnion("operation", [Create, Remove, Reset])
 export type Info = z.infer<typeof Info>
 
 /** The operations under way, by id. */
-export const store = Store.folder("intents", Info, { version: 2 })
+export const store = Store.folder("intents", Info, 2)
 
 /** A new id, such as `20260131-093000-1a2b3c`. */
 export function id(now: number): string {

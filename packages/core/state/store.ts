@@ -24,8 +24,13 @@ export interface Folder<A> {
   /** Reads without a report. */
   readonly peek: (repository: Repository.Info, key: string) => A | undefined
   readonly all: (repository: Repository.Info) => Effect.Effect<A[]>
-  /** Replaces a file in one rename. Refuses to replace one that is unreadable. */
-  readonly write: (repository: Repository.Info, key: string, value: A) => Effect.Effect<void, LifecycleError>
+  /** Replaces a file in one rename. Refuses to replace one that is unreadable. `synced` waits for the disk. */
+  readonly write: (
+    repository: Repository.Info,
+    key: string,
+    value: A,
+    how?: "synced",
+  ) => Effect.Effect<void, LifecycleError>
   readonly remove: (repository: Repository.Info, key: string) => Effect.Effect<void, LifecycleError>
 }
 
@@ -33,8 +38,6 @@ interface Format<A> {
   readonly schema: z.ZodType<A>
   /** The latest format that can be read, and the one that is written. */
   readonly version: number
-  /** Whether a write waits for the disk. */
-  readonly durable?: boolean
 }
 
 const Versioned = z.object({ version: z.int().positive() })
@@ -42,12 +45,8 @@ const formats = new Map<string, Format<unknown>>()
 const reported = new Set<string>()
 
 /** Declares a folder of the plugin's state. */
-export function folder<A extends object>(
-  name: string,
-  schema: z.ZodType<A>,
-  options?: Omit<Format<A>, "schema">,
-): Folder<A> {
-  const format = { schema, version: VERSION, ...options }
+export function folder<A extends object>(name: string, schema: z.ZodType<A>, version = VERSION): Folder<A> {
+  const format = { schema, version }
   formats.set(name, format)
   const file = (repository: Repository.Info, key: string): string => path.join(repository.state, name, `${key}.json`)
   const keys = (repository: Repository.Info): string[] =>
@@ -70,16 +69,16 @@ export function folder<A extends object>(
       Effect.suspend(() => Effect.forEach(keys(repository), (key) => read(repository, key))).pipe(
         Effect.map((values) => values.filter((value) => value !== undefined)),
       ),
-    write: (repository, key, value) =>
+    write: (repository, key, value, how) =>
       Effect.suspend(() => {
         const current = load(file(repository, key), format)
         return Result.isFailure(current)
           ? refuse("storage", current.failure)
-          : attempt(() => save(repository, file(repository, key), format, value))
+          : attempt(() => save(repository, file(repository, key), { version, ...value }, how))
       }),
     remove: (repository, key) =>
       attempt(() => {
-        if (Result.isSuccess(load(file(repository, key), format))) rmSync(file(repository, key), { force: true })
+        if (Result.getOrUndefined(load(file(repository, key), format))) rmSync(file(repository, key), { force: true })
       }),
   }
 }
@@ -110,17 +109,17 @@ function load<A>(file: string, format: Format<A>): Result.Result<A | undefined, 
   })
 }
 
-async function save(repository: Repository.Info, file: string, format: Format<unknown>, value: object): Promise<void> {
+async function save(repository: Repository.Info, file: string, value: object, how?: "synced"): Promise<void> {
   const temporary = `${file}.${randomUUID()}.tmp`
   Repository.makeFolder(repository, path.basename(path.dirname(file)))
   try {
-    writeFileSync(temporary, `${JSON.stringify({ version: format.version, ...value }, undefined, 2)}\n`)
+    writeFileSync(temporary, `${JSON.stringify(value, undefined, 2)}\n`)
     Repository.share(repository, temporary)
-    if (format.durable) await Tree.sync(temporary)
+    if (how) await Tree.sync(temporary)
     renameSync(temporary, file)
   } catch (error) {
     rmSync(temporary, { force: true })
     throw error
   }
-  if (format.durable) await Tree.sync(path.dirname(file))
+  if (how) await Tree.sync(path.dirname(file))
 }

@@ -2,13 +2,16 @@ export * as Trash from "./trash.js"
 
 import { Effect } from "effect"
 import { randomBytes } from "node:crypto"
+import { mkdir } from "node:fs/promises"
 import path from "node:path"
 import { z } from "zod"
 import { attempt } from "../error.js"
 import { Repository } from "../git/repository.js"
+import { Bytes } from "../system/bytes.js"
 import { destroy } from "../system/destroy.js"
 import { Paths } from "../system/paths.js"
 import { Transfer } from "../system/transfer.js"
+import { Tree } from "../system/tree.js"
 import { Journal } from "./journal.js"
 import { Lock } from "./lock.js"
 import { Store } from "./store.js"
@@ -20,9 +23,16 @@ import { Trouble } from "./trouble.js"
 const notes = Store.folder("trash", z.object({ directory: z.string() }))
 
 /** Takes something away in one rename, so that no other program meets it half deleted. */
-export function put(repository: Repository.Info, id: string, file: string | Buffer): Promise<void> {
+export function put(repository: Repository.Info, id: string, file: string): Promise<void> {
   const folder = Repository.makeFolder(repository, "trash")
   return Transfer.renameHeld(file, path.join(folder, `${id}.${randomBytes(4).toString("hex")}`))
+}
+
+/** The same for a part of a worktree, which keeps its name there. `name` is in the form of `Bytes`. */
+export async function putPart(repository: Repository.Info, id: string, root: string, name: string): Promise<void> {
+  const to = path.join(Repository.makeFolder(repository, "trash"), id)
+  await mkdir(Bytes.file(to, path.posix.dirname(name)), { recursive: true, mode: 0o700 })
+  await Transfer.renameHeld(Bytes.file(root, name), Bytes.file(to, name), await Tree.stat(root, name))
 }
 
 /** Whether a removal by release 0.1.0 got as far as its rename. */

@@ -166,7 +166,7 @@ function surveyClone(input: Input): Host.Step<Survey.Info> {
 
 function step({ repository, id, begun }: Input, name: Journal.Remove["step"], work = false): Host.Step<Journal.Remove> {
   const intent = { ...begun, step: name, snapshot: work ? id : null }
-  return Effect.as(Journal.store.write(repository, id, intent), intent)
+  return Effect.as(Journal.store.write(repository, id, intent, name === "sort" || work ? "synced" : undefined), intent)
 }
 
 function lockReason(id: string): string {

@@ -1,0 +1,121 @@
+import { expect, test } from "bun:test"
+import { cpSync, existsSync, renameSync, rmSync } from "node:fs"
+import path from "node:path"
+import { configuration, Project, startServer, write } from "../../packages/testkit/index.js"
+import { canMount } from "../support/disks.js"
+import { wrapped } from "../support/limited.js"
+import { state } from "../support/state.js"
+import { branches, entries, failure, suite } from "../support/suite.js"
+
+const t = suite(2, () => ({ options: { branch: "work/{name}" } }))
+
+async function used(name) {
+  const directory = await t.project.create(name, { directory: t.server.sandbox.folder("parent") })
+  write(directory, { "staged.txt": "staged", "README.md": "edited" })
+  t.git(directory, "add", "staged.txt")
+  return { ...(await t.project.event("created", directory)), before: state(t.git, directory) }
+}
+const listed = async (directory, project = t.project) =>
+  (await project.rpc("list")).worktrees.find((item) => item.directory === directory)
+
+test.each(["refresh", "remove", "create"])(
+  "a worktree that was renamed by hand is followed by a %s",
+  async (method) => {
+    const { directory, slug, before } = await used(`by-${method}`)
+    const moved = `${directory}-renamed`
+    renameSync(directory, moved)
+    if (method === "refresh") await t.project.refresh()
+    if (method === "remove")
+      expect((await failure(t.project.remove(directory, { force: true }))).message).toContain(moved)
+    if (method === "create") await t.project.create("by-create", { directory: path.dirname(directory) })
+    expect(await listed(moved)).toMatchObject({ slug, managed: true })
+    expect(await t.project.rows()).toContain(moved)
+    expect([state(t.git, moved), t.project.events("removed", directory)]).toEqual([before, []])
+  },
+)
+
+test.each([false, true])("one that turns up elsewhere is reconnected (its name is used again: %p)", async (again) => {
+  const { directory, name, branch, before } = await used(`far-${again}`)
+  const moved = path.join(t.server.sandbox.folder("elsewhere"), "there")
+  renameSync(directory, moved)
+  await t.project.refresh()
+  expect([(await t.project.event("removed", directory)).reason, branches(t.project).includes(branch)]).toEqual([
+    "pruned",
+    false,
+  ])
+  const later = again && (await t.project.create(name))
+  expect(await t.project.rpc("reconnect", { directory: moved })).toMatchObject({ branch: again ? null : branch })
+  expect(state(t.git, moved)).toMatchObject({ files: before.files, index: before.index })
+  expect((await listed(moved)).port).toBeNumber()
+  if (later) expect(t.git(later, "status", "--short", "--branch")).toBe(`## ${branch}`)
+  for (const other of [moved, t.server.sandbox.repository({})])
+    expect((await failure(t.project.rpc("reconnect", { directory: other }))).message).toContain("Nothing was changed")
+})
+
+test("two copies beside a missing worktree leave it as it is", async () => {
+  const { directory } = await used("twice")
+  cpSync(directory, `${directory}-copy`, { recursive: true })
+  renameSync(directory, `${directory}-moved`)
+  await t.project.refresh()
+  expect(entries(t.project)).toContain(directory)
+  expect((await t.project.rpc("status")).problems.join()).toContain("could each be it")
+})
+
+test("a worktree that another server has loaded is not pruned until that server has ended", async () => {
+  await using second = await startServer({ sandbox: t.server.sandbox })
+  const { directory } = await used("loaded")
+  await Project.open(second, directory)
+  rmSync(directory, { recursive: true })
+  await t.project.refresh()
+  expect((await failure(t.project.remove(directory, { force: true }))).message).toContain(
+    "another server has it loaded",
+  )
+  expect(entries(t.project)).toContain(directory)
+  await second.kill()
+  await t.project.refresh()
+  expect((await t.project.event("removed", directory)).reason).toBe("pruned")
+})
+
+test.if(canMount)("a worktree in another container's private folder at the same path is not pruned", async () => {
+  const parent = t.server.sandbox.folder("private")
+  const container = wrapped(`exec unshare --mount sh -c 'mount -t tmpfs none ${parent} && exec "$0" "$@"'`)
+  try {
+    await using second = await startServer(container)
+    const theirs = await Project.open(second, t.project.directory)
+    const directory = await theirs.create("contained", { directory: parent })
+    expect(existsSync(directory)).toBe(false)
+    await t.project.refresh()
+    expect(entries(t.project)).toContain(directory)
+    expect(await listed(directory, theirs)).toMatchObject({ branch: "work/contained", dirty: false })
+  } finally {
+    container.sandbox.remove()
+  }
+})
+
+test("OpenCode 2 and 1 on one repository publish one event for a removal", async () => {
+  const global = (host) => ({ host, config: JSON.parse(configuration(host, {})) })
+  const repository = t.server.sandbox.repository({ "README.md": "" })
+  await using one = await startServer(global(1))
+  await using two = await startServer(global(2))
+  const [old, current] = [await Project.open(one, repository), await Project.open(two, repository)]
+  const directory = await old.create("shared")
+  await current.refresh()
+  expect(await current.rows()).toEqual([directory])
+  await old.remove(directory)
+  await current.refresh()
+  await current.event("created", await current.create("barrier"))
+  expect([(await old.event("removed", directory)).reason, current.events("removed")]).toEqual(["removed", []])
+  expect(await current.rows()).not.toContain(directory)
+})
+
+test("the worktrees of a repository that was copied stay ours", async () => {
+  const project = await t.another({ options: { branch: "work/{name}" } })
+  const directory = await project.create("copied")
+  const common = path.join(project.directory, ".git")
+  cpSync(path.join(common, "worktrees"), path.join(common, "copy"), { recursive: true })
+  rmSync(path.join(common, "worktrees"), { recursive: true })
+  renameSync(path.join(common, "copy"), path.join(common, "worktrees"))
+  expect((await listed(directory, project)).managed).toBe(true)
+  await project.remove(directory)
+  expect([branches(project), entries(project)]).toEqual([["main"], []])
+})

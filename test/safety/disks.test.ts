@@ -1,0 +1,146 @@
+import { describe, expect, test } from "bun:test"
+import { copyFileSync, existsSync, mkdirSync, rmSync, statfsSync } from "node:fs"
+import path from "node:path"
+import { configuration, Project, until, write } from "../../packages/testkit/index.js"
+import { canLoop, canMount, fill, image, mount } from "../support/disks.js"
+import { state } from "../support/state.js"
+import { entries, list, read, stored, suite } from "../support/suite.js"
+import { writer } from "../support/writer.js"
+
+const t = suite(2, () => ({ files: { ".gitignore": ".env\nnode_modules/\n", "src/a.txt": "a\n" } }))
+
+function projectIn(folder) {
+  const directory = path.join(folder, "repository")
+  t.git(folder, "init", "--quiet", directory)
+  t.commit(directory, { "opencode.json": configuration(2, {}), ".gitignore": ".env\n", "a.txt": "a\n" })
+  return Project.open(t.server, directory)
+}
+
+function mess(directory) {
+  write(directory, { "a.txt": "staged" })
+  t.git(directory, "add", "a.txt")
+  write(directory, { "a.txt": "edited", "new.txt": "new", ".env": "secret" })
+  return state(t.git, directory)
+}
+
+async function roundTrip(project, directory, between = () => {}) {
+  await project.remove(directory, { force: true })
+  const { snapshot } = await project.event("removed", directory)
+  expect(existsSync(directory)).toBe(false)
+  await between()
+  return state(t.git, (await project.rpc("restore", { id: snapshot })).directory)
+}
+
+describe.each([
+  ["tmpfs", canMount, () => ["-t", "tmpfs", "-o", "size=32m", "none"]],
+  ["ext4", canLoop, () => ["-o", "loop", image(t.server.sandbox, 32)]],
+])("on a full %s", (_, possible, args) => {
+  test.if(possible)("a clean and then a dirty worktree are removed, and nothing is lost", async () => {
+    using disk = mount(t.server.sandbox, args())
+    const project = await projectIn(disk.at)
+    const [clean, dirty] = [
+      await project.create("clean", { directory: disk.at }),
+      await project.create("dirty", { directory: disk.at }),
+    ]
+    const before = mess(dirty)
+    const filler = path.join(disk.at, "filler")
+    mkdirSync(filler)
+    fill(filler)
+    await project.remove(clean)
+    fill(filler)
+    expect(await roundTrip(project, dirty, () => rmSync(filler, { recursive: true }))).toEqual(before)
+    expect(entries(project)).toEqual([dirty])
+  })
+})
+
+test.if(canMount)("a file that is larger than the free room is moved, and `discard` frees it", async () => {
+  using disk = mount(t.server.sandbox, ["-t", "tmpfs", "-o", "size=42m", "none"])
+  const project = await projectIn(disk.at)
+  const directory = await project.create("big", { directory: disk.at })
+  write(directory, { "video.bin": crypto.getRandomValues(Buffer.alloc(25 << 20)) })
+  const free = () => Math.round((statfsSync(disk.at).bavail * statfsSync(disk.at).bsize) / 2 ** 20)
+  const before = free()
+  await project.remove(directory, { force: true })
+  expect(free()).toBe(before)
+  await project.rpc("discard", { id: (await project.event("removed", directory)).snapshot })
+  expect(free()).toBe(before + 25)
+})
+
+test.if(canLoop)(
+  "after a power cut that follows a removal, the repository works and the snapshot restores",
+  async () => {
+    const file = image(t.server.sandbox, 32)
+    const at = t.server.sandbox.folder("disk")
+    let directory, before, id, project
+    {
+      using disk = mount(t.server.sandbox, ["-o", "loop,commit=600", file], at)
+      project = await projectIn(disk.at)
+      directory = await project.create("cut", { directory: at })
+      before = mess(directory)
+      Bun.spawnSync(["sync", "--file-system", at])
+      await project.remove(directory, { force: true })
+      // The image has only what has reached the disk.
+      copyFileSync(file, `${file}.cut`)
+      id = (await project.event("removed", directory)).snapshot
+      await t.server.kill()
+    }
+    using _ = mount(t.server.sandbox, ["-o", "loop", `${file}.cut`], at)
+    project.git("fsck", "--no-dangling")
+    expect(project.git("show", `refs/opencode/snapshots/${id}:new.txt`)).toBe("new")
+    await t.server.start()
+    await project.load(project.directory)
+    // Whether the removal is finished or undone depends on how much of its end reached the disk.
+    const { snapshots } = await project.rpc("snapshots")
+    if (!existsSync(directory)) await project.rpc("restore", { id: snapshots[0].id })
+    expect(state(t.git, directory)).toEqual(before)
+    expect((await project.rpc("status")).problems).toEqual([])
+  },
+)
+
+describe.if(canMount)("a worktree on another file system", () => {
+  test.each(["remove", "reset"])("is as safe in a %s, and its snapshot outlives that disk", async (method) => {
+    let written, directory
+    {
+      using disk = mount(t.server.sandbox, ["-t", "tmpfs", "none"])
+      directory = await t.project.create(`far-${method}`, { directory: disk.at })
+      write(directory, { ".env": "secret", "node_modules/a": "", "notes/plan.md": "plan" })
+      using outside = await writer(directory, "relative")
+      await t.project[method](directory, { force: true })
+      const all = await outside.stop()
+      written = all.filter((name) => !list(directory).includes(name))
+      await t.project.rpc("snapshots")
+      expect(list(disk.at).filter((name) => name.startsWith("."))).toEqual([])
+    }
+    const { id } = (await t.project.rpc("snapshots")).snapshots.find((item) => item.directory === directory)
+    const restored = (await t.project.rpc("restore", { id })).directory
+    expect([read(restored, ".env"), read(restored, "notes/plan.md"), list(restored)]).toEqual([
+      "secret",
+      "plan",
+      expect.arrayContaining(written),
+    ])
+  })
+
+  test("is not pruned when its parent is a mount point with nothing mounted", async () => {
+    let directory
+    {
+      using disk = mount(t.server.sandbox, ["-t", "tmpfs", "none"])
+      directory = await t.project.create("unmounted", { directory: disk.at })
+    }
+    await t.project.refresh()
+    expect(entries(t.project)).toContain(directory)
+    expect((await t.project.rpc("status")).problems.join()).toContain(`${directory} is left as it is`)
+  })
+
+  test("in an overlay's lower layer is removed and restored", async () => {
+    const [lower, parent] = [t.server.sandbox.folder("lower"), t.server.sandbox.folder("merged")]
+    const directory = await t.project.create("layered", { directory: parent })
+    const before = mess(directory)
+    Bun.spawnSync(["mv", directory, lower])
+    using scratch = mount(t.server.sandbox, ["-t", "tmpfs", "none"])
+    for (const name of ["upper", "work"]) mkdirSync(path.join(scratch.at, name))
+    const options = `lowerdir=${lower},upperdir=${scratch.at}/upper,workdir=${scratch.at}/work,redirect_dir=off`
+    using _ = mount(t.server.sandbox, ["-t", "overlay", "-o", options, "none"], parent)
+    const swept = () => until(() => list(parent).length === 0 && list(stored(t.project, "sweeps")).length === 0)
+    expect(await roundTrip(t.project, directory, swept)).toEqual(before)
+  })
+})

@@ -1,0 +1,260 @@
+import { describe, expect, test } from "bun:test"
+import { closeSync, existsSync, openSync, rmSync, statSync, truncateSync, writeFileSync, writeSync } from "node:fs"
+import path from "node:path"
+import { until, write } from "../../packages/testkit/index.js"
+import { state } from "../support/state.js"
+import { entries, failure, list, read, stored, suite } from "../support/suite.js"
+import { writer } from "../support/writer.js"
+
+const ignore = ".notes/\n.env\nnode_modules/\ndata/\nbuild/\ndist/\n"
+const t = suite(2, () => ({
+  files: { ".gitignore": ignore, "src/a.txt": "a\n" },
+  options: { disposable: ["build/cache/"] },
+}))
+const has = (program) => process.env.CI || Bun.which(program)
+
+const snapshotsOf = async (directory, project = t.project) =>
+  (await project.rpc("snapshots")).snapshots.filter((item) => item.directory === directory)
+const restore = async (id, project = t.project) => (await project.rpc("restore", { id })).directory
+async function remove(directory, force = true, project = t.project) {
+  await project.remove(directory, { force })
+  return (await project.event("removed", directory)).snapshot
+}
+
+describe.each(["relative", "absolute"])("a process that writes by %s paths", (by) => {
+  test.each(["remove", "reset"])("loses no file to a %s", async (method) => {
+    const directory = await t.project.create(`${by}-${method}`)
+    using outside = await writer(directory, by)
+    await t.project[method](directory, { force: true })
+    const sofar = outside.names().length
+    if (by === "relative") await until(() => outside.names().length > sofar + 5)
+    const written = await outside.stop()
+    const inPlace = list(directory)
+    const found = [...inPlace, ...list(await restore((await snapshotsOf(directory))[0].id))]
+    expect(written.filter((name) => !found.includes(name))).toEqual([])
+  })
+})
+
+test.if(process.platform === "linux")(
+  "a clean file that is written through an open descriptor later is kept",
+  async () => {
+    const directory = await t.project.create("descriptor")
+    const descriptor = openSync(path.join(directory, "src/a.txt"), "a")
+    expect(await remove(directory, false)).toBeNull()
+    const [{ id }] = await snapshotsOf(directory)
+    writeSync(descriptor, "late\n")
+    closeSync(descriptor)
+    await restore(id)
+    expect([read(directory, "src/a.txt"), read(directory, "README.md")]).toEqual(["a\nlate\n", "# Test\n"])
+  },
+)
+
+test.each(["remove", "reset"])(
+  "a %s keeps ignored folders, and deletes only those that tools make again",
+  async (method) => {
+    const directory = await t.project.create(`ignored-${method}`)
+    const kept = { ".notes/plan.md": "plan", "build/report.txt": "report", "dist/.git/HEAD": "a clone" }
+    const disposable = [
+      "node_modules/a/b.js",
+      "src/node_modules/c",
+      "build/cache/x",
+      "data/tagged/CACHEDIR.TAG",
+      ".venv/pyvenv.cfg",
+    ]
+    write(directory, {
+      ...kept,
+      ...Object.fromEntries(disposable.map((name) => [name, ""])),
+      ".venv/.gitignore": "*\n",
+    })
+    await t.project[method](directory)
+    const restored = await restore((await snapshotsOf(directory))[0].id)
+    expect(Object.keys(kept).map((name) => read(restored, name))).toEqual(Object.values(kept))
+    expect(disposable.filter((name) => existsSync(path.join(restored, name)))).toEqual([])
+  },
+)
+
+test("a reset leaves the folders that the target has, for whoever works in them", async () => {
+  const directory = await t.project.create("in-place")
+  const before = statSync(path.join(directory, "src")).ino
+  t.commit(directory, { "gone/b.txt": "" })
+  write(directory, { "src/a.txt": "edited" })
+  await t.project.reset(directory)
+  expect([statSync(path.join(directory, "src")).ino, existsSync(path.join(directory, "gone"))]).toEqual([before, false])
+})
+
+test("git alone brings back the index and the edits; large and numerous files stay out of its objects", async () => {
+  const directory = await t.project.create("stash")
+  write(directory, { "src/a.txt": "staged\n" })
+  t.git(directory, "add", "src")
+  const many = Object.fromEntries(Array.from({ length: 1500 }, (_, index) => [`generated/${index}`, `${index}`]))
+  write(directory, { "src/a.txt": "unstaged\n", "new.txt": "new", "video.bin": Buffer.alloc(5 << 20), ...many })
+  const before = state(t.git, directory)
+  const id = await remove(directory)
+  const other = await t.project.create("applied")
+  t.git(other, "stash", "apply", "--quiet", "--index", `refs/opencode/snapshots/${id}`)
+  expect([t.git(other, "show", ":src/a.txt"), read(other, "src/a.txt"), list(other).toSorted()]).toEqual([
+    "staged",
+    "unstaged\n",
+    [".git", ".gitignore", "README.md", "new.txt", "opencode.json", "src"],
+  ])
+  expect(state(t.git, await restore(id))).toEqual(before)
+
+  expect((await snapshotsOf(directory))[0].bytes).toBeWithin(5 << 20, 6 << 20)
+  expect(await t.project.rpc("discard", { id })).toEqual({})
+  expect([await snapshotsOf(directory), t.project.git("for-each-ref", `refs/opencode/snapshots/${id}`)]).toEqual([
+    [],
+    "",
+  ])
+  expect(["snapshots", "trash"].flatMap((name) => list(stored(t.project, name))).join()).not.toContain(id)
+  expect((await failure(t.project.rpc("discard", { id }))).message).toContain("No snapshot has the id")
+})
+
+test("a damaged index does not stop a forced removal, which keeps every file", async () => {
+  const directory = await t.project.create("damaged")
+  write(directory, { "src/a.txt": "edited", ".env": "secret" })
+  writeFileSync(path.join(t.project.directory, ".git/worktrees/damaged/index"), "nonsense")
+  const id = await remove(directory)
+  expect(["src/a.txt", ".env"].map((name) => read(stored(t.project, "snapshots", id, "files"), name))).toEqual([
+    "edited",
+    "secret",
+  ])
+  await restore(id)
+  expect(read(directory, "src/a.txt")).toBe("edited")
+})
+
+test.if(has("git-lfs"))("each version of an LFS file outlives `git lfs prune`", async () => {
+  const project = await t.another({ files: { ".gitattributes": "*.bin filter=lfs -text\n" } })
+  project.git("lfs", "install", "--local")
+  project.git("remote", "add", "origin", t.server.sandbox.folder("origin"))
+  const directory = await project.create("lfs")
+  t.commit(directory, { "model.bin": "first" })
+  t.commit(directory, { "model.bin": "second" })
+  const id = await remove(directory, false, project)
+  await snapshotsOf(directory, project)
+  project.git("lfs", "prune", "--recent")
+  expect(Array.from(new Bun.Glob("*/*/*").scanSync(path.join(project.directory, ".git/lfs/objects")))).toEqual([])
+  await restore(id, project)
+  expect(read(directory, "model.bin")).toBe("second")
+  t.git(directory, "checkout", "--quiet", "HEAD~1")
+  expect(read(directory, "model.bin")).toBe("first")
+})
+
+test.if(has("git-crypt"))("the plain text of a git-crypt file is in the private folder alone", async () => {
+  const project = await t.another({ files: { ".gitattributes": "*.key filter=git-crypt\n" } })
+  project.git("crypt", "init")
+  t.commit(project.directory, { "a.key": "committed" })
+  const directory = await project.create("crypt")
+  write(directory, { "a.key": "hunter2 edited", "b.key": "hunter2 new" })
+  const id = await remove(directory, true, project)
+  expect(project.git("cat-file", "--batch-all-objects", "--batch")).not.toContain("hunter2")
+  await restore(id, project)
+  expect([read(directory, "a.key"), read(directory, "b.key")]).toEqual(["hunter2 edited", "hunter2 new"])
+})
+
+test("a clean worktree whose line endings git converts makes no snapshot", async () => {
+  const project = await t.another({ files: { ".gitattributes": "* text=auto\n*.bat eol=crlf\n", "run.bat": "a\nb\n" } })
+  const { directory } = await project.rpc("create", { name: "endings", branch: "endings" })
+  t.commit(directory, { "lf.txt": "a\n", "run.bat": "c\r\n" })
+  expect([await remove(directory, false, project), await snapshotsOf(directory, project)]).toEqual([null, []])
+})
+
+test.each([
+  ["gc", "--quiet", "--prune=now"],
+  ["worktree", "prune"],
+])("removals beside a loop of `git %s %s` can be restored, or leave the worktree whole", async (...command) => {
+  const project = await t.another()
+  const worktrees = []
+  for (let index = 0; index < 12; index++) {
+    const directory = await project.create(`raced-${index}`)
+    t.commit(directory, { "committed.txt": directory })
+    write(directory, { "staged.txt": directory })
+    t.git(directory, "add", "staged.txt")
+    write(directory, { "staged.txt": `${directory} edited`, "new.txt": `${directory} new` })
+    worktrees.push({ directory, before: state(t.git, directory) })
+  }
+  const stop = path.join(t.server.sandbox.folder("loop"), "stop")
+  const script = `until [ -e ${stop} ]; do git ${command.join(" ")} 2>/dev/null; done`
+  const loop = Bun.spawn(["sh", "-c", script], { cwd: project.directory, env: t.server.sandbox.env })
+  try {
+    for (const worktree of worktrees)
+      worktree.id = await remove(worktree.directory, true, project).catch((error) => {
+        expect([command[0], error.message]).toEqual(["gc", expect.stringContaining("The worktree is whole")])
+      })
+  } finally {
+    writeFileSync(stop, "")
+    await loop.exited
+  }
+  project.git("gc", "--quiet", "--prune=now")
+  for (const { directory, before, id } of worktrees)
+    expect(state(t.git, id ? await restore(id, project) : directory)).toEqual(before)
+  expect(worktrees.some(({ id }) => id)).toBe(true)
+  project.git("fsck", "--no-dangling")
+})
+
+test("an empty object file where the snapshot needs one loses nothing, and breaks nothing", async () => {
+  const project = await t.another()
+  const directory = await project.create("empty")
+  write(directory, { "draft.txt": "draft" })
+  const object = t.git(directory, "hash-object", "draft.txt")
+  write(path.join(project.directory, ".git/objects"), { [`${object.slice(0, 2)}/${object.slice(2)}`]: "" })
+  const id = await remove(directory, true, project)
+  expect(project.git("show", `refs/opencode/snapshots/${id}:draft.txt`)).toBe("draft")
+  project.git("gc", "--quiet")
+  expect(read(await restore(id, project), "draft.txt")).toBe("draft")
+})
+
+test.each(["objects", "ref"])(
+  "a snapshot that has lost its %s is set aside, named, and still gives its files",
+  async (lost) => {
+    const project = await t.another()
+    const directory = await project.create("broken")
+    write(directory, { "draft.txt": "draft" })
+    const id = await remove(directory, true, project)
+    const packs = path.join(project.directory, ".git/objects/pack")
+    if (lost === "ref") truncateSync(path.join(project.directory, ".git/refs/opencode/snapshots", id))
+    else for (const name of list(packs)) rmSync(path.join(packs, name))
+    expect(() => project.git("gc", "--quiet")).toThrow()
+    expect((await project.rpc("status")).problems).toEqual([expect.stringContaining(`Snapshot ${id} is broken`)])
+    project.git("gc", "--quiet")
+    project.git("log", "--all")
+    expect((await project.rpc("restore", { id })).notes[0]).toContain("broken")
+    expect([read(directory, "draft.txt"), entries(project)]).toEqual(["draft", [directory]])
+    await project.rpc("discard", { id })
+    expect((await project.rpc("status")).problems).toEqual([])
+  },
+)
+
+function age(project, id, days) {
+  const file = stored(project, "snapshots", `${id}.json`)
+  writeFileSync(file, JSON.stringify({ ...JSON.parse(read(file)), created: Date.now() - days * 86_400_000 }))
+}
+
+test("a snapshot keeps the expiry that it was made with, and each expiry is logged", async () => {
+  const project = await t.another({ options: { snapshotDays: 365 } })
+  const directory = await project.create("year")
+  const save = async () => (write(directory, { "a.txt": "" }), (await project.rpc("reset", { directory })).snapshot)
+  const long = await save()
+  await t.configure(project, {})
+  const short = await save()
+  const days = (await snapshotsOf(directory, project)).map((item) => (item.expires - item.created) / 86_400_000)
+  expect(days).toEqual([30, 365])
+  for (const id of [long, short]) age(project, id, 40)
+  await project.refresh()
+  await until(() => t.server.log.includes(`Snapshot ${short} of ${directory} has expired`))
+  expect((await snapshotsOf(directory, project)).map((item) => item.id)).toEqual([long])
+})
+
+test("an ignored folder of over 1 GiB is kept for one day, and the rest for longer", async () => {
+  const directory = await t.project.create("large")
+  write(directory, { "data/dump": "", ".notes/plan.md": "plan" })
+  truncateSync(path.join(directory, "data/dump"), 2 ** 30 + 1)
+  const id = await remove(directory, false)
+  const [{ large, created }] = await snapshotsOf(directory)
+  expect(large).toEqual([{ path: "data", bytes: 2 ** 30 + 1, expires: created + 86_400_000 }])
+  await until(() => t.server.log.includes(`snapshot ${id} keeps it for one day only`))
+  age(t.project, id, 2)
+  await t.project.refresh()
+  await until(() => t.server.log.includes(`data in snapshot ${id}`))
+  await restore(id)
+  expect([read(directory, ".notes/plan.md"), existsSync(path.join(directory, "data"))]).toEqual(["plan", false])
+})
