@@ -17,7 +17,7 @@ async function work(): Promise<void> {
       env: { ...process.env, SEED: String(seed), RUNS: String(runs) },
       stderr: "pipe",
     })
-    const [code, report] = await Promise.all([child.exited, child.stderr.text()])
+    const [code, report] = await Promise.all([child.exited, new Response(child.stderr).text()])
     if (code === 0) console.log(`Seed ${seed}: ${(passed += runs)} of ${wanted} sequences have passed`)
     else {
       console.error(`${report}\nTo repeat it: SEED=${seed} RUNS=${runs} npm test -- test/host-v2/random.test.ts`)

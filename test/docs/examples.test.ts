@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test"
-import { existsSync, mkdirSync, symlinkSync } from "node:fs"
+import { existsSync, renameSync, mkdirSync, symlinkSync } from "node:fs"
 import path from "node:path"
 import { configuration, executable, freePort, lifecycle, Sandbox, write } from "../../packages/testkit/index.js"
 import { hosts, read } from "../support/suite.js"
@@ -98,6 +98,12 @@ describe("with OpenCode's background service", () => {
 
     expect(await shell(project, blocks(pages["docs/storage.md"], "sh")[0], env)).toStartWith(`${env.ID} Snapshot of`)
     expect(read(project, "../recovered/draft.txt")).toBe("draft")
+    expect(await call("discard")).toEqual({})
+
+    env.MOVED = path.join(sandbox.folder("moved"), "here")
+    renameSync(`${directory}-2`, env.MOVED)
+    await shell(project, `opencode api POST /api/worktree/refresh -d '{"projectID":"${projectID}"}'`)
+    expect((await call("reconnect")).directory).toBe(env.MOVED)
   })
 
   test("the typed calls of the RPC page work", async () => {

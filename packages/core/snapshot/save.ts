@@ -88,7 +88,9 @@ const finish = Effect.fnUntraced(function* (
     { id, created: yield* Clock.currentTimeMillis, record, days, ...saved },
     "synced",
   )
-  const byGit = saved.commit ? ` To recover the edits with git alone: git stash apply --index ${Manifest.ref(id)}` : ""
+  const byGit = saved.commit
+    ? ` To recover it with git alone: git worktree add --detach <new directory> ${Manifest.ref(id)}`
+    : ""
   yield* Effect.logInfo(`Saved the work in ${record.directory} as snapshot ${id}, for ${days} days.${byGit}`, {
     files: Folder.home(key, "files"),
   })
