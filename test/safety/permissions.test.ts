@@ -44,6 +44,19 @@ describe.if(canLimit)("for a user whom permissions apply to", () => {
     ])
   })
 
+  test("a reset that could not write into a folder changes nothing", async () => {
+    const directory = await project.create("read-only")
+    server.sandbox.commit(directory, { "ro/a": "" })
+    const ref = server.sandbox.commit(directory, { "ro/b": "" })
+    git(directory, "checkout", "--quiet", "HEAD~1")
+    write(directory, { ".env": "secret" })
+    chmodSync(path.join(directory, "ro"), 0o555)
+    const before = state(git, directory)
+    expect((await failure(project.rpc("reset", { directory, ref }))).message).toContain("left as it is")
+    expect(state(git, directory)).toEqual(before)
+    chmodSync(path.join(directory, "ro"), 0o755)
+  })
+
   test.if(root)("a reset that cannot move another's folder changes nothing", async () => {
     const directory = await project.create("stuck")
     write(directory, { ".env": "secret", "README.md": "edited", "pgdata/base": "rows" })

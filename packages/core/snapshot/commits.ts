@@ -21,6 +21,14 @@ const ownRefs = [
   ...["worktree", "bisect", "rewritten"].map((folder) => `--glob=refs/${folder}/*`),
 ]
 const notHeld = ["--not", "--branches", "--tags", "--remotes"]
+/** Lists objects. A branch of somebody's that is damaged holds nothing, and must not stop us. */
+export const listObjects = [
+  "rev-list",
+  "--objects",
+  "--no-object-names",
+  "--missing=allow-promisor",
+  "--ignore-missing",
+]
 const ownFiles = ["rebase-merge", "rebase-apply"].flatMap((folder) => [`${folder}/autostash`, `${folder}/orig-head`])
 
 /**
@@ -34,26 +42,39 @@ export const atRisk = Effect.fnUntraced(function* (
 ): Effect.fn.Return<string[], LifecycleError> {
   const git = (args: readonly string[], input?: string): Effect.Effect<string[], LifecycleError> =>
     Effect.map(Git.run(gitdir, Git.at(gitdir, args), { input }), (output) => Git.split(output, "\n"))
-  const tips = [
-    ...(head.head ? [head.head] : []),
-    ...ownFiles.flatMap((file) => Paths.read(path.join(gitdir, file)) || []),
-    ...(operation === "remove" ? yield* visited(gitdir, head) : []),
-  ]
+  const current = [head.head ?? [], ownFiles.flatMap((file) => Paths.read(path.join(gitdir, file)) || [])].flat()
+  const left = operation === "remove" ? yield* visited(gitdir, head) : []
   const moving = operation === "reset" && head.branch ? [`--exclude=${head.branch}`] : []
-  const walk = ["rev-list", "--parents", "--ignore-missing", "--stdin", ...ownRefs]
-  const held = ["--not", ...moving, "--branches", "--tags", "--remotes"]
-  const input = tips.map((tip) => `${tip}\n`).join("")
-  const unheld = yield* git([...walk, ...held], input)
+  const unheld = (tips: readonly string[], refs: readonly string[], ...held: string[]): ReturnType<typeof git> =>
+    git(
+      [
+        "rev-list",
+        "--parents",
+        "--ignore-missing",
+        "--stdin",
+        ...refs,
+        "--not",
+        ...moving,
+        ...notHeld.slice(1),
+        ...held,
+      ],
+      tips.map((tip) => `${tip}\n`).join(""),
+    )
+  const lines = yield* unheld([...current, ...left], ownRefs)
   // What the worktree had already left behind needs no second snapshot; where it stands now always gets its own.
-  const current = unheld.length === 0 || unheld.some((line) => head.head && line.startsWith(head.head))
-  const lines = current ? unheld : yield* git([...walk, ...held, `--glob=${NAMESPACE}/*`], input)
+  const saved =
+    lines.length === 0 ||
+    [yield* unheld(current, ownRefs), yield* unheld(left, [], `--glob=${NAMESPACE}/*`)].flat().length === 0
+  if (saved) return []
   const parents = new Set(lines.flatMap((line) => line.split(" ").slice(1)))
   return lines.flatMap((line) => line.split(" ", 1)).filter((commit) => !parents.has(commit))
 })
 
 /** Whether a submodule's repository has commits, stashes included, that neither its remotes nor its source has. */
 export function unpushed(gitdir: string): Effect.Effect<boolean, LifecycleError> {
-  const args = ["rev-list", "--max-count=1", "--all", "--reflog", "--not", "--remotes", `--glob=${Submodule.SOURCE}/*`]
+  // A remote may have tags that are on none of its branches. A commit that was made here is in the reflog.
+  const own = ["--exclude=refs/tags/*", "--all", "--reflog"]
+  const args = ["rev-list", "--max-count=1", ...own, "--not", "--remotes", `--glob=${Submodule.SOURCE}/*`]
   return Effect.map(Git.run(gitdir, Git.at(gitdir, args)), (output) => output !== "")
 }
 
@@ -78,9 +99,9 @@ export const verify = Effect.fnUntraced(function* (
   { checkout }: Repository.Info,
   refs: readonly string[],
 ): Effect.fn.Return<void, LifecycleError> {
-  const list = ["rev-list", "--objects", "--no-object-names", "--missing=allow-promisor", "--stdin", ...notHeld]
-  const input = yield* Git.run(checkout, list, { input: `${refs.join("\n")}\n` })
-  const lost = (yield* Git.run(checkout, ["cat-file", "--batch-check"], { input })).match(/^(\w+) missing$/m)
+  const tips = `${refs.join("\n")}\n`
+  const input = tips + (yield* Git.run(checkout, [...listObjects, "--stdin", ...notHeld], { input: tips }))
+  const lost = (yield* Git.run(checkout, ["cat-file", "--batch-check"], { input })).match(/^(\S+) missing$/m)
   if (lost) return yield* refuse("git", `Git cannot read the object ${lost[1]}. Run \`git fsck\` in ${checkout}.`)
 })
 

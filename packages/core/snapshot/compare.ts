@@ -4,6 +4,7 @@ import { readFile, readlink } from "node:fs/promises"
 import path from "node:path"
 import { Disposable } from "../inventory/disposable.js"
 import { Bytes } from "../system/bytes.js"
+import { Paths } from "../system/paths.js"
 import { Tree } from "../system/tree.js"
 
 /** Past this size a file is not read. */
@@ -28,6 +29,8 @@ export async function same(root: string, other: string, name: string): Promise<b
 /** Whether something that git does not track is only what provisioning brought from the source checkout. */
 export async function provisioned(place: Disposable.Place, name: string): Promise<boolean> {
   const { root, directory, source } = place
+  // The source's may be this very file, reached through a link.
+  if (Paths.leadsInto(directory, path.dirname(path.join(source, Bytes.text(name))))) return false
   if (Disposable.link(place, name) || (await same(root, source, name))) return true
   // A copied link leads to the same place, or to the same place in the worktree.
   const target = async (at: string, home: string): Promise<string> =>

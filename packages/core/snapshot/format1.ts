@@ -2,13 +2,10 @@ export * as Format1 from "./format1.js"
 
 import { Effect } from "effect"
 import { chmod, rm } from "node:fs/promises"
-import path from "node:path"
 import { attempt, type LifecycleError } from "../error.js"
 import type { Entry } from "../git/entry.js"
 import { Git } from "../git/git.js"
-import { Submodule } from "../git/submodule.js"
 import { Bytes } from "../system/bytes.js"
-import { Paths } from "../system/paths.js"
 import { Tree } from "../system/tree.js"
 import type { Folder } from "./folder.js"
 import type { Manifest } from "./manifest.js"
@@ -22,9 +19,6 @@ export const unpack = Effect.fnUntraced(function* (
   sound: boolean,
 ): Effect.fn.Return<void, LifecycleError> {
   const { directory } = entry
-  // A submodule's `.git` file leads nowhere until this has run, which would stop git in the worktree.
-  for (const module of Submodule.repositories(path.join(entry.gitdir, "modules")))
-    yield* reconnect(manifest, entry, module)
   // Git writes what is missing, and answers with 1 if a file is there already.
   yield* Git.ask(directory, ["checkout-index", "--all", "--quiet", "--index"])
   const named = ["checkout-index", "--force", "--ignore-skip-worktree-bits", "-z", "--stdin"]
@@ -47,16 +41,4 @@ const applyEdits = Effect.fnUntraced(function* (key: Folder.Key, manifest: Manif
   const written = new Set([...(yield* differences("d")), ...manifest.edited.map((item) => item.path)])
   yield* git(["read-tree", manifest.commit])
   yield* git(["checkout-index", "--force", "-z", "--stdin"], Bytes.input(Array.from(written)))
-})
-
-/** A submodule and its repository name each other by relative paths, which hold only where they were. */
-const reconnect = Effect.fnUntraced(function* (manifest: Manifest.Format1, entry: Entry.Info, module: string) {
-  const config = ["config", "--file", path.join(module, "config"), "core.worktree"]
-  const before = yield* Git.ask(entry.directory, config)
-  if (before === undefined) return
-  const was = path.resolve(manifest.gitdir, path.relative(entry.gitdir, module), before)
-  const checkout = path.join(entry.directory, path.relative(manifest.record.directory, was))
-  if (!Paths.contains(entry.directory, checkout)) return
-  if (Paths.exists(path.join(checkout, ".git"))) return yield* Submodule.connect(module, checkout)
-  yield* Git.run(entry.directory, [...config, path.relative(module, checkout)])
 })

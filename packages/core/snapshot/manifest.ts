@@ -25,6 +25,8 @@ const Current = z.object({
   days: z.number(),
   /** A commit in the shape of a stash. Null if git's entry was not there to be saved. */
   commit: Commit.nullable(),
+  /** Where that entry was. */
+  gitdir: z.string().nullable(),
   /** The worktree and its submodules, with their git directories from the entry, and the tracked files that they lacked. */
   checkouts: z.array(z.object({ folder: Relative, gitdir: Relative, deleted: z.array(Relative) })),
   /** The worktree's own refs, where a reftable held them. */

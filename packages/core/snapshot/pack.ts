@@ -11,6 +11,7 @@ import { destroy } from "../system/destroy.js"
 import { Paths } from "../system/paths.js"
 import { Transfer } from "../system/transfer.js"
 import { Tree } from "../system/tree.js"
+import { Commits } from "./commits.js"
 import { Folder } from "./folder.js"
 import type { Raw } from "./raw.js"
 import { Stash } from "./stash.js"
@@ -29,14 +30,9 @@ export const write = Effect.fnUntraced(function* (
 ): Effect.fn.Return<number, LifecycleError> {
   const { repository } = key
   // A large staged file is an object already, and the index holds it until the ref does.
-  const flags = [
-    "--objects",
-    "--no-object-names",
-    "--missing=allow-promisor",
-    `--filter=blob:limit=${Stash.FILE_BYTES + 1}`,
-  ]
+  const small = `--filter=blob:limit=${Stash.FILE_BYTES + 1}`
   const held = ["--not", ...(leaving ? [`--exclude=${leaving}`] : []), "--branches", "--tags", "--remotes"]
-  const input = yield* raw.real(["rev-list", ...flags, commit, ...held])
+  const input = yield* raw.real([...Commits.listObjects, small, commit, ...held])
   const base = path.join(raw.objects, "pack", "pack")
   const whole = ["-c", "pack.packSizeLimit=0", "-c", "pack.writeReverseIndex=false"]
   const hash = (yield* raw.real([...whole, "pack-objects", "--quiet", "--window=0", base], { input })).trim()

@@ -21,6 +21,9 @@ import type { Survey } from "./survey.js"
 // a merge or rebase under way.
 const notState = /^(gitdir|commondir|HEAD|locked|logs|reftable|opencode-id|fsmonitor--daemon)$|\.lock$/
 
+// Git replaces its other files whole, so a second link to one stays as it is.
+const appended = /\/logs\/|BISECT_LOG$/
+
 export interface Input {
   readonly survey: Survey.Info
   /** Where the files that differ from the index are now. */
@@ -47,13 +50,15 @@ export const run = Effect.fn("Worktree.snapshot")(function* (key: Folder.Key, in
   yield* Commits.updateRef(key.repository, [Manifest.ref(key.id), saved.commit])
   yield* Commits.verify(key.repository, [Manifest.ref(key.id)])
   const way = { from: gitdir, to: Folder.home(key, "git"), skip: (name: string) => notState.test(name) }
-  yield* attempt(() => Transfer.mirror(way))
+  yield* attempt(() => Transfer.mirror({ ...way, skip: (name) => way.skip(name) || appended.test(name) }))
+  yield* attempt(() => Transfer.copy(way))
   // With an index that git cannot read, nothing could be checked out on restore.
   const { unknown, index = [] } = survey.checkouts[0]?.status ?? {}
   if (unknown && index.length === 0)
     yield* Effect.ignore(attempt(() => rename(path.join(way.to, "index"), path.join(way.to, "index.damaged"))))
   yield* finish(key, (yield* Host.Service).options.snapshotDays, {
     ...saved,
+    gitdir,
     refs: yield* reftable(gitdir),
     checkouts: survey.checkouts.map(({ folder, status, ...checkout }) => ({
       folder,
@@ -70,13 +75,13 @@ export const filesOnly = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void, LifecycleError> {
   const { head, entry } = key.record
   if (head && entry) yield* Effect.ignore(Commits.updateRef(key.repository, [Manifest.ref(key.id), head]))
-  yield* finish(key, days, { commit: null, checkouts: [], refs: {}, packed: 0 })
+  yield* finish(key, days, { commit: null, gitdir: null, checkouts: [], refs: {}, packed: 0 })
 })
 
 const finish = Effect.fnUntraced(function* (
   key: Folder.Key,
   days: number,
-  saved: Pick<Manifest.Current, "commit" | "checkouts" | "refs" | "packed">,
+  saved: Pick<Manifest.Current, "commit" | "gitdir" | "checkouts" | "refs" | "packed">,
 ): Effect.fn.Return<void, LifecycleError> {
   const { repository, id, record } = key
   const refs = path.join(repository.common, Commits.NAMESPACE)

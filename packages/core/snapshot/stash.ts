@@ -60,11 +60,20 @@ export const ordinary = Effect.fnUntraced(function* (
 /** Commits the files on top of HEAD and the index. The index's commit also keeps the worktree's other commits alive. */
 export const commit = Effect.fnUntraced(function* (
   { record }: Folder.Key,
-  { git }: Raw.Info,
+  { git, real }: Raw.Info,
   survey: Survey.Info,
   edits: readonly string[],
 ): Effect.fn.Return<string, LifecycleError> {
-  const { index, deleted } = survey.checkouts[0]?.status ?? Status.blank()
+  const { deleted, ...status } = survey.checkouts[0]?.status ?? Status.blank()
+  // A staged object that git has lost cannot be saved. Its file is kept.
+  const changed = new Set(status.staged)
+  const input = status.index
+    .flatMap((item) => (changed.has(item.path) && item.mode !== Status.GITLINK ? `${item.object}\n` : []))
+    .join("")
+  const lost = new Set(
+    input ? (yield* real(["cat-file", "--batch-check"], { input })).match(/^\w+(?= missing$)/gm) : [],
+  )
+  const index = status.index.filter((item) => !lost.has(item.object))
   const head = record.head ? [record.head] : []
   const commitIndex = Effect.fnUntraced(function* (message: string, parents: readonly string[]) {
     // A partial clone need not have every blob.

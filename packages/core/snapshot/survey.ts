@@ -139,7 +139,7 @@ const read = Effect.fnUntraced(function* (
   const folders = Tree.parents(index.keys())
   const present: Status.Indexed[] = []
   const others: Untracked.Item[] = []
-  const submodules: { readonly item: Status.Indexed; readonly gitdir: string }[] = []
+  const submodules: { readonly item: Status.Indexed; readonly gitdir: string; readonly head: string | null }[] = []
   const queue = [""]
   for (const parent of queue) {
     const children = yield* Effect.promise(() => Tree.children(checkout.root, parent).catch(() => undefined))
@@ -157,18 +157,27 @@ const read = Effect.fnUntraced(function* (
             path.join(checkout.root, Bytes.text(name)),
             path.join(record.directory, Bytes.text(Tree.under(folder, name))),
           )
-        if (gitdir) submodules.push({ item, gitdir })
+        // One whose repository git cannot read is a folder like any other.
+        const known = gitdir && (yield* Effect.orElseSucceed(Head.read(gitdir), () => undefined))
+        if (known) submodules.push({ item, gitdir, head: known.head })
         else queue.push(name)
       } else if (item && !isSubmodule && !child.isDirectory()) present.push(item)
       else others.push(Untracked.item(Tree.under(folder, parent), child))
     }
   }
 
+  // Git does not miss a file that it was told to assume unchanged.
+  const there = new Set(present)
+  status.deleted.push(
+    ...status.index.flatMap((item) =>
+      item.flag === "h" && item.mode !== Status.GITLINK && !there.has(item) ? item.path : [],
+    ),
+  )
   const differing = new Set(status.edited)
   const { edited = [], unchanged = [] } = Object.groupBy(present, (item) =>
     status.unknown || item.stage !== "0" || differing.has(item.path) ? "edited" : "unchanged",
   )
-  const doubtful = new Set(yield* Tracked.doubtful(checkout, unchanged, record.checkedOut))
+  const doubtful = new Set(yield* Tracked.doubtful(checkout, status, unchanged, record.checkedOut))
   const full = (items: readonly Status.Indexed[]): string[] => items.map((item) => Tree.under(folder, item.path))
   const found: Checkout[] = [
     {
@@ -182,9 +191,8 @@ const read = Effect.fnUntraced(function* (
       clean: full(unchanged.filter((item) => !doubtful.has(item.path))),
     },
   ]
-  for (const { item, gitdir } of submodules) {
+  for (const { item, gitdir, head } of submodules) {
     const inner = { root: path.join(checkout.root, Bytes.text(item.path)), gitdir }
-    const { head } = yield* Head.read(gitdir)
     found.push(...(yield* read(record, entry, inner, Tree.under(folder, item.path), head !== item.object)))
   }
   return found

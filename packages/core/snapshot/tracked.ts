@@ -20,11 +20,19 @@ const rewriting = ["filter", "ident", "working-tree-encoding"]
 /** Those of some unchanged files that git may not be able to give back. `checkedOut` is when git wrote them all. */
 export const doubtful = Effect.fnUntraced(function* (
   checkout: Status.Checkout,
+  status: Status.Info,
   unchanged: readonly Status.Indexed[],
   checkedOut = 0,
 ): Effect.fn.Return<string[], LifecycleError> {
   const { root } = checkout
-  const { hidden = [], seen = [] } = Object.groupBy(unchanged, (item) => (item.flag === "H" ? "seen" : "hidden"))
+  // Only the index holds a staged file's object, and nothing has shown that it can be read.
+  const staged = new Set(status.staged)
+  const { hidden = [], seen = [] } = Object.groupBy(unchanged, (item) =>
+    item.flag === "H" && !staged.has(item.path) ? "seen" : "hidden",
+  )
+  // Under rules that have changed since, git would write an untouched file differently.
+  const rules = status.index.map((item) => item.path).filter((name) => /(^|\/)\.gitattributes$/.test(name))
+  const newRules = checkedOut > 0 && rules.some((name) => (stat(root, name)?.ctimeMs ?? 0) > checkedOut)
   const names = seen.map((item) => item.path)
   const [attributes, listed] = yield* Effect.all(
     [Status.attributes(checkout, names), Status.git(checkout, ["config", "--list", "-z"])],
@@ -40,9 +48,9 @@ export const doubtful = Effect.fnUntraced(function* (
 
   const has = (item: Status.Indexed, ...wanted: string[]): boolean =>
     wanted.some((name) => attributes.get(item.path)?.has(name))
-  const converted = seen.filter((item) => autocrlf || has(item, ...rewriting, "text", "eol", "crlf"))
+  const converted = seen.filter((item) => newRules || autocrlf || has(item, ...rewriting, "text", "eol", "crlf"))
   const touched = yield* attempt(() =>
-    Tree.filter(converted, (item) => (stat(root, item.path)?.ctimeMs ?? 0) >= checkedOut),
+    Tree.filter(converted, (item) => newRules || (stat(root, item.path)?.ctimeMs ?? 0) >= checkedOut),
   )
   const { rewritten = [], normalised = [] } = Object.groupBy(touched, (item) =>
     writesCrlf || has(item, ...rewriting) || attributes.get(item.path)?.get("eol") === "crlf"

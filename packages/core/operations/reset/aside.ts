@@ -1,7 +1,7 @@
 export * as Aside from "./aside.js"
 
 import { Effect } from "effect"
-import { mkdir } from "node:fs/promises"
+import { access, constants, mkdir } from "node:fs/promises"
 import path from "node:path"
 import { attempt, refuse } from "../../error.js"
 import { Submodule } from "../../git/submodule.js"
@@ -30,6 +30,8 @@ export interface Step {
 interface Plan {
   readonly steps: Step[]
   readonly moves: string[]
+  /** The paths where the target has a new file. A socket, or a file made since the survey, may be in the way. */
+  readonly cleared: string[]
   /** The tracked folders that the target does not have. */
   readonly vacated: string[]
 }
@@ -51,23 +53,36 @@ export const move = Effect.fn("Worktree.moveAside")(function* (
   const written = yield* attempt(() => Tree.now(Folder.home(key)))
   const commits = Commits.atRisk(gitdir, record, "reset")
   const survey = yield* Survey.take(key, { root: from, gitdir, commits, unfinished })
-  const plan: Plan = { steps: [], moves: [], vacated: [] }
+  const plan: Plan = { steps: [], moves: [], cleared: [], vacated: [] }
   yield* add(plan, survey, "", commit)
 
   const moves = Array.from(new Set(plan.moves))
   const parents = Tree.parents(moves)
+  const late = new Set<string>()
   const root = yield* attempt(() =>
     Folder.gather(key, async (to) => {
       for (const name of ["", ...parents]) await mkdir(Bytes.file(to, name), { recursive: true })
-      await Tree.each(moves, (name) => Transfer.move({ from, to }, name))
+      await Tree.each(moves, async (name) => {
+        const before = await Tree.stat(from, name)
+        await Transfer.move({ from, to }, name)
+        // A file that was renamed into place since the survey may have an old time of writing.
+        if (before && (before.ctimeMs >= written || before.ino !== (await Tree.stat(to, name))?.ino)) late.add(name)
+      })
+      await Tree.each(plan.cleared, async (name) => {
+        if (!(await Tree.stat(from, name))) return
+        await mkdir(Bytes.file(to, path.posix.dirname(name)), { recursive: true })
+        await Transfer.move({ from, to }, name)
+      })
     }),
   )
   const changed = yield* attempt(() => Tree.now(path.dirname(root)))
-  if (survey.work) yield* Save.run(key, { survey, root, leaving: record.branch })
-  yield* Sweep.plan(key, survey, { changed, written })
+  const files = survey.disposable.files.filter((name) => !late.has(name))
+  const work = survey.work || files.length < survey.disposable.files.length
+  if (work) yield* Save.run(key, { survey, root, leaving: record.branch })
+  yield* Sweep.plan(key, { ...survey, disposable: { ...survey.disposable, files } }, { changed, written })
   // A folder that the target still has stays, as somebody's shell may be in it.
   yield* attempt(() => Tree.removeEmpty(from, plan.vacated))
-  return { steps: plan.steps, work: survey.work }
+  return { steps: plan.steps, work }
 })
 
 const add = Effect.fnUntraced(function* (plan: Plan, survey: Survey.Info, folder: string, commit: string): Host.Steps {
@@ -100,6 +115,16 @@ const add = Effect.fnUntraced(function* (plan: Plan, survey: Survey.Info, folder
     else if (survey.checkouts.some((inner) => inner.folder === name)) plan.moves.push(name)
     else plan.vacated.push(name)
   }
-  for (const name of Tree.parents(status.index.map((item) => item.path)))
-    if (!folders.has(name)) plan.vacated.push(Tree.under(folder, name))
+  const tracked = new Set(status.index.map((item) => item.path))
+  const own = Tree.parents(tracked)
+  const added = Array.from(target).flatMap(([name, { mode }]) =>
+    tracked.has(name) || mode === Status.GITLINK ? [] : name,
+  )
+  for (const name of added) plan.cleared.push(Tree.under(folder, name))
+  // Found out later, this would stop the reset half-way.
+  const filled = Array.from(Tree.parents([...added, ...status.deleted])).filter((name) => own.has(name))
+  yield* attempt(() =>
+    Tree.each(filled, (name) => access(Bytes.file(root, name), constants.W_OK).catch(Tree.unless("ENOENT", "ENOTDIR"))),
+  )
+  for (const name of own) if (!folders.has(name)) plan.vacated.push(Tree.under(folder, name))
 })
