@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test"
 import fc from "fast-check"
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs"
+import { dirname } from "node:path"
 import { until, write } from "../../packages/testkit/index.js"
 import { files } from "../support/state.js"
 import { entries, list, suite } from "../support/suite.js"
@@ -20,6 +21,7 @@ const edit = (tree, name) => {
   write(tree.directory, { [name]: text })
   tree.texts.push(text)
 }
+const renamed = (tree) => (tree.directory = `${dirname(tree.directory)}/${unique()}`)
 const leave = (world, tree) => {
   world.trees.splice(world.trees.indexOf(tree), 1)
   world.removed++
@@ -50,7 +52,7 @@ const actions = {
   prune: () => t.project.git("worktree", "prune"),
   async moveByHand(_, tree) {
     if (tree.locked) return
-    renameSync(tree.directory, (tree.directory += "h"))
+    renameSync(tree.directory, renamed(tree))
     await t.project.refresh()
   },
   async moveFarByHand(world, tree) {
@@ -58,14 +60,14 @@ const actions = {
     const away = `${t.server.sandbox.folder("away")}/tree`
     renameSync(tree.directory, away)
     await t.project.refresh()
-    renameSync(away, (tree.directory += "f"))
+    renameSync(away, renamed(tree))
     await t.project.rpc("reconnect", { directory: tree.directory })
     world.removed++
     world.created++
   },
   async move(_, tree) {
     if (tree.locked) return
-    t.project.git("worktree", "move", tree.directory, (tree.directory += "m"))
+    t.project.git("worktree", "move", tree.directory, renamed(tree))
     await t.project.refresh()
   },
   async deleteByHand(world, tree) {
