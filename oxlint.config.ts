@@ -2,7 +2,7 @@ import { defineConfig, type OxlintOverride } from "oxlint"
 
 // Each list is from the bottom up: a folder imports only from those before it. docs/architecture.md has the reasons.
 const core = ["system", "process", "git", "state", "inventory", "snapshot", "operations"]
-const features = ["worktrunk", "provisioning", "sessions", "retention"]
+const features = ["worktrunk", "provisioning", "tasks", "sessions", "retention"]
 const aboveFeatures = ["patching", "host-v*", "tui", "testkit"]
 const aboveCore = ["sdk", "features", ...aboveFeatures]
 

@@ -3,6 +3,7 @@ import { cpus } from "node:os"
 import { type Files, type Project, startServer, write } from "../packages/testkit/index.js"
 import { mcp } from "../test/support/mcp.js"
 import { resources } from "../test/support/resources.js"
+import { firstMessage } from "./first-message.js"
 import { heavy } from "./heavy.js"
 import { median, rounds, settled, sources, time } from "./measure.js"
 import { output } from "./output.js"
@@ -139,6 +140,7 @@ const scenarios: Record<string, () => Promise<void>> = {
       time(async () => way.remove(await way.create())),
     ),
   heavy: () => heavy(patched, stock),
+  first: firstMessage,
   refresh,
   list,
   leaks,

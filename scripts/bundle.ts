@@ -17,7 +17,11 @@ export async function bundle(host: Major, folder: string): Promise<string> {
   })
   write(folder, {
     "tui.js": `export { default } from ${JSON.stringify(path.join(lifecycle, "tui.ts"))}\n`,
-    "package.json": JSON.stringify({ type: "module", exports: { "./server": "./server.js", "./tui": "./tui.js" } }),
+    "package.json": JSON.stringify({
+      name: "opencode-worktree-lifecycle",
+      type: "module",
+      exports: { "./server": "./server.js", "./tui": "./tui.js" },
+    }),
   })
   return folder
 }

@@ -5,6 +5,9 @@ import type { Events, Hook, Hooks } from "../schema/payload.js"
 import type { LifecycleError } from "./error.js"
 import type { Options } from "./options.js"
 
+/** The plugin's id, and the name that its hooks have in messages. */
+export const ID = "worktree-lifecycle"
+
 /** One line of the host's inventory. A row without a strategy is a clone, not a worktree. */
 export interface Row {
   readonly directory: string

@@ -29,6 +29,19 @@ export function numbered(name: string, attempt: number): string {
   return attempt === 1 ? base : `${base}-${attempt}`
 }
 
+/** A name for the task that a message asks for: its first few words. Undefined if it has none. */
+export function of(message: string): string | undefined {
+  const words =
+    message
+      .slice(0, 500)
+      .toLowerCase()
+      .replace(/['’]/g, "")
+      .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? []
+  const telling = words.filter((word) => !/^(a|an|the|please|can|could|you)$/.test(word))
+  const name = Array.from(telling.slice(0, 5).join("-")).slice(0, 40).join("").replace(/-$/, "")
+  return problem(name) ? undefined : name
+}
+
 /** The directory's name: `feat/login` is in `feat-login`. */
 export function folder(name: string): string {
   return name.trim().split(separator).filter(Boolean).join("-")

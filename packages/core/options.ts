@@ -1,15 +1,13 @@
 export * as Options from "./options.js"
 
-import { Effect, Exit } from "effect"
 import { z } from "zod"
-import { LifecycleError } from "./error.js"
 
-const command = z.string().trim().min(1)
+const text = z.string().trim().min(1)
 const commands = z
-  .union([command.transform((one) => [one]), z.array(command)], "expected a command or a list of commands")
+  .union([text.transform((one) => [one]), z.array(text)], "expected a command or a list of commands")
   .default([])
 
-/** The plugin's options, as docs/options.md describes them. */
+/** The plugin's options. docs/options.md has more on each, and editors show these descriptions. */
 export const Schema = z.strictObject({
   branch: z
     .string()
@@ -17,34 +15,31 @@ export const Schema = z.strictObject({
     .refine((template) => template.includes("{name}"), "expected a template with {name} in it")
     .refine((template) => !/[{}]/.test(template.replaceAll("{name}", "")), "{name} is the only placeholder")
     .nullable()
-    .optional(),
-  base: z.string().trim().min(1).optional(),
-  fetch: z.boolean().default(false),
-  setup: commands,
-  teardown: commands,
-  afterRemove: commands,
+    .optional()
+    .describe("A branch template with {name} in it, or null for a detached HEAD"),
+  base: text.optional().describe("The ref that a worktree starts from"),
+  fetch: z.boolean().default(false).describe("Fetch the base first"),
+  isolate: z.boolean().default(false).describe("Give each new session a worktree at its first message"),
+  setup: commands.describe("Quick commands that a create waits for"),
+  prepare: commands.describe("Slow commands that run in the background, such as an install"),
+  serve: text.optional().describe("A command that stays running, such as a dev server. It gets PORT"),
+  teardown: commands.describe("Commands that run in a worktree before its removal"),
+  afterRemove: commands.describe("Commands that run in the primary checkout after a removal"),
   // A longer timer would overflow and fire at once.
-  hookTimeout: z.number().positive().max(2_000_000).default(600),
-  keep: z.int().nonnegative().optional(),
-  snapshotDays: z.number().positive().default(30),
-  disposable: z.array(z.string().trim().min(1), "expected a list of folders in gitignore syntax").default([]),
-  stopProcesses: z.boolean().default(false),
-  worktrunk: z.boolean().default(false),
+  hookTimeout: z.number().positive().max(2_000_000).default(600).describe("Seconds for one hook, command or fetch"),
+  keep: z.int().nonnegative().optional().describe("How many unprotected worktrees a cleanup keeps"),
+  snapshotDays: z.number().positive().default(30).describe("Days until a snapshot is deleted"),
+  disposable: z
+    .array(text, "expected a list of folders in gitignore syntax")
+    .default([])
+    .describe("More ignored folders that need no saving, in gitignore syntax"),
+  stopProcesses: z.boolean().default(false).describe("On removal, end other processes that work inside"),
+  worktrunk: z.boolean().default(false).describe("Keep worktrunk's activity marker up to date"),
 })
 export type Info = z.output<typeof Schema>
 
-/**
- * Checks the options, and logs what is wrong with them. The plugin loads all the same and refuses operations with
- * this error, since a typo must not bring back removals that lose work.
- */
-export function load(input: unknown): Effect.Effect<Exit.Exit<Info, LifecycleError>> {
-  const result = Schema.safeParse(input ?? {})
-  if (result.success) return Effect.succeed(Exit.succeed(result.data))
-  const message =
-    `Invalid worktree-lifecycle options (${describe(result.error)}). ` +
-    "No worktree is created, reset or removed until the configuration is corrected."
-  return Effect.as(Effect.logError(message), Exit.fail(new LifecycleError({ reason: "invalid", message })))
-}
+/** The same in a file of their own, which may name its JSON Schema. */
+export const File = Schema.extend({ $schema: z.string().optional() })
 
 /** A validation failure on one line, each problem after the field that has it. */
 export function describe(error: z.ZodError): string {

@@ -1,18 +1,19 @@
 export * as Features from "./index.js"
 
-import { Effect, Exit, type Scope } from "effect"
+import { Effect, type Scope } from "effect"
+import { Host } from "../core/host.js"
+import { logged } from "../core/report.js"
 import { Presence } from "../core/state/presence.js"
 import { type PluginContext, worktrees } from "../sdk/effect.js"
 import type { Instance } from "./instance.js"
-import { Commands } from "./provisioning/commands.js"
 import { Include } from "./provisioning/include.js"
 import { Ports } from "./provisioning/ports.js"
 import { Strays } from "./provisioning/strays.js"
 import { Submodules } from "./provisioning/submodules.js"
+import { Commands } from "./tasks/commands.js"
+import { Prepare } from "./tasks/prepare.js"
+import { Serve } from "./tasks/serve.js"
 import { Worktrunk } from "./worktrunk/worktrunk.js"
-
-/** The plugin's id, and the name that its hooks have in messages. */
-export const ID = "worktree-lifecycle"
 
 /** Adds the features that both hosts have to one instance, through the SDK that any plugin can use. */
 export const attach = Effect.fnUntraced(function* (
@@ -20,7 +21,8 @@ export const attach = Effect.fnUntraced(function* (
   instance: Instance,
 ): Effect.fn.Return<void, never, Scope.Scope> {
   yield* Presence.announce(instance.checkout, instance.primary)
-  yield* Worktrunk.attach(worktrees(context, { id: ID }), instance)
+  yield* Worktrunk.attach(worktrees(context, { id: Host.ID }), instance)
+  yield* Effect.forkScoped(Serve.resume(instance).pipe(logged(`Could not start the server of ${instance.checkout}`)))
 })
 
 /** Adds the hooks and handlers of the primary checkout's instance, where all of a project's run. */
@@ -28,13 +30,13 @@ export const attachPrimary = Effect.fnUntraced(function* (
   context: PluginContext,
   instance: Instance,
 ): Effect.fn.Return<void, never, Scope.Scope> {
-  if (Exit.isFailure(instance.options)) return
-  const options = instance.options.value
-  const tree = yield* worktrees(context, { id: ID })
+  const tree = yield* worktrees(context, { id: Host.ID })
   yield* Ports.attach(tree, instance)
-  yield* Submodules.attach(tree, instance, options)
-  yield* Include.attach(tree, instance, options)
-  yield* Commands.attach(tree, instance, options)
-  yield* Strays.attach(tree, options)
+  yield* Submodules.attach(tree, instance)
+  yield* Include.attach(tree, instance)
+  yield* Commands.attach(tree, instance)
+  yield* Strays.attach(tree, instance)
   yield* tree.on("removed", (worktree) => instance.run(Ports.release(worktree)))
+  // A queue of its own, so that no worktree's preparing waits for another's `afterRemove`.
+  yield* Prepare.attach(yield* worktrees(context, { id: Host.ID }), instance)
 })

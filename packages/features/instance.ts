@@ -1,7 +1,8 @@
-import { Effect, type Exit } from "effect"
+import { Effect } from "effect"
 import type { LifecycleError } from "../core/error.js"
 import { Repository } from "../core/git/repository.js"
-import type { Host } from "../core/host.js"
+import { Host } from "../core/host.js"
+import type { Target } from "../core/inventory/target.js"
 import type { Options } from "../core/options.js"
 import { Record } from "../core/state/record.js"
 import type { Worktree } from "../schema/payload.js"
@@ -12,8 +13,8 @@ export interface Instance {
   /** The root of the checkout that the directory is in. */
   readonly checkout: string
   readonly primary: string
-  /** The options in this instance's own configuration. */
-  readonly options: Exit.Exit<Options.Info, LifecycleError>
+  /** The options in this instance's own configuration, as they are when this runs. */
+  readonly options: Effect.Effect<Options.Info, LifecycleError>
   /** The primary checkout's options, if it is loaded. */
   readonly primaryOptions: () => Effect.Effect<Options.Info, LifecycleError> | undefined
   /** Runs a step in the project, loading the primary checkout if need be. */
@@ -35,5 +36,14 @@ export const homeOf = Effect.fnUntraced(function* (
   const recorded = own && Record.store.has(own, worktree.slug)
   const repository = recorded ? own : yield* Repository.open(instance.primary)
   const record = yield* Record.store.read(repository, worktree.slug)
-  return { repository, source: record && Repository.find(record.source) ? record.source : instance.primary }
+  return { repository, source: sourceOf(record, instance.primary) }
 })
+
+/** The same for a worktree that an operation has found. */
+export function homeFor({ repository, record }: Target.Info): Host.Step<Home> {
+  return Host.Service.useSync(({ primary }) => ({ repository, source: sourceOf(record, primary) }))
+}
+
+function sourceOf(record: Record.Info | undefined, primary: string): string {
+  return record && Repository.find(record.source) ? record.source : primary
+}

@@ -7,7 +7,7 @@ import { Git } from "../core/git/git.js"
 import type { Head } from "../core/git/head.js"
 import { Refs } from "../core/git/refs.js"
 import type { Repository } from "../core/git/repository.js"
-import type { Host } from "../core/host.js"
+import { Host } from "../core/host.js"
 import { Changes } from "../core/inventory/changes.js"
 import { Target } from "../core/inventory/target.js"
 import { explain } from "../core/report.js"
@@ -15,6 +15,8 @@ import type { Listed } from "../sdk/rpc.js"
 import { Ports } from "./provisioning/ports.js"
 import { Protection } from "./retention/protection.js"
 import type { Activity } from "./sessions/activity.js"
+import { Preparation } from "./tasks/preparation.js"
+import { Serve } from "./tasks/serve.js"
 
 const CONCURRENCY = 8
 const EACH_SECONDS = 5
@@ -49,9 +51,21 @@ export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[],
     )
     const payload = yield* Target.payload({ ...target, ...reading })
     const port = yield* Ports.of(target.repository, target.slug)
+    const { state, error } = Preparation.read(target.repository, target.slug)
+    const server = Serve.state(target.repository, target.slug, (yield* Host.Service).options)
     const baseBranch =
       target.record?.baseBranch ?? Refs.branchOf(yield* defaults.get(target.repository) ?? Effect.undefined) ?? null
-    return { ...payload, baseBranch, ...reading, ...protection, protectedBy: [...protection.protectedBy], port }
+    return {
+      ...payload,
+      baseBranch,
+      ...reading,
+      ...protection,
+      protectedBy: [...protection.protectedBy],
+      port,
+      state,
+      ...(error && { error }),
+      server,
+    }
   })
   const rows = yield* Effect.forEach(worktrees, row, { concurrency: CONCURRENCY })
   return rows.toSorted((left, right) => left.directory.localeCompare(right.directory))

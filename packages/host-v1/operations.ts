@@ -14,7 +14,8 @@ import { Remove } from "../core/operations/remove.js"
 import { Reset } from "../core/operations/reset.js"
 import { explain, logged } from "../core/report.js"
 import { Paths } from "../core/system/paths.js"
-import { Commands } from "../features/provisioning/commands.js"
+import { Commands } from "../features/tasks/commands.js"
+import { Preparation } from "../features/tasks/preparation.js"
 import { Instances } from "./instances.js"
 import { Project } from "./project.js"
 import type { Seam } from "./seam.js"
@@ -120,7 +121,7 @@ const create = Effect.fnUntraced(function* (
   })
   yield* Effect.gen(function* () {
     const host = yield* Host.Service
-    const { name, branch, directory } = yield* Create.run(plan, {
+    const { name, branch, directory, slug } = yield* Create.run(plan, {
       registered: (worktree) => {
         const info = {
           name: worktree.name,
@@ -130,6 +131,9 @@ const create = Effect.fnUntraced(function* (
         return Effect.andThen(host.inventory.add(info), Effect.asVoid(Deferred.succeed(answer, info)))
       },
     })
+    yield* Preparation.ended(plan.repository, slug)
+    // A removal cancels the preparing, and then takes the directory.
+    yield* Effect.scoped(Target.claimLive(directory))
     yield* Instances.unloadIfIdle(link, directory).pipe(logged(`Could not reload ${directory}`))
     yield* attempt(async () =>
       (await link.load(directory)).publish("worktree.ready", { name, ...(branch && { branch }) }),

@@ -1,12 +1,14 @@
 import type { Hooks, PluginInput } from "@opencode-ai/plugin"
 import { Effect, Exit, Scope } from "effect"
+import { Configuration } from "../core/configuration.js"
 import { type LifecycleError, refuse } from "../core/error.js"
-import type { Host } from "../core/host.js"
+import { Host } from "../core/host.js"
+import { Here } from "../core/inventory/here.js"
 import { Recover } from "../core/operations/recover.js"
 import { Refresh } from "../core/operations/refresh.js"
-import { Options } from "../core/options.js"
 import { logged } from "../core/report.js"
 import { Features } from "../features/index.js"
+import { Agent } from "../features/tasks/agent.js"
 import { Registry } from "../sdk/registry.js"
 import { Instances } from "./instances.js"
 import { Operations } from "./operations.js"
@@ -30,15 +32,16 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
       ),
     )
 
-  const options = await Project.promise(log, Options.load(values))
+  const candidates = Primary.candidates(input)
+  const primary = candidates.includes(input.worktree) ? input.worktree : (candidates[0] ?? input.project.worktree)
+  const options = Configuration.options(values, primary)
   Server.state.options.set(directory, options)
   // A request that comes during a disposal can make the host load the plugins again, before these have gone.
   const current = (): boolean => Server.state.options.get(directory) === options
 
   await Effect.gen(function* () {
     // Each candidate gets the features, though only the primary checkout's hooks and handlers are ever called.
-    const candidates = Primary.candidates(input)
-    const primary = candidates.includes(input.worktree) ? input.worktree : (candidates[0] ?? input.project.worktree)
+    if (directory === primary) yield* Configuration.report(options)
     const instance = {
       directory,
       checkout: input.worktree,
@@ -62,7 +65,7 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
   }).pipe(Scope.provide(scope), (effect) => Project.promise(log, effect))
 
   return {
-    id: Features.ID,
+    id: Host.ID,
     // The start of this hook is the only part of a plugin that runs in the host's own fiber.
     async config() {
       const captured = Seam.capture()
@@ -78,6 +81,17 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
       })
       input.experimental_workspace.register("worktree", adapter(link))
       reached.resolve(link)
+    },
+    // A terminal has no session, and does not wait.
+    async "shell.env"({ cwd, sessionID }, { env }) {
+      const given = Effect.map(Agent.shell(cwd, sessionID !== undefined), (variables) => Object.assign(env, variables))
+      await Project.promise(log, given.pipe(logged("Could not give a shell its worktree's variables")))
+    },
+    async "experimental.chat.system.transform"(_, { system }) {
+      const told = Effect.map(Here.find(input.worktree), (here) =>
+        system.push(...[(here && Agent.notReady(here)) ?? []].flat()),
+      )
+      await Project.promise(log, told.pipe(logged("Could not describe the worktree to the agent")))
     },
     async event({ event }) {
       Registry.relay(directory, event, (message) => log("Warn", message))
@@ -96,7 +110,7 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
 }
 
 function off(input: PluginInput, reason: string): void {
-  const body = { service: Features.ID, level: "warn", message: `The worktree patches are off: ${reason}` } as const
+  const body = { service: Host.ID, level: "warn", message: `The worktree patches are off: ${reason}` } as const
   // The request waits for this instance to finish loading, so it must not be awaited.
   input.client.app.log({ body }).catch(() => {})
 }

@@ -1,17 +1,23 @@
 import type { Plugin } from "@opencode/plugin/effect"
-import { Effect, Exit, type Scope } from "effect"
+import { Effect, type Scope } from "effect"
 import path from "node:path"
+import { Configuration } from "../core/configuration.js"
 import { refuse } from "../core/error.js"
+import { Host } from "../core/host.js"
 import { Primary } from "../core/inventory/primary.js"
 import { logged } from "../core/report.js"
+import { Paths } from "../core/system/paths.js"
 import { Features } from "../features/index.js"
 import type { Instance } from "../features/instance.js"
 import { Pins } from "../features/retention/pins.js"
 import { Retention } from "../features/retention/retention.js"
-import type { Activity } from "../features/sessions/activity.js"
+import { Activity } from "../features/sessions/activity.js"
 import { Archive } from "../features/sessions/archive.js"
 import { Instruction } from "../features/sessions/instruction.js"
+import { Agent } from "../features/tasks/agent.js"
 import { worktrees } from "../sdk/effect.js"
+import { Isolate } from "./isolate.js"
+import { Notes } from "./notes.js"
 import { Project } from "./project.js"
 import type { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
@@ -30,10 +36,16 @@ export function primaryOf({ project }: Location): string {
 /** Adds the features that every Location has. */
 export const attachFeatures = Effect.fnUntraced(function* (
   context: Plugin.Context,
-  options: Instance["options"],
 ): Effect.fn.Return<void, never, Scope.Scope> {
-  const instance = instanceOf(context.location, options, primaryOf(context.location))
+  const instance = instanceOf(context, primaryOf(context.location))
   yield* Features.attach(context, instance)
+  yield* Isolate.attach(context, instance)
+  yield* context.shell.hook("create.before", (shell) =>
+    Agent.shell(shell.cwd, true).pipe(
+      Effect.map((variables) => Object.assign(shell.env, variables)),
+      logged("Could not give a shell its worktree's variables"),
+    ),
+  )
   yield* context.session.hook("context", (request) =>
     Effect.gen(function* () {
       yield* Effect.orDie(
@@ -50,30 +62,43 @@ export const attachFeatures = Effect.fnUntraced(function* (
 /** Adds the features that only the primary checkout has: those of both hosts, and those of OpenCode 2 alone. */
 export const attachPrimary = Effect.fnUntraced(function* (
   context: Plugin.Context,
-  options: Instance["options"],
 ): Effect.fn.Return<void, never, Scope.Scope> {
   const { location } = context
-  const instance = instanceOf(location, options, location.directory)
+  const instance = instanceOf(context, location.directory)
+  yield* Configuration.report(instance.options)
   yield* Features.attachPrimary(context, instance)
-  if (Exit.isFailure(options)) return
-  const tree = yield* worktrees(context, { id: Features.ID })
+  const tree = yield* worktrees(context, { id: Host.ID })
   yield* tree.on("removed", (worktree) => instance.run(Pins.forget(worktree)))
   yield* Archive.attach(tree, handler(location, "sessions"))
-  if (options.value.keep !== undefined) yield* Retention.attach(tree, runner(location, "remove"))
+  yield* Retention.attach(tree, instance, runner(location, "remove"))
+  yield* tree.on("prepared", ({ directory, error, cancelled }) =>
+    error && !cancelled ? handler(location, "sessions")(tell(directory, Agent.failure(error))) : Effect.void,
+  )
 })
 
-function instanceOf(location: Location, options: Instance["options"], primary: string): Instance {
+/** Leaves a note in each of a worktree's sessions. */
+const tell = Effect.fnUntraced(function* (directory: string, text: string): Host.Steps<void, Activity.Service> {
+  for (const session of yield* (yield* Activity.Service).sessions)
+    if (!session.archived && Paths.contains(directory, session.directory))
+      yield* Notes.add(session.id, text, "news").pipe(logged(`Could not tell the session ${session.id}`))
+})
+
+function instanceOf({ location, options }: Plugin.Context, primary: string): Instance {
   return {
     directory: location.directory,
     checkout: location.project.directory,
     primary,
-    options,
-    primaryOptions: () => Server.state.bindings.get(primary)?.options,
+    options: Configuration.options(options, primary),
+    primaryOptions: () => {
+      const binding = Server.state.bindings.get(primary)
+      return binding && Configuration.options(binding.entry, primary)
+    },
     run: (location.directory === primary ? handler : runner)(location, "create"),
   }
 }
 
-function runner(location: Location, patch: Seam.Patch): Activity.Run {
+/** Runs a step in a Location's project, whenever that is needed. */
+export function runner(location: Location, patch: Seam.Patch): Activity.Run {
   return (step) => Project.use(location, patch, (project) => Project.run(project, step))
 }
 

@@ -10,7 +10,7 @@ import { Plan } from "../core/operations/create/plan.js"
 import { Refresh } from "../core/operations/refresh.js"
 import { Remove } from "../core/operations/remove.js"
 import { original } from "../patching/wrap.js"
-import type { Made } from "../schema/payload.js"
+import type { Events, Made } from "../schema/payload.js"
 import { Project } from "./project.js"
 import type { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
@@ -88,7 +88,7 @@ export const asStrategy = Effect.fnUntraced(function* (
 export function remove(
   project: Project.Info,
   { directory, force }: Pick<Remove.Input, "directory" | "force">,
-): Effect.Effect<void, LifecycleError> {
+): Effect.Effect<Events["removed"] | undefined, LifecycleError> {
   const blind = force ? undefined : project.seam.off.reset
   const message =
     `Cannot remove ${directory}: the plugin cannot tell whether a session is running in it, as ${blind}. ` +

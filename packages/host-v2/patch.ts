@@ -1,14 +1,19 @@
 export * as Patch from "./patch.js"
 
-import { type Context, Effect } from "effect"
+import { Clock, type Context, Effect } from "effect"
 import path from "node:path"
 import { z } from "zod"
+import { messageOf } from "../core/error.js"
+import { Repository } from "../core/git/repository.js"
+import { Gone } from "../core/state/gone.js"
+import { Instruction } from "../features/sessions/instruction.js"
 import { wrap } from "../patching/wrap.js"
 import { Registry } from "../sdk/registry.js"
 import { Evict } from "./evict.js"
 import { Operations } from "./operations.js"
 import { Project } from "./project.js"
 import { Refusal } from "./refusal.js"
+import { HostErrors } from "./seam/errors.js"
 import { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
 
@@ -47,7 +52,7 @@ function apply(context: Context.Context<never>): void {
           current,
           () => stock(input, current),
           (project) => Effect.map(Operations.create(project, input), ({ directory }) => ({ directory })),
-        ),
+        ).pipe(current ? (create) => create : watched(input.projectID)),
     )
   }
   if (!seam.off.remove)
@@ -60,8 +65,14 @@ function apply(context: Context.Context<never>): void {
           input.projectID,
           current,
           () => stock(input, current),
-          (project) => Operations.remove(project, input),
+          (project) => Effect.asVoid(Operations.remove(project, input)),
         ),
+    )
+  if (!seam.off.isolate)
+    wrap(
+      seam.Session,
+      "prompt",
+      (stock) => (input) => Effect.mapError(stock(input), (error) => explainGone(error) ?? error),
     )
   if (!seam.off.refresh)
     wrap(
@@ -70,6 +81,33 @@ function apply(context: Context.Context<never>): void {
       (stock) => (input, current) =>
         route(seam, input.projectID, current, () => stock(input, current), Operations.refresh),
     )
+}
+
+/** Remembers that a create on the host's own route failed, as its terminal goes on in the primary checkout. */
+function watched(projectID: string) {
+  const { failedCreates } = Server.state
+  return <A, R>(create: Effect.Effect<A, unknown, R>): Effect.Effect<A, unknown, R> =>
+    create.pipe(
+      Effect.tap(() => Effect.sync(() => failedCreates.delete(projectID))),
+      Effect.tapError((error) =>
+        Effect.map(Clock.currentTimeMillis, (time) =>
+          failedCreates.set(projectID, { time, message: messageOf(error) || "A worktree could not be made." }),
+        ),
+      ),
+    )
+}
+
+/** A message to a session whose directory is missing gets a bare 404. If that was a worktree of ours, it says what to do. */
+function explainGone(error: unknown): HostErrors.LocationNotFound | undefined {
+  const { _tag, directory }: { _tag?: string; directory?: string } = Object(error)
+  if (!_tag?.endsWith("DirectoryNotFoundError") || !directory) return undefined
+  const repositories = Array.from(Server.state.bindings.keys()).flatMap((loaded) => Repository.find(loaded) ?? [])
+  const was = (place: string): boolean =>
+    repositories.some((repository) => Gone.announced(repository, place)) ||
+    (path.dirname(place) !== place && was(path.dirname(place)))
+  return was(directory)
+    ? new HostErrors.LocationNotFound({ location: { directory }, message: `${directory}: ${Instruction.GONE}` })
+    : undefined
 }
 
 /** `Worktree` serves every project on the server, and those without this plugin get the host's own behaviour. */
@@ -116,12 +154,12 @@ function decorate(seam: Seam.Info | undefined, primary: string, settings: Seam.S
         "create",
         () => strategy.create(offer),
         (project) => firstCreate(project, offer),
-      ),
+      ).pipe(watched(binding.projectID)),
     remove: (input) =>
       opened(
         "remove",
         () => strategy.remove(input),
-        (project) => Project.detached(Operations.remove(project, input)),
+        (project) => Project.detached(Effect.asVoid(Operations.remove(project, input))),
       ),
     list: (directory) =>
       opened(

@@ -2,7 +2,6 @@ import type { Plugin } from "@opencode/plugin/effect"
 import { type Context, Deferred, Effect, Scope, Stream } from "effect"
 import { toError } from "../core/error.js"
 import { Refresh } from "../core/operations/refresh.js"
-import { Options } from "../core/options.js"
 import { logged, printableLogs } from "../core/report.js"
 import { Plugins } from "../features/plugins.js"
 import { Registry } from "../sdk/registry.js"
@@ -22,14 +21,13 @@ export const effect = Effect.fnUntraced(function* (
   const { location } = context
   // A remote workspace's worktrees are not on this machine.
   if (location.workspaceID) return
-  const options = yield* Options.load(context.options)
   const rpc = yield* context.rpc.register(WorktreeRpc, Rpc.handlers(context)).pipe(Effect.orDie)
   const emit = rpc.events.emit as (name: string, payload: object) => Effect.Effect<void, unknown>
   const reached = yield* Deferred.make<Context.Context<never>>()
   const scope = yield* Effect.scope
   const own = yield* Effect.context<never>()
   const asPrimary = yield* Effect.cached(
-    Effect.andThen(attachPrimary(context, options), Effect.forkScoped(maintain(location, reached))).pipe(
+    Effect.andThen(attachPrimary(context), Effect.forkScoped(maintain(location, reached))).pipe(
       Scope.provide(scope),
       Effect.asVoid,
       Effect.updateContext<never, never>(() => own),
@@ -39,7 +37,7 @@ export const effect = Effect.fnUntraced(function* (
     asPrimary,
     projectID: location.project.id,
     instance: location,
-    options,
+    entry: context.options,
     emit: (name, payload) => emit(name, payload).pipe(Effect.mapError(toError)),
   })
 
@@ -66,7 +64,7 @@ export const effect = Effect.fnUntraced(function* (
     logged("Stopped relaying events"),
     Effect.forkScoped({ startImmediately: true }),
   )
-  yield* attachFeatures(context, options)
+  yield* attachFeatures(context)
   if (location.directory === primaryOf(location)) yield* asPrimary
 }, printableLogs)
 

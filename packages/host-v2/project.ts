@@ -2,6 +2,7 @@ export * as Project from "./project.js"
 
 import type { Plugin } from "@opencode/plugin/effect"
 import { type Context, Effect, Fiber, type Scope } from "effect"
+import { Configuration } from "../core/configuration.js"
 import { type LifecycleError, refuse, toError } from "../core/error.js"
 import { Repository } from "../core/git/repository.js"
 import { Host } from "../core/host.js"
@@ -65,7 +66,7 @@ export const open = Effect.fnUntraced(function* (
   const host: Host.Interface = {
     projectID,
     primary,
-    options: yield* binding.options,
+    options: yield* Configuration.options(binding.entry, primary),
     caller: call,
     inventory: {
       list: seam.Worktree.list({ projectID }).pipe(Effect.mapError(toError)),

@@ -2,27 +2,42 @@ export * as Rpc from "./rpc.js"
 
 import type { Plugin } from "@opencode/plugin/effect"
 import type { RpcHandlers } from "@opencode/plugin/effect/rpc"
-import { Effect, Result } from "effect"
-import type { LifecycleError } from "../core/error.js"
-import { Repository } from "../core/git/repository.js"
-import { Problems } from "../core/operations/problems.js"
+import { Effect } from "effect"
+import { type LifecycleError, refuse } from "../core/error.js"
+import { Target } from "../core/inventory/target.js"
+import { PullRequest } from "../core/operations/create/pull-request.js"
 import { Reconnect } from "../core/operations/reconnect.js"
 import { Reset } from "../core/operations/reset.js"
 import { Restore } from "../core/operations/restore.js"
+import { Switch } from "../core/operations/switch.js"
 import { explain } from "../core/report.js"
 import { Snapshots } from "../core/snapshot/snapshots.js"
-import { Store } from "../core/state/store.js"
+import { Logs } from "../core/state/logs.js"
 import { Paths } from "../core/system/paths.js"
 import { List } from "../features/list.js"
-import { Commands } from "../features/provisioning/commands.js"
+import { Ports } from "../features/provisioning/ports.js"
 import { Pins } from "../features/retention/pins.js"
 import { Retention } from "../features/retention/retention.js"
-import type { Refusal, Status, WorktreeRpc } from "../sdk/rpc.js"
+import { Commands } from "../features/tasks/commands.js"
+import { Preparation } from "../features/tasks/preparation.js"
+import { Prepare } from "../features/tasks/prepare.js"
+import { Serve } from "../features/tasks/serve.js"
+import type { Made } from "../schema/payload.js"
+import type { Refusal, WorktreeRpc } from "../sdk/rpc.js"
+import { runner } from "./features.js"
 import { Operations } from "./operations.js"
 import { Patch } from "./patch.js"
 import { Project } from "./project.js"
-import { Seam } from "./seam/seam.js"
+import type { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
+import { status } from "./status.js"
+
+interface Create {
+  readonly name?: string | undefined
+  readonly branch?: string | null | undefined
+  readonly base?: string | undefined
+  readonly pr?: number | undefined
+}
 
 /** The methods of docs/rpc.md. */
 export function handlers(context: Plugin.Context): RpcHandlers<typeof WorktreeRpc> {
@@ -39,20 +54,41 @@ export function handlers(context: Plugin.Context): RpcHandlers<typeof WorktreeRp
           }),
         ),
       )
+  /** A method on one worktree, which the caller names by its path or its name. */
+  const on = <Input extends { readonly directory: string }, Output>(
+    patch: Seam.Patch,
+    run: (project: Project.Info, input: Input) => Effect.Effect<Output, unknown>,
+  ) =>
+    method(patch, (project, input: Input) =>
+      Effect.flatMap(Project.provide(project, Target.locate(input.directory)), (directory) =>
+        run(project, { ...input, directory }),
+      ),
+    )
   return {
     status: () => status(context),
-    create: method("create", (project, input) =>
-      Operations.create(
-        project,
-        { projectID: project.host.projectID, name: input.name, branch: input.base },
-        input.branch,
+    create: method("create", create),
+    remove: on("remove", (project, { directory, force = false }) =>
+      Effect.flatMap(Operations.remove(project, { directory, force }), (event) =>
+        event ? Effect.succeed(event) : refuse("unknown", `${directory} has been removed already.`),
       ),
     ),
-    reset: method("reset", (project, input) =>
+    reset: on("reset", (project, input) =>
       Project.run(project, Reset.run(input)).pipe(Effect.tap((worktree) => start(project, worktree.directory))),
     ),
+    switch: on("reset", (project, { directory, branch }) => Project.run(project, Switch.run(directory, branch))),
+    prepare: on("create", (project, { directory, cancel = false }) =>
+      Effect.as(Project.run(project, Prepare.request(directory, cancel, runner(location, "create"))), {}),
+    ),
+    serve: on("create", (project, { directory, stop = false }) =>
+      Effect.as(Project.run(project, Serve.request(directory, stop)), {}),
+    ),
+    log: on("create", (project, { directory }) =>
+      Effect.map(Project.provide(project, Target.resolve(directory)), ({ repository, slug }) =>
+        Logs.tail(repository, slug),
+      ),
+    ),
     restore: method("create", (project, input) =>
-      Project.run(project, Restore.run(input.id)).pipe(Effect.tap((worktree) => start(project, worktree.directory))),
+      Project.run(project, Restore.run(input.id)).pipe(Effect.flatMap((worktree) => restored(project, worktree))),
     ),
     snapshots: method("create", (project) =>
       Effect.map(Project.run(project, Snapshots.describe()), (snapshots) => ({ snapshots })),
@@ -60,16 +96,46 @@ export function handlers(context: Plugin.Context): RpcHandlers<typeof WorktreeRp
     discard: method("create", (project, input) => Effect.as(Project.run(project, Snapshots.discard(input.id)), {})),
     reconnect: method("create", (project, input) => Project.run(project, Reconnect.run(input.directory))),
     list: method("create", (project) => Effect.map(Project.run(project, List.run()), (worktrees) => ({ worktrees }))),
-    pin: method("create", (project, input) =>
-      Effect.as(Project.run(project, Pins.set(input.directory, input.pinned)), {}),
+    pin: on("create", (project, input) => Effect.as(Project.run(project, Pins.set(input.directory, input.pinned)), {})),
+    cleanup: method(
+      "remove",
+      Effect.fnUntraced(function* (project, { dryRun, only }) {
+        const directories = only && (yield* Project.provide(project, Effect.forEach(only, Target.locate)))
+        const named = directories && new Set(directories.map((directory) => Paths.key(Paths.realOrGiven(directory))))
+        const skip = (directory: string): boolean => named?.has(Paths.key(directory)) === false
+        return yield* Project.run(project, Retention.cleanup({ dryRun, skip }))
+      }),
     ),
-    cleanup: method("remove", (project, { dryRun, only }) => {
-      const named = only && new Set(only.map((directory) => Paths.key(Paths.realOrGiven(directory))))
-      const skip = (directory: string): boolean => named?.has(Paths.key(directory)) === false
-      return Project.run(project, Retention.cleanup({ dryRun, skip }))
-    }),
   }
 }
+
+const create = Effect.fnUntraced(function* (
+  project: Project.Info,
+  { name, branch, base, pr }: Create,
+): Effect.fn.Return<Made & { readonly port: number | null }, unknown> {
+  const { projectID } = project.host
+  if (pr && base)
+    return yield* refuse("invalid", "A pull request is its own base. Nothing was created. Give `pr` or `base`.")
+  const named = pr && branch === undefined ? `pr/${pr}` : branch
+  const from = pr ? yield* Project.run(project, PullRequest.obtain(pr, named ?? null)) : base
+  const made = yield* Operations.create(
+    project,
+    { projectID, name: name ?? (pr ? `pr-${pr}` : undefined), branch: from },
+    named,
+  )
+  return { ...made, port: yield* Project.provide(project, Ports.last(made)) }
+})
+
+/** A restore goes ahead when `setup` fails, and its answer says so. The start command would then fail too. */
+const restored = Effect.fnUntraced(function* (
+  project: Project.Info,
+  worktree: Made,
+): Effect.fn.Return<Made, LifecycleError> {
+  const { repository } = yield* Project.provide(project, Target.resolve(worktree.directory))
+  const { error, setup } = Preparation.read(repository, worktree.slug)
+  if (!error || !setup) return yield* Effect.as(start(project, worktree.directory), worktree)
+  return { ...worktree, notes: [...(worktree.notes ?? []), error] }
+})
 
 /** As after the host's create, the answer waits for the start command. Its failure cannot undo what has happened. */
 function start(project: Project.Info, directory: string): Effect.Effect<void, LifecycleError> {
@@ -79,23 +145,3 @@ function start(project: Project.Info, directory: string): Effect.Effect<void, Li
     explain((message) => `${directory} is ready, but its start command failed. ${message}`),
   )
 }
-
-const status = Effect.fnUntraced(function* (context: Plugin.Context): Effect.fn.Return<Status> {
-  const seam = Patch.complete()
-  const repository = Repository.find(context.location.project.canonical)
-  // Any patch that is on will do to open the project.
-  const usable = Seam.patches.find((patch) => seam && !seam.off[patch])
-  const asked = usable && Project.use(context.location, usable, (project) => Project.provide(project, Problems.list()))
-  const found = asked && (yield* Effect.result(asked))
-  const trouble = found && Result.isFailure(found) ? found.failure.message : undefined
-  const patches = Seam.patches.map((patch) => {
-    const reason = (seam ? seam.off[patch] : Seam.UNREACHED) ?? trouble
-    return [patch, reason ? { applied: false, reason } : { applied: true }]
-  })
-  const others = (found && Result.getOrUndefined(found)) ?? (repository ? Store.problems(repository) : [])
-  return {
-    version: context.app.version,
-    patches: Object.fromEntries(patches),
-    problems: [...(trouble ? [trouble] : []), ...others],
-  }
-})

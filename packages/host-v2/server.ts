@@ -3,7 +3,6 @@ export * as Server from "./server.js"
 import { Effect, type Fiber, type Scope, Semaphore } from "effect"
 import type { LifecycleError } from "../core/error.js"
 import type { Host } from "../core/host.js"
-import type { Options } from "../core/options.js"
 import { shared } from "../core/system/shared.js"
 import type { Seam } from "./seam/seam.js"
 
@@ -11,8 +10,8 @@ import type { Seam } from "./seam/seam.js"
 export interface Binding {
   readonly projectID: string
   readonly instance: object
-  /** Fails if the options are invalid. */
-  readonly options: Effect.Effect<Options.Info, LifecycleError>
+  /** The options in the plugin's entry, as they were written. */
+  readonly entry: unknown
   /** Adds the features that only the primary checkout has, once. In a bare repository that role can change hands. */
   readonly asPrimary: Effect.Effect<void>
   readonly emit: Host.Interface["publish"]
@@ -29,6 +28,10 @@ interface State {
   readonly listening: WeakSet<object>
   /** The worktrees whose start command is running. */
   readonly starting: Set<string>
+  /** The latest create that failed on the host's own route, by project. */
+  readonly failedCreates: Map<string, { readonly time: number; readonly message: string }>
+  /** The sessions that are getting a worktree of their own. */
+  readonly isolating: Map<string, Fiber.Fiber<void, LifecycleError>>
   seam?: Seam.Info
 }
 
@@ -39,6 +42,8 @@ export const state = shared<State>("host-v2/v3", () => ({
   storing: new WeakMap(),
   listening: new WeakSet(),
   starting: new Set(),
+  failedCreates: new Map(),
+  isolating: new Map(),
 }))
 
 /** Counts a worktree as starting until the scope closes. */

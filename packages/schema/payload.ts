@@ -56,6 +56,13 @@ export const Events = {
     keptBranch: z.string().optional(),
   }),
   reset: Worktree.extend({ previousHead: nullable, snapshot: nullable }),
+  prepared: Worktree.extend({
+    ok: z.boolean(),
+    /** Why not, with the first and last lines of the output. */
+    error: z.string().optional(),
+    /** Present when somebody, a removal or a reset ended it. */
+    cancelled: z.literal(true).optional(),
+  }),
 }
 export type Events = { [Name in keyof typeof Events]: Readonly<z.infer<(typeof Events)[Name]>> }
 

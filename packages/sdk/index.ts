@@ -40,7 +40,7 @@ export interface Worktrees {
 }
 
 const hookNames = ["create.before", "create.after", "remove.before", "remove.evicted", "reset.before", "reset.after"]
-const eventNames = ["created", "removed", "reset"]
+const eventNames = ["created", "removed", "reset", "prepared"]
 
 /**
  * Connects a plugin to the worktree lifecycle. It works whether `opencode-worktree-lifecycle` loads before or after it.

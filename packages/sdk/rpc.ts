@@ -22,6 +22,11 @@ const Status = z.object({
   patches: z.record(z.string(), z.object({ applied: z.boolean(), reason: z.string().optional() })),
   /** What is wrong, or was left as it is for want of certainty. */
   problems: z.array(z.string()),
+  /** The options in force, and whether each is from the `entry`, the `file` or the `default`. Absent if they are invalid. */
+  options: z.record(z.string(), z.unknown()).optional(),
+  sources: z.record(z.string(), z.string()).optional(),
+  /** The path of the host's log. */
+  log: z.string().optional(),
 })
 /** What `status` answers. */
 export type Status = z.infer<typeof Status>
@@ -53,6 +58,10 @@ const Listed = Worktree.extend({
   behind: z.number().nullable(),
   activity: z.enum(["working", "terminal", "idle", "unknown"]),
   port: z.number().nullable(),
+  state: z.enum(["preparing", "ready", "failed"]),
+  /** Why it has failed. */
+  error: z.string().optional(),
+  server: z.enum(["running", "stopped"]).nullable(),
   protectedBy: z.array(Protection),
   diagnostic: z.string().optional(),
 })
@@ -82,13 +91,27 @@ export const WorktreeRpc = {
   methods: {
     status: { input: input({}), output: Status },
     create: {
-      input: input({ name: z.string().optional(), branch: text.nullable().optional(), base: text.optional() }),
-      output: Made,
+      input: input({
+        name: z.string().optional(),
+        branch: text.nullable().optional(),
+        base: text.optional(),
+        pr: z.int().positive().optional(),
+      }),
+      output: Made.extend({ port: z.number().nullable().optional() }),
       errors,
     },
     reset: {
       input: input({ directory: text, ref: text.optional(), force: z.boolean().optional() }),
       output: Events.reset,
+      errors,
+    },
+    remove: { input: input({ directory: text, force: z.boolean().optional() }), output: Events.removed, errors },
+    prepare: { input: input({ directory: text, cancel: z.boolean().optional() }), output: z.object({}), errors },
+    serve: { input: input({ directory: text, stop: z.boolean().optional() }), output: z.object({}), errors },
+    log: { input: input({ directory: text }), output: z.object({ path: z.string(), text: z.string() }), errors },
+    switch: {
+      input: input({ directory: text, branch: text }),
+      output: Worktree.pick({ branch: true, head: true }),
       errors,
     },
     snapshots: { input: input({}), output: z.object({ snapshots: z.array(Snapshot) }), errors },
@@ -103,7 +126,12 @@ export const WorktreeRpc = {
       errors,
     },
   },
-  events: { created: { schema: Events.created }, removed: { schema: Events.removed }, reset: { schema: Events.reset } },
+  events: {
+    created: { schema: Events.created },
+    removed: { schema: Events.removed },
+    reset: { schema: Events.reset },
+    prepared: { schema: Events.prepared },
+  },
 } as const
 
 export default WorktreeRpc

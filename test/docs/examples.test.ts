@@ -86,7 +86,11 @@ describe("with OpenCode's background service", () => {
     const { directory, projectID, branch } = await call("create")
     expect(branch).toBe("feat/login")
     Object.assign(env, { DIR: directory, PROJECT: projectID })
-    await call("pin")
+    for (const method of ["pin", "prepare", "serve"]) expect(await call(method)).toEqual({})
+    expect([(await call("log")).path, (await call("switch")).branch]).toEqual([
+      expect.stringContaining("login"),
+      branch,
+    ])
     expect((await call("list")).worktrees).toMatchObject([{ directory, protectedBy: ["pinned"] }])
     write(directory, { "draft.txt": "draft" })
     env.ID = (await call("reset")).snapshot
@@ -104,6 +108,7 @@ describe("with OpenCode's background service", () => {
     renameSync(`${directory}-2`, env.MOVED)
     await shell(project, `opencode api POST /api/worktree/refresh -d '{"projectID":"${projectID}"}'`)
     expect((await call("reconnect")).directory).toBe(env.MOVED)
+    expect((await call("remove")).directory).toBe(env.MOVED)
   })
 
   test("the typed calls of the RPC page work", async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test"
 import { existsSync } from "node:fs"
 import path from "node:path"
+import { Configuration } from "../../packages/core/configuration.js"
 import { Options } from "../../packages/core/options.js"
 import { WorktreeRpc } from "../../packages/sdk/rpc.js"
 import { lifecycle } from "../../packages/testkit/index.js"
@@ -38,7 +39,9 @@ test("every folder of stored state is listed", () => {
 
 test("the options in every sample configuration are valid", () => {
   const samples = Object.values(pages).flatMap((text) => blocks(text, "json").map((block) => JSON.parse(block)))
-  expect(samples).not.toBeEmpty()
+  const files = Object.values(pages).flatMap((text) => blocks(text, "jsonc").map(Configuration.json))
+  expect([samples.length > 0, files.length > 0]).toEqual([true, true])
+  for (const file of files) expect(Options.File.safeParse(file).error).toBeUndefined()
   for (const sample of samples)
     expect(Options.Schema.safeParse(sample.plugins?.[0].options ?? sample.plugin[0][1]).error).toBeUndefined()
 })

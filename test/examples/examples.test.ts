@@ -47,7 +47,7 @@ test("a dev server for each worktree, from configuration alone", async () => {
   const { options } = JSON.parse(read(example("dev-server"), "opencode.json")).plugins[0]
   const project = await t.server.project({
     options,
-    files: { "server.mjs": read(example("dev-server"), "server.mjs") },
+    files: { "package.json": "{}", "server.mjs": read(example("dev-server"), "server.mjs") },
   })
   const directories = [await project.create("one"), await project.create("two")]
   const ports = (await project.rpc("list")).worktrees.map((worktree) => worktree.port)

@@ -55,7 +55,7 @@ test("RPC works from any directory of the project, and names the field of bad in
   expect(made).toMatchObject({ name: "rpc", branch: "feat/Login", projectID: t.project.id })
   expect(await t.project.rpc("reset", { directory: made.directory }, made.directory)).toMatchObject({ slug: made.slug })
   expect((await failure(t.project.rpc("reset", { directory: 5 }))).message).toStartWith("directory: ")
-  expect((await failure(t.project.rpc("reset", { directory: "rpc" }))).message).toContain("not an absolute path")
+  expect((await failure(t.project.rpc("reset", { directory: "./rpc" }))).message).toContain("not an absolute path")
   expect((await failure(t.project.rpc("create", { nmae: "x" }))).message).toContain('"nmae"')
 })
 

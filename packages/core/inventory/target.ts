@@ -133,6 +133,32 @@ export const claim = Effect.fnUntraced(function* (input: string): Host.Steps<Cla
   return target ? { kind: "claimed", target } : { kind: "removedMeanwhile" }
 })
 
+/** The same for a worktree that has to be there. */
+export const claimLive = Effect.fnUntraced(function* (input: string): Host.Steps<Info, Scope.Scope> {
+  const found = yield* claim(input)
+  if (found.kind === "claimed" && state(found.target) === "live") return found.target
+  return yield* refuse("missing", `${input} is no longer there. Nothing was changed.`)
+})
+
+/** The path of the worktree that a caller names by its path or by its name. */
+export const locate = Effect.fnUntraced(function* (input: string): Host.Steps<string> {
+  if (path.isAbsolute(input)) return input
+  const { primary } = yield* Host.Service
+  const wanted = Name.folder(input).normalize()
+  const has = (directory: string): boolean => !Name.problem(input) && path.basename(directory).normalize() === wanted
+  const [one = has(primary) ? primary : undefined, ...others] = (yield* scan())
+    .map((target) => target.directory)
+    .filter(has)
+  if (one && others.length === 0) return one
+  const name = JSON.stringify(input.slice(0, 200))
+  return yield* one
+    ? refuse("invalid", `${[one, ...others].join(" and ")} share the name ${name}. Nothing was changed. Give the path.`)
+    : refuse(
+        "unknown",
+        `${name} is not an absolute path, nor the name of a worktree of this project. Nothing was changed.`,
+      )
+})
+
 /** The operation under way on each of a repository's worktrees, by `Paths.key`. */
 export function busy(repository: Repository.Info): Effect.Effect<ReadonlyMap<string, Journal.Info>> {
   return Effect.map(

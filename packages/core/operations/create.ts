@@ -8,13 +8,14 @@ import { attempt, type LifecycleError, printable } from "../error.js"
 import { Entry } from "../git/entry.js"
 import { Refs } from "../git/refs.js"
 import type { Repository } from "../git/repository.js"
-import { Hook } from "../hook.js"
+import { Hook } from "./hook.js"
 import { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
 import { explain, logged } from "../report.js"
 import { Headroom } from "../state/headroom.js"
 import { Journal } from "../state/journal.js"
 import { Lock } from "../state/lock.js"
+import { Logs } from "../state/logs.js"
 import { Owner } from "../state/owner.js"
 import { Record } from "../state/record.js"
 import { Paths } from "../system/paths.js"
@@ -58,6 +59,7 @@ export const run = Effect.fn("Worktree.create")(function* (
     const { record, ...made } = yield* checkOut(plan, place, begun, strategy, options)
     const notes = [...startNotes(plan, place), ...made.notes].map(printable)
     for (const note of notes) yield* Effect.logWarning(`${record.directory}: ${note}`)
+    for (const text of [made.output ?? [], notes].flat()) Logs.note(repository, record.slug, text)
     // An intent whose directory is not locked passes for one that a crash left.
     if (!Paths.same(record.directory, place.directory)) yield* Lock.worktree(repository, record.directory)
     yield* save({ step: "setup", record })
@@ -147,7 +149,11 @@ const checkOut = Effect.fnUntraced(function* (
   { id, record }: Journal.Create,
   strategy: Host.Strategy | undefined,
   options: Options,
-): Host.Steps<{ readonly record: Record.Info; readonly notes: readonly string[] }> {
+): Host.Steps<{
+  readonly record: Record.Info
+  readonly notes: readonly string[]
+  readonly output?: string | undefined
+}> {
   if (strategy)
     return { record: locate(plan.repository, record, yield* Checkout.delegate(strategy, plan, place)), notes: [] }
   if (options.restore) {
@@ -157,10 +163,10 @@ const checkOut = Effect.fnUntraced(function* (
     return { record: { ...record, entry: entry?.identity ?? null }, notes }
   }
   const registered = Effect.flatMap(Target.payload(record), options.registered ?? (() => Effect.void))
-  const { entry, notes } = yield* Checkout.add(plan, place, id, registered)
+  const { entry, ...made } = yield* Checkout.add(plan, place, id, registered)
   // Git writes the index after the files.
   const { mtimeMs: checkedOut } = yield* attempt(() => stat(path.join(entry.gitdir, "index")))
-  return { record: { ...record, entry: entry.identity, checkedOut }, notes }
+  return { record: { ...record, entry: entry.identity, checkedOut }, ...made }
 })
 
 /** A branch that exists is attached where it is, which may not be where the person expects to start. */

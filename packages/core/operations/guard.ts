@@ -83,7 +83,21 @@ export const check = Effect.fn("Worktree.guard")(function* (directory: string, r
     )
 })
 
-function some(items: readonly string[]): string {
+/** Refuses while a session is running in a checkout. One in a worktree that lies inside it does not count. */
+export const idle = Effect.fnUntraced(function* (directory: string, no: (why: string) => string): Host.Steps {
+  const { sessions } = yield* Host.Service
+  const all = yield* sessions.running(directory)
+  const inner = (all.length > 0 ? yield* Target.scan() : []).filter(
+    (target) => Paths.contains(directory, target.directory) && !Paths.same(directory, target.directory),
+  )
+  const theirs = (yield* Effect.forEach(inner, (target) => sessions.running(target.directory))).flat()
+  const own = all.filter((id) => !theirs.includes(id))
+  if (own.length > 0)
+    return yield* refuse("session", `${no(`a session is running in it (${some(own)})`)} Wait for it, or interrupt it.`)
+})
+
+/** A few names, for a message. */
+export function some(items: readonly string[]): string {
   return (
     items
       .slice(0, 3)

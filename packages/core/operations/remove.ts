@@ -3,12 +3,13 @@ export * as Remove from "./remove.js"
 import { Clock, Effect, Fiber, type Scope } from "effect"
 import { rmdir } from "node:fs/promises"
 import path from "node:path"
+import type { Events } from "../../schema/payload.js"
 import { attempt, refuse } from "../error.js"
 import { Branch } from "../git/branch.js"
 import { Entry } from "../git/entry.js"
 import { Git } from "../git/git.js"
 import type { Repository } from "../git/repository.js"
-import { Hook } from "../hook.js"
+import { Hook } from "./hook.js"
 import { Host } from "../host.js"
 import { Evidence } from "../inventory/evidence.js"
 import { Target } from "../inventory/target.js"
@@ -17,6 +18,7 @@ import { Folder } from "../snapshot/folder.js"
 import { Snapshots } from "../snapshot/snapshots.js"
 import { Gone } from "../state/gone.js"
 import { Headroom } from "../state/headroom.js"
+import { Jobs } from "../state/jobs.js"
 import { Journal } from "../state/journal.js"
 import { Lock } from "../state/lock.js"
 import { Owner } from "../state/owner.js"
@@ -35,12 +37,14 @@ export interface Input {
   readonly veto?: Host.Step
 }
 
-/** Removes a worktree, or clears the leftover of one. If it fails, the worktree is whole. */
-export const run = Effect.fn("Worktree.remove")(function* (input: Input): Host.Steps<void, Scope.Scope> {
+/** Removes a worktree, or clears the leftover of one. If it fails, the worktree is whole. Returns the event, unless somebody else's removal has published it. */
+export const run = Effect.fn("Worktree.remove")(function* (
+  input: Input,
+): Host.Steps<Events["removed"] | undefined, Scope.Scope> {
   const host = yield* Host.Service
   const { force, reason = "removed" } = input
   const claim = yield* Target.claim(input.directory)
-  if (claim.kind === "removedMeanwhile") return
+  if (claim.kind === "removedMeanwhile") return undefined
   const { target } = claim
   const check = (saveChanges: boolean): Host.Step =>
     Effect.andThen(
@@ -50,7 +54,7 @@ export const run = Effect.fn("Worktree.remove")(function* (input: Input): Host.S
   yield* check(reason === "retention")
   if (Target.state(target) !== "live") {
     const evidence = yield* prune(target)
-    if (evidence.kind === "gone") return
+    if (evidence.kind === "gone") return evidence.event
     const why =
       evidence.kind === "moved" ? `it has been moved to ${evidence.to}, and is listed there now` : evidence.why
     return yield* refuse("missing", `Cannot remove ${target.directory}: ${why}. Nothing was deleted.`)
@@ -67,13 +71,13 @@ export const run = Effect.fn("Worktree.remove")(function* (input: Input): Host.S
   if (hooks === "ran") yield* check(true)
   yield* stop(target, force)
   yield* check(true)
-  yield* discard(target, reason, force)
+  return yield* discard(target, reason, force)
 }, Effect.scoped)
 
 /** Forgets a worktree that is not at its path if it is gone, and follows it if it has moved. The caller has its lock. */
 export const prune = Effect.fn("Worktree.prune")(function* (
   target: Target.Info,
-): Host.Steps<Evidence.Info, Scope.Scope> {
+): Host.Steps<Evidence.Info & { readonly event?: Events["removed"] | undefined }, Scope.Scope> {
   const host = yield* Host.Service
   const { repository, directory, entry } = target
   // Another host on this repository has removed it, and published that.
@@ -81,11 +85,11 @@ export const prune = Effect.fn("Worktree.prune")(function* (
   const evidence: Evidence.Info = announced ? { kind: "gone" } : yield* Evidence.of(target)
   if (evidence.kind === "gone" && !announced) {
     yield* stop(target, true)
-    yield* discard(target, "pruned", true)
-    return evidence
+    return { ...evidence, event: yield* discard(target, "pruned", true) }
   }
   // If two servers have it loaded, this lets the other one prune it.
   yield* host.sessions.interrupt(directory)
+  yield* Jobs.stopAll(repository, target.slug)
   yield* host.evict(directory, true)
   if (evidence.kind === "unsure") return evidence
   if (Paths.exists(directory)) yield* attempt(() => rmdir(directory))
@@ -104,6 +108,7 @@ export const prune = Effect.fn("Worktree.prune")(function* (
 export const stop = Effect.fnUntraced(function* (target: Target.Info, force: boolean): Host.Steps<void, Scope.Scope> {
   const host = yield* Host.Service
   if (force) yield* host.sessions.interrupt(target.directory)
+  yield* Jobs.stopAll(target.repository, target.slug)
   yield* host.evict(target.directory, force)
   // Git's own file watcher holds the directory open too.
   const gitdir = target.entry?.gitdir
@@ -117,7 +122,7 @@ export const discard = Effect.fnUntraced(function* (
   target: Target.Info,
   reason: Journal.Remove["reason"],
   force: boolean,
-): Host.Steps {
+): Host.Steps<Events["removed"] | undefined> {
   const { repository, entry } = target
   const strategy = (yield* Host.Service).strategies.get(target.strategy)
   const disk = yield* attempt(() => Headroom.release(repository))
@@ -131,19 +136,20 @@ export const discard = Effect.fnUntraced(function* (
       ? // Retention saves the changes that the strategy would refuse to lose.
         Take.byStrategy(input, strategy, force || (reason === "retention" && !!entry))
       : Take.directory(input)
-  const sweep = yield* finish(repository, intent)
+  const { sweep, event } = yield* finish(repository, intent)
   if (disk === "full")
     yield* Fiber.join(sweep).pipe(Effect.andThen(Trash.empty(repository)), Effect.andThen(Headroom.keep(repository)))
   // Most snapshots on another file system reach the repository's within this time.
   else if (intent.snapshot && Paths.exists(Folder.beside(input)))
     yield* Effect.timeoutOption(Fiber.await(sweep), "2 seconds")
+  return event
 })
 
-/** The steps after the directory has gone. Each can run twice, so recovery runs them all. Returns the sweep. */
+/** The steps after the directory has gone. Each can run twice, so recovery runs them all. */
 export const finish = Effect.fnUntraced(function* (
   repository: Repository.Info,
   intent: Journal.Remove,
-): Host.Steps<Fiber.Fiber<void>> {
+): Host.Steps<{ readonly event: Events["removed"] | undefined; readonly sweep: Fiber.Fiber<void> }> {
   const host = yield* Host.Service
   const { record, reason, snapshot } = intent
   yield* Gone.announce(repository, record.directory).pipe(logged("Could not note a removal for other servers"))
@@ -151,15 +157,11 @@ export const finish = Effect.fnUntraced(function* (
   const keptBranch = yield* dropBranch(repository, record)
   yield* host.inventory.drop(record.directory)
   yield* Record.store.remove(repository, record.slug)
-  if (reason !== "rollback")
-    yield* host.publish("removed", {
-      ...(yield* Target.payload(record)),
-      reason,
-      snapshot,
-      ...(keptBranch && { keptBranch }),
-    })
+  const payload = { ...(yield* Target.payload(record)), snapshot, ...(keptBranch && { keptBranch }) }
+  const event = reason === "rollback" ? undefined : { ...payload, reason }
+  if (event) yield* host.publish("removed", event)
   yield* Journal.store.remove(repository, intent.id)
-  return yield* Snapshots.sweepLater({ repository, ...intent })
+  return { event, sweep: yield* Snapshots.sweepLater({ repository, ...intent }) }
 })
 
 /** Deletes the branch that was made with the worktree, if nothing is lost by that. Returns its name if it stays. */

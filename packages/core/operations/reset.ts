@@ -8,12 +8,13 @@ import { Files } from "../git/files.js"
 import { Refs } from "../git/refs.js"
 import { Remotes } from "../git/remotes.js"
 import type { Repository } from "../git/repository.js"
-import { Hook } from "../hook.js"
+import { Hook } from "./hook.js"
 import { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
 import { explain } from "../report.js"
 import { Folder } from "../snapshot/folder.js"
 import { Snapshots } from "../snapshot/snapshots.js"
+import { Jobs } from "../state/jobs.js"
 import { Journal } from "../state/journal.js"
 import { Owner } from "../state/owner.js"
 import { fetch } from "./fetch.js"
@@ -46,6 +47,7 @@ export const run = Effect.fn("Worktree.reset")(function* (input: Input): Host.St
   // The fetch and the hooks take time, in which a session may have started.
   yield* check
   if (force) yield* host.sessions.interrupt(directory)
+  yield* Jobs.stopAll(repository, target.slug)
 
   const record = yield* Target.describe(target)
   const theirs = record.branch !== null && record.branch !== record.ownBranch

@@ -8,7 +8,10 @@ import { shared } from "../system/shared.js"
 // has a watchdog, which reads a pipe that the system closes however the server ends.
 
 // Git removes its lock files when it is asked to end, so the group is asked first.
-const WATCHDOG = 'read _ || { kill -s TERM -- "-$0" && sleep 0.2; kill -s KILL -- "-$0"; }'
+// On Linux, what has left the group is found by a line of its environment.
+const WATCHDOG = `read _ && exit
+all="-$0 $([ -z "$1" ] || grep -lszxF -- "$1" /proc/[0-9]*/environ | cut -d/ -f3)"
+kill -s TERM -- $all; sleep 0.2; kill -s KILL -- $all`
 
 const lingering = shared("groups/v1", () => new Set<number>())
 
@@ -21,9 +24,9 @@ export interface Watch {
 }
 
 /** Starts the watchdog of a group. Windows has no groups. */
-export function watch(group: number): Watch | undefined {
+export function watch(group: number, marker = ""): Watch | undefined {
   if (process.platform === "win32") return undefined
-  const dog = spawn("/bin/sh", ["-c", WATCHDOG, String(group)], {
+  const dog = spawn("/bin/sh", ["-c", WATCHDOG, String(group), marker], {
     cwd: "/",
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],

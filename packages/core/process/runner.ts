@@ -30,6 +30,10 @@ export interface Input {
   readonly group?: boolean | undefined
   /** With `group`: what it leaves in the background ends at once if it fails, and otherwise with the server. */
   readonly ownsBackground?: boolean | undefined
+  /** A `NAME=value` of its environment. Every process that has it ends with the server. */
+  readonly marker?: string | undefined
+  /** Runs before it is killed for a timeout or an interruption, to end it more gently. */
+  readonly stop?: ((pid: number) => Effect.Effect<void>) | undefined
   /** Takes both outputs as they come, in place of keeping them. It must copy what it keeps of a chunk. */
   readonly output?: ((chunk: Buffer) => void) | undefined
   /** More standard output than this ends it. */
@@ -67,7 +71,7 @@ export const run = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<
       windowsHide: true,
       stdio: [input.stdin ? "pipe" : "ignore", fifo?.writer ?? "pipe", fifo?.writer ?? "pipe"],
     })
-    const watch = input.group && child.pid !== undefined ? Groups.watch(child.pid) : undefined
+    const watch = input.group && child.pid !== undefined ? Groups.watch(child.pid, input.marker) : undefined
     settle = (ending) => {
       const succeeded = ending?.kind === "exited" && ending.code === 0
       if (input.ownsBackground && succeeded) return watch?.linger()
@@ -86,7 +90,13 @@ export const run = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<
     child.stdin?.on("error", () => {}).end(input.stdin)
     child.on("error", (error) => end({ kind: "notStarted", message: error.message }))
     whenEnded(child, end)
-    return Effect.sync(() => kill(child, input))
+    const gently = Effect.suspend(
+      () => (child.pid && child.exitCode === null && input.stop?.(child.pid)) || Effect.void,
+    )
+    return Effect.andThen(
+      gently,
+      Effect.sync(() => kill(child, input)),
+    )
   }).pipe(
     Effect.onExit((exit) => Effect.sync(() => settle?.(Exit.isSuccess(exit) ? exit.value : undefined))),
     Effect.ensuring(

@@ -1,9 +1,11 @@
 export * as Shell from "./shell.js"
 
 import { Effect } from "effect"
+import { randomUUID } from "node:crypto"
 import { existsSync } from "node:fs"
 import path from "node:path"
 import { type LifecycleError, refuse } from "../error.js"
+import { Family } from "./family.js"
 import { Output } from "./output.js"
 import { Runner } from "./runner.js"
 
@@ -21,14 +23,17 @@ export interface Input {
   readonly log: string | undefined
   /** How long it may take. */
   readonly seconds?: number
+  /** What may go on running after it has succeeded: by default, what it put in the background. */
+  readonly leaves?: "background" | "nothing"
   /** Use a login bash, as OpenCode does for a project's start command. */
   readonly login?: boolean
 }
 
-/** Runs a user's command in a shell and logs its output as it comes. A failure or a timeout ends its process group. */
+/** Runs a user's command in a shell and logs its output as it comes. A failure or a timeout ends all that it started. */
 export const run = Effect.fn("Worktree.command")(function* (input: Input): Effect.fn.Return<void, LifecycleError> {
   const fork = Effect.runForkWith(yield* Effect.context())
   const output = Output.open(input.log)
+  const tag = randomUUID()
   let echoed = 0
   const echo = (lines: readonly string[]): void => {
     for (const line of lines.slice(echoed, ECHO_LINES))
@@ -40,12 +45,15 @@ export const run = Effect.fn("Worktree.command")(function* (input: Input): Effec
   const result = yield* Runner.run({
     ...invocation(input),
     cwd: input.cwd,
-    env: input.env,
+    env: { ...input.env, [Family.TAG]: tag },
     seconds: input.seconds ?? Infinity,
     group: true,
     ownsBackground: true,
+    marker: input.leaves === "nothing" ? `${Family.TAG}=${tag}` : undefined,
+    stop: (pid) => Family.end(pid, tag),
     output: output.add,
   }).pipe(Effect.ensuring(Effect.sync(() => clearInterval(timer))))
+  if (input.leaves === "nothing") yield* Effect.uninterruptible(Family.end(undefined, tag))
   echo(output.first())
   const why = Runner.describe(result.ending) + (result.ending.kind === "timedOut" ? " (option hookTimeout)" : "")
   const written = output.note(`${input.label} ${why}`)

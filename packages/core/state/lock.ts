@@ -31,6 +31,11 @@ export const take = Effect.fnUntraced(function* (
   return release ? "acquired" : "inUse"
 }, Effect.uninterruptible)
 
+/** Whether somebody has a lock now. */
+export function held(repository: Repository.Info, key: string): boolean {
+  return !FileLock.clear(repository, path.join(repository.state, "locks", Name.hash(key)))
+}
+
 /** Takes the lock on one worktree if it is free. */
 export function takeWorktree(
   repository: Repository.Info,

@@ -12,7 +12,7 @@ import { Paths } from "../system/paths.js"
 import { Tree } from "../system/tree.js"
 
 /** The format of a stored file, unless its folder has a later one. */
-export const VERSION = 1
+const VERSION = 1
 
 /** A folder of small JSON files. One that is damaged or newer is reported, reads as absent, and is never changed. */
 export interface Folder<A> {
@@ -32,6 +32,8 @@ export interface Folder<A> {
     how?: "synced",
   ) => Effect.Effect<void, LifecycleError>
   readonly remove: (repository: Repository.Info, key: string) => Effect.Effect<void, LifecycleError>
+  /** Deletes a file that is damaged, for a folder whose files can be made anew. One from a newer release is not damaged. */
+  readonly dropDamaged: (repository: Repository.Info, key: string) => Effect.Effect<void, LifecycleError>
 }
 
 interface Format<A> {
@@ -75,6 +77,12 @@ export function folder<A extends object>(name: string, schema: z.ZodType<A>, ver
         return Result.isFailure(current)
           ? refuse("storage", current.failure)
           : attempt(() => save(repository, file(repository, key), { version, ...value }, how))
+      }),
+    dropDamaged: (repository, key) =>
+      attempt(() => {
+        if (Result.isSuccess(load(file(repository, key), format))) return
+        const found = Result.try(() => Versioned.parse(JSON.parse(Paths.read(file(repository, key)) ?? "")).version)
+        if (Result.getOrElse(found, () => 0) <= version) rmSync(file(repository, key), { force: true })
       }),
     remove: (repository, key) =>
       attempt(() => {

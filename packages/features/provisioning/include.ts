@@ -8,7 +8,6 @@ import { Git } from "../../core/git/git.js"
 import { WorktreeInclude } from "../../core/git/worktreeinclude.js"
 import { Disposable } from "../../core/inventory/disposable.js"
 import { Primary } from "../../core/inventory/primary.js"
-import type { Options } from "../../core/options.js"
 import { Bytes } from "../../core/system/bytes.js"
 import { Paths } from "../../core/system/paths.js"
 import type { Worktrees } from "../../sdk/effect.js"
@@ -16,15 +15,12 @@ import { homeOf, type Instance } from "../instance.js"
 import { Transplant } from "./transplant.js"
 
 /** Copies what `.worktreeinclude` names, and git's hooks if they are ignored, into each new or reset worktree. */
-export const attach = Effect.fnUntraced(function* (
-  tree: Worktrees,
-  instance: Instance,
-  options: Options.Info,
-): Effect.fn.Return<void> {
-  const disposable = Disposable.rule(options.disposable)
+export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: Instance): Effect.fn.Return<void> {
   for (const name of ["create.after", "reset.after"] as const)
     yield* tree.hook(name, (worktree) =>
-      Effect.flatMap(homeOf(instance, worktree), ({ source }) => copy(source, worktree.directory, disposable)),
+      Effect.flatMap(Effect.all([homeOf(instance, worktree), instance.options]), ([{ source }, options]) =>
+        copy(source, worktree.directory, Disposable.rule(options.disposable)),
+      ),
     )
 })
 

@@ -1,17 +1,14 @@
 export * as Ports from "./ports.js"
 
 import { Effect, Result } from "effect"
-import { rmSync } from "node:fs"
-import path from "node:path"
 import { z } from "zod"
-import { attempt, type LifecycleError, refuse } from "../../core/error.js"
+import { type LifecycleError, refuse } from "../../core/error.js"
 import { Repository } from "../../core/git/repository.js"
 import type { Host } from "../../core/host.js"
 import { Name } from "../../core/name.js"
 import { Lock } from "../../core/state/lock.js"
 import { Record } from "../../core/state/record.js"
 import { Store } from "../../core/state/store.js"
-import { Paths } from "../../core/system/paths.js"
 import type { Worktree } from "../../schema/payload.js"
 import type { Worktrees } from "../../sdk/effect.js"
 import { homeOf, type Instance } from "../instance.js"
@@ -30,11 +27,7 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
     Effect.flatMap(homeOf(instance, worktree), ({ repository }) => reserve(repository, worktree.slug)),
   )
   yield* tree.hook("reset.after", (worktree) =>
-    Effect.flatMap(homeOf(instance, worktree), ({ repository }) =>
-      Effect.flatMap(dropDamaged(repository, worktree.slug), () =>
-        store.has(repository, worktree.slug) ? Effect.void : reserve(repository, worktree.slug),
-      ),
-    ),
+    Effect.flatMap(homeOf(instance, worktree), ({ repository }) => ensure(repository, worktree.slug)),
   )
 })
 
@@ -42,6 +35,16 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
 export function of(repository: Repository.Info, slug: string): Effect.Effect<number | null> {
   return Effect.map(store.read(repository, slug), (stored) => stored?.port ?? null)
 }
+
+/** The same, for a worktree that may be older than its need of them. */
+export const ensure = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  slug: string,
+): Effect.fn.Return<number | null, LifecycleError> {
+  yield* store.dropDamaged(repository, slug)
+  if (!store.has(repository, slug)) yield* reserve(repository, slug)
+  return yield* of(repository, slug)
+})
 
 /** The first port of a worktree that has just been removed, whose repository can no longer be asked for. */
 export const last = Effect.fnUntraced(function* (worktree: Worktree): Host.Steps<number | null> {
@@ -53,12 +56,12 @@ export const last = Effect.fnUntraced(function* (worktree: Worktree): Host.Steps
 export const release = Effect.fnUntraced(function* (worktree: Worktree): Host.Steps {
   for (const repository of yield* Repository.all())
     if (!Record.store.has(repository, worktree.slug))
-      yield* Effect.andThen(dropDamaged(repository, worktree.slug), store.remove(repository, worktree.slug))
+      yield* Effect.andThen(store.dropDamaged(repository, worktree.slug), store.remove(repository, worktree.slug))
 })
 
 function reserve(repository: Repository.Info, slug: string): Effect.Effect<void, LifecycleError> {
   return Effect.gen(function* () {
-    yield* dropDamaged(repository, slug)
+    yield* store.dropDamaged(repository, slug)
     // A reservation counts for as long as its worktree has a record.
     const others = store.keys(repository).filter((other) => other !== slug && Record.store.has(repository, other))
     const taken = new Set(yield* Effect.forEach(others, (other) => of(repository, other)))
@@ -73,17 +76,6 @@ function reserve(repository: Repository.Info, slug: string): Effect.Effect<void,
       `No ${COUNT} ports in a row are free from ${FIRST} to ${FIRST + BLOCKS * COUNT - 1}. Remove some worktrees.`,
     )
   }).pipe(Lock.exclusive(repository, "ports"))
-}
-
-/** Ports can be reserved anew, so a damaged file is worth nothing. One from a newer release is not damaged. */
-function dropDamaged(repository: Repository.Info, slug: string): Effect.Effect<void, LifecycleError> {
-  return attempt(() => {
-    const file = path.join(repository.state, "ports", `${slug}.json`)
-    const text = Paths.read(file)
-    if (text === undefined || store.peek(repository, slug)) return
-    const version: unknown = Result.getOrUndefined(Result.try(() => JSON.parse(text).version))
-    if (typeof version !== "number" || version <= Store.VERSION) rmSync(file, { force: true })
-  })
 }
 
 function isFree(first: number): boolean {

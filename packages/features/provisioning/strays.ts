@@ -2,16 +2,18 @@ export * as Strays from "./strays.js"
 
 import { Effect } from "effect"
 import type { LifecycleError } from "../../core/error.js"
-import type { Options } from "../../core/options.js"
 import { Clients } from "../../core/process/clients.js"
 import { Eviction } from "../../core/process/eviction.js"
 import { Groups } from "../../core/process/groups.js"
 import { Processes } from "../../core/process/processes.js"
 import type { Worktrees } from "../../sdk/effect.js"
+import type { Instance } from "../instance.js"
 
 /** Deals with the processes that OpenCode does not own but that work inside a worktree, such as a dev server. */
-export function attach(tree: Worktrees, options: Options.Info): Effect.Effect<void> {
-  return tree.hook("remove.evicted", ({ directory }) => handle(directory, options.stopProcesses))
+export function attach(tree: Worktrees, instance: Instance): Effect.Effect<void> {
+  return tree.hook("remove.evicted", ({ directory }) =>
+    Effect.flatMap(instance.options, (options) => handle(directory, options.stopProcesses)),
+  )
 }
 
 const handle = Effect.fnUntraced(function* (directory: string, stop: boolean): Effect.fn.Return<void, LifecycleError> {

@@ -6,18 +6,13 @@ import path from "node:path"
 import { attempt, type LifecycleError } from "../../core/error.js"
 import { Entry } from "../../core/git/entry.js"
 import { Submodule } from "../../core/git/submodule.js"
-import type { Options } from "../../core/options.js"
 import { logged } from "../../core/report.js"
 import { Paths } from "../../core/system/paths.js"
 import type { Worktrees } from "../../sdk/effect.js"
 import { homeOf, type Instance } from "../instance.js"
 
 /** Initialises, in each worktree that is created, restored or reset, the submodules that its source has initialised. */
-export const attach = Effect.fnUntraced(function* (
-  tree: Worktrees,
-  instance: Instance,
-  options: Options.Info,
-): Effect.fn.Return<void> {
+export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: Instance): Effect.fn.Return<void> {
   const steps = [
     ["create.after", initialise],
     ["reset.before", catchUp],
@@ -25,8 +20,8 @@ export const attach = Effect.fnUntraced(function* (
   ] as const
   for (const [name, step] of steps)
     yield* tree.hook(name, (worktree) =>
-      Effect.flatMap(homeOf(instance, worktree), ({ source }) =>
-        // A remote that does not answer gives up before the hook's own time is over, which would undo the create.
+      Effect.flatMap(Effect.all([homeOf(instance, worktree), instance.options]), ([{ source }, options]) =>
+        // A remote that does not answer is asked twice, for each submodule.
         step(source, worktree.directory, options.hookTimeout / 4).pipe(
           logged(`Could not bring the submodules of ${source} to ${worktree.directory}`),
         ),

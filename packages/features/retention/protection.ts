@@ -7,6 +7,7 @@ import { Presence } from "../../core/state/presence.js"
 import { Paths } from "../../core/system/paths.js"
 import type { Listed, Protection as Reason } from "../../sdk/rpc.js"
 import { Activity } from "../sessions/activity.js"
+import { Preparation } from "../tasks/preparation.js"
 import { Pins } from "./pins.js"
 
 /** A worktree, what is going on in it, and why retention must leave it alone. */
@@ -28,13 +29,14 @@ export const survey = Effect.fnUntraced(function* (): Host.Steps<readonly Info[]
     for (const target of targets) {
       const has = (places: readonly string[] = []): boolean =>
         places.some((place) => Paths.contains(target.directory, place))
+      const preparing = Preparation.read(repository, target.slug).state === "preparing"
       const creating = busy.get(Paths.key(target.directory))?.operation === "create"
       const managed = creating || (Target.origin(target)?.managed ?? false)
       const facts: Partial<Record<Reason, boolean>> = {
         unmanaged: !managed,
         pinned: Pins.has(target),
         locked: target.entry?.locked !== undefined && !creating,
-        creating,
+        creating: creating || preparing,
         session: has(now?.sessions),
         terminal: has(now?.terminals),
         unknown: !now || has(elsewhere),

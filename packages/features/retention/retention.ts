@@ -10,6 +10,7 @@ import { explain, logged } from "../../core/report.js"
 import { Paths } from "../../core/system/paths.js"
 import type { Worktrees } from "../../sdk/effect.js"
 import type { Cleanup, Protection as Reason } from "../../sdk/rpc.js"
+import type { Instance } from "../instance.js"
 import { Activity } from "../sessions/activity.js"
 import { Edits } from "./edits.js"
 import { Protection } from "./protection.js"
@@ -80,12 +81,14 @@ export const cleanup = Effect.fn("Worktree.cleanup")(function* (input: Input): H
 /** Runs a cleanup after creates, one at a time. A worktree that fails is not tried for a minute, then two, up to an hour. */
 export const attach = Effect.fnUntraced(function* (
   tree: Worktrees,
+  instance: Instance,
   run: Activity.Run,
 ): Effect.fn.Return<void, never, Scope.Scope> {
   const created = yield* Queue.unbounded<string>()
   const failures = new Map<string, { readonly count: number; readonly until: number }>()
   const next = Effect.gen(function* () {
     const fresh = yield* Queue.takeAll(created)
+    if ((yield* instance.options).keep === undefined) return
     const now = yield* Clock.currentTimeMillis
     const skip = (directory: string): boolean => (failures.get(directory)?.until ?? 0) > now
     const result = yield* run(Effect.andThen(Effect.forEach(fresh, finished), cleanup({ fresh, skip })))

@@ -6,19 +6,21 @@ import { Entry } from "../../core/git/entry.js"
 import { Head } from "../../core/git/head.js"
 import { Refs } from "../../core/git/refs.js"
 import { Repository } from "../../core/git/repository.js"
+import { Here } from "../../core/inventory/here.js"
+import { Jobs } from "../../core/state/jobs.js"
 import { Record } from "../../core/state/record.js"
 import { Paths } from "../../core/system/paths.js"
 import type { Instance } from "../instance.js"
 import { Ports } from "../provisioning/ports.js"
+import { Agent } from "../tasks/agent.js"
 
 /** What an agent in a worktree is told of it. Undefined in a checkout that is not a worktree. */
 export const text = Effect.fnUntraced(function* (
   instance: Instance,
 ): Effect.fn.Return<string | undefined, LifecycleError> {
-  const repository = Repository.find(instance.checkout)
-  const entry = Entry.read(Entry.gitdir(instance.checkout) ?? instance.checkout)
-  if (!repository || !entry || instance.checkout === instance.primary) return undefined
-  const record = (yield* Record.store.all(repository)).find((item) => item.entry === entry.identity)
+  const here = instance.checkout === instance.primary ? undefined : yield* Here.find(instance.checkout)
+  if (here?.entry.directory !== instance.checkout) return undefined
+  const { repository, entry, record } = here
   const { branch } = yield* Head.read(entry.gitdir)
   const port = record && (yield* Ports.of(repository, record.slug))
   const on = branch === null ? "on a detached HEAD (create a branch before you push)" : `on the branch ${branch}`
@@ -28,7 +30,14 @@ export const text = Effect.fnUntraced(function* (
       `You are in a git worktree at ${entry.directory}, ${on}${base ? `, started from ${base}` : ""}.`,
       `Work here, not in the primary checkout at ${instance.primary}.`,
       ...(port ? [`Ports ${port} to ${port + Ports.COUNT - 1} are reserved for this worktree's servers.`] : []),
-    ].join(" "),
+      ...(port && record && Jobs.running({ repository, slug: record.slug, kind: "serve" })
+        ? [`Its dev server is running on port ${port} already.`]
+        : []),
+      "The stash is shared between all worktrees, so commit instead of using `git stash`.",
+      Agent.notReady(here) ?? [],
+    ]
+      .flat()
+      .join(" "),
   )
 })
 
@@ -56,4 +65,5 @@ export const refuseLeftover = Effect.fnUntraced(function* (instance: Instance): 
 })
 
 /** Why a session may not go on. */
-export const GONE = "This session's worktree is gone. Restore it, or move the session to another checkout."
+export const GONE =
+  'This session\'s worktree is gone. To get it back, choose "Restore a snapshot" in /manage-worktrees. Or move the session to another checkout.'

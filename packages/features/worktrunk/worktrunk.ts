@@ -1,6 +1,6 @@
 export * as Worktrunk from "./worktrunk.js"
 
-import { Effect, Exit, type Scope, Semaphore } from "effect"
+import { Effect, type Scope, Semaphore } from "effect"
 import { z } from "zod"
 import type { LifecycleError } from "../../core/error.js"
 import { Entry } from "../../core/git/entry.js"
@@ -67,12 +67,13 @@ function activity(event: HostEvent): { readonly sessionID: string; readonly work
 
 /** The primary checkout's option decides. It is loaded just for that only if this checkout's copy says yes. */
 function enabled(instance: Instance): Effect.Effect<boolean> {
-  const here = Exit.isSuccess(instance.options) && instance.options.value.worktrunk
-  const options =
-    instance.primaryOptions() ?? (here ? instance.run(Host.Service.useSync((host) => host.options)) : undefined)
-  return options
-    ? Effect.map(options, (value) => value.worktrunk).pipe(Effect.orElseSucceed(() => false))
-    : Effect.succeed(false)
+  const here = Effect.flatMap(instance.options, (own) =>
+    own.worktrunk ? instance.run(Host.Service.useSync((host) => host.options)) : Effect.succeed(own),
+  )
+  return Effect.orElseSucceed(
+    Effect.map(instance.primaryOptions() ?? here, (options) => options.worktrunk),
+    () => false,
+  )
 }
 
 function show(repository: Repository.Info, directory: string, checkout: Checkout): Effect.Effect<void, LifecycleError> {

@@ -52,8 +52,16 @@ export interface Strategies extends Current {
 
 export interface Session {
   readonly id: string
+  readonly parentID?: string
+  readonly fork?: object
   readonly location: Ref
   readonly time: { readonly updated: DateTime.Utc; readonly archived?: DateTime.Utc }
+}
+
+/** What a note in a session says. */
+export interface Note {
+  readonly text: string
+  readonly metadata?: Readonly<Record<string, unknown>>
 }
 
 export interface Terminal {
@@ -99,6 +107,11 @@ export interface Services {
     readonly archive: (id: string) => Call
     readonly unarchive: (id: string) => Call
     readonly move: (input: { sessionID: string; directory: string }) => Call<unknown>
+    readonly prompt: (input: { sessionID: string }) => Call<unknown>
+    readonly context: (id: string) => Call<readonly { type: string }[]>
+    readonly inbox: (id: string) => Call<readonly { id: string; type: string; payload: Note }[]>
+    readonly cancelInbox: (input: { sessionID: string; inboxID: string }) => Call
+    readonly synthetic: (input: Note & { sessionID: string; resume: boolean }) => Call<unknown>
   }
 }
 
@@ -137,6 +150,14 @@ const needs = {
   refresh: [...base, ...eviction],
   reset: [...base, ...sessions],
   sessions: [...base, "Session.list", "Session.archive", "Session.unarchive", "Session.move"],
+  isolate: [
+    ...base,
+    "Worktree.create",
+    "Bus.listen",
+    ...["get", "wait", "move", "prompt", "context", "inbox", "cancelInbox", "synthetic"].map(
+      (name) => `Session.${name}`,
+    ),
+  ],
 }
 export type Patch = keyof typeof needs
 export const patches = Object.keys(needs) as readonly Patch[]

@@ -24,6 +24,8 @@ const relevant = new RegExp(String.raw`^(checkout\.workers|core\.hookspath|hook\
 export interface Made {
   readonly entry: Entry.Info
   readonly notes: readonly string[]
+  /** What git's hooks printed. */
+  readonly output: string | undefined
 }
 
 /** The reason on git's lock while an operation fills a worktree. After a crash it shows that the entry is ours. */
@@ -78,8 +80,13 @@ export const add = Effect.fn("Worktree.checkout")(function* (
   if (!entry) return yield* refuse("git", `In ${source}, \`git worktree\` ${Runner.describe(ending)}.`)
   yield* GitCrypt.link(repository, entry)
   if (stderr) yield* Effect.logInfo(`While checking out ${place.directory}: ${stderr}`)
-  if (ending.kind === "exited" && ending.code === 0) return { entry, notes: [] }
-  return { entry, notes: [`Git's post-checkout hook ${Runner.describe(ending)}. ${stderr.slice(0, 1000)}`.trim()] }
+  const output = stderr ? `git worktree add:\n${stderr}` : undefined
+  if (ending.kind === "exited" && ending.code === 0) return { entry, output, notes: [] }
+  return {
+    entry,
+    output,
+    notes: [`Git's post-checkout hook ${Runner.describe(ending)}. ${stderr.slice(0, 1000)}`.trim()],
+  }
 }, Effect.scoped)
 
 /** Makes git's entry and the branch, with the directory empty and locked, for a snapshot to fill. */

@@ -1,10 +1,12 @@
 export * as Hook from "./hook.js"
 
 import { Effect } from "effect"
-import type { Hooks } from "../schema/payload.js"
-import { refuse, toError } from "./error.js"
-import { Host } from "./host.js"
-import { explain, logged } from "./report.js"
+import type { Hooks } from "../../schema/payload.js"
+import { refuse, toError } from "../error.js"
+import { Repository } from "../git/repository.js"
+import { Host } from "../host.js"
+import { explain, logged } from "../report.js"
+import { Logs } from "../state/logs.js"
 
 /** If a hook ran, time has passed and anything may have changed. */
 export type Outcome = "ran" | "noneRegistered"
@@ -20,6 +22,10 @@ export const run = Effect.fn("Worktree.hook")(function* <Name extends keyof Hook
 ): Host.Steps<Outcome> {
   const host = yield* Host.Service
   const seconds = host.options.hookTimeout
+  const note = (message: string): void => {
+    const repository = Repository.find(host.primary)
+    if (repository && "slug" in input) Logs.note(repository, input.slug, message)
+  }
   const hooks = yield* host.hooks(name)
   for (const hook of hooks) {
     const call = Effect.tryPromise({
@@ -27,11 +33,13 @@ export const run = Effect.fn("Worktree.hook")(function* <Name extends keyof Hook
       catch: (error) => toError(error, "hook"),
     }).pipe(
       Effect.timeoutOrElse({
-        // A command gets to report its own timeout first, with its last lines.
-        duration: seconds * 1000 + 250,
+        // Our own hooks give each of their commands the whole time.
+        duration: hook.plugin === Host.ID ? Infinity : seconds * 1000,
         orElse: () => refuse("hook", `it timed out after ${seconds} seconds (option hookTimeout)`),
       }),
       explain((message) => `The worktree.${name} hook${hook.plugin ? ` of ${hook.plugin}` : ""} failed: ${message}`),
+      // A command has written its own failure there.
+      Effect.tapError((error) => Effect.sync(() => error.reason === "command" || note(error.message))),
     )
     yield* options?.force ? call.pipe(logged("Going on, as the removal is forced")) : call
   }

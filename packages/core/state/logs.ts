@@ -1,19 +1,22 @@
 export * as Logs from "./logs.js"
 
-import { Effect, Result } from "effect"
+import { Result } from "effect"
 import { appendFileSync, lstatSync, rmSync } from "node:fs"
 import path from "node:path"
-import { Repository } from "../../core/git/repository.js"
-import { Record } from "../../core/state/record.js"
-import { Paths } from "../../core/system/paths.js"
+import { stripVTControlCharacters } from "node:util"
+import { printable } from "../error.js"
+import { Output } from "../process/output.js"
+import { Repository } from "../git/repository.js"
+import { Record } from "./record.js"
+import { Paths } from "../system/paths.js"
 
 // A log outlives its worktree, since the message of a failed create points to it.
 const KEEP_MILLIS = 7 * 24 * 3_600_000
 const KEEP_COUNT = 20
+const TAIL_LENGTH = 64 * 1024
 
 /** Makes a worktree's log if need be, and returns its path. Undefined if it cannot be made, as on a full disk. */
 export function file(repository: Repository.Info, slug: string): string | undefined {
-  tidy(repository)
   return Result.getOrUndefined(
     Result.try(() => {
       const log = path.join(Repository.makeFolder(repository, "logs"), `${slug}.log`)
@@ -25,13 +28,19 @@ export function file(repository: Repository.Info, slug: string): string | undefi
   )
 }
 
-/** The same for the worktree in a directory, if it has a record. */
-export const at = Effect.fnUntraced(function* (directory: string): Effect.fn.Return<string | undefined> {
-  const repository = Repository.find(directory)
-  const records = repository ? yield* Record.store.all(repository) : []
-  const record = records.find((item) => Paths.same(item.directory, directory))
-  return repository && record && file(repository, record.slug)
-})
+/** Adds a line of our own, or a hook's output, to a worktree's log. */
+export function note(repository: Repository.Info, slug: string, text: string): void {
+  Output.open(file(repository, slug)).note(text)
+}
+
+/** Where a worktree's log is, and how it ends. */
+export function tail(repository: Repository.Info, slug: string): { path: string; text: string } {
+  const log = file(repository, slug) ?? path.join(repository.state, "logs", `${slug}.log`)
+  return {
+    path: log,
+    text: printable(stripVTControlCharacters((Paths.read(log) ?? "").slice(-TAIL_LENGTH)).replace(/\r(?!\n)/g, "\n")),
+  }
+}
 
 /** Deletes the logs of worktrees that are gone, but for the latest few of the last week. */
 export function tidy(repository: Repository.Info): void {

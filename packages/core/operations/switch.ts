@@ -1,0 +1,58 @@
+export * as Switch from "./switch.js"
+
+import { Effect, type Scope } from "effect"
+import { refuse } from "../error.js"
+import { Branch } from "../git/branch.js"
+import { Entry } from "../git/entry.js"
+import { Git } from "../git/git.js"
+import { Head } from "../git/head.js"
+import { Remotes } from "../git/remotes.js"
+import { Repository } from "../git/repository.js"
+import { Host } from "../host.js"
+import { Changes } from "../inventory/changes.js"
+import { Target } from "../inventory/target.js"
+import { Lock } from "../state/lock.js"
+import { Paths } from "../system/paths.js"
+import { Guard } from "./guard.js"
+
+/** Puts a worktree or the primary checkout on another branch, with its uncommitted changes. */
+export const run = Effect.fn("Worktree.switch")(function* (
+  input: string,
+  asked: string,
+): Host.Steps<Head.Info, Scope.Scope> {
+  const host = yield* Host.Service
+  const directory = yield* Target.absolute(input)
+  const target = Paths.same(directory, Paths.real(host.primary)) ? undefined : yield* Target.claimLive(directory)
+  const repository = yield* Repository.open(directory)
+  if (!target) yield* Lock.worktree(repository, directory)
+  const gitdir = Entry.gitdir(directory) ?? repository.common
+  const no = (why: string): string => `Cannot switch ${directory} to ${asked}: ${why}. Nothing was changed.`
+  yield* Branch.validate(repository, asked)
+  yield* Guard.idle(directory, no)
+
+  const remote = (yield* Branch.find(repository, asked)).commit ? undefined : yield* Remotes.find(directory, asked)
+  const name = remote?.name ?? asked
+  const local = yield* Branch.find(repository, name)
+  const commit = local.commit ?? remote?.commit
+  if (!commit) return yield* refuse("invalid", `${no("there is no such branch")} Check its spelling, or fetch it.`)
+  if (remote && local.commit && local.commit !== remote.commit)
+    return yield* refuse("conflict", `${no(`the local branch ${name} is at another commit`)} Ask for ${name}.`)
+  if (local.checkedOutAt && !Paths.same(local.checkedOutAt, directory))
+    return yield* refuse("taken", no(`that branch is checked out at ${local.checkedOutAt}`))
+
+  const tracking = remote && !local.commit ? remote : undefined
+  const how = tracking ? ["--track", "-c", name, "--", tracking.tracking] : ["--no-guess", "--", name]
+  const flags = ["--quiet", "--no-overwrite-ignore", "--no-recurse-submodules"]
+  const args = [...(tracking ? Remotes.trackable(tracking) : []), "switch", ...flags, ...how]
+  const { stderr } = yield* Git.exec(directory, args, { seconds: host.options.hookTimeout })
+  // Git also fails when only its post-checkout hook has.
+  const head = yield* Head.read(gitdir)
+  if (head.branch !== name) {
+    const blocking = yield* Changes.inTheWay(directory, "HEAD", commit)
+    return yield* blocking.length > 0
+      ? refuse("dirty", `${no(`it would overwrite ${Guard.some(blocking)}`)} Commit them, or move them away.`)
+      : refuse("git", `${no("git refused")} ${stderr.trim()}`)
+  }
+  if (target) yield* Target.remember(target.repository, yield* Target.describe(target))
+  return head
+}, Effect.scoped)

@@ -1,0 +1,131 @@
+export * as Isolate from "./isolate.js"
+
+import type { Plugin } from "@opencode/plugin/effect"
+import { Clock, Effect, Fiber, type Scope } from "effect"
+import path from "node:path"
+import { Configuration } from "../core/configuration.js"
+import { type LifecycleError, refuse } from "../core/error.js"
+import { Name } from "../core/name.js"
+import { explain, logged } from "../core/report.js"
+import { Paths } from "../core/system/paths.js"
+import type { Instance } from "../features/instance.js"
+import { Notes } from "./notes.js"
+import { Operations } from "./operations.js"
+import { Patch } from "./patch.js"
+import { Project } from "./project.js"
+import { HostErrors } from "./seam/errors.js"
+import type { Seam } from "./seam/seam.js"
+import { Server } from "./server.js"
+
+// Where a new session's first message runs: in a worktree of its own if that was asked for, and never in the primary
+// checkout because that worktree could not be made.
+
+/** The host's terminal sends the message to the primary checkout at once when its create has failed. */
+const FALLBACK_MILLIS = 10_000
+
+/** Adds the hook on first messages, and the command `/isolate`. */
+export const attach = Effect.fnUntraced(function* (
+  context: Plugin.Context,
+  instance: Instance,
+): Effect.fn.Return<void, never, Scope.Scope> {
+  const inPrimary = instance.checkout === instance.primary
+  yield* context.command.transform((editor) =>
+    editor.add({
+      name: "isolate",
+      description: "Start this task in a worktree of its own",
+      execute: Effect.fnUntraced(function* ({ sessionID, prompt, delivery }) {
+        if (!prompt.text.trim()) return yield* refuse("invalid", "Say what the task is: /isolate TASK")
+        if (!inPrimary)
+          return yield* refuse("invalid", "This session is in a worktree already. Send the task as a message.")
+        if (!(yield* isNew(yield* sessions, sessionID)))
+          return yield* refuse(
+            "session",
+            "Only a new session can be moved to a worktree. Start one, and use /isolate there.",
+          )
+        yield* move(context, instance, sessionID, prompt.text)
+        yield* context.session.prompt({ sessionID, ...prompt, delivery })
+      }),
+    }),
+  )
+  if (!inPrimary) return
+  yield* context.session.hook("prompt", ({ sessionID, prompt }) =>
+    first(context, instance, sessionID, prompt.text).pipe(
+      explain((message) => `Your message was not sent, so that it does not run in the primary checkout. ${message}`),
+      Effect.tapError(({ message }) =>
+        Notes.add(sessionID, message, "refusal").pipe(logged("Could not tell the session")),
+      ),
+      // The hook is typed as if it could not fail, but its failure reaches the route.
+      Effect.mapError(({ message }) => new HostErrors.InvalidRequest({ message }) as never),
+    ),
+  )
+})
+
+const first = Effect.fnUntraced(function* (
+  context: Plugin.Context,
+  instance: Instance,
+  sessionID: string,
+  text: string,
+): Effect.fn.Return<void, unknown> {
+  const { failedCreates, isolating, bindings } = Server.state
+  const earlier = isolating.get(sessionID)
+  if (earlier) return yield* Fiber.join(earlier)
+  const projectID = context.location.project.id
+  const failed = failedCreates.get(projectID)
+  const recent = failed && (yield* Clock.currentTimeMillis) - failed.time < FALLBACK_MILLIS
+  const found = Configuration.read(
+    (bindings.get(instance.primary) ?? { entry: context.options }).entry,
+    instance.primary,
+  )
+  const wanted = found.kind === "valid" ? found.options.isolate : found.isolate
+  if (!wanted && !recent) return
+  if (!(yield* isNew(yield* sessions, sessionID))) return yield* Notes.dropRefusals(yield* sessions, sessionID)
+  // Another session's message may have been refused for it meanwhile.
+  if (recent && failedCreates.delete(projectID))
+    return yield* refuse(
+      "failed",
+      `${failed.message}\nSend it again to go on${wanted ? "" : " here, without a worktree"}.`,
+    )
+  if (wanted) yield* move(context, instance, sessionID, text)
+})
+
+/** Makes a worktree and moves a session to it. That goes on if the caller leaves, and a second message waits for it. */
+const move = Effect.fnUntraced(function* (
+  context: Plugin.Context,
+  instance: Instance,
+  sessionID: string,
+  text: string,
+): Effect.fn.Return<void, LifecycleError> {
+  const { isolating } = Server.state
+  const work = Project.use(
+    context.location,
+    "isolate",
+    Effect.fnUntraced(function* (project) {
+      const { directory } = yield* Operations.create(project, {
+        projectID: project.host.projectID,
+        name: Name.of(text),
+      })
+      const same = path.join(directory, path.relative(instance.checkout, instance.directory))
+      yield* Notes.moveAhead(project.seam, sessionID, Paths.isDirectory(same) ? same : directory)
+    }),
+  )
+  const fiber = isolating.get(sessionID) ?? (yield* Effect.forkDetach(work))
+  isolating.set(sessionID, fiber)
+  // Until the move has taken effect, the session's next message still comes here.
+  fiber.addObserver((exit) => setTimeout(() => isolating.delete(sessionID), exit._tag === "Success" ? 5000 : 0).unref())
+  yield* Fiber.join(fiber)
+})
+
+const sessions: Effect.Effect<Seam.Info, LifecycleError> = Effect.suspend(() => {
+  const seam = Patch.complete()
+  return seam && !seam.off.isolate
+    ? Effect.succeed(seam)
+    : refuse("off", `The isolate patch is off: ${seam?.off.isolate}.`)
+})
+
+/** Subagents and forks stay with their parent, and a session with history stays where it is. */
+const isNew = Effect.fnUntraced(function* ({ Session }: Seam.Info, id: string): Effect.fn.Return<boolean, unknown> {
+  const session = yield* Session.get(id)
+  if (session.parentID || session.fork) return false
+  const items = [...(yield* Session.inbox(id)), ...(yield* Session.context(id))]
+  return !items.some(({ type }) => ["user", "assistant", "shell", "compaction"].includes(type))
+})

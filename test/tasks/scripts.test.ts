@@ -1,0 +1,74 @@
+import { expect, test } from "bun:test"
+import path from "node:path"
+import { until, write } from "../../packages/testkit/index.js"
+import { failure, read, suite } from "../support/suite.js"
+
+const t = suite(2, () => ({ files: { ".gitignore": ".env\n" } }))
+const reason = async (call) => (await failure(call)).body.data.reason
+
+test("a name stands for its worktree, unless two share it", async () => {
+  const made = await t.project.rpc("create", { name: "feat/named" })
+  expect(made.port).toBe((await t.project.rpc("list")).worktrees[0].port)
+  await t.project.rpc("pin", { directory: "feat/named", pinned: true })
+  const twin = await t.project.create("feat-named", { directory: t.server.sandbox.folder("twin") })
+  const { message } = await failure(t.project.rpc("remove", { directory: "feat-named" }))
+  expect([message.includes(made.directory), message.includes(twin)]).toEqual([true, true])
+  write(twin, { "draft.txt": "" })
+  expect(await reason(t.project.rpc("remove", { directory: twin }))).toBe("dirty")
+  expect(await t.project.rpc("remove", { directory: twin, force: true })).toEqual(
+    await t.project.event("removed", twin),
+  )
+  expect((await t.project.rpc("remove", { directory: "feat-named" })).directory).toBe(made.directory)
+  expect(await reason(t.project.rpc("remove", { directory: "feat-named" }))).toBe("unknown")
+})
+
+test.each(["pull", "merge-requests"])(
+  "a request under refs/%s is fetched onto its branch, and again when it has grown",
+  async (kind) => {
+    const project = await t.another()
+    expect(await reason(project.rpc("create", { pr: 42 }))).toBe("invalid")
+    const origin = t.server.sandbox.folder("origin")
+    t.git(origin, "clone", "--quiet", project.directory, ".")
+    project.git("remote", "add", "origin", origin)
+    for (const name of ["a.txt", "b.txt"]) {
+      const head = t.commit(origin, { [name]: "" })
+      t.git(origin, "update-ref", `refs/${kind}/42/head`, head)
+      expect(await project.rpc("create", { pr: 42 })).toMatchObject({ name: "pr-42", branch: "pr/42", head })
+      await project.rpc("remove", { directory: "pr-42" })
+    }
+    t.git(origin, "update-ref", `refs/${kind}/42/head`, "HEAD~2")
+    t.git(origin, "checkout", "--quiet", "HEAD~2")
+    t.git(origin, "update-ref", `refs/${kind}/42/head`, t.commit(origin, {}))
+    expect(await reason(project.rpc("create", { pr: 42 }))).toBe("conflict")
+    expect((await failure(project.rpc("create", { pr: 7 }))).message).toContain(
+      "did not give a pull or merge request 7",
+    )
+    expect(await project.rows()).toEqual([])
+  },
+)
+
+test("switch changes a checkout's branch, keeps its changes, and overwrites nothing", async () => {
+  const project = await t.another({ files: { ".gitignore": ".env\n.worktrees/\n" } })
+  const { directory } = await project.rpc("create", { name: "topic", branch: "topic" })
+  write(directory, { ".env": "committed", "README.md": "theirs" })
+  t.git(directory, "add", "--force", ".env")
+  const head = t.commit(directory, {})
+  const to = (branch, at = project.directory) => project.rpc("switch", { directory: at, branch })
+  expect([await reason(to("topic")), await reason(to("nowhere")), await reason(to("--orphan"))]).toEqual([
+    "taken",
+    "invalid",
+    "invalid",
+  ])
+  project.git("branch", "other")
+  expect((await to("other", "topic")).branch).toBe("other")
+
+  write(project.directory, { ".env": "mine", "README.md": "mine", "notes.txt": "notes" })
+  expect((await failure(to("topic"))).message).toContain("would overwrite README.md, .env")
+  await Bun.$`rm .env && git checkout -q README.md`.cwd(project.directory)
+  await t.model.run(project, project.directory)
+  expect(await reason(to("topic"))).toBe("session")
+  t.model.finish()
+  await until(async () => Object.keys((await t.server.request("GET", "/api/session/active")).data).length === 0)
+  await t.model.run(project, await project.create("inner", { directory: path.join(project.directory, ".worktrees") }))
+  expect([await to("topic"), read(project.directory, "notes.txt")]).toEqual([{ branch: "topic", head }, "notes"])
+})
