@@ -22,7 +22,10 @@ export const attach = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void, never, Scope.Scope> {
   yield* Presence.announce(instance.checkout, instance.primary)
   yield* Worktrunk.attach(worktrees(context, { id: Host.ID }), instance)
-  yield* Effect.forkScoped(Serve.resume(instance).pipe(logged(`Could not start the server of ${instance.checkout}`)))
+  yield* Effect.andThen(instance.activated, Serve.resume(instance)).pipe(
+    logged(`Could not start the server of ${instance.checkout}`),
+    Effect.forkScoped,
+  )
 })
 
 /** Adds the hooks and handlers of the primary checkout's instance, where all of a project's run. */

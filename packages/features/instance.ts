@@ -17,6 +17,8 @@ export interface Instance {
   readonly options: Effect.Effect<Options.Info, LifecycleError>
   /** The primary checkout's options, if it is loaded. */
   readonly primaryOptions: () => Effect.Effect<Options.Info, LifecycleError> | undefined
+  /** Waits until the host has loaded its plugins, which `run` needs. */
+  readonly activated: Effect.Effect<void>
   /** Runs a step in the project, loading the primary checkout if need be. */
   readonly run: <A>(step: Host.Step<A>) => Effect.Effect<A, LifecycleError>
 }

@@ -48,6 +48,7 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
       primary,
       options,
       run,
+      activated: Effect.asVoid(Effect.promise(() => reached.promise)),
       primaryOptions: () => Server.state.options.get(primary),
     }
     yield* Features.attach(input, instance)

@@ -4,6 +4,7 @@ import { Effect, type Scope } from "effect"
 import { type LifecycleError, refuse } from "../core/error.js"
 import { Eviction } from "../core/process/eviction.js"
 import { Paths } from "../core/system/paths.js"
+import { explainGone } from "./gone.js"
 import { Locations } from "./seam/locations.js"
 import type { Seam } from "./seam/seam.js"
 import { Terminals } from "./terminals.js"
@@ -29,7 +30,7 @@ export const run = Effect.fn("Worktree.evict")(function* (
 
 /** Makes a Location wait to start while its directory is being removed. */
 export function install(seam: Seam.Info): void {
-  Locations.gate(seam, admit)
+  Locations.gate(seam, (ref) => Effect.andThen(admit(ref), explainGone(ref)))
 }
 
 function admit(ref: Seam.Ref): Effect.Effect<void, LifecycleError> {

@@ -36,8 +36,9 @@ export function primaryOf({ project }: Location): string {
 /** Adds the features that every Location has. */
 export const attachFeatures = Effect.fnUntraced(function* (
   context: Plugin.Context,
+  activated: Instance["activated"],
 ): Effect.fn.Return<void, never, Scope.Scope> {
-  const instance = instanceOf(context, primaryOf(context.location))
+  const instance = instanceOf(context, activated, primaryOf(context.location))
   yield* Features.attach(context, instance)
   yield* Isolate.attach(context, instance)
   yield* context.shell.hook("create.before", (shell) =>
@@ -62,9 +63,10 @@ export const attachFeatures = Effect.fnUntraced(function* (
 /** Adds the features that only the primary checkout has: those of both hosts, and those of OpenCode 2 alone. */
 export const attachPrimary = Effect.fnUntraced(function* (
   context: Plugin.Context,
+  activated: Instance["activated"],
 ): Effect.fn.Return<void, never, Scope.Scope> {
   const { location } = context
-  const instance = instanceOf(context, location.directory)
+  const instance = instanceOf(context, activated, location.directory)
   yield* Configuration.report(instance.options)
   yield* Features.attachPrimary(context, instance)
   const tree = yield* worktrees(context, { id: Host.ID })
@@ -83,8 +85,13 @@ const tell = Effect.fnUntraced(function* (directory: string, text: string): Host
       yield* Notes.add(session.id, text, "news").pipe(logged(`Could not tell the session ${session.id}`))
 })
 
-function instanceOf({ location, options }: Plugin.Context, primary: string): Instance {
+function instanceOf(
+  { location, options }: Plugin.Context,
+  activated: Instance["activated"],
+  primary: string,
+): Instance {
   return {
+    activated,
     directory: location.directory,
     checkout: location.project.directory,
     primary,

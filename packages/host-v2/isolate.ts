@@ -69,6 +69,7 @@ const first = Effect.fnUntraced(function* (
   const { failedCreates, isolating, bindings } = Server.state
   const earlier = isolating.get(sessionID)
   if (earlier) return yield* Fiber.join(earlier)
+  yield* Notes.dropRefusals(sessionID)
   const projectID = context.location.project.id
   const failed = failedCreates.get(projectID)
   const recent = failed && (yield* Clock.currentTimeMillis) - failed.time < FALLBACK_MILLIS
@@ -78,7 +79,7 @@ const first = Effect.fnUntraced(function* (
   )
   const wanted = found.kind === "valid" ? found.options.isolate : found.isolate
   if (!wanted && !recent) return
-  if (!(yield* isNew(yield* sessions, sessionID))) return yield* Notes.dropRefusals(yield* sessions, sessionID)
+  if (!(yield* isNew(yield* sessions, sessionID))) return
   // Another session's message may have been refused for it meanwhile.
   if (recent && failedCreates.delete(projectID))
     return yield* refuse(

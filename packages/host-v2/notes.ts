@@ -13,14 +13,14 @@ export function add(sessionID: string, text: string, kind: "refusal" | "news"): 
   const { seam } = Server.state
   if (!seam || seam.off.isolate) return Effect.void
   const note = { sessionID, text, description: text, metadata: { source: SOURCE, kind }, resume: false }
-  return Effect.andThen(dropRefusals(seam, sessionID), Effect.asVoid(seam.Session.synthetic(note)))
+  if (kind === "refusal") Server.state.refused.add(sessionID)
+  return Effect.asVoid(seam.Session.synthetic(note))
 }
 
 /** Withdraws the refusals that no turn has read yet. */
-export const dropRefusals = Effect.fnUntraced(function* (
-  { Session }: Seam.Info,
-  sessionID: string,
-): Effect.fn.Return<void, unknown> {
+export const dropRefusals = Effect.fnUntraced(function* (sessionID: string): Effect.fn.Return<void, unknown> {
+  const Session = Server.state.seam?.Session
+  if (!Session || !Server.state.refused.delete(sessionID)) return
   for (const { id, payload } of yield* Session.inbox(sessionID))
     if (payload.metadata?.source === SOURCE && payload.metadata.kind === "refusal")
       yield* Session.cancelInbox({ sessionID, inboxID: id })
@@ -33,7 +33,7 @@ export const moveAhead = Effect.fnUntraced(function* (
   directory: string,
 ): Effect.fn.Return<void, unknown> {
   const { Session } = seam
-  yield* dropRefusals(seam, sessionID)
+  yield* dropRefusals(sessionID)
   const waiting = (yield* Session.inbox(sessionID)).filter((item) => item.type === "synthetic")
   for (const { id } of waiting) yield* Session.cancelInbox({ sessionID, inboxID: id })
   const again = Effect.forEach(waiting, ({ payload }) => Session.synthetic({ sessionID, ...payload, resume: false }))

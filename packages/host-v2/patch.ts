@@ -4,16 +4,12 @@ import { Clock, type Context, Effect } from "effect"
 import path from "node:path"
 import { z } from "zod"
 import { messageOf } from "../core/error.js"
-import { Repository } from "../core/git/repository.js"
-import { Gone } from "../core/state/gone.js"
-import { Instruction } from "../features/sessions/instruction.js"
 import { wrap } from "../patching/wrap.js"
 import { Registry } from "../sdk/registry.js"
 import { Evict } from "./evict.js"
 import { Operations } from "./operations.js"
 import { Project } from "./project.js"
 import { Refusal } from "./refusal.js"
-import { HostErrors } from "./seam/errors.js"
 import { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
 
@@ -68,12 +64,6 @@ function apply(context: Context.Context<never>): void {
           (project) => Effect.asVoid(Operations.remove(project, input)),
         ),
     )
-  if (!seam.off.isolate)
-    wrap(
-      seam.Session,
-      "prompt",
-      (stock) => (input) => Effect.mapError(stock(input), (error) => explainGone(error) ?? error),
-    )
   if (!seam.off.refresh)
     wrap(
       seam.Worktree,
@@ -95,19 +85,6 @@ function watched(projectID: string) {
         ),
       ),
     )
-}
-
-/** A message to a session whose directory is missing gets a bare 404. If that was a worktree of ours, it says what to do. */
-function explainGone(error: unknown): HostErrors.LocationNotFound | undefined {
-  const { _tag, directory }: { _tag?: string; directory?: string } = Object(error)
-  if (!_tag?.endsWith("DirectoryNotFoundError") || !directory) return undefined
-  const repositories = Array.from(Server.state.bindings.keys()).flatMap((loaded) => Repository.find(loaded) ?? [])
-  const was = (place: string): boolean =>
-    repositories.some((repository) => Gone.announced(repository, place)) ||
-    (path.dirname(place) !== place && was(path.dirname(place)))
-  return was(directory)
-    ? new HostErrors.LocationNotFound({ location: { directory }, message: `${directory}: ${Instruction.GONE}` })
-    : undefined
 }
 
 /** `Worktree` serves every project on the server, and those without this plugin get the host's own behaviour. */

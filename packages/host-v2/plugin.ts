@@ -24,10 +24,11 @@ export const effect = Effect.fnUntraced(function* (
   const rpc = yield* context.rpc.register(WorktreeRpc, Rpc.handlers(context)).pipe(Effect.orDie)
   const emit = rpc.events.emit as (name: string, payload: object) => Effect.Effect<void, unknown>
   const reached = yield* Deferred.make<Context.Context<never>>()
+  const activated = Effect.asVoid(Deferred.await(reached))
   const scope = yield* Effect.scope
   const own = yield* Effect.context<never>()
   const asPrimary = yield* Effect.cached(
-    Effect.andThen(attachPrimary(context), Effect.forkScoped(maintain(location, reached))).pipe(
+    Effect.andThen(attachPrimary(context, activated), Effect.forkScoped(maintain(location, reached))).pipe(
       Scope.provide(scope),
       Effect.asVoid,
       Effect.updateContext<never, never>(() => own),
@@ -64,7 +65,7 @@ export const effect = Effect.fnUntraced(function* (
     logged("Stopped relaying events"),
     Effect.forkScoped({ startImmediately: true }),
   )
-  yield* attachFeatures(context)
+  yield* attachFeatures(context, activated)
   if (location.directory === primaryOf(location)) yield* asPrimary
 }, printableLogs)
 

@@ -32,6 +32,8 @@ interface State {
   readonly failedCreates: Map<string, { readonly time: number; readonly message: string }>
   /** The sessions that are getting a worktree of their own. */
   readonly isolating: Map<string, Fiber.Fiber<void, LifecycleError>>
+  /** The sessions that have a note of a message that was held back. */
+  readonly refused: Set<string>
   seam?: Seam.Info
 }
 
@@ -44,6 +46,7 @@ export const state = shared<State>("host-v2/v3", () => ({
   starting: new Set(),
   failedCreates: new Map(),
   isolating: new Map(),
+  refused: new Set(),
 }))
 
 /** Counts a worktree as starting until the scope closes. */

@@ -1,10 +1,10 @@
-import { type Project, until } from "../../packages/testkit/index.js"
+import { type Major, type Project, until } from "../../packages/testkit/index.js"
 
 /** A loopback stand-in for the model. A turn hangs until `finish`, unless `script` has a tool call for it. */
 export class Model {
-  requests = []
-  script = []
-  #waiting = []
+  requests: { messages: { role: string; content: unknown }[] }[] = []
+  script: { tool: string; input: object }[] = []
+  #waiting: (() => void)[] = []
   #server = Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
@@ -14,7 +14,7 @@ export class Model {
       if (!body.tools?.length) return reply({ content: "A title" }, "stop")
       this.requests.push(body)
       const step = this.script.shift()
-      if (!step) await new Promise((resolve) => this.#waiting.push(resolve))
+      if (!step) await new Promise<void>((resolve) => this.#waiting.push(resolve))
       if (!step) return reply({ content: "Done" }, "stop")
       const call = { name: step.tool, arguments: JSON.stringify(step.input) }
       return reply(
@@ -24,7 +24,7 @@ export class Model {
     },
   })
 
-  config(host) {
+  config(host: Major) {
     const settings = { baseURL: `${this.#server.url}v1`, apiKey: "none" }
     const models = { m: { name: "m" } }
     if (host === 1)
@@ -51,7 +51,7 @@ export class Model {
 
   /** What the last tool call answered. */
   get toolResult() {
-    return JSON.stringify(this.requests.at(-1).messages.findLast((message) => message.role === "tool").content)
+    return JSON.stringify(this.requests.at(-1)?.messages.findLast((message) => message.role === "tool")?.content)
   }
 
   stop() {
@@ -60,8 +60,9 @@ export class Model {
 }
 
 export async function session({ server }: Project, directory: string) {
-  if (server.host === 1) return (await server.request("POST", "/session", { directory, body: {} })).id
-  return (await server.request("POST", "/api/session", { body: { location: { directory } } })).data.id
+  if (server.host === 1) return (await server.request<{ id: string }>("POST", "/session", { directory, body: {} })).id
+  return (await server.request<{ data: { id: string } }>("POST", "/api/session", { body: { location: { directory } } }))
+    .data.id
 }
 
 export function prompt({ server }: Project, directory: string, id: string) {
@@ -72,8 +73,8 @@ export function prompt({ server }: Project, directory: string, id: string) {
   })
 }
 
-function reply(delta, reason) {
-  const chunk = (choice) =>
+function reply(delta: object, reason: string) {
+  const chunk = (choice: object) =>
     `data: ${JSON.stringify({ id: "1", object: "chat.completion.chunk", model: "m", choices: [choice] })}\n\n`
   const text =
     chunk({ index: 0, delta: { role: "assistant", ...delta } }) + chunk({ index: 0, delta: {}, finish_reason: reason })

@@ -50,7 +50,7 @@ describe.each(hosts)("prepare on OpenCode %d", (host) => {
     const log = stored(t.project, "logs", `${slug}.log`)
     expect([ok, error, read(log)]).toEqual([false, expect.stringContaining(log), expect.stringContaining("gave 7")])
     await t.model.run(t.project, directory)
-    expect(JSON.stringify(t.model.requests.at(-1).messages[0])).toMatch(/could not be prepared.*exited with 7/)
+    expect(JSON.stringify(t.model.requests.at(-1).messages)).toMatch(/could not be prepared.*exited with 7/)
     if (host === 1) return await until(() => ready(directory)).then(() => {})
     await until(async () =>
       JSON.stringify(await t.server.request("GET", `/api/session/${id}/inbox`)).includes("exited with 7"),

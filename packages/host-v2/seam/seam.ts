@@ -107,7 +107,6 @@ export interface Services {
     readonly archive: (id: string) => Call
     readonly unarchive: (id: string) => Call
     readonly move: (input: { sessionID: string; directory: string }) => Call<unknown>
-    readonly prompt: (input: { sessionID: string }) => Call<unknown>
     readonly context: (id: string) => Call<readonly { type: string }[]>
     readonly inbox: (id: string) => Call<readonly { id: string; type: string; payload: Note }[]>
     readonly cancelInbox: (input: { sessionID: string; inboxID: string }) => Call
@@ -154,9 +153,7 @@ const needs = {
     ...base,
     "Worktree.create",
     "Bus.listen",
-    ...["get", "wait", "move", "prompt", "context", "inbox", "cancelInbox", "synthetic"].map(
-      (name) => `Session.${name}`,
-    ),
+    ...["get", "wait", "move", "context", "inbox", "cancelInbox", "synthetic"].map((name) => `Session.${name}`),
   ],
 }
 export type Patch = keyof typeof needs
@@ -210,6 +207,13 @@ export const requestBody: Effect.Effect<unknown> = Effect.flatMap(Effect.context
   const body: unknown = Object(context.mapUnsafe.get("effect/http/HttpServerRequest")).json
   return Effect.isEffect(body) ? Effect.orElseSucceed(body as Call<unknown>, () => undefined) : Effect.undefined
 })
+
+/** Whether the running fiber is serving a request that sends a message or a command to a session. */
+export const sendsMessage: Effect.Effect<boolean> = Effect.map(Effect.context<never>(), (context) =>
+  /^\/api\/session\/[^/]+\/(prompt|command)(\?|$)/.test(
+    Object(context.mapUnsafe.get("effect/http/HttpServerRequest")).url,
+  ),
+)
 
 function service(context: Context.Context<never>, name: string): unknown {
   return context.mapUnsafe.get(`@opencode/${name}`) ?? context.mapUnsafe.get(`@opencode/example/${name}`)
