@@ -39,6 +39,8 @@ test("each worktree has its branch, changes, distance, activity, port and protec
       behind: 2,
       activity: "working",
       port: expect.any(Number),
+      state: "ready",
+      server: null,
       protectedBy: ["session"],
     },
     quiet: expect.objectContaining({

@@ -25,6 +25,7 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
     const options = yield* instance.options
     const home = yield* homeOf(instance, worktree)
     const { repository } = home
+    Logs.tidy(repository)
     yield* Preparation.clear(repository, worktree.slug)
     yield* run(home, worktree, { label: "setup", seconds: options.hookTimeout }, options.setup).pipe(
       Effect.tapError(({ message }) => Preparation.write(repository, worktree.slug, { error: message, setup: true })),
