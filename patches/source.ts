@@ -46,11 +46,11 @@ export class Anchor {
     return this.one(`member ${name}`, { kind: "property_signature", has: named("name", name) })
   }
 
-  /** A call, such as `strategy.remove(…)`. `*.add` stands for that method of anything; `first` is its first argument. */
+  /** A call, such as `strategy.remove(…)`. `*.add` stands for that method of anything; its arguments start with `first`. */
   call(callee: string, first?: string): Anchor {
     const escaped = callee.replaceAll(".", String.raw`\s*\.`).replace(/^\*/, "")
     const matches = { field: "function", regex: `${callee.startsWith("*") ? "" : "^"}${escaped}$` }
-    const argument = first ? [{ has: { field: "arguments", regex: String.raw`^\(\s*["']${first}["']` } }] : []
+    const argument = first ? [{ has: { field: "arguments", regex: String.raw`^\([\s\["']*${first}["',\]]` } }] : []
     return this.one(`call of ${callee}${first ? `("${first}")` : ""}`, {
       kind: "call_expression",
       all: [{ has: matches }, ...argument],
@@ -82,6 +82,11 @@ export class Anchor {
   get statement(): Anchor {
     const inBlock = (node: SgNode): boolean => ["program", "statement_block"].includes(String(node.parent()?.kind()))
     return this.found("statement", [this.node, ...this.node.ancestors()].filter(inBlock).slice(0, 1))
+  }
+
+  /** The statement after this one. */
+  get next(): Anchor {
+    return this.found("next statement", this.node.nextAll().slice(0, 1))
   }
 
   /** The nearest call of a method that has this among its arguments. */

@@ -1,57 +1,94 @@
-it.live("eviction waits for a borrowed Location under the worktree and spares a sibling", () =>
+it.live("evicts the Locations in a worktree before Git removes it, and spares a sibling's", () =>
   Effect.gen(function* () {
-    const input = yield* setup()
-    const directory = path.join(input.sourceDirectory, "wt")
-    const inner = { directory: path.join(directory, "src") }
-    const closed: string[] = []
-    const locations = yield* LayerMap.make(
-      (ref: { directory: string }) =>
-        Layer.effectDiscard(Effect.addFinalizer(() => Effect.sync(() => closed.push(ref.directory)))),
-      { idleTimeToLive: "1 hour" },
+    const worktrees = yield* fixtureWorktree()
+    const strategies = yield* WorktreeStrategies.Service
+    const task = yield* worktrees.create({ name: "task" })
+    const sibling = yield* worktrees.create({ name: "task" })
+    const inner = path.join(task.directory, "src")
+    yield* Effect.promise(() => fs.mkdir(inner))
+    yield* Effect.scoped(Effect.forEach([task.directory, inner, sibling.directory], open))
+    const git = strategies.get().strategies.get(strategies.get().selected)!
+    const look = Effect.provideService(loaded, LocationServiceMap.Service, yield* LocationServiceMap.Service)
+    const seen: string[][] = []
+    yield* worktrees.transform((editor) =>
+      editor.add({
+        ...git,
+        remove: (input) => Effect.flatMap(look, (now) => (seen.push(now), git.remove(input))),
+      }),
     )
-    const borrower = yield* Scope.make()
-    yield* locations.contextEffect(inner).pipe(Scope.provide(borrower))
-    yield* Effect.scoped(locations.contextEffect({ directory: `${directory}-2` }))
 
-    const eviction = yield* Effect.forkScoped(WorktreeRemoval.evict(locations, directory), { startImmediately: true })
-    expect(eviction.pollUnsafe()).toBeUndefined()
-    yield* Scope.close(borrower, Exit.void)
-    yield* Fiber.join(eviction)
+    yield* worktrees.remove({ directory: task.directory, force: false })
 
-    expect(closed).toEqual([inner.directory])
+    expect(seen).toEqual([[sibling.directory]])
   }),
 )
 
-it.live("refuses a locked worktree even with force", () =>
+it.live("leaves a borrowed worktree as it was, however often removal is tried", () =>
   Effect.gen(function* () {
-    const input = yield* setup()
+    const worktrees = yield* fixtureWorktree()
+    const busy = yield* worktrees.create({ name: "busy" })
+    const remove = worktrees.remove({ directory: busy.directory, force: true })
+
+    yield* Effect.gen(function* () {
+      yield* open(busy.directory)
+      const errors = yield* Effect.replicateEffect(Effect.flip(hurried(remove)), 2)
+      expect(errors.map((error) => error.message.includes("in use"))).toEqual([true, true])
+      expect(yield* loaded).toEqual([busy.directory])
+    }).pipe(Effect.scoped)
+
+    yield* remove
+    expect(yield* loaded).toEqual([])
+  }),
+)
+
+it.live("evicts nothing when Git refuses, and evicts after another strategy has removed", () =>
+  Effect.gen(function* () {
     const worktrees = yield* fixtureWorktree()
     const locked = yield* worktrees.create({ name: "locked" })
-    yield* Effect.promise(() => $`git worktree lock ${locked.directory}`.cwd(input.sourceDirectory).quiet())
+    yield* Effect.promise(() => $`git worktree lock --reason deployed .`.cwd(locked.directory).quiet())
+    yield* worktrees.transform((editor) =>
+      editor.add({
+        id: Worktree.StrategyID.make("folder"),
+        create: (input) => Effect.promise(() => fs.mkdir(input.directory)).pipe(Effect.as(input)),
+        remove: (input) => Effect.promise(() => fs.rmdir(input.directory)),
+        list: () => Effect.succeed([]),
+      }),
+    )
+    const folder = yield* worktrees.create({ name: "folder" })
+    yield* Effect.scoped(Effect.forEach([locked.directory, folder.directory], open))
 
     const error = yield* Effect.flip(worktrees.remove({ directory: locked.directory, force: true }))
+    yield* worktrees.remove({ directory: folder.directory, force: false })
 
-    expect(error).toMatchObject({ message: `${locked.directory} is locked`, forceRequired: false })
+    expect(error.message).toContain("deployed")
+    expect(yield* loaded).toEqual([locked.directory])
   }),
 )
 
-it.live("remove and refresh each clear an empty directory that git has forgotten", () =>
+it.live("removes an empty directory that Git has forgotten", () =>
   Effect.gen(function* () {
     const input = yield* setup()
     const worktrees = yield* fixtureWorktree()
-    const first = yield* worktrees.create({ name: "first" })
-    const second = yield* worktrees.create({ name: "second" })
-    yield* Effect.promise(async () => {
-      for (const item of [first, second]) {
-        await $`git worktree remove ${item.directory}`.cwd(input.sourceDirectory).quiet()
-        await fs.mkdir(item.directory)
-      }
-    })
+    const empty = yield* worktrees.create({ name: "empty" })
+    yield* Effect.promise(() => $`git worktree remove ${empty.directory}`.cwd(input.sourceDirectory).quiet())
+    yield* Effect.promise(() => fs.mkdir(empty.directory))
 
-    yield* worktrees.remove({ directory: first.directory, force: false })
-    yield* worktrees.refresh()
+    yield* worktrees.remove({ directory: empty.directory, force: false })
 
     expect((yield* worktrees.list()).map((item) => item.directory)).toEqual([input.sourceDirectory])
-    expect(yield* Effect.promise(() => fs.readdir(path.dirname(first.directory)))).toEqual([])
+    expect(yield* Effect.promise(() => fs.readdir(path.dirname(empty.directory)))).toEqual([])
+  }),
+)
+
+it.live("refresh evicts a worktree that was deleted by hand", () =>
+  Effect.gen(function* () {
+    const worktrees = yield* fixtureWorktree()
+    const deleted = yield* worktrees.create({ name: "deleted" })
+    yield* Effect.scoped(open(deleted.directory))
+    yield* Effect.promise(() => fs.rm(deleted.directory, { recursive: true }))
+
+    yield* worktrees.refresh()
+
+    expect(yield* loaded).toEqual([])
   }),
 )

@@ -31,26 +31,35 @@ export default {
     },
     "packages/core/src/worktree.ts": (file) => {
       file.import(`import { WorktreePayload } from "./worktree/payload.js"`)
-      file.requires("bus")
+      file.requires("bus").constant("removal").after("const describe = yield* WorktreePayload.make")
       file.constant("create").requires("row", "result").call("ops.create").statement.after(`
-        const payload = yield* WorktreePayload.read(input.projectID, row.worktree, result.directory)
+        const payload = yield* describe(row, result.directory)
         const info = { name: payload.name, branch: payload.branch, directory: payload.directory }
         yield* bus.publish(Event.Created, { ...payload, info })`)
 
       const remove = file.constant("remove")
-      remove
-        .constant("leftover")
-        .before(`const payload = yield* WorktreePayload.read(input.projectID, row.worktree, worktreeDirectory)`)
-      remove
-        .call("ops.remove")
-        .statement.after(`yield* bus.publish(Event.Removed, { ...payload, reason: leftover ? "pruned" : "removed" })`)
+      remove.call("removal.run").statement.before("const payload = yield* describe(row, worktreeDirectory)")
+      // A refresh that runs at the same time may drop the row first, and then it has published the event.
+      const drop = remove.call("ops.remove")
+      drop.statement.replace(`
+        const dropped = yield* ${drop.text}
+        yield* changed(input.projectID, dropped)
+        if (dropped) yield* bus.publish(Event.Removed, { ...payload, reason: "removed" })`)
 
-      file.constant("refresh").requires("changes").call("changed").statement.after(`
-        for (const item of stored.filter((item) => item.strategy && changes.removed.includes(item.directory))) {
-          if (!(yield* WorktreePayload.gone(row.worktree, item.directory, changes.updated.length > 0))) continue
-          const payload = yield* WorktreePayload.read(input.projectID, row.worktree, item.directory)
-          yield* bus.publish(Event.Removed, { ...payload, reason: "pruned" })
-        }`)
+      file.constant("refresh").requires("row", "changes").call("changed").statement.after(`
+        for (const directory of changes.removed)
+          yield* bus.publish(Event.Removed, { ...(yield* describe(row, directory)), reason: "pruned" })`)
+    },
+    "packages/core/test/worktree.test.ts": (file) => {
+      file.constant("setup").before(`
+        const published = Effect.fnUntraced(function* (type: string) {
+          const bus = yield* Bus.Service
+          const seen: unknown[] = []
+          const stop = yield* bus.listen((event) => Effect.sync(() => void (event.type === type && seen.push(event.data))))
+          yield* Effect.addFinalizer(() => stop)
+          return seen
+        })
+      `)
     },
   },
 } satisfies Definition

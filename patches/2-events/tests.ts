@@ -1,35 +1,39 @@
-it.live("publishes created and removed with the branch of that moment", () =>
+it.live("publishes created, and removed with the branch that the worktree had by then", () =>
   Effect.gen(function* () {
+    const input = yield* setup()
     const worktrees = yield* fixtureWorktree()
-    const bus = yield* Bus.Service
-    const events = yield* bus
-      .subscribe([Worktree.Event.Created, Worktree.Event.Removed])
-      .pipe(Stream.take(2), Stream.runCollect, Effect.forkScoped({ startImmediately: true }))
+    const created = yield* published("worktree.created")
+    const removed = yield* published("worktree.removed")
 
     const login = yield* worktrees.create({ name: "login" })
     yield* Effect.promise(() => $`git switch -c feat/login`.cwd(login.directory).quiet())
     yield* worktrees.remove({ directory: login.directory, force: false })
 
-    expect(yield* Fiber.join(events)).toMatchObject([
-      { type: "worktree.created", data: { name: "login", directory: login.directory, branch: null } },
-      { type: "worktree.removed", data: { name: "login", branch: "feat/login", reason: "removed" } },
-    ])
+    const common = { projectID: input.projectID, name: "login", directory: login.directory, head: expect.any(String) }
+    expect(created).toEqual([{ ...common, branch: null, info: { name: "login", branch: null, ...login } }])
+    expect(removed).toEqual([{ ...common, branch: "feat/login", reason: "removed" }])
   }),
 )
 
-it.live("refresh publishes removed for a directory that was deleted by hand", () =>
+it.live("refresh publishes removed for each row that it drops, also when it adds one", () =>
   Effect.gen(function* () {
+    const input = yield* setup()
     const worktrees = yield* fixtureWorktree()
-    const bus = yield* Bus.Service
-    const lost = yield* worktrees.create({ name: "lost" })
-    yield* Effect.promise(() => $`git switch -c lost`.cwd(lost.directory).quiet())
-    yield* Effect.promise(() => fs.rm(lost.directory, { recursive: true }))
-    const events = yield* bus
-      .subscribe(Worktree.Event.Removed)
-      .pipe(Stream.take(1), Stream.runCollect, Effect.forkScoped({ startImmediately: true }))
+    const removed = yield* published("worktree.removed")
+    const byGit = yield* worktrees.create({ name: "by-git" })
+    const byHand = yield* worktrees.create({ name: "by-hand" })
+    yield* Effect.promise(async () => {
+      await $`git switch -c feat/hand`.cwd(byHand.directory).quiet()
+      await fs.rm(byHand.directory, { recursive: true })
+      await $`git worktree remove ${byGit.directory}`.cwd(input.sourceDirectory).quiet()
+      await $`git worktree add --detach ${byGit.directory}-new`.cwd(input.sourceDirectory).quiet()
+    })
 
     yield* worktrees.refresh()
+    yield* worktrees.refresh()
 
-    expect(yield* Fiber.join(events)).toMatchObject([{ data: { branch: "lost", reason: "pruned" } }])
+    expect(removed).toHaveLength(2)
+    expect(removed).toContainEqual(expect.objectContaining({ ...byGit, branch: null, reason: "pruned" }))
+    expect(removed).toContainEqual(expect.objectContaining({ ...byHand, branch: "feat/hand", reason: "pruned" }))
   }),
 )

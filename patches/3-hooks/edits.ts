@@ -17,28 +17,21 @@ export default {
     "packages/plugin/src/worktree.ts": (file) => {
       file.interface("WorktreeEntry").statement.after(`
 
-        export interface WorktreeCreateBefore {
-          readonly projectID: string
-          /** The checkout that the worktree is made from. */
-          readonly source: string
-          /** The worktree goes to \`parent/name\`, with a numbered suffix if that is taken. */
-          name: string
-          parent: string
-          /** The starting ref. The strategy chooses when it is undefined. */
-          base: string | undefined
-        }
-
-        export interface WorktreeRemoveBefore extends WorktreeRemoveInput {
-          readonly projectID: string
-          readonly name: string
-          /** Null for a detached HEAD. */
-          readonly branch: string | null
-          readonly head: string | null
-        }
-
         export interface WorktreeHooks {
-          readonly "create.before": WorktreeCreateBefore
-          readonly "remove.before": WorktreeRemoveBefore
+          /** The worktree goes to \`parent/name\`, with a suffix if that is taken, and starts at the ref \`base\`. */
+          readonly "experimental.create.before": {
+            readonly projectID: string
+            readonly source: string
+            name: string
+            parent: string
+            base: string | undefined
+          }
+          readonly "experimental.remove.before": WorktreeRemoveInput & {
+            readonly projectID: string
+            readonly name: string
+            readonly branch: string | null
+            readonly head: string | null
+          }
         }`)
     },
     "packages/plugin/src/effect/worktree.ts": domain(
@@ -82,14 +75,24 @@ export default {
       state.property("initial").first("object").append("hooks")
       file.constant("node").property("deps").first("array").append("PluginHooks.node")
     },
+    "packages/core/src/worktree/removal.ts": (file) => {
+      file
+        .interface("Input")
+        .first("interface_body")
+        .append("readonly before: Effect.Effect<unknown, Worktree.OperationError>")
+      file.constant("run").call("ready").statement.before(`
+        // Teardown is skipped for a removal that is known to fail. It may change the worktree, so that is checked again.
+        if (!builtin || (yield* ready(input))) yield* input.before`)
+    },
     "packages/core/src/worktree.ts": (file) => {
+      file.import(`import { WorktreeHook } from "./worktree/hook.js"`)
       const create = file.constant("create").requires("settings")
       const parent = create.constant("directory")
       const name = create.constant("name").value
       const base = create.call("selected.create").property("branch").value
       parent.cut()
       create.constant("sourceDirectory").after(`
-        const draft = yield* settings.hooks.trigger("worktree", "create.before", {
+        const draft = yield* WorktreeHook.create(settings.hooks, {
           projectID: input.projectID,
           source: sourceDirectory,
           name: ${name.text},
@@ -100,10 +103,8 @@ export default {
       name.replace("draft.name")
       base.replace("draft.base")
 
-      file.constant("remove").requires("settings").call("WorktreeRemoval.evict").statement.before(`
-        yield* settings.hooks
-          .trigger("worktree", "remove.before", { ...payload, force: input.force })
-          .pipe(Effect.catch((error) => input.force ? Effect.logWarning("worktree hook failed", { error }) : Effect.fail(error)))`)
+      const removal = file.constant("remove").requires("settings").call("removal.run")
+      removal.first("object").append("before: WorktreeHook.remove(settings.hooks, { ...payload, force: input.force })")
     },
     "packages/core/test/plugin/host.ts": (file) => {
       file.property("worktree").first("object").append(`hook: () => Effect.die("unused worktree.hook")`)

@@ -1,16 +1,17 @@
-it.live("create.before changes the name and the parent", () =>
+it.live("create.before changes the name, the parent and the base", () =>
   Effect.gen(function* () {
     const input = yield* setup()
     const worktrees = yield* fixtureWorktree()
     const strategies = yield* WorktreeStrategies.Service
-    yield* strategies.get().hooks.register("worktree", "create.before", (draft) =>
+    yield* strategies.get().hooks.register("worktree", "experimental.create.before", (draft) =>
       Effect.sync(() => {
         draft.name = `agent-${draft.name}`
         draft.parent = "lanes"
+        draft.base = "HEAD"
       }),
     )
 
-    const hooked = yield* worktrees.create({ name: "login" })
+    const hooked = yield* worktrees.create({ name: "login", branch: "missing" })
 
     expect(hooked.directory).toBe(abs(path.join(input.sourceDirectory, "lanes", "agent-login")))
   }),
@@ -21,12 +22,27 @@ it.live("remove.before refuses a removal unless it is forced", () =>
     const worktrees = yield* fixtureWorktree()
     const strategies = yield* WorktreeStrategies.Service
     const refusal = new Worktree.OperationError({ message: "still deployed" })
-    yield* strategies.get().hooks.register("worktree", "remove.before", () => Effect.fail(refusal))
+    yield* strategies.get().hooks.register("worktree", "experimental.remove.before", () => Effect.fail(refusal))
     const deployed = yield* worktrees.create({ name: "deployed" })
 
     expect(yield* Effect.flip(worktrees.remove({ directory: deployed.directory, force: false }))).toBe(refusal)
     yield* worktrees.remove({ directory: deployed.directory, force: true })
 
     expect((yield* worktrees.list()).map((item) => item.directory)).not.toContain(deployed.directory)
+  }),
+)
+
+it.live("a hook that hangs fails a create, and does not hold up a forced removal", () =>
+  Effect.gen(function* () {
+    const worktrees = yield* fixtureWorktree()
+    const strategies = yield* WorktreeStrategies.Service
+    const stuck = yield* worktrees.create({ name: "stuck" })
+    yield* strategies.get().hooks.register("worktree", "experimental.create.before", () => Effect.never)
+    yield* strategies.get().hooks.register("worktree", "experimental.remove.before", () => Effect.never)
+
+    expect((yield* Effect.flip(hurried(worktrees.create()))).message).toContain("timed out")
+    yield* hurried(worktrees.remove({ directory: stuck.directory, force: true }))
+
+    expect(yield* worktrees.list()).toHaveLength(1)
   }),
 )

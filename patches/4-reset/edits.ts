@@ -8,7 +8,7 @@ export default {
           projectID: Project.ID,
           directory: AbsolutePath,
           ref: optional(Schema.String).annotate({ description: "Defaults to the fetched tip of the default branch." }),
-          force: optional(Schema.Boolean).annotate({ description: "Discard uncommitted changes." }),
+          force: optional(Schema.Boolean).annotate({ description: "Discard files and commits, even while in use." }),
         }).annotate({ identifier: "Worktree.ResetInput" })
         export interface ResetInput extends Schema.Schema.Type<typeof ResetInput> {}
       `)
@@ -32,7 +32,7 @@ export default {
           OpenApi.annotations({
             identifier: "experimental.worktree.reset",
             summary: "Reset worktree",
-            description: "Make a git worktree a clean checkout of a ref, discarding untracked and ignored files, then run the project's setup script. Experimental: may change without compatibility guarantees.",
+            description: "Reset a git worktree to a ref, then run the project's setup script. Without force, refuse if that would discard anything or the worktree is in use. Experimental: may change without compatibility guarantees.",
           }),
         ),
       )`)
@@ -41,38 +41,37 @@ export default {
       file.requires("worktrees").call("*.handle", "worktree.refresh").chain(`
         .handle("worktree.reset", (ctx) => worktrees.reset(ctx.payload).pipe(badRequest, Effect.as(HttpApiSchema.NoContent.make())))`)
     },
+    "packages/core/src/worktree/removal.ts": (file) => {
+      file.constant("run").next.first("object").append("idle")
+    },
     "packages/core/src/worktree.ts": (file) => {
       file.import(`import { WorktreeReset } from "./worktree/reset.js"`)
-      file.constant("Info").statement.before(`
-        export const ResetInput = Worktree.ResetInput
-        export type ResetInput = typeof ResetInput.Type
-      `)
+      file.constant("describe").after("const resetCheckout = yield* WorktreeReset.make(removal.idle)")
       file
         .interface("Interface")
         .first("interface_body")
-        .append("readonly reset: (input: ResetInput) => Effect.Effect<void, Error>")
+        .append("readonly reset: (input: Worktree.ResetInput) => Effect.Effect<void, Error>")
 
+      // Right after `create`, the lines that run the start command stay where they are in the diff.
       const create = file.constant("create")
       const command = create.constant("command")
-      const run = create.when("command")
-      create.before(`
-        const start = Effect.fnUntraced(function* (row: typeof ProjectTable.$inferSelect, result: Info, sourceDirectory: AbsolutePath) {
+      create.after(`
+
+        const start = Effect.fnUntraced(function* (row: typeof ProjectTable.$inferSelect, result: Info, sourceDirectory: string) {
           ${command.text}
-          ${run.cut()}
-        })
-      `)
+          ${create.when("command").cut()}
+        })`)
       command.replace("yield* start(row, result, sourceDirectory)")
 
       file.constant("refresh").before(`
-        const reset = Effect.fn("Worktree.reset")(function* (input: ResetInput) {
+        const reset = Effect.fn("Worktree.reset")(function* (input: Worktree.ResetInput) {
           const row = yield* project(input.projectID)
           const directory = yield* canonical(fs, input.directory)
           const stored = yield* ops.find(input.projectID, directory)
-          if (!stored?.strategy) return yield* new InvalidDirectoryError({ directory })
-          const before = yield* WorktreePayload.read(input.projectID, row.worktree, directory)
-          yield* WorktreeReset.run(directory, input, yield* ops.list(input.projectID))
-          const after = yield* WorktreePayload.read(input.projectID, row.worktree, directory)
-          yield* bus.publish(Event.Reset, { ...after, previousHead: before.head })
+          if (stored?.strategy !== "git") return yield* new InvalidDirectoryError({ directory })
+          const before = yield* describe(row, directory)
+          yield* resetCheckout({ ...input, directory })
+          yield* bus.publish(Event.Reset, { ...(yield* describe(row, directory)), previousHead: before.head })
           yield* start(row, { directory }, row.worktree)
         })
       `)

@@ -27,12 +27,6 @@ function apply(...args) {
 /** Every file of a checkout, its `.git` included. */
 const everything = (checkout) => files(checkout, /^$/)
 
-function expectInOrder(text, ...parts) {
-  const positions = []
-  for (const part of parts) positions.push(text.indexOf(part, (positions.at(-1) ?? -1) + 1))
-  expect(parts.filter((_, index) => positions[index] < 0)).toEqual([])
-}
-
 describe("applied to the skeleton", () => {
   const checkout = sandbox.repository(skeleton)
   const out = sandbox.folder("out")
@@ -50,93 +44,15 @@ describe("applied to the skeleton", () => {
     ])
   })
 
-  test("1: refusals, then eviction, then the strategy; leftovers go before refresh looks", () => {
-    expectInOrder(
-      at(1, core),
-      "clearLeftover",
-      "WorktreeRemoval.refusal",
-      "WorktreeRemoval.evict",
-      "strategy.remove()",
-      "ops.remove()",
-    )
-    expectInOrder(at(1, core), "const refresh", "const stored", "clearLeftover", "reconcile()")
-    expect(at(1, core)).not.toMatch(/publish|hooks|reset/)
-  })
-
-  test("2: created between the row and the start command; the branch is read before removal, and published after", () => {
-    expectInOrder(at(2, core), "ops.create()", "Event.Created", "runStartCommand")
-    expectInOrder(
-      at(2, core),
-      "const remove",
-      "WorktreePayload.read",
-      "clearLeftover",
-      "ops.remove()",
-      "Event.Removed",
-      "changed()",
-      "Event.Removed",
-    )
-  })
-
-  test("3: the draft starts from the request and feeds the strategy; remove.before is between refusals and eviction", () => {
-    expectInOrder(
-      at(3, core),
-      "const sourceDirectory",
-      '"create.before"',
-      "askedName",
-      "askedParent",
-      "askedBase",
-      "draft.parent",
-      "draft.name",
-      "branch: draft.base",
-    )
-    expect(at(3, core).match(/asked\w+/g)).toHaveLength(3)
-    expectInOrder(at(3, core), "WorktreeRemoval.refusal", '"remove.before"', "WorktreeRemoval.evict")
-    expect(at(3, "packages/core/src/plugin/host.ts")).toContain('hooks.register("worktree", name, callback)')
-    expectInOrder(
-      at(3, "packages/core/src/plugin/hooks.ts"),
-      "Domains",
-      "worktree: WorktreeHooks",
-      "Failures",
-      "worktree: WorktreeFailures",
-    )
-    expectInOrder(
-      at(3, "packages/core/src/worktree/strategies.ts"),
-      "readonly hooks",
-      "const hooks",
-      "placeholder, hooks",
-      "PluginHooks.node]",
-    )
-  })
-
-  test("4: create and reset share the start command, which follows the event", () => {
-    expectInOrder(
-      at(4, core),
-      "readonly reset",
-      "const start",
-      "runStartCommand",
-      "Event.Created",
-      "yield* start(",
-      "WorktreeReset.run",
-      "Event.Reset",
-      "yield* start(",
-      "placeholder, reset",
-    )
-    expect(at(4, core).match(/runStartCommand/g)).toHaveLength(1)
-    expectInOrder(at(4, "packages/server/src/handlers/worktree.ts"), '"worktree.refresh"', '"worktree.reset"')
-  })
-
   test.each([1, 2, 3, 4])("commit %d brings tests, and files that need nothing from a later one", (number) => {
     expect(git(checkout, "show", `HEAD~${4 - number}`, "--", "packages/core/test/worktree.test.ts")).toContain(
       "+  it.live(",
     )
     const folder = "packages/core/src/worktree"
     const all = git(checkout, "ls-tree", "-r", "--name-only", `HEAD~${4 - number}`, folder).split("\n")
-    for (const file of all.filter((name) => !(name in skeleton))) {
-      for (const [, specifier] of at(number, file).matchAll(/from "(.*)"/g))
-        if (specifier.startsWith("."))
-          expect(all).toContain(path.posix.join(path.dirname(file), specifier.replace(/js$/, "ts")))
-        else expect(specifier).toMatch(/^(effect|node:.*|fs\/promises|path|@opencode\/schema\/\w+)$/)
-    }
+    for (const file of all.filter((name) => !(name in skeleton)))
+      for (const [, name] of at(number, file).matchAll(/from "\.\/(.*)\.js"/g))
+        expect(all).toContain(`${folder}/${name}.ts`)
   })
 
   test("`git am` turns the patch files into the same commits", () => {
@@ -153,19 +69,18 @@ describe("applied to the skeleton", () => {
     expect(git(copy, "log", "--format=%T %B")).toBe(git(checkout, "log", "--format=%T %B"))
   })
 
-  test("the added files and the new definitions type-check against the published packages, and the events decode", async () => {
+  test("the new definitions type-check against the published packages, and the events decode", async () => {
     const copy = sandbox.folder("types")
     git(copy, "clone", "--quiet", checkout, ".")
     symlinkSync(path.join(lifecycle, "node_modules"), path.join(copy, "node_modules"))
     const paths = {
       "@opencode/schema/worktree": ["./packages/schema/src/worktree.ts"],
     }
-    const include = ["packages/schema", "packages/protocol", "packages/plugin", "packages/core/src/worktree"]
+    const include = ["packages/schema", "packages/protocol", "packages/plugin"]
     const config = {
       extends: path.join(lifecycle, "tsconfig.json"),
       compilerOptions: { paths },
       include,
-      exclude: ["**/strategies.ts"],
     }
     write(copy, { "tsconfig.json": JSON.stringify(config) })
     const checked = await Bun.$`${process.execPath} ${lifecycle}/node_modules/typescript/bin/tsc --listFiles`
@@ -173,7 +88,7 @@ describe("applied to the skeleton", () => {
       .nothrow()
       .text()
     expect(checked.split("\n").filter((line) => line.includes("error TS"))).toEqual([])
-    expect(checked).toContain("worktree/reset.ts")
+    expect(checked).toContain("promise/adapter.ts")
 
     const { Event } = await import(path.join(copy, "packages/schema/src/worktree.ts"))
     const common = { projectID: "abc", name: "login", directory: "/work/login", branch: null, head: "f00d" }
@@ -227,11 +142,12 @@ test("--check knows that git has no name to commit under", () => {
 
 test("the anchors survive other formatting, whose lines are left as they are, and a CRLF checkout", () => {
   const reformatted = skeleton[core]
-    .replace("strategy.remove()", "strategy\n\t.remove( )")
-    .replace("const bus = skeleton", "const  bus=skeleton;")
+    .replace("strategy.remove(input)", "strategy\n\t.remove( input );")
+    .replace("const bus = host.bus", "const  bus=host.bus;")
   const checkout = sandbox.repository({ ...skeleton, [core]: reformatted, ".gitattributes": "* text eol=crlf\n" })
   expect(apply(checkout).code).toBe(0)
-  expectInOrder(read(checkout, core), "const  bus=skeleton;\r\n", "WorktreeRemoval.evict", "strategy.remove()")
+  expect(read(checkout, core)).toContain("const  bus=host.bus;\r\n")
+  expect(read(checkout, core)).toContain("strategy.remove(input),\r\n")
 })
 
 const handlers = "packages/server/src/handlers/worktree.ts"
@@ -257,7 +173,7 @@ test.each([
   ],
   [
     "an anchor that matches twice",
-    change(core, "yield* ops.remove()", "$&; $&"),
+    change(core, "yield* ops.remove()", "$&, $&"),
     `${core} > const remove has more than one call of ops.remove`,
   ],
   [

@@ -1,4 +1,5 @@
-// The least that the series' anchors need, written for this test. It is not OpenCode, and its core is never run.
+// The least that the series' anchors need, written for this test. It is not OpenCode. Its worktree service hands
+// each step to a real server (see plugin.ts), so that the lines which the edits add to it can run.
 
 const published = (folder, from, names) =>
   Object.fromEntries(
@@ -22,48 +23,52 @@ export const skeleton = {
   ...published("plugin/src/promise", "plugin/promise", ["registration"]),
 
   "packages/core/src/worktree.ts": `// 工作树
-import { skeleton } from "./skeleton.js"
+import { Effect } from "effect"
+import path from "path"
+import { canonical, Event, Git, InvalidDirectoryError } from "./host.js"
 
-export const Info = skeleton("@opencode/Worktree")
+export const key = "@opencode/Worktree"
 
 export interface Interface {
   readonly placeholder: true
 }
 
-function* service() {
-  const bus = skeleton
-  const locations = skeleton
+export const service = Effect.fnUntraced(function* ({ fs, project, load, selected, ops, changed, Service, ...host }) {
+  const bus = host.bus
+  const locations = null
 
-  const create = function* () {
-    const row = skeleton
-    const settings = skeleton
-    const directory = askedParent
-    const sourceDirectory = skeleton
-    const name = askedName
-    const result = yield* selected.create({ branch: askedBase })
+  const create = Effect.fnUntraced(function* (input) {
+    const row = yield* project()
+    const settings = load()
+    const directory = input.directory ?? settings.directory
+    const sourceDirectory = row.worktree
+    const name = input.name
+    const result = yield* selected.create({ directory, name, branch: input.branch })
     yield* ops.create()
-    const command = skeleton
-    if (command) yield* runStartCommand()
-  }
+    const command = host.start
+    if (command) yield* command(result.directory)
+    return result
+  })
 
-  const remove = function* () {
-    const row = skeleton
-    const worktreeDirectory = skeleton
-    const stored = skeleton
-    const settings = skeleton
-    yield* strategy.remove()
-    yield* ops.remove()
-  }
+  const remove = Effect.fnUntraced(function* (input, current) {
+    const row = yield* project()
+    const worktreeDirectory = input.directory
+    const settings = load()
+    const strategy = settings.strategies.get((yield* ops.find(row.id, worktreeDirectory)).strategy)
+    yield* strategy.remove(input)
+    yield* changed(yield* ops.remove())
+  })
 
-  const refresh = function* () {
-    const row = skeleton
-    const stored = skeleton
-    const changes = yield* reconcile()
+  const refresh = Effect.fnUntraced(function* () {
+    const row = yield* project()
+    const changes = yield* host.reconcile()
     yield* changed()
-  }
+  })
 
-  return Service.of({ placeholder })
-}
+  return Service.of({ create, remove, refresh })
+})
+
+export const node = { deps: [null] }
 `,
   "packages/core/src/worktree/strategies.ts": `import { skeleton } from "./skeleton.js"
 
@@ -91,7 +96,9 @@ interface Failures {
 `,
   "packages/core/src/plugin/host.ts": "const hooks = skeleton\nconst context = { worktree: { placeholder } }\n",
   "packages/core/test/plugin/host.ts": "skeleton({ worktree: { placeholder } })\n",
-  "packages/core/test/worktree.test.ts": `import { Layer } from "effect"
+  "packages/core/test/worktree.test.ts": `import { Context, Queue } from "effect"
+
+const setup = [LayerNode.group([Worktree.node]), Global.node.replace()]
 
 describe("Worktree", () => {
   placeholder()

@@ -1,65 +1,114 @@
 export * as WorktreeRemoval from "./removal.js"
 
-import { Worktree } from "@opencode/schema/worktree"
-import { Effect, type LayerMap } from "effect"
+import { Effect, Fiber, RcMap } from "effect"
 import { rmdir } from "fs/promises"
 import path from "path"
-import { Changes } from "./lifecycle/changes.js"
-import { Drain } from "./lifecycle/drain.js"
-import { Entry } from "./lifecycle/entry.js"
-import { attempt } from "./lifecycle/error.js"
-import { Leftover } from "./lifecycle/leftover.js"
-import { Paths } from "./lifecycle/paths.js"
+import { Worktree } from "@opencode/schema/worktree"
+import { FSUtil } from "@opencode/util/fs-util"
+import { AppProcess } from "@opencode/util/process"
+import { Git } from "../git.js"
+import { LocationServiceMap } from "../location-service-map.js"
+import type { AbsolutePath } from "../schema.js"
+import { WorktreeCommand } from "./command.js"
 
-type Ref = { readonly directory: string; readonly workspaceID?: string }
-type Row = { readonly directory: string; readonly strategy?: string }
-
-/** Why the removal would be refused, found out before anything is stopped for it. */
-export const refusal = Effect.fnUntraced(function* (row: Row, force: boolean, caller?: string) {
-  if (caller && Paths.leadsInto(row.directory, caller))
-    return { message: `Cannot remove ${row.directory} from inside it`, forceRequired: false }
-  const gitdir = row.strategy === "git" ? Entry.gitdir(row.directory) : undefined
-  if (!gitdir) return undefined
-  if (Entry.lockReason(gitdir) !== undefined) return { message: `${row.directory} is locked`, forceRequired: false }
-  if (force) return undefined
-  if (Paths.exists(path.join(gitdir, "modules")))
-    return { message: `${row.directory} contains submodules`, forceRequired: true }
-  // A checkout that git cannot read gets git's own error from the strategy.
-  const changes = yield* Changes.list(row.directory).pipe(Effect.orElseSucceed(() => []))
-  if (changes.length === 0) return undefined
-  return { message: `${row.directory} contains modified or untracked files`, forceRequired: true }
-})
-
-/** Shuts down every local Location at or under a directory, and waits for it. */
-export const evict = Effect.fn("Worktree.evict")(function* <K extends Ref, I, E>(
-  locations: LayerMap.LayerMap<K, I, E>,
-  directory: string,
-) {
-  const closing = yield* Drain.start(locations, (ref) => !ref.workspaceID && Paths.leadsInto(directory, ref.directory))
-  if (yield* Drain.ended(closing, 10)) return
-  return yield* new Worktree.OperationError({ message: `${directory} is still in use and was not removed` })
-})
-
-/** Removes a git worktree's directory if it is empty and git has forgotten it. Returns whether it did. */
-export const clearLeftover = Effect.fnUntraced(
-  function* <K extends Ref, I, E>(locations: LayerMap.LayerMap<K, I, E>, primary: string, row: Row) {
-    const forgotten = yield* attempt(
-      () =>
-        row.strategy === "git" &&
-        Paths.exists(row.directory) &&
-        Leftover.state(row.directory, undefined) === "leftover" &&
-        !entry(primary, row.directory),
-    )
-    if (!forgotten) return false
-    yield* evict(locations, row.directory)
-    yield* attempt(() => rmdir(row.directory))
-    return true
-  },
-  Effect.catch((error) => Effect.logWarning("worktree leftover not cleared", { error }).pipe(Effect.as(false))),
-)
-
-/** Git's entry for a directory, which outlives the directory itself. */
-export function entry(primary: string, directory: string) {
-  const common = Entry.common(primary)
-  return common ? Entry.list(common).find((item) => Paths.same(item.directory, directory)) : undefined
+interface Input {
+  readonly directory: AbsolutePath
+  readonly strategy: Worktree.StrategyID
+  readonly force: boolean
+  readonly primary: AbsolutePath
+  readonly caller?: AbsolutePath
 }
+
+export const make = Effect.gen(function* () {
+  const fs = yield* FSUtil.Service
+  const git = yield* Git.Service
+  const proc = yield* AppProcess.Service
+  const locations = yield* LocationServiceMap.Service
+
+  // A Location keeps the spelling it was opened with, and its directory may be gone.
+  const real = (input: string): Effect.Effect<string> =>
+    path.dirname(input) === input
+      ? Effect.succeed(input)
+      : Effect.catch(fs.realPath(input), () =>
+          Effect.map(real(path.dirname(input)), (parent) => path.join(parent, path.basename(input))),
+        )
+  const within = (parent: string, child: string) => Effect.map(real(child), (item) => FSUtil.contains(parent, item))
+
+  const loaded = Effect.fnUntraced(function* (directory: AbsolutePath) {
+    const local = Array.from(yield* RcMap.keys(locations.rcMap)).filter((ref) => !ref.workspaceID)
+    return yield* Effect.filter(local, (ref) => within(directory, ref.directory))
+  })
+
+  // Invalidating a borrowed Location drops its key but leaves it running, hidden from the next attempt. So wait first.
+  const idle = (directory: AbsolutePath) =>
+    Effect.gen(function* () {
+      while (true) {
+        const refs = yield* loaded(directory)
+        const entries = locations.rcMap.state._tag === "Open" ? Array.from(locations.rcMap.state.map) : []
+        if (!entries.some(([ref, entry]) => entry.refCount > 0 && refs.includes(ref))) return true
+        yield* Effect.sleep("50 millis")
+      }
+    }).pipe(Effect.timeoutOrElse({ duration: "10 seconds", orElse: () => Effect.succeed(false) }))
+
+  const evict = Effect.fn("Worktree.Removal.evict")(function* (directory: AbsolutePath) {
+    const all = Effect.forEach(yield* loaded(directory), locations.invalidate, { concurrency: "unbounded" })
+    // The caller may be a plugin of one of these Locations, whose shutdown waits for it to be interrupted.
+    yield* Fiber.join(yield* Effect.forkDetach(all, { startImmediately: true }))
+  })
+
+  const registered = Effect.fnUntraced(function* (repository: Git.Repository, directory: AbsolutePath) {
+    const linked = (yield* git.worktree.list(repository)).filter((entry) => entry.kind === "linked")
+    return (yield* Effect.forEach(linked, (entry) => real(entry.directory))).includes(yield* real(directory))
+  })
+
+  // `git worktree remove` has no dry run. This only decides whether to evict first; the refusal is still Git's.
+  const removable = Effect.fnUntraced(function* (input: Input) {
+    const repository = yield* git.repo.discover(input.directory)
+    if (!repository || !(yield* registered(repository, input.directory))) return false
+    if (yield* fs.existsSafe(path.join(repository.gitDirectory, "locked"))) return false
+    if (input.force) return true
+    if (yield* fs.isDir(path.join(repository.gitDirectory, "modules"))) return false
+    const index = yield* WorktreeCommand.git(proc, input.directory, ["ls-files", "--stage", "-z"])
+    for (const link of index.matchAll(/(?:^|\0)160000 [^\t]*\t([^\0]*)/g))
+      if (yield* fs.existsSafe(path.join(input.directory, link[1], ".git"))) return false
+    return !(yield* WorktreeCommand.git(proc, input.directory, ["status", "--porcelain", "--ignore-submodules=none"]))
+  })
+
+  const requireIdle = Effect.fnUntraced(function* (input: Input) {
+    if (!(input.caller && (yield* within(input.directory, input.caller))) && (yield* idle(input.directory))) return
+    return yield* new Worktree.OperationError({
+      message: `Worktree is in use by a session, terminal or request: ${input.directory}`,
+    })
+  })
+
+  const ready = (input: Input) =>
+    removable(input).pipe(
+      Effect.orElseSucceed(() => false),
+      Effect.tap((accepted) => (accepted ? requireIdle(input) : Effect.void)),
+    )
+
+  // When a process holds the directory on Windows, Git deletes the files and its own entry, then fails.
+  const leftover = Effect.fnUntraced(function* (input: Input) {
+    if ((yield* fs.readDirectory(input.directory)).length > 0) return false
+    const repository = yield* git.repo.discover(input.primary)
+    return repository !== undefined && !(yield* registered(repository, input.directory))
+  })
+
+  /** Runs a strategy's `remove`. Only Git's refusals can be foreseen, so only its worktrees are evicted first. */
+  const run = Effect.fn("Worktree.Removal.run")(function* <E>(input: Input, remove: Effect.Effect<void, E>) {
+    const builtin = input.strategy === "git"
+    if (builtin && (yield* Effect.orElseSucceed(leftover(input), () => false))) {
+      yield* requireIdle(input)
+      yield* evict(input.directory)
+      // Unlike a recursive remove, rmdir cannot take a file that has appeared meanwhile.
+      return yield* Effect.tryPromise({
+        try: () => rmdir(input.directory),
+        catch: (cause) => new Worktree.OperationError({ message: String(cause) }),
+      })
+    }
+    if (builtin && (yield* ready(input))) yield* evict(input.directory)
+    yield* remove
+  })
+
+  return { run, evict }
+})

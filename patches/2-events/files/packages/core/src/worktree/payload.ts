@@ -1,30 +1,37 @@
 export * as WorktreePayload from "./payload.js"
 
-import type { Project } from "@opencode/schema/project"
-import type { AbsolutePath } from "@opencode/schema/schema"
 import { Effect } from "effect"
 import path from "path"
-import { Entry } from "./lifecycle/entry.js"
-import { attempt } from "./lifecycle/error.js"
-import { Head } from "./lifecycle/head.js"
-import { Leftover } from "./lifecycle/leftover.js"
-import { WorktreeRemoval } from "./removal.js"
+import type { Project } from "@opencode/schema/project"
+import { FSUtil } from "@opencode/util/fs-util"
+import { AppProcess } from "@opencode/util/process"
+import { Git } from "../git.js"
+import type { AbsolutePath } from "../schema.js"
+import { WorktreeCommand } from "./command.js"
 
-const unknown: Head.Info = { branch: null, head: null }
+export const make = Effect.gen(function* () {
+  const fs = yield* FSUtil.Service
+  const git = yield* Git.Service
+  const proc = yield* AppProcess.Service
 
-/** What events say of a worktree. One that git cannot read has no branch, which is no reason to fail. */
-export const read = Effect.fnUntraced(function* (projectID: Project.ID, primary: string, directory: AbsolutePath) {
-  const head = yield* attempt(() => Entry.gitdir(directory) ?? WorktreeRemoval.entry(primary, directory)?.gitdir).pipe(
-    Effect.flatMap((gitdir) => (gitdir ? Head.read(gitdir) : Effect.succeed(unknown))),
-    Effect.orElseSucceed(() => unknown),
-  )
-  return { projectID, name: path.basename(directory), directory, ...head }
+  const checkout = Effect.fnUntraced(function* (primary: AbsolutePath, directory: AbsolutePath) {
+    // Without its own `.git`, discovery would find an enclosing repository.
+    const repository = (yield* fs.existsSafe(path.join(directory, ".git"))) && (yield* git.repo.discover(directory))
+    if (repository) return { branch: yield* git.history.branch(repository), head: yield* git.history.head(repository) }
+    // Git remembers a deleted worktree until it is pruned.
+    const list = yield* WorktreeCommand.git(proc, primary, ["worktree", "list", "--porcelain"]).pipe(
+      Effect.orElseSucceed(() => ""),
+    )
+    const entry = Array.from(list.matchAll(/^worktree (.+)\nHEAD (\w+)\n(?:branch refs\/heads\/(.+))?/gm)).find(
+      (match) => path.relative(match[1], directory) === "",
+    )
+    return { branch: entry?.[3], head: entry?.[2] }
+  })
+
+  /** What the lifecycle events say about a worktree. */
+  return Effect.fnUntraced(function* (project: { id: Project.ID; worktree: AbsolutePath }, directory: AbsolutePath) {
+    const found = yield* checkout(project.worktree, directory)
+    const name = path.basename(directory)
+    return { projectID: project.id, name, directory, branch: found.branch ?? null, head: found.head ?? null }
+  })
 })
-
-/** Whether a missing directory is gone for good. A move looks like a removal beside a discovery. */
-export function gone(primary: string, directory: string, discovered: boolean) {
-  return attempt(() => {
-    const entry = WorktreeRemoval.entry(primary, directory)
-    return Leftover.state(directory, entry) === "leftover" && (entry !== undefined || !discovered)
-  }).pipe(Effect.orElseSucceed(() => false))
-}

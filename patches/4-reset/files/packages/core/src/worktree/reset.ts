@@ -1,33 +1,62 @@
 export * as WorktreeReset from "./reset.js"
 
-import { Worktree } from "@opencode/schema/worktree"
 import { Effect } from "effect"
-import { Changes } from "./lifecycle/changes.js"
-import { Entry } from "./lifecycle/entry.js"
-import { LifecycleError, refuse } from "./lifecycle/error.js"
-import { Paths } from "./lifecycle/paths.js"
-import { Refs } from "./lifecycle/refs.js"
-import { Wipe } from "./lifecycle/wipe.js"
+import path from "path"
+import { Worktree } from "@opencode/schema/worktree"
+import { FSUtil } from "@opencode/util/fs-util"
+import { AppProcess } from "@opencode/util/process"
+import { Git } from "../git.js"
+import type { AbsolutePath } from "../schema.js"
+import { WorktreeCommand } from "./command.js"
 
-/** Makes a linked worktree a clean checkout. Every refusal comes before the first change. */
-export const run = Effect.fnUntraced(
-  function* (directory: string, input: Worktree.ResetInput, rows: readonly { readonly directory: string }[]) {
-    const entry = Entry.read(Entry.gitdir(directory) ?? directory)
-    if (!entry || !Paths.same(entry.directory, directory))
-      return yield* refuse(`${directory} is not a linked git worktree`)
-    const inner = [...rows, ...Entry.list(Entry.common(directory) ?? directory)].find(
-      (other) => Paths.contains(directory, other.directory) && !Paths.same(directory, other.directory),
-    )
-    if (inner) return yield* refuse(`Cannot reset ${directory}: the worktree ${inner.directory} is inside it`)
-    if (!input.force && (yield* Changes.list(directory)).length > 0)
-      return yield* new LifecycleError({
-        message: `${directory} contains modified or untracked files`,
-        forceRequired: true,
-      })
-    const commit = yield* input.ref === undefined ? Refs.defaultTip(directory) : Refs.commit(directory, input.ref)
-    yield* Wipe.to(entry, commit)
-  },
-  Effect.mapError(
-    (error) => new Worktree.OperationError({ message: error.message, forceRequired: error.forceRequired ?? false }),
-  ),
-)
+export const make = Effect.fnUntraced(function* (idle: (directory: AbsolutePath) => Effect.Effect<boolean>) {
+  const fs = yield* FSUtil.Service
+  const git = yield* Git.Service
+  const proc = yield* AppProcess.Service
+
+  const target = Effect.fnUntraced(function* (repository: Git.Repository) {
+    const branch = yield* git.history.defaultRemoteBranch(repository)
+    if (branch) yield* git.sync.fetchBranch(repository, { branch })
+    return branch ? `refs/remotes/origin/${branch}` : "main-worktree/HEAD"
+  })
+
+  return Effect.fnUntraced(
+    function* (input: Worktree.ResetInput) {
+      const run = (...args: string[]) => WorktreeCommand.git(proc, input.directory, args)
+      const refuse = (reason: string, forceRequired = true) =>
+        new Worktree.OperationError({ message: `Cannot reset ${input.directory}: ${reason}`, forceRequired })
+      // Without its own `.git`, Git would reset an enclosing repository.
+      const linked = yield* fs.isFile(path.join(input.directory, ".git"))
+      const repository = linked && (yield* git.repo.discover(input.directory))
+      if (!repository) return yield* refuse("it is not a linked Git worktree", false)
+      const ref = input.ref ?? (yield* target(repository))
+      const commit = (yield* run("rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`)).trim()
+      if (!input.force && !(yield* idle(input.directory))) return yield* refuse("it is in use")
+
+      // Status misses edits to skip-worktree (S) and assume-unchanged (lower case) files, and much inside submodules.
+      const index = yield* run("ls-files", "-v", "--stage", "-z")
+      const present = (pattern: RegExp, child = "") =>
+        Effect.filter(
+          Array.from(index.matchAll(pattern), (match) => match[1]),
+          (file) => fs.existsSafe(path.join(input.directory, file, child)),
+        )
+      const hidden = yield* present(/(?:^|\0)[Sa-z] [^\t]*\t([^\0]*)/g)
+      if (input.force) {
+        for (const file of hidden) yield* run("update-index", "--no-skip-worktree", "--", file)
+        yield* git.sync.resetHard(repository, commit)
+        // A single -f spares nested repositories, which may be other worktrees.
+        return yield* Effect.asVoid(run("clean", "-fdxq"))
+      }
+
+      const unseen = [...hidden, ...(yield* present(/(?:^|\0). 160000 [^\t]*\t([^\0]*)/g, ".git"))]
+      if (unseen.length > 0) return yield* refuse(`${unseen[0]} may hold changes that Git does not report`)
+      if (yield* run("status", "--porcelain", "--untracked-files=normal", "--ignored", "--ignore-submodules=none"))
+        return yield* refuse("it has changed, untracked or ignored files")
+      const own = `--exclude=${(yield* run("branch", "--show-current")).trim()}`
+      if (yield* run("rev-list", "-1", "HEAD", "--not", commit, own, "--branches", "--remotes", "--tags", "--"))
+        return yield* refuse("it has commits that no other branch or tag holds")
+      yield* git.sync.resetHard(repository, commit)
+    },
+    Effect.catchTag("Git.OperationError", (error) => new Worktree.OperationError({ message: error.message })),
+  )
+})

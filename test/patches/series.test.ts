@@ -1,0 +1,286 @@
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "bun:test"
+import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs"
+import path from "node:path"
+import { build, folders } from "../../patches/series.js"
+import { type Project, type Server, startServer, until, write } from "../../packages/testkit/index.js"
+import { mcp } from "../support/mcp.js"
+import { Model } from "../support/model.js"
+import { alive, failure, locations, read, submodule } from "../support/suite.js"
+import { skeleton } from "./skeleton.js"
+
+// The series' own files and wiring, inside a real server that does not have this project's plugin.
+
+const model = new Model()
+let server: Server
+let project: Project
+let children: ReturnType<typeof mcp>
+
+const git = (directory, ...args) => server.sandbox.git(directory, ...args)
+const call = async (method, input = {}) =>
+  (await server.request("POST", `/api/rpc/series/${method}`, { directory: project.directory, body: { input } })).output
+const notes = async (directory) => (await call("notes")).filter((note) => note.directory === directory)
+const kinds = async (directory) => (await notes(directory)).map((note) => note.kind)
+const defaults = { speed: 1, reactions: {}, folders: false, caller: "" }
+
+async function plugin() {
+  const commits = await build((file) => skeleton[file], folders.length)
+  const folder = server.sandbox.folder("series")
+  for (const [file, text] of commits.flatMap((commit) => Array.from(commit.files))) {
+    const name = file.match(/^packages\/core\/src\/(worktree.*)/)?.[1]
+    const host = name?.includes("/") ? "../host.js" : "./host.js"
+    if (name) write(folder, { [name]: text.replaceAll(/from "(\.\.|@opencode)\/.*"/g, `from "${host}"`) })
+  }
+  write(folder, {
+    "index.ts": read(import.meta.dir, "plugin.ts"),
+    "host.ts": read(import.meta.dir, "host.ts"),
+    "package.json": '{ "type": "module", "main": "index.ts" }',
+  })
+  return folder
+}
+
+/** A worktree whose Location is loaded, with an MCP child. */
+async function running(name) {
+  const directory = await project.create(name)
+  return { directory, pid: await children.start(directory) }
+}
+
+async function expectUntouched({ directory, pid }) {
+  expect(await locations(server)).toContain(directory)
+  expect(await project.rows()).toContain(directory)
+  expect([alive(pid), existsSync(directory)]).toEqual([true, true])
+}
+
+async function expectEvicted({ directory, pid }) {
+  expect(await locations(server)).not.toContain(directory)
+  await until(() => !alive(pid), { what: "the MCP child to end" })
+}
+
+beforeAll(async () => {
+  const plugins = ["-opencode.provider.*", "opencode.provider.dynamic", "-opencode.websearch.*", "-opencode.browser"]
+  server = await startServer({ config: { ...model.config(2), plugins } })
+  children = mcp(server)
+  const files = { ".gitignore": ".env\nvendor/\n", "src/main.ts": "" }
+  project = await server.project({ options: false, plugins: [await plugin()], config: children.config, files })
+  await call("set", defaults)
+})
+afterEach(async () => {
+  model.finish()
+  await call("set", defaults)
+})
+afterAll(() => Promise.all([server.stop(), model.stop()]))
+
+describe("1: eviction", () => {
+  test("children end while the directory exists, under any spelling, and a sibling's lives on", async () => {
+    const [task, sibling] = [await running("task"), await running("task")]
+    const link = path.join(server.sandbox.folder("link"), "task")
+    symlinkSync(task.directory, link)
+    await project.load(path.join(link, "src"))
+    await project.remove(task.directory)
+    expect(children.notes("exit", task.directory)).toMatchObject([{ pid: task.pid, existed: true }])
+    expect(await locations(server)).not.toContain(path.join(link, "src"))
+    await expectUntouched(sibling)
+  })
+
+  test("a running session fails each forced removal, and nothing changes until it ends", async () => {
+    const busy = await running("busy")
+    await model.run(project, busy.directory)
+    await call("set", { speed: 50 })
+    for (const _ of [1, 2]) {
+      expect((await failure(project.remove(busy.directory, { force: true }))).message).toContain("in use")
+      await expectUntouched(busy)
+    }
+    expect(await kinds(busy.directory)).not.toContain("remove.before")
+    await call("set", defaults)
+    const removal = project.remove(busy.directory)
+    model.finish()
+    await removal
+    await expectEvicted(busy)
+  })
+
+  test("a removal that comes from inside the worktree is refused", async () => {
+    const own = await running("own")
+    await call("set", { caller: own.directory })
+    expect((await failure(project.remove(own.directory, { force: true }))).message).toContain("in use")
+    await expectUntouched(own)
+  })
+
+  test("a refusal is git's own, and stops nothing", async () => {
+    const kept = await running("kept")
+    const refusal = async (options) => {
+      const error = await failure(project.remove(kept.directory, options))
+      await expectUntouched(kept)
+      return [error.message, error.forceRequired]
+    }
+    git(kept.directory, "worktree", "lock", "--reason", "on a stick", ".")
+    expect(await refusal({ force: true })).toEqual([expect.stringContaining("on a stick"), false])
+    git(kept.directory, "worktree", "unlock", ".")
+    write(kept.directory, { "notes.txt": "" })
+    expect(await refusal()).toEqual([expect.stringContaining("untracked files"), true])
+    git(kept.directory, "clone", "--quiet", project.directory, "embedded")
+    server.sandbox.commit(kept.directory, {})
+    expect(await refusal()).toEqual([expect.stringContaining("submodules"), false])
+    expect(await kinds(kept.directory)).not.toContain("remove.before")
+  })
+
+  test("an untracked file that the user's settings hide from git is no obstacle", async () => {
+    const quiet = await running("quiet")
+    write(quiet.directory, { "notes.txt": "" })
+    project.git("config", "status.showUntrackedFiles", "no")
+    await project.remove(quiet.directory).finally(() => project.git("config", "--unset", "status.showUntrackedFiles"))
+    expect(children.notes("exit", quiet.directory)).toMatchObject([{ existed: true }])
+  })
+
+  test("another plugin's worktree is removed as that plugin sees fit, and evicted afterwards", async () => {
+    await call("set", { folders: true })
+    const directory = await project.create("folder")
+    write(directory, { "opencode.json": JSON.stringify(children.config) })
+    const pid = await children.start(directory)
+    await project.remove(directory)
+    await expectEvicted({ directory, pid })
+    expect(await kinds(directory)).toEqual(["created", "start", "remove.before", "removed"])
+  })
+
+  test("an empty directory is cleared only once git has forgotten it", async () => {
+    const directory = await project.create("leftover")
+    rmSync(directory, { recursive: true })
+    mkdirSync(directory)
+    await failure(project.remove(directory))
+    project.git("worktree", "prune")
+    await project.remove(directory)
+    expect(existsSync(directory)).toBe(false)
+    expect(await project.rows()).not.toContain(directory)
+  })
+})
+
+describe("2: events", () => {
+  test("created comes before the start command, and removed has the last branch", async () => {
+    const directory = await project.create("login")
+    git(directory, "switch", "--quiet", "--create", "feat/login")
+    await project.remove(directory)
+    const common = { projectID: project.id, name: "login", head: project.git("rev-parse", "HEAD") }
+    expect(await notes(directory)).toMatchObject([
+      { kind: "created", ...common, branch: null },
+      { kind: "start" },
+      { kind: "remove.before", ...common, branch: "feat/login", force: false },
+      { kind: "removed", ...common, branch: "feat/login", reason: "removed" },
+    ])
+  })
+
+  test("refresh evicts a worktree that was deleted by hand, and names its branch", async () => {
+    const deleted = await running("deleted")
+    git(deleted.directory, "switch", "--quiet", "--create", "feat/deleted")
+    rmSync(deleted.directory, { recursive: true })
+    await project.refresh()
+    await expectEvicted(deleted)
+    expect((await notes(deleted.directory)).at(-1)).toMatchObject({ branch: "feat/deleted", reason: "pruned" })
+  })
+
+  test("removed is published when the same refresh finds a new worktree", async () => {
+    const directory = await project.create("a")
+    project.git("worktree", "remove", directory)
+    project.git("worktree", "add", "--quiet", "--detach", server.sandbox.folder("b"))
+    await project.refresh()
+    expect((await notes(directory)).at(-1)).toMatchObject({ kind: "removed", branch: null, reason: "pruned" })
+  })
+})
+
+describe("3: hooks", () => {
+  test("create.before changes the draft, refuses, or times out", async () => {
+    await call("set", { reactions: { create: "redraft" } })
+    expect(path.basename(await project.create("fix", { branch: "missing" }))).toBe("agent-fix")
+    await call("set", { reactions: { create: "refuse" } })
+    expect((await failure(project.create("refused"))).message).toBe("still deployed")
+    await call("set", { reactions: { create: "hang" }, speed: 300 })
+    expect((await failure(project.create("late"))).message).toContain("timed out")
+  })
+
+  test("a refusal by remove.before stops nothing", async () => {
+    const deployed = await running("deployed")
+    await call("set", { reactions: { remove: "refuse" } })
+    expect((await failure(project.remove(deployed.directory))).message).toBe("still deployed")
+    await expectUntouched(deployed)
+  })
+
+  test.each(["refuse", "crash", "hang"])("only force gets past a remove.before that does %s", async (remove) => {
+    const directory = await project.create(remove)
+    await call("set", { reactions: { remove }, speed: remove === "hang" ? 100 : 1 })
+    await failure(project.remove(directory))
+    await project.remove(directory, { force: true })
+    expect(existsSync(directory)).toBe(false)
+  })
+})
+
+describe("4: reset", () => {
+  const edit = (flag) => (directory) => {
+    git(directory, "update-index", flag, "README.md")
+    write(directory, { "README.md": "mine" })
+  }
+  const commit = (directory) => server.sandbox.commit(directory, { "README.md": "mine" })
+  const original = "# Test\n"
+
+  test.each([
+    ["an edit", "README.md", (directory) => write(directory, { "README.md": "mine" }), original],
+    ["an ignored file", ".env", (directory) => write(directory, { ".env": "mine" }), false],
+    ["a skip-worktree edit", "README.md", edit("--skip-worktree"), original],
+    ["an assume-unchanged edit", "README.md", edit("--assume-unchanged"), original],
+    ["a detached commit", "README.md", commit, original],
+    [
+      "an unpushed commit on a branch",
+      "README.md",
+      (directory) => (git(directory, "switch", "--quiet", "--create", "feat/unpushed"), commit(directory)),
+      original,
+    ],
+    [
+      "an ignored clone",
+      "vendor/lib/README.md",
+      (directory) => {
+        git(directory, "clone", "--quiet", project.directory, "vendor/lib")
+        commit(path.join(directory, "vendor/lib"))
+      },
+      "mine",
+    ],
+  ])("%s needs force", async (name, file, arrange, forced) => {
+    const directory = await project.create(name.replaceAll(" ", "-"))
+    arrange(directory)
+    expect(await call("reset", { directory })).toMatchObject({ forceRequired: true })
+    expect(read(directory, file)).toBe("mine")
+    expect(await call("reset", { directory, force: true })).toEqual({})
+    expect(existsSync(path.join(directory, file)) && read(directory, file)).toBe(forced)
+  })
+
+  test("a running session needs force", async () => {
+    const directory = await project.create("working")
+    await model.run(project, directory)
+    await call("set", { speed: 50 })
+    expect(await call("reset", { directory })).toEqual({
+      message: expect.stringContaining("in use"),
+      forceRequired: true,
+    })
+    expect(await call("reset", { directory, force: true })).toEqual({})
+  })
+
+  test("the primary checkout and an option-like ref are refused even with force", async () => {
+    expect((await call("reset", { directory: project.directory, force: true })).message).toContain("Invalid")
+    const directory = await project.create("option")
+    expect(await call("reset", { directory, ref: "--all", force: true })).toHaveProperty("message")
+  })
+
+  test("with nothing to lose it goes to the fetched default branch, publishes, and runs the start command", async () => {
+    const directory = await project.create("clean")
+    const previousHead = commit(directory)
+    git(directory, "tag", "kept")
+    const origin = server.sandbox.folder("origin")
+    git(origin, "clone", "--quiet", project.directory, ".")
+    project.git("remote", "add", "--fetch", "-m", "main", "origin", origin)
+    const head = server.sandbox.commit(origin, { "new.txt": "" })
+    expect(await call("reset", { directory })).toEqual({})
+    expect((await notes(directory)).slice(2)).toMatchObject([{ kind: "reset", head, previousHead }, { kind: "start" }])
+  })
+
+  test("a submodule needs force, since status does not show its ignored files", async () => {
+    submodule(project)
+    const directory = await project.create("nested")
+    git(directory, "submodule", "--quiet", "update", "--init")
+    expect(await call("reset", { directory, ref: "HEAD" })).toMatchObject({ forceRequired: true })
+  })
+})
