@@ -23,6 +23,7 @@ export const Schema = z.strictObject({
   setup: commands.describe("Quick commands that a create waits for"),
   prepare: commands.describe("Slow commands that run in the background, such as an install"),
   serve: text.optional().describe("A command that stays running, such as a dev server. It gets PORT"),
+  check: commands.describe("Commands that must pass before work lands"),
   teardown: commands.describe("Commands that run in a worktree before its removal"),
   afterRemove: commands.describe("Commands that run in the primary checkout after a removal"),
   // A longer timer would overflow and fire at once.

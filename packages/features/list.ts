@@ -9,12 +9,15 @@ import { Refs } from "../core/git/refs.js"
 import type { Repository } from "../core/git/repository.js"
 import { Host } from "../core/host.js"
 import { Changes } from "../core/inventory/changes.js"
+import { Merged } from "../core/inventory/merged.js"
 import { Target } from "../core/inventory/target.js"
 import { explain } from "../core/report.js"
 import type { Listed } from "../sdk/rpc.js"
 import { Ports } from "./provisioning/ports.js"
 import { Protection } from "./retention/protection.js"
-import type { Activity } from "./sessions/activity.js"
+import { Edits } from "./retention/edits.js"
+import { Use } from "./retention/use.js"
+import { Activity } from "./sessions/activity.js"
 import { Preparation } from "./tasks/preparation.js"
 import { Serve } from "./tasks/serve.js"
 
@@ -23,7 +26,7 @@ const EACH_SECONDS = 5
 const ALL_SECONDS = 30
 
 type Distance = Pick<Listed, "ahead" | "behind">
-type Reading = Head.Info & Distance & Pick<Listed, "dirty" | "diagnostic">
+type Reading = Head.Info & Distance & Pick<Listed, "dirty" | "diagnostic" | "merged" | "lastUsed">
 type Measure = (head: string) => Effect.Effect<Distance, LifecycleError>
 
 const nowhere: Distance = { ahead: null, behind: null }
@@ -40,14 +43,33 @@ export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[],
     measures.set(repository, yield* fromDefault(repository, branch))
   }
 
+  const sessions = yield* Effect.orElseSucceed((yield* Activity.Service).sessions, () => [])
+  const tips = new Map<string, Effect.Effect<string[], LifecycleError>>()
+  const basesOf = Effect.fnUntraced(function* ({ repository, record }: Target.Info) {
+    const branch = record?.baseBranch ?? Refs.branchOf(yield* defaults.get(repository) ?? Effect.undefined)
+    const key = `${repository.common} ${branch}`
+    const found = tips.get(key) ?? (yield* Effect.cached(Merged.tips(repository, branch)))
+    tips.set(key, found)
+    return yield* found
+  })
+
   const row = Effect.fnUntraced(function* ({ target, ...protection }: Protection.Info): Host.Steps<Listed> {
     const millis = Math.min(EACH_SECONDS * 1000, deadline - (yield* Clock.currentTimeMillis))
     const late = refuse("git", "git did not answer in time")
     const last = { branch: target.record?.branch ?? null, head: target.record?.head ?? null }
-    const reading = yield* (millis > 0 ? read(target, measures.get(target.repository)) : late).pipe(
+    const reading = yield* (millis > 0 ? read(target, measures.get(target.repository), basesOf(target)) : late).pipe(
       Effect.timeoutOrElse({ duration: Math.max(millis, 1), orElse: () => late }),
       explain(),
-      Effect.catch((error) => Effect.succeed<Reading>({ ...last, ...nowhere, dirty: null, diagnostic: error.message })),
+      Effect.catch((error) =>
+        Effect.succeed<Reading>({
+          ...last,
+          ...nowhere,
+          dirty: null,
+          merged: false,
+          lastUsed: 0,
+          diagnostic: error.message,
+        }),
+      ),
     )
     const payload = yield* Target.payload({ ...target, ...reading })
     const port = yield* Ports.of(target.repository, target.slug)
@@ -62,6 +84,7 @@ export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[],
       ...protection,
       protectedBy: [...protection.protectedBy],
       port,
+      lastUsed: Math.floor(Math.max(reading.lastUsed, yield* Use.last(target, sessions))),
       state,
       ...(error && { error }),
       server,
@@ -71,7 +94,11 @@ export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[],
   return rows.toSorted((left, right) => left.directory.localeCompare(right.directory))
 })
 
-const read = Effect.fnUntraced(function* (target: Target.Info, measure: Measure | undefined): Host.Steps<Reading> {
+const read = Effect.fnUntraced(function* (
+  target: Target.Info,
+  measure: Measure | undefined,
+  bases: Effect.Effect<readonly string[], LifecycleError>,
+): Host.Steps<Reading> {
   const state = Target.state(target)
   if (state !== "live")
     return yield* refuse(
@@ -86,7 +113,10 @@ const read = Effect.fnUntraced(function* (target: Target.Info, measure: Measure 
   const branch = header("head") === "(detached)" ? null : (header("head") ?? null)
   const upstream = header("ab")?.match(/\d+/g)
   const distance = upstream ? counts(upstream) : head && measure && target.entry ? yield* measure(head) : nowhere
-  return { branch, head, ...distance, dirty: status.paths.length > 0 }
+  const dirty = status.paths.length > 0
+  const merged =
+    !dirty && !!head && !!target.entry && (yield* Merged.worktree(target.repository, target.entry.gitdir, head, bases))
+  return { branch, head, ...distance, dirty, merged, lastUsed: yield* Edits.among(target.directory, status.paths) }
 })
 
 /** Measures against the default branch, for a worktree that follows no upstream. Many are at one commit, which is walked once. */

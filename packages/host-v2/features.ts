@@ -16,6 +16,7 @@ import { Archive } from "../features/sessions/archive.js"
 import { Instruction } from "../features/sessions/instruction.js"
 import { Agent } from "../features/tasks/agent.js"
 import { worktrees } from "../sdk/effect.js"
+import { SlashCommands } from "./commands.js"
 import { Isolate } from "./isolate.js"
 import { Notes } from "./notes.js"
 import { Project } from "./project.js"
@@ -41,6 +42,7 @@ export const attachFeatures = Effect.fnUntraced(function* (
   const instance = instanceOf(context, activated, primaryOf(context.location))
   yield* Features.attach(context, instance)
   yield* Isolate.attach(context, instance)
+  yield* SlashCommands.attach(context, instance)
   yield* context.shell.hook("create.before", (shell) =>
     Agent.shell(shell.cwd, true).pipe(
       Effect.map((variables) => Object.assign(shell.env, variables)),

@@ -5,10 +5,15 @@ import { randomUUID } from "node:crypto"
 import path from "node:path"
 import { LifecycleError } from "../core/error.js"
 import { Host } from "../core/host.js"
+import { Target } from "../core/inventory/target.js"
 import { Create } from "../core/operations/create.js"
 import { Plan } from "../core/operations/create/plan.js"
 import { Refresh } from "../core/operations/refresh.js"
 import { Remove } from "../core/operations/remove.js"
+import { Restore } from "../core/operations/restore.js"
+import { explain } from "../core/report.js"
+import { Commands } from "../features/tasks/commands.js"
+import { Preparation } from "../features/tasks/preparation.js"
 import { original } from "../patching/wrap.js"
 import type { Events, Made } from "../schema/payload.js"
 import { Project } from "./project.js"
@@ -122,5 +127,26 @@ export function refresh(project: Project.Info): Effect.Effect<void, LifecycleErr
   return Project.run(
     project,
     Refresh.run(Project.refreshWith(project.seam, host.projectID, project.canonical, { ...settings, strategies })),
+  )
+}
+
+/** A restore goes ahead when `setup` fails, and its answer says so. The start command would then fail too. */
+export const restore = Effect.fnUntraced(function* (
+  project: Project.Info,
+  id: string,
+): Effect.fn.Return<Made, LifecycleError> {
+  const worktree = yield* Project.run(project, Restore.run(id))
+  const { repository } = yield* Project.provide(project, Target.resolve(worktree.directory))
+  const { error, setup } = Preparation.read(repository, worktree.slug)
+  if (!error || !setup) return yield* Effect.as(start(project, worktree.directory), worktree)
+  return { ...worktree, notes: [...(worktree.notes ?? []), error] }
+})
+
+/** As after the host's create, the answer waits for the start command. Its failure cannot undo what has happened. */
+export function start(project: Project.Info, directory: string): Effect.Effect<void, LifecycleError> {
+  return Server.starting(directory).pipe(
+    Effect.andThen(Commands.start(project.startCommand, directory, project.host.primary)),
+    Effect.scoped,
+    explain((message) => `${directory} is ready, but its start command failed. ${message}`),
   )
 }

@@ -3,14 +3,14 @@ export * as Rpc from "./rpc.js"
 import type { Plugin } from "@opencode/plugin/effect"
 import type { RpcHandlers } from "@opencode/plugin/effect/rpc"
 import { Effect } from "effect"
-import { type LifecycleError, refuse } from "../core/error.js"
+import { refuse } from "../core/error.js"
 import { Target } from "../core/inventory/target.js"
 import { PullRequest } from "../core/operations/create/pull-request.js"
+import { Handoff } from "../core/operations/handoff.js"
 import { Reconnect } from "../core/operations/reconnect.js"
 import { Reset } from "../core/operations/reset.js"
-import { Restore } from "../core/operations/restore.js"
 import { Switch } from "../core/operations/switch.js"
-import { explain } from "../core/report.js"
+import { Update } from "../core/operations/update.js"
 import { Snapshots } from "../core/snapshot/snapshots.js"
 import { Logs } from "../core/state/logs.js"
 import { Paths } from "../core/system/paths.js"
@@ -18,8 +18,7 @@ import { List } from "../features/list.js"
 import { Ports } from "../features/provisioning/ports.js"
 import { Pins } from "../features/retention/pins.js"
 import { Retention } from "../features/retention/retention.js"
-import { Commands } from "../features/tasks/commands.js"
-import { Preparation } from "../features/tasks/preparation.js"
+import { land } from "../features/tasks/check.js"
 import { Prepare } from "../features/tasks/prepare.js"
 import { Serve } from "../features/tasks/serve.js"
 import type { Made } from "../schema/payload.js"
@@ -29,7 +28,6 @@ import { Operations } from "./operations.js"
 import { Patch } from "./patch.js"
 import { Project } from "./project.js"
 import type { Seam } from "./seam/seam.js"
-import { Server } from "./server.js"
 import { status } from "./status.js"
 
 interface Create {
@@ -73,7 +71,9 @@ export function handlers(context: Plugin.Context): RpcHandlers<typeof WorktreeRp
       ),
     ),
     reset: on("reset", (project, input) =>
-      Project.run(project, Reset.run(input)).pipe(Effect.tap((worktree) => start(project, worktree.directory))),
+      Project.run(project, Reset.run(input)).pipe(
+        Effect.tap((worktree) => Operations.start(project, worktree.directory)),
+      ),
     ),
     switch: on("reset", (project, { directory, branch }) => Project.run(project, Switch.run(directory, branch))),
     prepare: on("create", (project, { directory, cancel = false }) =>
@@ -87,8 +87,11 @@ export function handlers(context: Plugin.Context): RpcHandlers<typeof WorktreeRp
         Logs.tail(repository, slug),
       ),
     ),
-    restore: method("create", (project, input) =>
-      Project.run(project, Restore.run(input.id)).pipe(Effect.flatMap((worktree) => restored(project, worktree))),
+    restore: method("create", (project, { id }) => Operations.restore(project, id)),
+    land: on("remove", (project, input) => Project.run(project, land(input))),
+    update: on("reset", (project, { directory }) => Project.run(project, Update.run(directory))),
+    handoff: on("create", (project, { directory }) =>
+      Effect.map(Project.run(project, Handoff.run(directory)), (files) => ({ files })),
     ),
     snapshots: method("create", (project) =>
       Effect.map(Project.run(project, Snapshots.describe()), (snapshots) => ({ snapshots })),
@@ -99,11 +102,11 @@ export function handlers(context: Plugin.Context): RpcHandlers<typeof WorktreeRp
     pin: on("create", (project, input) => Effect.as(Project.run(project, Pins.set(input.directory, input.pinned)), {})),
     cleanup: method(
       "remove",
-      Effect.fnUntraced(function* (project, { dryRun, only }) {
+      Effect.fnUntraced(function* (project, { only, ...input }) {
         const directories = only && (yield* Project.provide(project, Effect.forEach(only, Target.locate)))
         const named = directories && new Set(directories.map((directory) => Paths.key(Paths.realOrGiven(directory))))
         const skip = (directory: string): boolean => named?.has(Paths.key(directory)) === false
-        return yield* Project.run(project, Retention.cleanup({ dryRun, skip }))
+        return yield* Project.run(project, Retention.cleanup({ ...input, skip }))
       }),
     ),
   }
@@ -125,23 +128,3 @@ const create = Effect.fnUntraced(function* (
   )
   return { ...made, port: yield* Project.provide(project, Ports.last(made)) }
 })
-
-/** A restore goes ahead when `setup` fails, and its answer says so. The start command would then fail too. */
-const restored = Effect.fnUntraced(function* (
-  project: Project.Info,
-  worktree: Made,
-): Effect.fn.Return<Made, LifecycleError> {
-  const { repository } = yield* Project.provide(project, Target.resolve(worktree.directory))
-  const { error, setup } = Preparation.read(repository, worktree.slug)
-  if (!error || !setup) return yield* Effect.as(start(project, worktree.directory), worktree)
-  return { ...worktree, notes: [...(worktree.notes ?? []), error] }
-})
-
-/** As after the host's create, the answer waits for the start command. Its failure cannot undo what has happened. */
-function start(project: Project.Info, directory: string): Effect.Effect<void, LifecycleError> {
-  return Server.starting(directory).pipe(
-    Effect.andThen(Commands.start(project.startCommand, directory, project.host.primary)),
-    Effect.scoped,
-    explain((message) => `${directory} is ready, but its start command failed. ${message}`),
-  )
-}

@@ -56,6 +56,7 @@ export const Events = {
     keptBranch: z.string().optional(),
   }),
   reset: Worktree.extend({ previousHead: nullable, snapshot: nullable }),
+  landed: Worktree.extend({ into: z.string(), commit: z.string() }),
   prepared: Worktree.extend({
     ok: z.boolean(),
     /** Why not, with the first and last lines of the output. */
@@ -74,6 +75,7 @@ export type Hooks = {
   "remove.evicted": Worktree & { readonly force: boolean }
   "reset.before": Worktree
   "reset.after": Worktree
+  "land.before": Worktree & { readonly into: string }
 }
 
 /** One plugin's registration for a hook. */

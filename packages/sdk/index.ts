@@ -39,8 +39,16 @@ export interface Worktrees {
   readonly dispose: () => Promise<void>
 }
 
-const hookNames = ["create.before", "create.after", "remove.before", "remove.evicted", "reset.before", "reset.after"]
-const eventNames = ["created", "removed", "reset", "prepared"]
+const hookNames = [
+  "create.before",
+  "create.after",
+  "remove.before",
+  "remove.evicted",
+  "reset.before",
+  "reset.after",
+  "land.before",
+]
+const eventNames = ["created", "removed", "reset", "prepared", "landed"]
 
 /**
  * Connects a plugin to the worktree lifecycle. It works whether `opencode-worktree-lifecycle` loads before or after it.

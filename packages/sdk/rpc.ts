@@ -58,6 +58,10 @@ const Listed = Worktree.extend({
   behind: z.number().nullable(),
   activity: z.enum(["working", "terminal", "idle", "unknown"]),
   port: z.number().nullable(),
+  /** Whether it is clean, has made commits, and all their changes are on its base. */
+  merged: z.boolean(),
+  /** Milliseconds since 1970. */
+  lastUsed: z.number(),
   state: z.enum(["preparing", "ready", "failed"]),
   /** Why it has failed. */
   error: z.string().optional(),
@@ -114,6 +118,19 @@ export const WorktreeRpc = {
       output: Worktree.pick({ branch: true, head: true }),
       errors,
     },
+    update: { input: input({ directory: text }), output: Made, errors },
+    land: {
+      input: input({
+        directory: text,
+        into: text.optional(),
+        mode: z.enum(["squash", "rebase", "merge"]).optional(),
+        message: z.string().trim().min(1).max(100_000).optional(),
+        remove: z.boolean().optional(),
+      }),
+      output: Events.landed.extend({ notes: Made.shape.notes }),
+      errors,
+    },
+    handoff: { input: input({ directory: text }), output: z.object({ files: z.array(z.string()) }), errors },
     snapshots: { input: input({}), output: z.object({ snapshots: z.array(Snapshot) }), errors },
     restore: { input: input({ id: text }), output: Made, errors },
     discard: { input: input({ id: text }), output: z.object({}), errors },
@@ -121,7 +138,12 @@ export const WorktreeRpc = {
     list: { input: input({}), output: z.object({ worktrees: z.array(Listed) }), errors },
     pin: { input: input({ directory: text, pinned: z.boolean() }), output: z.object({}), errors },
     cleanup: {
-      input: input({ dryRun: z.boolean().optional(), only: z.array(text).optional() }),
+      input: input({
+        dryRun: z.boolean().optional(),
+        only: z.array(text).optional(),
+        keep: z.int().nonnegative().optional(),
+        merged: z.boolean().optional(),
+      }),
       output: Cleanup,
       errors,
     },
@@ -131,6 +153,7 @@ export const WorktreeRpc = {
     removed: { schema: Events.removed },
     reset: { schema: Events.reset },
     prepared: { schema: Events.prepared },
+    landed: { schema: Events.landed },
   },
 } as const
 

@@ -38,27 +38,34 @@ export const validate = Effect.fnUntraced(function* (
 })
 
 /**
- * Deletes a branch only if another branch has all its commits. Git itself refuses one that is checked out.
+ * Deletes a branch only if another branch has all its commits, or it is at the commit that a snapshot has `saved`.
+ * Git itself refuses one that is checked out.
  * Hold the `entries` lock, or two branches with the same commits could each be deleted on the strength of the other.
  */
-export function deleteIfMerged(
+export const deleteIfMerged = Effect.fnUntraced(function* (
   repository: Repository.Info,
   name: string,
-): Effect.Effect<"gone" | "kept", LifecycleError> {
-  const ref = `refs/heads/${name}`
-  return Effect.gen(function* () {
-    const branch = yield* find(repository, name)
-    if (!branch.commit) return "gone"
-    if (branch.checkedOutAt) return "kept"
-    const args = ["for-each-ref", "--format=%(refname)", "--contains", branch.commit, "refs/heads", "refs/remotes"]
-    // Its own copy on a remote shows that it was pushed, not that it was merged.
-    const others = Git.split(yield* Git.run(repository.checkout, args), "\n").filter(
-      (other) => other.replace(/^refs\/remotes\/[^/]+\//, "refs/heads/") !== ref,
-    )
-    if (others.length === 0) return "kept"
-    yield* Git.run(repository.checkout, ["branch", "--delete", "--force", "--", name])
-    return "gone"
-  })
+  saved: string | null = null,
+): Effect.fn.Return<"gone" | "kept", LifecycleError> {
+  const { commit, checkedOutAt } = yield* find(repository, name)
+  if (!commit) return "gone"
+  if (checkedOutAt || (commit !== saved && !(yield* heldElsewhere(repository, name, commit)))) return "kept"
+  yield* Git.run(repository.checkout, ["branch", "--delete", "--force", "--", name])
+  return "gone"
+})
+
+/** Whether another branch has a branch's commit. Its own copy on a remote shows that it was pushed, not that it was merged. */
+export function heldElsewhere(
+  repository: Repository.Info,
+  name: string,
+  commit: string,
+): Effect.Effect<boolean, LifecycleError> {
+  const args = ["for-each-ref", "--format=%(refname)", "--contains", commit, "refs/heads", "refs/remotes"]
+  return Effect.map(Git.run(repository.checkout, args), (listed) =>
+    Git.split(listed, "\n").some(
+      (other) => other.replace(/^refs\/remotes\/[^/]+\//, "refs/heads/") !== `refs/heads/${name}`,
+    ),
+  )
 }
 
 /** The HEAD of every checkout of a repository from one git call, by `Paths.key` of its directory. */

@@ -1,12 +1,9 @@
 export * as Changes from "./changes.js"
 
 import { Effect } from "effect"
-import { lstatSync, type Stats } from "node:fs"
 import { Git } from "../git/git.js"
 import { Host } from "../host.js"
 import { Bytes } from "../system/bytes.js"
-import { Paths } from "../system/paths.js"
-import { Tree } from "../system/tree.js"
 import { Disposable } from "./disposable.js"
 
 /** A checkout's branch, and what it has not committed. */
@@ -40,27 +37,4 @@ export const read = Effect.fnUntraced(function* (
     if (before && !(line.startsWith("?") && Disposable.link(place, name))) paths.push(Bytes.text(name))
   }
   return { branch, paths }
-})
-
-/** The uncommitted, untracked and ignored files that going from one commit to another would overwrite or delete. */
-export const inTheWay = Effect.fnUntraced(function* (
-  directory: string,
-  from: string,
-  to: string,
-): Host.Steps<string[]> {
-  const git = (...args: string[]): Host.Step<string[]> =>
-    Effect.map(Git.run(directory, args, { encoding: "latin1" }), (listed) => Git.split(listed))
-  const diff = (filter: string): Host.Step<string[]> =>
-    git("diff-tree", "-r", "-z", "--name-only", "--no-renames", `--diff-filter=${filter}`, from, to, "--")
-  const [added, others] = [yield* diff("A"), yield* diff("a")]
-  const changed = new Set((yield* read(directory, directory)).paths)
-  const leaving = new Set(others)
-  const folders = Tree.parents(others)
-  const stat = (name: string): Stats | undefined => Paths.orMissing(() => lstatSync(Bytes.file(directory, name)))
-  // A folder of tracked files that becomes a file is in the way only with other files in it, which git sees to.
-  const occupied = added.filter((name) => stat(name) && !folders.has(name))
-  const notFolders = Array.from(Tree.parents(added)).filter(
-    (name) => stat(name)?.isDirectory() === false && !leaving.has(name),
-  )
-  return [...others.filter((name) => changed.has(Bytes.text(name))), ...occupied, ...notFolders].map(Bytes.text)
 })

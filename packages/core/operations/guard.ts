@@ -97,11 +97,11 @@ export const idle = Effect.fnUntraced(function* (directory: string, no: (why: st
 })
 
 /** A few names, for a message. */
-export function some(items: readonly string[]): string {
+export function some(items: readonly string[], count = 3): string {
   return (
     items
-      .slice(0, 3)
+      .slice(0, count)
       .map((item) => item.replaceAll("\n", "\\n"))
-      .join(", ") + (items.length > 3 ? ` and ${items.length - 3} more` : "")
+      .join(", ") + (items.length > count ? ` and ${items.length - count} more` : "")
   )
 }

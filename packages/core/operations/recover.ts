@@ -9,6 +9,7 @@ import { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
 import { explain, logged } from "../report.js"
+import type { Folder } from "../snapshot/folder.js"
 import { Snapshots } from "../snapshot/snapshots.js"
 import { Journal } from "../state/journal.js"
 import { Lock } from "../state/lock.js"
@@ -18,9 +19,13 @@ import { Paths } from "../system/paths.js"
 import { Create } from "./create.js"
 import { Rollback } from "./create/rollback.js"
 import { Guard } from "./guard.js"
+import { Handoff } from "./handoff.js"
+import { Land } from "./land.js"
+import { Attempt } from "./landing/attempt.js"
 import { Remove } from "./remove.js"
 import { Take } from "./remove/take.js"
 import { Reset } from "./reset.js"
+import { Update } from "./update.js"
 
 /** Runs an operation on a host, after settling any that a crash cut short. */
 export function before<A>(host: Host.Interface, operation: Host.Step<A>): Effect.Effect<A, LifecycleError> {
@@ -56,11 +61,19 @@ const settle = Effect.fn("Worktree.recover")(function* (
   yield* Effect.logInfo(`Settling the interrupted ${intent.operation} of ${intent.record.directory}`)
   if (intent.operation === "create") return yield* create(repository, intent)
   const key = { repository, ...intent }
+  if (intent.operation !== "remove" && intent.operation !== "reset")
+    return yield* landing(key, intent).pipe(Effect.ensuring(Attempt.end(key)))
   if (intent.step === "snapshot") yield* Snapshots.drop(key)
   if (intent.operation === "remove") return yield* remove(repository, intent)
   if (intent.step === "sort") return yield* Reset.undo(key)
   yield* reset(intent).pipe(Effect.ensuring(Reset.end(key)))
 })
+
+function landing(key: Folder.Key, intent: Journal.Landing): Host.Step {
+  if (intent.step === "combine") return Effect.void
+  if (intent.operation === "update") return Effect.asVoid(Update.move(key, intent, true))
+  return (intent.operation === "land" ? Land.resume : Handoff.resume)(key, intent)
+}
 
 function create(repository: Repository.Info, intent: Journal.Create): Host.Step {
   if (intent.step === "announce" && Paths.exists(intent.record.directory))

@@ -12,6 +12,7 @@ import type { Repository } from "../git/repository.js"
 import { Hook } from "./hook.js"
 import { Host } from "../host.js"
 import { Evidence } from "../inventory/evidence.js"
+import { Merged } from "../inventory/merged.js"
 import { Target } from "../inventory/target.js"
 import { logged } from "../report.js"
 import { Folder } from "../snapshot/folder.js"
@@ -26,6 +27,7 @@ import { Record } from "../state/record.js"
 import { Trash } from "../state/trash.js"
 import { Paths } from "../system/paths.js"
 import { Guard } from "./guard.js"
+import { Combine } from "./landing/combine.js"
 import { Take } from "./remove/take.js"
 
 export interface Input {
@@ -33,6 +35,8 @@ export interface Input {
   readonly force: boolean
   /** Retention saves uncommitted changes without force, so a running session or a failed hook still stops it. */
   readonly reason?: "removed" | "retention"
+  /** The commit that it was at when its work landed. The uncommitted changes landed too, and are no reason to refuse. */
+  readonly landed?: string | undefined
   /** The caller's own refusals, which are made each time that the guard's are. */
   readonly veto?: Host.Step
 }
@@ -41,17 +45,23 @@ export interface Input {
 export const run = Effect.fn("Worktree.remove")(function* (
   input: Input,
 ): Host.Steps<Events["removed"] | undefined, Scope.Scope> {
+  const claim = yield* Target.claim(input.directory)
+  return claim.kind === "claimed" ? yield* claimed(claim.target, input) : undefined
+}, Effect.scoped)
+
+/** The same for a caller that has the worktree's lock. */
+export const claimed = Effect.fnUntraced(function* (
+  target: Target.Info,
+  input: Omit<Input, "directory">,
+): Host.Steps<Events["removed"] | undefined, Scope.Scope> {
   const host = yield* Host.Service
   const { force, reason = "removed" } = input
-  const claim = yield* Target.claim(input.directory)
-  if (claim.kind === "removedMeanwhile") return undefined
-  const { target } = claim
   const check = (saveChanges: boolean): Host.Step =>
     Effect.andThen(
       input.veto ?? Effect.void,
       Guard.check(target.directory, { operation: "remove", force, saveChanges }),
     )
-  yield* check(reason === "retention")
+  yield* check(reason === "retention" || input.landed !== undefined)
   if (Target.state(target) !== "live") {
     const evidence = yield* prune(target)
     if (evidence.kind === "gone") return evidence.event
@@ -71,7 +81,7 @@ export const run = Effect.fn("Worktree.remove")(function* (
   if (hooks === "ran") yield* check(true)
   yield* stop(target, force)
   yield* check(true)
-  return yield* discard(target, reason, force)
+  return yield* discard(target, reason, force, input.landed)
 }, Effect.scoped)
 
 /** Forgets a worktree that is not at its path if it is gone, and follows it if it has moved. The caller has its lock. */
@@ -122,19 +132,21 @@ export const discard = Effect.fnUntraced(function* (
   target: Target.Info,
   reason: Journal.Remove["reason"],
   force: boolean,
+  landed?: string,
 ): Host.Steps<Events["removed"] | undefined> {
   const { repository, entry } = target
   const strategy = (yield* Host.Service).strategies.get(target.strategy)
   const disk = yield* attempt(() => Headroom.release(repository))
   const id = Journal.id(yield* Clock.currentTimeMillis)
   const record = yield* Target.describe(target)
-  const begun = { id, owner: yield* Owner.of(repository), operation: "remove", record, reason } as const
+  const superseded = entry && (yield* Effect.orElseSucceed(isSuperseded(repository, record, landed), () => false))
+  const begun = { id, owner: yield* Owner.of(repository), operation: "remove", record, reason, superseded } as const
   const input = { repository, id, record, entry, begun }
   const intent = yield* reason === "pruned"
     ? Take.leftover(input)
     : strategy
-      ? // Retention saves the changes that the strategy would refuse to lose.
-        Take.byStrategy(input, strategy, force || (reason === "retention" && !!entry))
+      ? // The changes that the strategy would refuse to lose are saved.
+        Take.byStrategy(input, strategy, force || ((reason === "retention" || !!landed) && !!entry))
       : Take.directory(input)
   const { sweep, event } = yield* finish(repository, intent)
   if (disk === "full")
@@ -154,9 +166,10 @@ export const finish = Effect.fnUntraced(function* (
   const { record, reason, snapshot } = intent
   yield* Gone.announce(repository, record.directory).pipe(logged("Could not note a removal for other servers"))
   yield* Take.clearEntry(repository, intent)
-  const keptBranch = yield* dropBranch(repository, record)
+  const keptBranch = yield* dropBranch(repository, intent)
   yield* host.inventory.drop(record.directory)
   yield* Record.store.remove(repository, record.slug)
+  yield* Combine.store.remove(repository, record.slug)
   const payload = { ...(yield* Target.payload(record)), snapshot, ...(keptBranch && { keptBranch }) }
   const event = reason === "rollback" ? undefined : { ...payload, reason }
   if (event) yield* host.publish("removed", event)
@@ -164,13 +177,33 @@ export const finish = Effect.fnUntraced(function* (
   return { event, sweep: yield* Snapshots.sweepLater({ repository, ...intent }) }
 })
 
+/** Whether the worktree's own branch was rebased or squashed onto its base, so that no other branch has its commits. */
+const isSuperseded = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  record: Record.Info,
+  landed: string | undefined,
+): Host.Steps<boolean> {
+  const { ownBranch, branch, head } = record
+  if (
+    ownBranch === null ||
+    ownBranch !== branch ||
+    head === null ||
+    (yield* Branch.heldElsewhere(repository, branch, head))
+  )
+    return false
+  if (head === landed) return true
+  for (const tip of yield* Merged.tips(repository, yield* Merged.base(repository, record)))
+    if (yield* Merged.rewritten(repository, head, tip)) return true
+  return false
+})
+
 /** Deletes the branch that was made with the worktree, if nothing is lost by that. Returns its name if it stays. */
 const dropBranch = Effect.fnUntraced(function* (
   repository: Repository.Info,
-  { ownBranch, branch }: Record.Info,
+  { record: { ownBranch, branch, head }, superseded, snapshot }: Journal.Remove,
 ): Effect.fn.Return<string | undefined> {
   if (ownBranch === null || ownBranch !== branch) return undefined
-  const outcome = yield* Branch.deleteIfMerged(repository, ownBranch).pipe(
+  const outcome = yield* Branch.deleteIfMerged(repository, ownBranch, superseded && snapshot ? head : null).pipe(
     Lock.exclusive(repository, "entries"),
     Effect.catch((error) => Effect.as(Effect.logWarning(error.message), "kept")),
   )

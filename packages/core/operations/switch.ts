@@ -1,7 +1,10 @@
 export * as Switch from "./switch.js"
 
 import { Effect, type Scope } from "effect"
+import { rmSync } from "node:fs"
+import path from "node:path"
 import { refuse } from "../error.js"
+import { Advance } from "../git/advance.js"
 import { Branch } from "../git/branch.js"
 import { Entry } from "../git/entry.js"
 import { Git } from "../git/git.js"
@@ -9,7 +12,6 @@ import { Head } from "../git/head.js"
 import { Remotes } from "../git/remotes.js"
 import { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
-import { Changes } from "../inventory/changes.js"
 import { Target } from "../inventory/target.js"
 import { Lock } from "../state/lock.js"
 import { Paths } from "../system/paths.js"
@@ -48,7 +50,10 @@ export const run = Effect.fn("Worktree.switch")(function* (
   // Git also fails when only its post-checkout hook has.
   const head = yield* Head.read(gitdir)
   if (head.branch !== name) {
-    const blocking = yield* Changes.inTheWay(directory, "HEAD", commit)
+    const spare = path.join(gitdir, "opencode-spare-index")
+    const { blocking } = yield* Advance.look({ directory, from: "HEAD", to: commit, spare }).pipe(
+      Effect.ensuring(Effect.sync(() => rmSync(spare, { force: true }))),
+    )
     return yield* blocking.length > 0
       ? refuse("dirty", `${no(`it would overwrite ${Guard.some(blocking)}`)} Commit them, or move them away.`)
       : refuse("git", `${no("git refused")} ${stderr.trim()}`)

@@ -5,6 +5,7 @@ import path from "node:path"
 import { type LifecycleError, refuse } from "../error.js"
 import { Git } from "../git/git.js"
 import type { Head } from "../git/head.js"
+import { Reflog } from "../git/reflog.js"
 import type { Repository } from "../git/repository.js"
 import { Submodule } from "../git/submodule.js"
 import { Paths } from "../system/paths.js"
@@ -43,7 +44,10 @@ export const atRisk = Effect.fnUntraced(function* (
   const git = (args: readonly string[], input?: string): Effect.Effect<string[], LifecycleError> =>
     Effect.map(Git.run(gitdir, Git.at(gitdir, args), { input }), (output) => Git.split(output, "\n"))
   const current = [head.head ?? [], ownFiles.flatMap((file) => Paths.read(path.join(gitdir, file)) || [])].flat()
-  const left = operation === "remove" ? yield* visited(gitdir, head) : []
+  const left =
+    operation === "remove"
+      ? (yield* Reflog.read(gitdir)).map((move) => move.commit).filter((id) => /[^0]/.test(id))
+      : []
   const moving = operation === "reset" && head.branch ? [`--exclude=${head.branch}`] : []
   const unheld = (tips: readonly string[], refs: readonly string[], ...held: string[]): ReturnType<typeof git> =>
     git(
@@ -78,6 +82,12 @@ export function unpushed(gitdir: string): Effect.Effect<boolean, LifecycleError>
   return Effect.map(Git.run(gitdir, Git.at(gitdir, args)), (output) => output !== "")
 }
 
+/** Whether neither a submodule's remotes nor its source has a commit. */
+export function onlyHere(checkout: string, commit: string): Effect.Effect<boolean, LifecycleError> {
+  const args = ["rev-list", "--max-count=1", commit, "--not", "--remotes", `--glob=${Submodule.SOURCE}/*`]
+  return Effect.map(Git.run(checkout, args), (output) => output !== "")
+}
+
 /** The tips of a clone's commits, unless a branch, tag or remote of `repository` has them all. */
 export const notIn = Effect.fnUntraced(function* (
   repository: Repository.Info,
@@ -103,15 +113,4 @@ export const verify = Effect.fnUntraced(function* (
   const input = tips + (yield* Git.run(checkout, [...listObjects, "--stdin", ...notHeld], { input: tips }))
   const lost = (yield* Git.run(checkout, ["cat-file", "--batch-check"], { input })).match(/^(\S+) missing$/m)
   if (lost) return yield* refuse("git", `Git cannot read the object ${lost[1]}. Run \`git fsck\` in ${checkout}.`)
-})
-
-const visited = Effect.fnUntraced(function* (
-  gitdir: string,
-  head: Head.Info,
-): Effect.fn.Return<string[], LifecycleError> {
-  // Git refuses to walk the reflog of a branch that has no commit yet, and a reftable has no such file.
-  const log = Paths.read(path.join(gitdir, "logs", "HEAD"))
-  if (log !== undefined) return log.split("\n").flatMap((line) => line.split(" ", 2).filter((id) => /[^0]/.test(id)))
-  if (!head.head) return []
-  return Git.split(yield* Git.run(gitdir, Git.at(gitdir, ["rev-list", "--walk-reflogs", "HEAD", "--"])), "\n")
 })

@@ -37,6 +37,8 @@ const Remove = z.object({
   step: z.enum(["sort", "taken", "snapshot", "take"]),
   /** `rollback` undoes a create, which is announced to nobody. */
   reason: z.enum([...Events.removed.shape.reason.options, "rollback"]),
+  /** The work on its own branch has arrived in other commits, so that branch goes, and the snapshot keeps its commits. */
+  superseded: z.boolean().optional(),
   snapshot: ID.nullable(),
 })
 export type Remove = z.infer<typeof Remove>
@@ -53,8 +55,28 @@ const Reset = z.object({
 })
 export type Reset = z.infer<typeof Reset>
 
+const Move = z.tuple([z.string().regex(/^[0-9a-f]+$/), z.string().regex(/^[0-9a-f]+$/)])
+/** From where to where a checkout's files, index and branch go. For a land, `files` are the worktree's, which stay. */
+const Plan = z.object({
+  files: Move,
+  index: Move.optional(),
+  head: Move.optional(),
+  into: z.string().optional(),
+  remove: z.boolean().optional(),
+})
+export type Plan = z.infer<typeof Plan>
+
+const Landing = z.object({
+  ...common,
+  operation: z.enum(["land", "update", "handoff"]),
+  /** In `combine` nothing but a scratch checkout has changed. The later steps are finished after a crash. */
+  step: z.enum(["combine", "move", "remove"]),
+  plan: Plan.optional(),
+})
+export type Landing = z.infer<typeof Landing>
+
 /** What an operation is about to do. It is written before each step that cannot be undone. */
-export const Info = z.discriminatedUnion("operation", [Create, Remove, Reset])
+export const Info = z.discriminatedUnion("operation", [Create, Remove, Reset, Landing])
 export type Info = z.infer<typeof Info>
 
 /** The operations under way, by id. */

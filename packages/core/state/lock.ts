@@ -66,10 +66,10 @@ export const worktree = Effect.fnUntraced(function* (
 })
 
 /** Runs a step that no two operations on one repository may take at once. No hook may run inside it. */
-export function exclusive(repository: Repository.Info, key: string) {
+export function exclusive(repository: Repository.Info, key: string, seconds = 600) {
   return <A, E, R>(step: Effect.Effect<A, E, R>): Effect.Effect<A, E | LifecycleError, Exclude<R, Scope.Scope>> =>
     Effect.gen(function* () {
-      if ((yield* take(repository, key)) === "acquired" || (yield* wait(repository, key, 600)) === "acquired")
+      if ((yield* take(repository, key)) === "acquired" || (yield* wait(repository, key, seconds)) === "acquired")
         return yield* step
       return yield* refuse("busy", `Another operation has held the ${key} lock in ${repository.state} for ten minutes.`)
     }).pipe(Effect.scoped)

@@ -29,7 +29,8 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
     )
 })
 
-const initialise = Effect.fnUntraced(function* (
+/** Initialises the submodules that another checkout has, from that checkout's copies. */
+export const initialise = Effect.fnUntraced(function* (
   source: string,
   directory: string,
   seconds: number,

@@ -12,11 +12,14 @@ const LIMIT = 2000
 /** When a worktree's uncommitted changes were last touched, by anyone. It is 0 if there are none, or git cannot say. */
 export function latest(directory: string, source: string): Effect.Effect<number, never, Host.Service> {
   return Changes.read(directory, source).pipe(
-    Effect.flatMap(({ paths }) =>
-      Effect.promise(() => newest(paths.slice(0, LIMIT).map((name) => path.join(directory, name)))),
-    ),
+    Effect.flatMap(({ paths }) => among(directory, paths)),
     Effect.orElseSucceed(() => 0),
   )
+}
+
+/** The same, for changes that are known. */
+export function among(directory: string, paths: readonly string[]): Effect.Effect<number> {
+  return Effect.promise(() => newest(paths.slice(0, LIMIT).map((name) => path.join(directory, name))))
 }
 
 /** Goes by the change time, which a move sets too, and which no archive can put in the future. */

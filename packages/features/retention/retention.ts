@@ -2,8 +2,10 @@ export * as Retention from "./retention.js"
 
 import { Clock, Effect, Queue, Result, type Scope } from "effect"
 import { refuse } from "../../core/error.js"
-import { Git } from "../../core/git/git.js"
+import { Head } from "../../core/git/head.js"
 import { Host } from "../../core/host.js"
+import { Changes } from "../../core/inventory/changes.js"
+import { Merged } from "../../core/inventory/merged.js"
 import { Target } from "../../core/inventory/target.js"
 import { Remove } from "../../core/operations/remove.js"
 import { explain, logged } from "../../core/report.js"
@@ -14,11 +16,16 @@ import type { Instance } from "../instance.js"
 import { Activity } from "../sessions/activity.js"
 import { Edits } from "./edits.js"
 import { Protection } from "./protection.js"
+import { Use } from "./use.js"
 
 const MINUTE = 60_000
 
 interface Input {
   readonly dryRun?: boolean | undefined
+  /** Replaces the option of that name. */
+  readonly keep?: number | undefined
+  /** Only merged worktrees go. The option `keep` spares none of them. */
+  readonly merged?: boolean | undefined
   /** Worktrees that have only just been made. They count towards `keep`, but do not go. */
   readonly fresh?: readonly string[]
   /** Worktrees not to try this time. */
@@ -38,8 +45,11 @@ export const cleanup = Effect.fn("Worktree.cleanup")(function* (input: Input): H
   ]
   const sessions = yield* activity.sessions
   const worktrees = (yield* Protection.survey()).filter(({ target }) => Target.state(target) === "live")
-  const candidates = worktrees.filter((item) => item.protectedBy.length === 0)
-  const { keep = Infinity } = host.options
+  const free = worktrees.filter((item) => item.protectedBy.length === 0)
+  const candidates = input.merged
+    ? yield* Effect.filter(free, ({ target }) => isMerged(target), { concurrency: 4 })
+    : free
+  const keep = input.keep ?? (input.merged ? 0 : (host.options.keep ?? Infinity))
   // Finding the last use runs git in each worktree, which is wasted if all of them stay, or none.
   const ranked = keep > 0 && keep < candidates.length
   const unprotected = yield* Effect.forEach(
@@ -71,7 +81,7 @@ export const cleanup = Effect.fn("Worktree.cleanup")(function* (input: Input): H
         ? { protectedBy: reasons }
         : input.dryRun
           ? undefined
-          : yield* remove(directory)
+          : yield* remove(target, input.merged)
     if (kept) result.kept.push({ directory, ...kept })
     else result.removed.push(directory)
   }
@@ -111,16 +121,19 @@ function finished(directory: string): Host.Step {
 
 /** Returns why the worktree was kept after all, if it was. */
 const remove = Effect.fnUntraced(function* (
-  directory: string,
+  target: Target.Info,
+  merged = false,
 ): Host.Steps<Omit<Cleanup["kept"][number], "directory"> | undefined, Activity.Service> {
+  const { directory } = target
   const protection = Protection.survey().pipe(
-    Effect.map((found) => found.find(({ target }) => target.directory === directory)?.protectedBy),
+    Effect.map((found) => found.find((item) => item.target.directory === directory)?.protectedBy),
     Effect.provideService(Activity.Service, yield* Activity.Service),
   )
   // Earlier removals and the teardown take time, in which somebody may pin this one or open a terminal in it.
-  const veto = Effect.flatMap(protection, (reasons) =>
-    reasons?.length ? refuse("protected", "It is protected") : Effect.void,
-  )
+  const veto = Effect.gen(function* () {
+    if ((yield* protection)?.length) return yield* refuse("protected", "It is protected")
+    if (merged && !(yield* isMerged(target))) return yield* refuse("dirty", "It has new work that is not merged.")
+  })
   const outcome = yield* Remove.run({ directory, force: false, reason: "retention", veto }).pipe(
     explain(),
     Effect.result,
@@ -131,28 +144,21 @@ const remove = Effect.fnUntraced(function* (
   return reasons.length > 0 ? { protectedBy: [...reasons] } : { protectedBy: [], error: outcome.failure.message }
 })
 
-/** The latest of: its creation, a move of its HEAD, an edit, and anything in one of its sessions. */
+/** When in doubt, it is not. */
+const isMerged = Effect.fnUntraced(
+  function* ({ repository, directory, entry, record }: Target.Info): Host.Steps<boolean> {
+    const head = entry && (yield* Head.read(entry.gitdir)).head
+    const bases = Effect.flatMap(Merged.base(repository, record), (base) => Merged.tips(repository, base))
+    if (!head || !(yield* Merged.worktree(repository, entry.gitdir, head, bases))) return false
+    return (yield* Changes.read(directory, record?.source ?? repository.checkout)).paths.length === 0
+  },
+  Effect.orElseSucceed(() => false),
+)
+
 const lastUsed = Effect.fnUntraced(function* (
   target: Target.Info,
   sessions: readonly Activity.Session[],
 ): Effect.fn.Return<number, never, Host.Service> {
-  const moved = target.entry ? yield* headMoved(target.entry.gitdir) : 0
-  const edited = target.entry
-    ? yield* Edits.latest(target.directory, target.record?.source ?? target.repository.checkout)
-    : 0
-  return sessions
-    .filter((session) => Paths.contains(target.directory, session.directory))
-    .reduce(
-      (latest, session) => Math.max(latest, session.updated),
-      Math.max(target.record?.created ?? 0, moved, edited),
-    )
+  const source = target.record?.source ?? target.repository.checkout
+  return Math.max(yield* Use.last(target, sessions), target.entry ? yield* Edits.latest(target.directory, source) : 0)
 })
-
-/** Asks git, since `git gc` rewrites the reflog's file and a reftable has none. Without a reflog it is 0. */
-function headMoved(gitdir: string): Effect.Effect<number> {
-  const args = ["log", "--walk-reflogs", "-1", "--no-show-signature", "--date=unix", "--format=%gd", "HEAD", "--"]
-  return Git.run(gitdir, Git.at(gitdir, args)).pipe(
-    Effect.map((selector) => Number(selector.match(/@\{(\d+)\}/)?.[1] ?? 0) * 1000),
-    Effect.orElseSucceed(() => 0),
-  )
-}

@@ -150,9 +150,11 @@ const save = Effect.fnUntraced(function* (
   { gitdir }: Entry.Info,
   root: string | undefined,
 ): Host.Steps<Survey.Info> {
-  const commits = Commits.atRisk(gitdir, input.record, "remove")
+  const { head, branch } = input.record
+  const leaving = input.begun.superseded && head ? [head] : []
+  const commits = Effect.map(Commits.atRisk(gitdir, input.record, "remove"), (found) => [...found, ...leaving])
   const survey = yield* Survey.take(input, { root, gitdir, commits, unfinished: input.begun.reason === "rollback" })
-  if (survey.work) yield* Save.run(input, { survey, root })
+  if (survey.work) yield* Save.run(input, { survey, root, leaving: leaving.length > 0 ? branch : null })
   return survey
 })
 

@@ -1,0 +1,115 @@
+export * as Advance from "./advance.js"
+
+import { Effect } from "effect"
+import {
+  accessSync,
+  constants,
+  copyFileSync,
+  lstatSync,
+  readdirSync,
+  rmSync,
+  type Stats,
+  statSync,
+  utimesSync,
+} from "node:fs"
+import path from "node:path"
+import { attempt, type LifecycleError } from "../error.js"
+import { Bytes } from "../system/bytes.js"
+import { Paths } from "../system/paths.js"
+import { Tree } from "../system/tree.js"
+import { Entry } from "./entry.js"
+import { Git } from "./git.js"
+
+// Taking a checkout that somebody is working in from one tree to another. Git would overwrite an ignored file, and
+// would refuse a file that is already as it should be, as it is after a crash or a handoff.
+
+export interface Input {
+  readonly directory: string
+  readonly from: string
+  readonly to: string
+  /** A path that is free for a copy of the index. */
+  readonly spare: string
+  /** It was cut short before, so a missing file may be one that git was about to write. */
+  readonly resumed?: boolean
+}
+
+export interface Look {
+  /** Every path that differs between the trees, as text. */
+  readonly changed: readonly string[]
+  /** The files that would be overwritten or deleted, or whose folder may not be written, as text. */
+  readonly blocking: readonly string[]
+  /** Those that are as `to` has them already, in the form of `Bytes`. */
+  readonly done: readonly string[]
+}
+
+/** Copies a checkout's index with its time, by which git knows when not to trust it. Returns the variable that selects it. */
+export function copyIndex(directory: string, to: string): Record<string, string> {
+  const index = path.join(Entry.gitdir(directory) ?? directory, "index")
+  for (const file of [to, `${to}.lock`]) rmSync(file, { force: true })
+  const stats = Paths.orMissing(() => statSync(index))
+  if (stats) copyFileSync(index, to)
+  if (stats) utimesSync(to, stats.atime, stats.mtime)
+  return { GIT_INDEX_FILE: to }
+}
+
+/** Finds what is in the way. It changes nothing but the spare index, which then has the changed paths as they are on disk. */
+export const look = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<Look, LifecycleError> {
+  const { directory, from, to } = input
+  const env = yield* attempt(() => copyIndex(directory, input.spare))
+  const git = (args: readonly string[], options?: Git.Options): Effect.Effect<string[], LifecycleError> =>
+    Effect.map(Git.run(directory, args, { encoding: "latin1", env, ...options }), (listed) => Git.split(listed))
+  const names = ["-z", "--name-only", "--no-renames", "--ignore-submodules=all"]
+  const differing = (tree: string): Effect.Effect<Set<string>, LifecycleError> =>
+    Effect.map(git(["diff-index", "--cached", ...names, tree, "--"]), (listed) => new Set(listed))
+  const neither = Effect.map(Effect.all([differing(from), differing(to)]), ([notFrom, notTo]) => ({
+    notFrom,
+    names: changed.filter((name) => notFrom.has(name) && notTo.has(name)),
+  }))
+  const changed = yield* git(["diff-tree", "-r", ...names, from, to, "--"])
+  const all = new Set(changed)
+  const stat = (name: string): Stats | undefined => Paths.orMissing(() => lstatSync(Bytes.file(directory, name)))
+  const parents = Array.from(Tree.parents(changed))
+  const notFolders = new Set(parents.filter((name) => stat(name)?.isDirectory() === false))
+  const reachable = changed.filter((name) => !Array.from(Tree.parents([name])).some((folder) => notFolders.has(folder)))
+  const {
+    folders = [],
+    files = [],
+    missing = [],
+  } = Object.groupBy(reachable, (name) => (stat(name) ? (stat(name)?.isDirectory() ? "folders" : "files") : "missing"))
+  const holdsMore = (folder: string): boolean =>
+    readdirSync(Bytes.file(directory, folder), { withFileTypes: true, encoding: "latin1" }).some((child) =>
+      child.isDirectory() ? holdsMore(`${folder}/${child.name}`) : !all.has(`${folder}/${child.name}`),
+    )
+  const closed = parents.filter((name) => stat(name)?.isDirectory() && !writable(Bytes.file(directory, name)))
+
+  const sparse = new Set(
+    (yield* git(["ls-files", "-t", "-z"])).flatMap((line) => (line.startsWith("S ") ? line.slice(2) : [])),
+  )
+  const gone = input.resumed ? [] : missing.filter((name) => !sparse.has(name))
+  // Taken out first, so that git looks even at a file that it was told to assume unchanged.
+  yield* git(["update-index", "--force-remove", "-z", "--stdin"], Bytes.input([...files, ...gone]))
+  yield* git(["update-index", "--add", "--replace", "--info-only", "-z", "--stdin"], Bytes.input(files))
+  const now = yield* neither
+  const others = [...Array.from(notFolders).filter((name) => !all.has(name)), ...folders.filter(holdsMore), ...closed]
+  const blocking = new Set([...now.names, ...others])
+  return {
+    changed: changed.map(Bytes.text),
+    blocking: Array.from(blocking, Bytes.text),
+    done: changed.filter((name) => now.notFrom.has(name) && !blocking.has(name)),
+  }
+})
+
+/** Changes the files, after `look` has found nothing in the way. The checkout's own index stays as it is. */
+export function files({ directory, from, to, spare }: Input): Effect.Effect<string, LifecycleError> {
+  const args = ["read-tree", "-m", "-u", "--no-recurse-submodules", from, to]
+  return Git.run(directory, args, { env: { GIT_INDEX_FILE: spare }, seconds: Git.SECONDS })
+}
+
+function writable(folder: Buffer): boolean {
+  try {
+    accessSync(folder, constants.W_OK)
+    return true
+  } catch {
+    return false
+  }
+}

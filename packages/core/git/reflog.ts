@@ -1,0 +1,35 @@
+export * as Reflog from "./reflog.js"
+
+import { Effect } from "effect"
+import path from "node:path"
+import { Paths } from "../system/paths.js"
+import { Git } from "./git.js"
+
+/** One move of a HEAD. */
+export interface Move {
+  readonly commit: string
+  /** Milliseconds since 1970. */
+  readonly time: number
+  /** Such as `commit: Fix the login`. Git does not translate these. */
+  readonly subject: string
+}
+
+/** The moves of a checkout's HEAD, oldest first. Without a reflog there are none. */
+export function read(gitdir: string): Effect.Effect<Move[]> {
+  const parse = (text: string, line: RegExp): Move[] =>
+    Array.from(text.matchAll(line), ([, commit = "", seconds, subject = ""]) => ({
+      commit,
+      time: Number(seconds) * 1000,
+      subject,
+    }))
+  return Effect.suspend(() => {
+    const file = Paths.read(path.join(gitdir, "logs", "HEAD"))
+    if (file !== undefined) return Effect.succeed(parse(file, /^\w+ (\w+) [^\t\n]*> (\d+) \S+\t?(.*)$/gm))
+    // A reftable has no such file.
+    const args = ["log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd %gs", "HEAD", "--"]
+    return Git.run(gitdir, Git.at(gitdir, args)).pipe(
+      Effect.map((listed) => parse(listed, /^(\w+) HEAD@\{(\d+)\} (.*)$/gm).toReversed()),
+      Effect.orElseSucceed(() => []),
+    )
+  })
+}

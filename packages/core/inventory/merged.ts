@@ -1,0 +1,106 @@
+export * as Merged from "./merged.js"
+
+import { Effect } from "effect"
+import type { LifecycleError } from "../error.js"
+import { Git } from "../git/git.js"
+import { Reflog } from "../git/reflog.js"
+import { Refs } from "../git/refs.js"
+import { Remotes } from "../git/remotes.js"
+import type { Repository } from "../git/repository.js"
+import type { Record } from "../state/record.js"
+import { shared } from "../system/shared.js"
+
+// Whether a worktree's commits have reached its base, by a merge, a rebase or a squash. It writes nothing.
+
+/** How many of the base's commits are compared, among those that touch the same files. */
+const COMMITS = 500
+const making = /^(commit|cherry-pick|revert|am|rebase.*\((pick|continue|reword|squash|fixup)\))/
+// Without context lines, a change is known again after the base has changed the lines around it.
+const patch = ["-p", "--unified=0", "--full-index", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color"]
+
+const answers = shared("merged/v1", () => new Map<string, boolean>())
+
+/** The branch that a worktree's work belongs on. */
+export function base(
+  repository: Repository.Info,
+  record: Record.Info | undefined,
+): Effect.Effect<string | undefined, LifecycleError> {
+  return record?.baseBranch
+    ? Effect.succeed(record.baseBranch)
+    : Effect.map(Refs.defaultBranch(repository.checkout), Refs.branchOf)
+}
+
+/** The commits at the tip of a branch and of its remote. */
+export const tips = Effect.fnUntraced(function* (
+  { checkout }: Repository.Info,
+  branch: string | undefined,
+): Effect.fn.Return<string[], LifecycleError> {
+  if (!branch) return []
+  const remote = (yield* Remotes.behind(checkout, `refs/heads/${branch}`))?.tracking
+  const found = yield* Effect.forEach([`refs/heads/${branch}`, remote ?? []].flat(), (ref) => Refs.find(checkout, ref))
+  return Array.from(new Set(found.flatMap((commit) => commit ?? [])))
+})
+
+/** Whether a worktree has made commits, and one of `bases` has all their changes. */
+export const worktree = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  gitdir: string,
+  head: string,
+  bases: Effect.Effect<readonly string[], LifecycleError>,
+): Effect.fn.Return<boolean, LifecycleError> {
+  const moves = yield* Reflog.read(gitdir)
+  const made = moves.filter((move) => making.test(move.subject)).at(-1)
+  if (!made && moves[0]?.commit === head) return false
+  for (const tip of yield* bases) {
+    const key = `${made?.commit} ${head} ${tip}`
+    const answer =
+      answers.get(key) ??
+      ((yield* Refs.contains(repository.checkout, tip, head))
+        ? made !== undefined && (yield* Refs.contains(repository.checkout, head, made.commit))
+        : yield* rewritten(repository, head, tip))
+    if (answers.size > 5000) answers.clear()
+    answers.set(key, answer)
+    if (answer) return true
+  }
+  return false
+})
+
+/** Whether `tip` has all the changes of `head`, in other commits. */
+export const rewritten = Effect.fnUntraced(function* (
+  { checkout }: Repository.Info,
+  head: string,
+  tip: string,
+): Effect.fn.Return<boolean, LifecycleError> {
+  const git = (args: readonly string[], input?: string): Effect.Effect<string, LifecycleError> =>
+    Git.run(checkout, ["--literal-pathspecs", ...args], { input, encoding: "latin1" })
+  const fork = yield* Git.ask(checkout, ["merge-base", head, tip])
+  if (!fork || fork === tip || fork === head) return false
+  const differing = (from: string): Effect.Effect<string[], LifecycleError> =>
+    Effect.map(
+      Git.run(checkout, ["diff-tree", "-r", "-z", "--name-only", "--no-renames", from, head, "--"]),
+      (listed) => Git.split(listed),
+    )
+  const paths = yield* differing(fork)
+  const apart = new Set(yield* differing(tip))
+  if (paths.length === 0 || !paths.some((name) => apart.has(name))) return paths.length > 0
+
+  const ids = (text: string): Effect.Effect<string[], LifecycleError> =>
+    Effect.map(git(["patch-id", "--stable"], text), (listed) =>
+      Git.split(listed, "\n").map((line) => line.slice(0, line.indexOf(" "))),
+    )
+  const patches = (range: string, ...more: string[]): Effect.Effect<string[], LifecycleError> =>
+    git(["rev-list", "--no-merges", `--max-count=${COMMITS}`, range, "--", ...more]).pipe(
+      Effect.flatMap((commits) => git(["diff-tree", "-r", "--stdin", ...patch], commits)),
+      Effect.flatMap(ids),
+    )
+  const theirs = new Set(yield* patches(`${fork}..${tip}`, ...paths.slice(0, 100)))
+  if (theirs.size === 0) return false
+  if ((yield* ids(yield* git(["diff-tree", "-r", ...patch, fork, head, "--"]))).some((id) => theirs.has(id)))
+    return true
+  // A merge may hold changes of its own.
+  const [merges, count] = [
+    yield* git(["rev-list", "--merges", "-1", `${tip}..${head}`]),
+    yield* git(["rev-list", "--count", `${tip}..${head}`]),
+  ]
+  return merges === "" && Number(count) <= COMMITS && (yield* patches(`${tip}..${head}`)).every((id) => theirs.has(id))
+})

@@ -1,0 +1,98 @@
+export * as Combine from "./combine.js"
+
+import { Effect } from "effect"
+import path from "node:path"
+import { z } from "zod"
+import { refuse } from "../../error.js"
+import { Git } from "../../git/git.js"
+import type { Host } from "../../host.js"
+import { logged } from "../../report.js"
+import type { Folder } from "../../snapshot/folder.js"
+import { Store } from "../../state/store.js"
+import type { Scratch } from "./scratch.js"
+import { Work } from "./work.js"
+
+export interface How {
+  readonly mode?: "squash" | "rebase" | "merge" | undefined
+  readonly message?: string | undefined
+}
+
+/** The files that a worktree had when it last landed. A squash leaves no trace of that in its history. */
+export const store = Store.folder(
+  "landed",
+  z.object({ entry: z.string().nullable(), tree: z.string().regex(/^\w+$/), commit: z.string().regex(/^\w+$/) }),
+)
+
+/** Puts the work on top of `tip` in the scratch checkout, and returns the resulting commit. */
+export const onto = Effect.fnUntraced(function* (
+  scratch: Scratch.Info,
+  key: Folder.Key,
+  work: Work.Info,
+  tip: string,
+  { mode = "squash", message }: How,
+): Host.Steps<string> {
+  const { git, combine, goTo } = scratch
+  const name = key.record.branch ?? path.basename(key.record.directory)
+  const commit = (text: string): Host.Step => combine(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], text)
+  const nothing = refuse("invalid", "It has no changes that the branch lacks. Remove it, if you are done with it.")
+  const theirs = yield* git("rev-parse", `${tip}^{tree}`)
+  if (mode === "squash") {
+    yield* goTo(tip)
+    if ((yield* Work.apply(scratch, yield* start(key, work, tip), work.files, tip)) === theirs) return yield* nothing
+    yield* commit(message ?? (yield* summary(scratch, `${tip}..${work.head}`)) ?? `Finish ${name}`)
+    return yield* git("rev-parse", "HEAD")
+  }
+  yield* goTo(work.head, work.files)
+  if (work.files !== work.committed) yield* commit((mode === "rebase" && message) || `Finish ${name}`)
+  const own = yield* git("rev-parse", "HEAD")
+  // A hook may have left changes that it did not add.
+  yield* goTo(mode === "rebase" ? own : tip)
+  if (mode === "rebase") yield* combine(["rebase", "--quiet", "--no-fork-point", tip])
+  else
+    yield* combine([
+      "merge",
+      "--quiet",
+      "--no-ff",
+      "--no-edit",
+      "-m",
+      message ?? `Merge ${name}\n\n${(yield* summary(scratch, `${tip}..${own}`)) ?? ""}`,
+      own,
+    ])
+  const result = yield* git("rev-parse", "HEAD")
+  return result === tip ? yield* nothing : result
+})
+
+/** The tree that a worktree's new work is measured from: where it parted from `tip`, or what it last landed there. */
+export const start = Effect.fnUntraced(function* (
+  { repository, record }: Folder.Key,
+  work: Work.Info,
+  tip: string,
+): Host.Steps<string> {
+  const fork = yield* Work.fork(repository.checkout, work.head, tip)
+  const last = yield* store.read(repository, record.slug)
+  const yes = (...args: string[]): Host.Step<boolean> =>
+    Effect.map(Git.exec(repository.checkout, args), ({ code }) => code === 0)
+  const holds =
+    last?.entry === record.entry &&
+    (yield* yes("cat-file", "-e", last.tree)) &&
+    (yield* yes("merge-base", "--is-ancestor", last.commit, tip)) &&
+    !(yield* yes("merge-base", "--is-ancestor", last.commit, work.head))
+  return holds ? last.tree : `${fork}^{tree}`
+})
+
+/** Notes what a worktree has landed. */
+export function remember({ repository, record }: Folder.Key, tree: string, commit: string): Effect.Effect<void> {
+  return store
+    .write(repository, record.slug, { entry: record.entry, tree, commit })
+    .pipe(logged("Could not note what has landed"))
+}
+
+/** One commit's own message, or the first subject of several with a list of them all. */
+const summary = Effect.fnUntraced(function* ({ git }: Scratch.Info, range: string): Host.Steps<string | undefined> {
+  const messages = Git.split(
+    yield* git("log", "--reverse", "--no-merges", "--no-show-signature", "-z", "--format=%B", range, "--"),
+  )
+  const [first, ...more] = messages.map((text) => text.trim())
+  if (!first || more.length === 0) return first || undefined
+  return [first.split("\n")[0], ...[first, ...more].map((text) => `* ${text}`)].join("\n\n")
+})

@@ -1,0 +1,110 @@
+export * as Work from "./work.js"
+
+import { Effect } from "effect"
+import path from "node:path"
+import { attempt, refuse } from "../../error.js"
+import { Advance } from "../../git/advance.js"
+import type { Entry } from "../../git/entry.js"
+import { Git } from "../../git/git.js"
+import { Host } from "../../host.js"
+import { Disposable } from "../../inventory/disposable.js"
+import { Commits } from "../../snapshot/commits.js"
+import type { Folder } from "../../snapshot/folder.js"
+import { Status } from "../../snapshot/status.js"
+import { Untracked } from "../../snapshot/untracked.js"
+import { Submodule } from "../../git/submodule.js"
+import { Changes } from "../../inventory/changes.js"
+import { Bytes } from "../../system/bytes.js"
+import { Paths } from "../../system/paths.js"
+import { Scratch } from "./scratch.js"
+
+const unfinished = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply", "sequencer"]
+
+/** What a worktree holds, as git objects. */
+export interface Info {
+  readonly head: string
+  /** The trees of that commit, of its index, and of its files with the untracked ones. */
+  readonly committed: string
+  readonly index: string
+  readonly files: string
+}
+
+/** Reads a worktree's work, and changes nothing there. */
+export const read = Effect.fnUntraced(function* (key: Folder.Key, { directory, gitdir }: Entry.Info): Host.Steps<Info> {
+  const { head, source } = key.record
+  if (!head) return yield* refuse("invalid", "Its branch has no commit yet. Commit first.")
+  const status = yield* Status.read({ root: directory, gitdir })
+  if (status.unknown) return yield* refuse("git", "Git cannot read its status. Run `git status` there.")
+  if (
+    status.index.some((item) => item.stage !== "0") ||
+    unfinished.some((name) => Paths.exists(path.join(gitdir, name)))
+  )
+    return yield* refuse("conflict", "A merge, rebase or cherry-pick is under way there. Finish it or abort it.")
+
+  const spare = yield* Scratch.spare(key)
+  const env = yield* attempt(() => Advance.copyIndex(directory, spare))
+  const git = (args: readonly string[], options?: Git.Options): Host.Step<string> =>
+    Effect.map(Git.run(directory, args, { env, ...options }), (output) => output.trim())
+  const index = yield* git(["write-tree"])
+  // What provisioning brought is not work, even on a branch that does not ignore it. Nor is another repository.
+  const secret = yield* Untracked.ignoredInSource(source, status.untracked)
+  const place = {
+    root: directory,
+    directory,
+    source,
+    disposable: Disposable.rule((yield* Host.Service).options.disposable),
+  }
+  const added = status.untracked.filter(
+    (name) => !name.endsWith("/") && !secret.has(name) && !Disposable.link(place, name),
+  )
+  yield* git(["update-index", "--force-remove", "-z", "--stdin"], Bytes.input(status.deleted))
+  yield* git(["update-index", "--add", "--replace", "-z", "--stdin"], Bytes.input([...status.edited, ...added]))
+  return { head, index, files: yield* git(["write-tree"]), committed: yield* git(["rev-parse", `${head}^{tree}`]) }
+})
+
+/** Refuses work in a submodule that would be left behind, since only the submodule's own repository has it. */
+export const refuseSubmodules = Effect.fnUntraced(function* ({ directory }: Entry.Info): Host.Steps {
+  const submodules = yield* Submodule.list(directory)
+  for (const { folder, commit } of submodules.filter((item) =>
+    Paths.exists(path.join(directory, item.folder, ".git")),
+  )) {
+    const inside = path.join(directory, folder)
+    const { branch, paths } = yield* Changes.read(inside, inside, "--branch")
+    if (paths.length > 0 || branch.get("oid") !== commit)
+      return yield* refuse(
+        "dirty",
+        `The submodule ${folder} has changes of its own. Commit and push them, and add the submodule.`,
+      )
+    if (yield* Commits.onlyHere(inside, commit))
+      return yield* refuse(
+        "dirty",
+        `The submodule ${folder} is at a commit that only this worktree has. Push it first.`,
+      )
+  }
+})
+
+/** A commit that only carries a tree into a merge. It is never on a branch, so it has no author to speak of. */
+export function carrier({ git }: Scratch.Info, tree: string, parent: string): Host.Step<string> {
+  const nobody = ["user.name=OpenCode", "user.email=opencode@localhost"].flatMap((setting) => ["-c", setting])
+  return git(...nobody, "commit-tree", "--no-gpg-sign", "-m", "Uncommitted changes", "-p", parent, tree)
+}
+
+/** Applies the difference between two trees on top of what the scratch checkout has, and returns the resulting tree. */
+export const apply = Effect.fnUntraced(function* (
+  scratch: Scratch.Info,
+  from: string,
+  to: string,
+  parent: string,
+): Host.Steps<string> {
+  const change = yield* carrier(scratch, to, yield* carrier(scratch, from, parent))
+  yield* scratch.combine(["cherry-pick", "--no-commit", "--no-gpg-sign", change])
+  return yield* scratch.git("write-tree")
+})
+
+/** The commit where a worktree's history and a branch's part. */
+export const fork = Effect.fnUntraced(function* (directory: string, head: string, tip: string): Host.Steps<string> {
+  const commit = yield* Git.ask(directory, ["merge-base", head, tip])
+  return (
+    commit ?? (yield* refuse("conflict", "The two have no history in common. In a shallow clone, fetch more of it."))
+  )
+})
