@@ -17,17 +17,17 @@ export type Source = "entry" | "file" | "default"
 
 export type Info =
   | { readonly kind: "valid"; readonly options: Options.Info; readonly sources: Readonly<Record<string, Source>> }
-  /** `isolate` says whether the person seems to have asked for that. */
+  /** `isolate` says whether the person may have asked for that. */
   | { readonly kind: "invalid"; readonly message: string; readonly isolate: boolean }
 
 /** Reads the options as they are now, so that an edit to the file counts at once. The entry's win, key by key. */
 export function read(entry: unknown, primary: string): Info {
   const file = path.join(primary, FILE)
-  let text = ""
+  let text: string | undefined
   const invalid = (why: string): Info => ({
     kind: "invalid",
     message: `Invalid worktree-lifecycle options (${why}). No worktree is created, reset or removed until the configuration is corrected.`,
-    isolate: /isolate\w*["']?\s*:(?!\s*false)/.test(JSON.stringify(entry) + text),
+    isolate: text === undefined || /isolate(?!\W*false)/i.test(JSON.stringify(entry) + text),
   })
   let inFile: unknown
   try {
@@ -35,6 +35,7 @@ export function read(entry: unknown, primary: string): Info {
     inFile = json(text)
   } catch (error) {
     if (Object(error).code !== "ENOTDIR") return invalid(`in ${file}: ${messageOf(error)}`)
+    text = ""
   }
   const own = Options.File.safeParse(inFile === undefined ? {} : inFile)
   if (!own.success) return invalid(`in ${file}: ${Options.describe(own.error)}`)

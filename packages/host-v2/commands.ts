@@ -39,8 +39,7 @@ export function attach(
     )
     const done = `The work of ${landed.name} has landed on ${landed.into} as ${landed.commit.slice(0, 12)}.`
     if (!inside) return [done, ...(landed.notes ?? ["The worktree was removed."])].join(" ")
-    const same = path.join(instance.primary, path.relative(instance.checkout, instance.directory))
-    const place = Paths.isDirectory(same) ? same : instance.primary
+    const place = Paths.counterpart(instance.directory, instance.checkout, instance.primary)
     yield* Notes.moveAhead(project.seam, sessionID, place)
     // This request keeps the worktree's Location loaded, so the removal cannot end before it has.
     const removal = Project.use(location, "remove", (again) =>

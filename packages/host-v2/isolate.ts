@@ -1,14 +1,16 @@
 export * as Isolate from "./isolate.js"
 
 import type { Plugin } from "@opencode/plugin/effect"
-import { Clock, Effect, Fiber, type Scope } from "effect"
-import path from "node:path"
+import { Effect, Fiber, type Scope } from "effect"
 import { Configuration } from "../core/configuration.js"
 import { type LifecycleError, refuse } from "../core/error.js"
 import { Name } from "../core/name.js"
 import { explain, logged } from "../core/report.js"
 import { Paths } from "../core/system/paths.js"
 import type { Instance } from "../features/instance.js"
+import { Agent } from "../features/tasks/agent.js"
+import { Preparation } from "../features/tasks/preparation.js"
+import { Here } from "../core/inventory/here.js"
 import { Notes } from "./notes.js"
 import { Operations } from "./operations.js"
 import { Patch } from "./patch.js"
@@ -19,9 +21,6 @@ import { Server } from "./server.js"
 
 // Where a new session's first message runs: in a worktree of its own if that was asked for, and never in the primary
 // checkout because that worktree could not be made.
-
-/** The host's terminal sends the message to the primary checkout at once when its create has failed. */
-const FALLBACK_MILLIS = 10_000
 
 /** Adds the hook on first messages, and the command `/isolate`. */
 export const attach = Effect.fnUntraced(function* (
@@ -68,25 +67,28 @@ const first = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void, unknown> {
   const { failedCreates, isolating, bindings } = Server.state
   const earlier = isolating.get(sessionID)
-  if (earlier) return yield* Fiber.join(earlier)
+  if (earlier) return yield* Effect.asVoid(Fiber.join(earlier))
   yield* Notes.dropRefusals(sessionID)
-  const projectID = context.location.project.id
-  const failed = failedCreates.get(projectID)
-  const recent = failed && (yield* Clock.currentTimeMillis) - failed.time < FALLBACK_MILLIS
+  const failed = Array.from(failedCreates).find(({ projectID }) => projectID === context.location.project.id)
   const found = Configuration.read(
     (bindings.get(instance.primary) ?? { entry: context.options }).entry,
     instance.primary,
   )
   const wanted = found.kind === "valid" ? found.options.isolate : found.isolate
-  if (!wanted && !recent) return
-  if (!(yield* isNew(yield* sessions, sessionID))) return
+  if (!wanted && !failed) return
+  const seam = yield* sessions
+  // A command can run as a subagent, and then the first message is the child's.
+  const { parentID } = yield* seam.Session.get(sessionID)
+  if (!(yield* isNew(seam, parentID ?? sessionID))) return
   // Another session's message may have been refused for it meanwhile.
-  if (recent && failedCreates.delete(projectID))
+  if (failed && failedCreates.delete(failed))
     return yield* refuse(
       "failed",
       `${failed.message}\nSend it again to go on${wanted ? "" : " here, without a worktree"}.`,
     )
-  if (wanted) yield* move(context, instance, sessionID, text)
+  if (!wanted) return
+  const place = yield* move(context, instance, parentID ?? sessionID, text)
+  if (parentID) yield* Notes.moveAhead(seam, sessionID, place)
 })
 
 /** Makes a worktree and moves a session to it. That goes on if the caller leaves, and a second message waits for it. */
@@ -95,25 +97,29 @@ const move = Effect.fnUntraced(function* (
   instance: Instance,
   sessionID: string,
   text: string,
-): Effect.fn.Return<void, LifecycleError> {
+): Effect.fn.Return<string, LifecycleError> {
   const { isolating } = Server.state
   const work = Project.use(
     context.location,
     "isolate",
     Effect.fnUntraced(function* (project) {
-      const { directory } = yield* Operations.create(project, {
-        projectID: project.host.projectID,
-        name: Name.of(text),
-      })
-      const same = path.join(directory, path.relative(instance.checkout, instance.directory))
-      yield* Notes.moveAhead(project.seam, sessionID, Paths.isDirectory(same) ? same : directory)
+      const request = { projectID: project.host.projectID, name: Name.of(text) }
+      const { directory, slug, startFailure } = yield* Operations.create(project, request, { despiteStart: true })
+      const place = Paths.counterpart(instance.directory, instance.checkout, directory)
+      yield* Notes.moveAhead(project.seam, sessionID, place)
+      // These came before the session was there to be told.
+      const here = yield* Here.find(directory)
+      const { error } = here ? Preparation.read(here.repository, slug) : {}
+      for (const text of [startFailure, error && Agent.failure(error)])
+        if (text) yield* Notes.add(sessionID, text, "news")
+      return place
     }),
   )
   const fiber = isolating.get(sessionID) ?? (yield* Effect.forkDetach(work))
   isolating.set(sessionID, fiber)
   // Until the move has taken effect, the session's next message still comes here.
   fiber.addObserver((exit) => setTimeout(() => isolating.delete(sessionID), exit._tag === "Success" ? 5000 : 0).unref())
-  yield* Fiber.join(fiber)
+  return yield* Fiber.join(fiber)
 })
 
 const sessions: Effect.Effect<Seam.Info, LifecycleError> = Effect.suspend(() => {
@@ -128,5 +134,5 @@ const isNew = Effect.fnUntraced(function* ({ Session }: Seam.Info, id: string): 
   const session = yield* Session.get(id)
   if (session.parentID || session.fork) return false
   const items = [...(yield* Session.inbox(id)), ...(yield* Session.context(id))]
-  return !items.some(({ type }) => ["user", "assistant", "shell", "compaction"].includes(type))
+  return !items.some(({ type }) => ["user", "assistant", "compaction"].includes(type))
 })

@@ -8,19 +8,22 @@ import { Server } from "./server.js"
 
 const SOURCE = "worktree-lifecycle"
 
-/** Adds a note. A `refusal` is for the person, and is withdrawn when it no longer holds. */
-export function add(sessionID: string, text: string, kind: "refusal" | "news"): Effect.Effect<void, unknown> {
-  const { seam } = Server.state
-  if (!seam || seam.off.isolate) return Effect.void
+/** Adds a note, unless it is waiting there already. A `refusal` is for the person, and is withdrawn when it no longer holds. */
+export const add = Effect.fnUntraced(function* (
+  sessionID: string,
+  text: string,
+  kind: "refusal" | "news",
+): Effect.fn.Return<void, unknown> {
+  const Session = sessions()
+  if (!Session || (yield* Session.inbox(sessionID)).some(({ payload }) => payload.text === text)) return
   const note = { sessionID, text, description: text, metadata: { source: SOURCE, kind }, resume: false }
-  if (kind === "refusal") Server.state.refused.add(sessionID)
-  return Effect.asVoid(seam.Session.synthetic(note))
-}
+  yield* Session.synthetic(note)
+})
 
 /** Withdraws the refusals that no turn has read yet. */
 export const dropRefusals = Effect.fnUntraced(function* (sessionID: string): Effect.fn.Return<void, unknown> {
-  const Session = Server.state.seam?.Session
-  if (!Session || !Server.state.refused.delete(sessionID)) return
+  const Session = sessions()
+  if (!Session) return
   for (const { id, payload } of yield* Session.inbox(sessionID))
     if (payload.metadata?.source === SOURCE && payload.metadata.kind === "refusal")
       yield* Session.cancelInbox({ sessionID, inboxID: id })
@@ -42,3 +45,8 @@ export const moveAhead = Effect.fnUntraced(function* (
     Effect.ensuring(Effect.ignore(again)),
   )
 })
+
+function sessions(): Seam.Info["Session"] | undefined {
+  const { seam } = Server.state
+  return seam?.off.isolate ? undefined : seam?.Session
+}

@@ -1,9 +1,9 @@
 export * as Operations from "./operations.js"
 
-import { Deferred, Effect, Fiber, type Scope } from "effect"
+import { Deferred, Effect, Fiber, Result, type Scope } from "effect"
 import { randomUUID } from "node:crypto"
 import path from "node:path"
-import { LifecycleError } from "../core/error.js"
+import { LifecycleError, messageOf } from "../core/error.js"
 import { Host } from "../core/host.js"
 import { Target } from "../core/inventory/target.js"
 import { Create } from "../core/operations/create.js"
@@ -22,12 +22,18 @@ import { Server } from "./server.js"
 
 // The operations that share their steps with the host's own.
 
+interface Extras {
+  readonly branch?: string | null | undefined
+  /** A failing start command leaves the worktree in place. With this it is no error, and comes back as `startFailure`. */
+  readonly despiteStart?: boolean
+}
+
 /** The host checks the source, makes up a missing name, stores the row and runs the start command. The rest is ours. */
 export const create = Effect.fnUntraced(function* (
   project: Project.Info,
   input: Seam.CreateInput,
-  branch?: string | null,
-): Effect.fn.Return<Made, unknown> {
+  { branch, despiteStart }: Extras = {},
+): Effect.fn.Return<Made & { readonly startFailure?: string }, unknown> {
   const created = yield* Deferred.make<Made>()
   let refusal: LifecycleError | undefined
   const selected = project.settings.selected
@@ -52,14 +58,19 @@ export const create = Effect.fnUntraced(function* (
     name: input.name === undefined ? undefined : randomUUID(),
   }
   const settings = { ...project.settings, strategies: new Map([[selected, strategy]]) }
-  yield* original(project.seam.Worktree, "create")(neutral, {
+  const outcome = yield* original(project.seam.Worktree, "create")(neutral, {
     directory: project.canonical,
     get: () => settings,
   }).pipe(
     // The host turns a strategy's failure into an error of its own, which has no reason.
     Effect.mapError((error) => refusal ?? error),
+    Effect.result,
   )
-  return yield* Deferred.await(created)
+  if (Result.isSuccess(outcome)) return yield* Deferred.await(created)
+  const made = despiteStart && Deferred.isDoneUnsafe(created) ? yield* Deferred.await(created) : undefined
+  if (!made || !(yield* Project.provide(project, Target.find(made.directory)))?.listed)
+    return yield* Effect.fail(outcome.failure)
+  return { ...made, startFailure: `This worktree's start command failed. ${messageOf(outcome.failure)}` }
 })
 
 /**

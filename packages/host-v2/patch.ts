@@ -1,6 +1,6 @@
 export * as Patch from "./patch.js"
 
-import { Clock, type Context, Effect } from "effect"
+import { type Context, Effect } from "effect"
 import path from "node:path"
 import { z } from "zod"
 import { messageOf } from "../core/error.js"
@@ -12,6 +12,9 @@ import { Project } from "./project.js"
 import { Refusal } from "./refusal.js"
 import { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
+
+/** The host's terminal sends the message to the primary checkout at once when its create has failed. */
+const FALLBACK_MILLIS = 10_000
 
 const Body = z.object({ projectID: z.string(), name: z.string().optional(), directory: z.string().optional() })
 
@@ -77,13 +80,12 @@ function apply(context: Context.Context<never>): void {
 function watched(projectID: string) {
   const { failedCreates } = Server.state
   return <A, R>(create: Effect.Effect<A, unknown, R>): Effect.Effect<A, unknown, R> =>
-    create.pipe(
-      Effect.tap(() => Effect.sync(() => failedCreates.delete(projectID))),
-      Effect.tapError((error) =>
-        Effect.map(Clock.currentTimeMillis, (time) =>
-          failedCreates.set(projectID, { time, message: messageOf(error) || "A worktree could not be made." }),
-        ),
-      ),
+    Effect.tapError(create, (error) =>
+      Effect.sync(() => {
+        const failed = { projectID, message: messageOf(error) || "A worktree could not be made." }
+        failedCreates.add(failed)
+        setTimeout(() => failedCreates.delete(failed), FALLBACK_MILLIS).unref()
+      }),
     )
 }
 

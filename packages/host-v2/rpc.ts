@@ -124,7 +124,7 @@ const create = Effect.fnUntraced(function* (
   const made = yield* Operations.create(
     project,
     { projectID, name: name ?? (pr ? `pr-${pr}` : undefined), branch: from },
-    named,
+    { branch: named },
   )
   return { ...made, port: yield* Project.provide(project, Ports.last(made)) }
 })

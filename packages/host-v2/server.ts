@@ -28,25 +28,22 @@ interface State {
   readonly listening: WeakSet<object>
   /** The worktrees whose start command is running. */
   readonly starting: Set<string>
-  /** The latest create that failed on the host's own route, by project. */
-  readonly failedCreates: Map<string, { readonly time: number; readonly message: string }>
+  /** The creates that have lately failed on the host's own route, and have held no message back yet. */
+  readonly failedCreates: Set<{ readonly projectID: string; readonly message: string }>
   /** The sessions that are getting a worktree of their own. */
-  readonly isolating: Map<string, Fiber.Fiber<void, LifecycleError>>
-  /** The sessions that have a note of a message that was held back. */
-  readonly refused: Set<string>
+  readonly isolating: Map<string, Fiber.Fiber<string, LifecycleError>>
   seam?: Seam.Info
 }
 
 /** What outlives a reload of the plugin, and is shared by the server's projects. */
-export const state = shared<State>("host-v2/v3", () => ({
+export const state = shared<State>("host-v2/v4", () => ({
   bindings: new Map(),
   inventories: new Map(),
   storing: new WeakMap(),
   listening: new WeakSet(),
   starting: new Set(),
-  failedCreates: new Map(),
+  failedCreates: new Set(),
   isolating: new Map(),
-  refused: new Set(),
 }))
 
 /** Counts a worktree as starting until the scope closes. */

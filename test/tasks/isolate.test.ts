@@ -2,7 +2,7 @@ import { expect, test } from "bun:test"
 import path from "node:path"
 import { configuration, executable, until, write } from "../../packages/testkit/index.js"
 import { session } from "../support/model.js"
-import { failure, read, suite } from "../support/suite.js"
+import { failure, read, startCommand, suite } from "../support/suite.js"
 
 const files = { "packages/app/index.js": "" }
 const t = suite(2, () => ({ files, options: { isolate: true } }))
@@ -98,6 +98,65 @@ test("nor does it run when the options have a typo", async () => {
     files: { "opencode.json": configuration(2, { options: { isolate: true, stup: "x" } }) },
   })
   await refused(await session(project, project.directory), /stup/)
+})
+
+test.each([
+  ["as UTF-16", Buffer.from('\ufeff{ "isolate": true }', "utf16le"), /UTF-8/],
+  ["with curly quotes", "{ “isolate”: true }", /line 1/],
+  ["with a capital", '{ "Isolate": true }', /Isolate/],
+])("nor when they were saved %s", async (_, text, why) => {
+  const project = await t.another({ files: { ".opencode/worktree-lifecycle.json": text } })
+  await refused(await session(project, project.directory), why)
+})
+
+test("a refusal is withdrawn after a restart too", async () => {
+  const id = await session(t.project, t.project.directory)
+  t.probe.on("create.after", () => Promise.reject(new Error("no database")))
+  await refused(id, /no database/)
+  t.probe.clear()
+  await t.server.kill("SIGTERM")
+  await t.server.start()
+  await say(id, "After the restart")
+  expect(JSON.stringify(t.model.requests.at(-1).messages)).not.toContain("no database")
+})
+
+test("a shell command does not count as history", async () => {
+  const id = await session(t.project, t.project.directory)
+  await call(id, "/shell", { command: "true" })
+  expect(await say(id, "After a shell")).toEndWith("/after-shell")
+})
+
+test("a first command that runs as a subagent takes its parent along", async () => {
+  const files = { ".opencode/commands/sub.md": "---\nsubagent: true\n---\nRename things" }
+  const project = await t.another({ files, options: { isolate: true } })
+  const id = await session(project, project.directory)
+  t.model.script.push({ tool: "shell", input: { command: "pwd" } })
+  const asked = t.model.requests.length
+  await call(id, "/command", { name: "sub", text: "" })
+  await until(() => t.model.requests.length > asked + 1)
+  expect([t.model.toolResult, await project.rows()]).toEqual([
+    expect.stringContaining(await place(id)),
+    [await place(id)],
+  ])
+  await call(id, "/interrupt", {})
+})
+
+test("the session is told of a start command or a prepare that fails at once, and goes on in its worktree", async () => {
+  const project = await t.another({ options: { isolate: true, prepare: "echo no $((1+1)) packages; false" } })
+  await startCommand(project, "false")
+  const id = await session(project, project.directory)
+  expect([await say(id, "Work")]).toEqual(await project.rows())
+  const notes = async () => JSON.stringify([await call(id, "/inbox"), await call(id, "/context")])
+  await until(async () => /start command/.test(await notes()) && /no 2 packages/.test(await notes()))
+})
+
+test("each failed create holds one message back, whatever other creates do", async () => {
+  const project = await t.another({
+    options: { setup: 'echo "no $OPENCODE_WORKTREE_NAME"; test $OPENCODE_WORKTREE_NAME = good' },
+  })
+  for (const name of ["one", "two"]) await failure(project.create(name))
+  await project.create("good")
+  for (const why of [/no one/, /no two/]) await refused(await session(project, project.directory), why)
 })
 
 test("after a failed create on the host's route, one new session's first message is held back", async () => {

@@ -88,6 +88,14 @@ describe.each(hosts)("prepare on OpenCode %d", (host) => {
     await until(async () => (await listed(t.project, directory)).state === "ready")
   })
 
+  test("cancelling ends what its earlier commands left in the background", async () => {
+    const project = await t.another({ options: { prepare: ["sleep 600 & echo $! > pid", "touch second; sleep 600"] } })
+    const directory = await project.create("earlier")
+    await until(() => existsSync(`${directory}/second`))
+    await project.rpc("prepare", { directory, cancel: true })
+    expect(alive(Number(read(directory, "pid")))).toBe(false)
+  })
+
   test("one that a restart cut short does not pass for ready", async () => {
     await using second = await startServer({ sandbox: t.server.sandbox })
     const directory = await (await Project.open(second, t.project.directory)).create("restarted")

@@ -63,7 +63,7 @@ test("switch changes a checkout's branch, keeps its changes, and overwrites noth
   expect((await to("other", "topic")).branch).toBe("other")
 
   write(project.directory, { ".env": "mine", "README.md": "mine", "notes.txt": "notes" })
-  expect((await failure(to("topic"))).message).toContain("would overwrite README.md, .env")
+  expect((await failure(to("topic"))).message).toContain("would overwrite .env, README.md")
   await Bun.$`rm .env && git checkout -q README.md`.cwd(project.directory)
   await t.model.run(project, project.directory)
   expect(await reason(to("topic"))).toBe("session")
@@ -71,4 +71,14 @@ test("switch changes a checkout's branch, keeps its changes, and overwrites noth
   await until(async () => Object.keys((await t.server.request("GET", "/api/session/active")).data).length === 0)
   await t.model.run(project, await project.create("inner", { directory: path.join(project.directory, ".worktrees") }))
   expect([await to("topic"), read(project.directory, "notes.txt")]).toEqual([{ branch: "topic", head }, "notes"])
+})
+
+test("switch leaves no commit behind on a detached HEAD", async () => {
+  const project = await t.another()
+  const directory = await project.create("detached")
+  const head = t.commit(directory, { "work.txt": "work" })
+  project.git("branch", "other")
+  expect(await reason(project.rpc("switch", { directory, branch: "other" }))).toBe("dirty")
+  project.git("branch", "mine", head)
+  expect((await project.rpc("switch", { directory, branch: "other" })).branch).toBe("other")
 })

@@ -42,6 +42,21 @@ export const run = Effect.fn("Worktree.switch")(function* (
   if (local.checkedOutAt && !Paths.same(local.checkedOutAt, directory))
     return yield* refuse("taken", no(`that branch is checked out at ${local.checkedOutAt}`))
 
+  const left = [
+    "rev-list",
+    "-1",
+    "--ignore-missing",
+    "HEAD",
+    "--not",
+    commit,
+    "--branches",
+    "--tags",
+    "--remotes",
+    "--",
+  ]
+  if ((yield* Git.run(directory, left)) !== "")
+    return yield* refuse("dirty", `${no("no branch has its commits")} Run \`git branch NAME\` there first.`)
+
   const tracking = remote && !local.commit ? remote : undefined
   const how = tracking ? ["--track", "-c", name, "--", tracking.tracking] : ["--no-guess", "--", name]
   const flags = ["--quiet", "--no-overwrite-ignore", "--no-recurse-submodules"]

@@ -25,6 +25,8 @@ export interface Input {
   readonly seconds?: number
   /** What may go on running after it has succeeded: by default, what it put in the background. */
   readonly leaves?: "background" | "nothing"
+  /** Commands that share this are one job, and ending one ends what the others left running. */
+  readonly tag?: string
   /** Use a login bash, as OpenCode does for a project's start command. */
   readonly login?: boolean
 }
@@ -33,7 +35,7 @@ export interface Input {
 export const run = Effect.fn("Worktree.command")(function* (input: Input): Effect.fn.Return<void, LifecycleError> {
   const fork = Effect.runForkWith(yield* Effect.context())
   const output = Output.open(input.log)
-  const tag = randomUUID()
+  const tag = input.tag ?? randomUUID()
   let echoed = 0
   const echo = (lines: readonly string[]): void => {
     for (const line of lines.slice(echoed, ECHO_LINES))

@@ -72,3 +72,9 @@ export function orMissing<A>(look: () => A): A | undefined {
     throw error
   }
 }
+
+/** The folder of the checkout `to` that matches a folder of the checkout `from`, or else its root. */
+export function counterpart(folder: string, from: string, to: string): string {
+  const same = path.join(to, path.relative(from, folder))
+  return isDirectory(same) ? same : to
+}

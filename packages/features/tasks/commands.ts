@@ -68,7 +68,7 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
 export const run = Effect.fnUntraced(function* (
   home: Home,
   worktree: Subject,
-  how: Pick<Shell.Input, "label" | "seconds" | "leaves"> & Partial<Pick<Shell.Input, "cwd" | "env">>,
+  how: Pick<Shell.Input, "label" | "seconds" | "leaves" | "tag"> & Partial<Pick<Shell.Input, "cwd" | "env">>,
   commands: readonly string[],
 ): Effect.fn.Return<void, LifecycleError> {
   for (const command of commands)

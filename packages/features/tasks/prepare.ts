@@ -1,6 +1,7 @@
 export * as Prepare from "./prepare.js"
 
 import { Cause, Effect, Exit, Fiber, type Scope } from "effect"
+import { randomUUID } from "node:crypto"
 import { messageOf, refuse } from "../../core/error.js"
 import { Repository } from "../../core/git/repository.js"
 import { Host } from "../../core/host.js"
@@ -96,7 +97,7 @@ const launch = Effect.fnUntraced(function* (target: Target.Info, run: Instance["
   const work = Effect.gen(function* () {
     if (setup) yield* Commands.run(home, worktree, { label: "setup", seconds }, options.setup)
     unfinished = undefined
-    yield* Commands.run(home, worktree, { label: "prepare", seconds }, options.prepare)
+    yield* Commands.run(home, worktree, { label: "prepare", seconds, tag: randomUUID() }, options.prepare)
     yield* Serve.start(home, worktree, options).pipe(logged(`Could not start the server of ${worktree.directory}`))
   })
   const job = Effect.onExit(work, (exit) => {
