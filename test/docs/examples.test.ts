@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "bun:test"
 import { existsSync, renameSync, mkdirSync, symlinkSync } from "node:fs"
 import path from "node:path"
 import { configuration, executable, freePort, lifecycle, Sandbox, write } from "../../packages/testkit/index.js"
+import { identify } from "../support/landing.js"
 import { hosts, read } from "../support/suite.js"
 import { blocks, pages, sections } from "./pages.js"
 
@@ -92,6 +93,13 @@ describe("with OpenCode's background service", () => {
       branch,
     ])
     expect((await call("list")).worktrees).toMatchObject([{ directory, protectedBy: ["pinned"] }])
+    identify({ directory: project })
+    write(directory, { "login.txt": "" })
+    expect([(await call("update")).branch, (await call("handoff")).files, (await call("land")).into]).toEqual([
+      branch,
+      ["login.txt"],
+      "main",
+    ])
     write(directory, { "draft.txt": "draft" })
     env.ID = (await call("reset")).snapshot
     expect((await call("snapshots")).snapshots).toMatchObject([{ id: env.ID }])

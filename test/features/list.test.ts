@@ -41,6 +41,8 @@ test("each worktree has its branch, changes, distance, activity, port and protec
       port: expect.any(Number),
       state: "ready",
       server: null,
+      merged: false,
+      lastUsed: expect.closeTo(Date.now(), -5),
       protectedBy: ["session"],
     },
     quiet: expect.objectContaining({

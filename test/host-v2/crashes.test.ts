@@ -6,6 +6,7 @@ import { Name } from "../../packages/core/name.js"
 import { FileLock } from "../../packages/core/state/file-lock.js"
 import { Project, Sandbox, startServer, until, write } from "../../packages/testkit/index.js"
 import { gitPause } from "../support/git-pause.js"
+import { identify } from "../support/landing.js"
 import { Probe } from "../support/probe.js"
 import { state } from "../support/state.js"
 import { branches, entries, list, read, stored } from "../support/suite.js"
@@ -25,6 +26,7 @@ beforeAll(async () => {
     plugins: [probe.plugin(sandbox)],
     files: { ".gitignore": ".env\n" },
   })
+  identify(project)
 })
 afterAll(async () => {
   await Promise.all([server.stop(), probe.stop()])
@@ -51,7 +53,7 @@ async function crash(arrange, operation, meanwhile = () => {}) {
   await server.start()
   await project.load(project.directory)
   await until(() =>
-    ["intents", "locks", "trash", "sweeps"].every((folder) => list(stored(project, folder)).length === 0),
+    ["intents", "locks", "trash", "sweeps", "landings"].every((folder) => list(stored(project, folder)).length === 0),
   )
 }
 
@@ -236,4 +238,49 @@ test("another server's refresh leaves a live operation alone, and settles it onc
   await cutShort
   await other.refresh()
   expect((await other.event("removed", directory)).reason).toBe("removed")
+})
+
+/** A worktree with a commit and an untracked file, behind a base that has moved on. */
+async function finished() {
+  const name = crypto.randomUUID()
+  const { directory } = await worktree(name, false)
+  sandbox.commit(directory, { [`${name}.committed`]: "" })
+  write(directory, { [`${name}.draft`]: "" })
+  const tip = sandbox.commit(project.directory, { [`${name}.main`]: "" })
+  const has = (checkout) => list(checkout).filter((file) => file.startsWith(name)).length
+  return { directory, tip, has, scratch: () => list(parent).filter((item) => item.startsWith(".opencode-landing")) }
+}
+
+test.each([
+  ["while it combines", inGit("after", "cherry-pick"), false],
+  ["before the branch moves", inGit("before", "--ff-only"), true],
+  ["after the branch has moved", inGit("after", "--ff-only"), true],
+  ["in the removal", inHook("remove.before"), true],
+])("a land that is killed %s has happened whole, or not at all", async (_, arrange, lands) => {
+  const { directory, tip, has, scratch } = await finished()
+  await crash(arrange, () => project.rpc("land", { directory }))
+  expect([project.git("rev-parse", lands ? "main^" : "main"), project.git("status", "--short"), scratch()]).toEqual([
+    tip,
+    "",
+    [],
+  ])
+  expect([has(project.directory), has(directory)]).toEqual(lands ? [3, 0] : [1, 2])
+  expect(await published("landed", directory)).toHaveLength(lands ? 1 : 0)
+})
+
+test.each([
+  ["before the files", inGit("before", "read-tree?-m?-u")],
+  ["after the files", inGit("after", "read-tree?-m?-u")],
+  ["after the index", inGit("after", "read-tree?-m?-i")],
+])("an update that is killed %s is finished", async (_, arrange) => {
+  const { directory, tip, has, scratch } = await finished()
+  await crash(arrange, () => project.rpc("update", { directory }))
+  expect([git(directory, "rev-parse", "HEAD^"), has(directory), scratch()]).toEqual([tip, 3, []])
+  expect(git(directory, "status", "--short")).toMatch(/^\?\? \S+draft$/)
+})
+
+test("a handoff that is killed is finished", async () => {
+  const { directory, has } = await finished()
+  await crash(inGit("before", "read-tree?-m?-u"), () => project.rpc("handoff", { directory }))
+  expect([has(project.directory), has(directory)]).toEqual([3, 2])
 })

@@ -3,8 +3,9 @@ import fc from "fast-check"
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs"
 import { dirname } from "node:path"
 import { until, write } from "../../packages/testkit/index.js"
+import { identify } from "../support/landing.js"
 import { files } from "../support/state.js"
-import { entries, list, suite } from "../support/suite.js"
+import { entries, list, read, suite } from "../support/suite.js"
 import { writer } from "../support/writer.js"
 
 // Random edits, operations and outside interference. `npm run test:random` looks further, with fresh seeds.
@@ -81,6 +82,15 @@ const actions = {
   remove: (world, tree) => remove(world, tree, false),
   forceRemove: (world, tree) => remove(world, tree, true),
   reset,
+  land: (world, tree) => land(world, tree, "squash"),
+  landByMerge: (world, tree) => land(world, tree, "merge"),
+  update: (_, tree) => t.project.rpc("update", { directory: tree.directory }),
+  editPrimary: (world) => edit(world.primary, unique()),
+  async handoff(world, tree) {
+    const { files: names } = await t.project.rpc("handoff", { directory: tree.directory })
+    expect(names).toEqual(expect.arrayContaining(arriving(tree)))
+    for (const name of arriving(tree)) world.primary.texts.push(read(tree.directory, name))
+  },
   async removeWhileWritten(world, tree) {
     using outside = await writer(tree.directory, tree.texts.length % 2 ? "relative" : "absolute")
     await remove(world, tree, true)
@@ -92,6 +102,24 @@ const actions = {
     const [written, inPlace] = [await outside.stop(), list(tree.directory)]
     for (const name of written) (inPlace.includes(name) ? tree : saved).texts.push(name)
   },
+}
+
+/** The files that a land or handoff has to bring. Those that an earlier one brought to the base are left out. */
+const arriving = (tree) =>
+  t
+    .git(tree.directory, "ls-files", "--others", "--cached", "--exclude-standard")
+    .split("\n")
+    .filter((name) => !t.project.git("ls-files", name))
+
+async function land(world, tree, mode) {
+  const texts = arriving(tree).map((name) => read(tree.directory, name))
+  const earlier = t.project.events("removed", tree.directory).length
+  const landed = await t.project.rpc("land", { directory: tree.directory, mode }).catch((error) => {
+    expect([texts, error.message]).toEqual([[], expect.stringContaining("no changes")])
+  })
+  world.primary.texts.push(...texts)
+  if (!landed || tree.locked) return
+  await removed(world, tree, earlier)
 }
 
 async function reset(world, tree) {
@@ -106,7 +134,10 @@ async function remove(world, tree, force) {
   const earlier = t.project.events("removed", tree.directory).length
   const error = await t.project.remove(tree.directory, { force }).catch((caught) => caught)
   expect(error?.forceRequired).toBe(tree.locked ? false : dirty && !force ? true : undefined)
-  if (error) return
+  if (!error) await removed(world, tree, earlier)
+}
+
+async function removed(world, tree, earlier) {
   world.saved.push({
     snapshot: (await t.project.event("removed", tree.directory, earlier + 1)).snapshot,
     texts: tree.texts,
@@ -125,10 +156,11 @@ const step = fc.tuple(fc.constantFrom(...Object.keys(actions)), fc.nat(1))
 test(
   "every byte that is not disposable stays in place or restorable, and rows, entries, directories and events agree",
   async () => {
+    identify(t.project)
     await fc.assert(
       fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 20 }), async (steps) => {
         const parent = t.server.sandbox.folder("random")
-        const world = { trees: [], saved: [], commits: [], created: 0, removed: 0 }
+        const world = { primary: empty(t.project.directory), trees: [], saved: [], commits: [], created: 0, removed: 0 }
         const ours = (directories) => directories.filter((directory) => directory.startsWith(parent)).toSorted()
         const count = (name) => ours(t.project.events(name).map((event) => event.directory)).length
         for (const [action, index] of steps) {
@@ -151,7 +183,7 @@ test(
         t.project.git("gc", "--quiet", "--prune=now")
         for (const commit of [...world.commits, ...world.trees.flatMap((tree) => tree.commits)])
           t.project.git("cat-file", "-e", commit)
-        for (const tree of world.trees) expectHolds(tree.directory, tree.texts)
+        for (const tree of [world.primary, ...world.trees]) expectHolds(tree.directory, tree.texts)
         for (const { snapshot, texts } of world.saved.filter((item) => item.texts.length > 0))
           expectHolds((await t.project.rpc("restore", { id: snapshot })).directory, texts)
         expect(world.trees.every((tree) => existsSync(tree.directory))).toBe(true)

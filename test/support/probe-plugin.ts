@@ -2,7 +2,15 @@ import { existsSync } from "node:fs"
 
 // A plugin for both hosts that reports its hooks and events to the test, and does what the test answers.
 
-const hooks = ["create.before", "create.after", "remove.before", "remove.evicted", "reset.before", "reset.after"]
+const hooks = [
+  "create.before",
+  "create.after",
+  "remove.before",
+  "remove.evicted",
+  "reset.before",
+  "reset.after",
+  "land.before",
+]
 
 export function make(worktrees, id, url) {
   const connect = (ctx, instance, act) => {

@@ -106,3 +106,6 @@ export function submodule(project: Project, name = "lib", files = { "lib.txt": "
   project.git("commit", "--quiet", "-m", "Add a submodule")
   return origin
 }
+
+/** The `reason` of an RPC call that must be refused. */
+export const reason = async (call: Promise<unknown>) => (await failure(call)).body.data.reason

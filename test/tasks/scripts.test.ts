@@ -1,10 +1,9 @@
 import { expect, test } from "bun:test"
 import path from "node:path"
 import { until, write } from "../../packages/testkit/index.js"
-import { failure, read, suite } from "../support/suite.js"
+import { failure, read, reason, suite } from "../support/suite.js"
 
 const t = suite(2, () => ({ files: { ".gitignore": ".env\n" } }))
-const reason = async (call) => (await failure(call)).body.data.reason
 
 test("a name stands for its worktree, unless two share it", async () => {
   const made = await t.project.rpc("create", { name: "feat/named" })

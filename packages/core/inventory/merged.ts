@@ -8,6 +8,7 @@ import { Refs } from "../git/refs.js"
 import { Remotes } from "../git/remotes.js"
 import type { Repository } from "../git/repository.js"
 import type { Record } from "../state/record.js"
+import { Name } from "../name.js"
 import { shared } from "../system/shared.js"
 
 // Whether a worktree's commits have reached its base, by a merge, a rebase or a squash. It writes nothing.
@@ -84,19 +85,14 @@ export const rewritten = Effect.fnUntraced(function* (
   const apart = new Set(yield* differing(tip))
   if (paths.length === 0 || !paths.some((name) => apart.has(name))) return paths.length > 0
 
-  const ids = (text: string): Effect.Effect<string[], LifecycleError> =>
-    Effect.map(git(["patch-id", "--stable"], text), (listed) =>
-      Git.split(listed, "\n").map((line) => line.slice(0, line.indexOf(" "))),
-    )
   const patches = (range: string, ...more: string[]): Effect.Effect<string[], LifecycleError> =>
     git(["rev-list", "--no-merges", `--max-count=${COMMITS}`, range, "--", ...more]).pipe(
       Effect.flatMap((commits) => git(["diff-tree", "-r", "--stdin", ...patch], commits)),
-      Effect.flatMap(ids),
+      Effect.map(ids),
     )
   const theirs = new Set(yield* patches(`${fork}..${tip}`, ...paths.slice(0, 100)))
   if (theirs.size === 0) return false
-  if ((yield* ids(yield* git(["diff-tree", "-r", ...patch, fork, head, "--"]))).some((id) => theirs.has(id)))
-    return true
+  if (ids(yield* git(["diff-tree", "-r", ...patch, fork, head, "--"])).some((id) => theirs.has(id))) return true
   // A merge may hold changes of its own.
   const [merges, count] = [
     yield* git(["rev-list", "--merges", "-1", `${tip}..${head}`]),
@@ -104,3 +100,11 @@ export const rewritten = Effect.fnUntraced(function* (
   ]
   return merges === "" && Number(count) <= COMMITS && (yield* patches(`${tip}..${head}`)).every((id) => theirs.has(id))
 })
+
+/** A hash of each commit's patch, less its line numbers. `git patch-id` would take a change of indentation for none. */
+function ids(patches: string): string[] {
+  return patches
+    .split(/(?:^|(?<=\n))[0-9a-f]{40,}\n/)
+    .filter((text) => text !== "")
+    .map((text) => Name.hash(text.replace(/\n(@@ [^\n]*|index [^\n]*(?=\n--- ))/g, "")))
+}

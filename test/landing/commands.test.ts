@@ -1,0 +1,52 @@
+import { expect, test } from "bun:test"
+import { existsSync } from "node:fs"
+import { until, write } from "../../packages/testkit/index.js"
+import { landable, task } from "../support/landing.js"
+import { session } from "../support/model.js"
+import { failure, read, suite } from "../support/suite.js"
+
+const t = suite(2)
+const call = (id, route, body) => t.server.request(body ? "POST" : "GET", `/api/session/${id}${route}`, { body })
+const command = (id, name, text = "") => call(id, "/command", { name, text })
+const notes = async (id) => JSON.stringify([await call(id, "/inbox"), await call(id, "/context")])
+
+test("after /land the session is in the primary checkout, and is told what happened", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "task", { "new.txt": "new" })
+  write(directory, { "draft.txt": "draft" })
+  const id = await session(project, directory)
+  await command(id, "land", "Add two files")
+  await project.event("removed", directory)
+  expect([
+    project.git("log", "-1", "--format=%s"),
+    read(project.directory, "draft.txt"),
+    existsSync(directory),
+  ]).toEqual(["Add two files", "draft", false])
+  const { location, time } = (await call(id, "")).data
+  expect([location.directory, time.archived]).toEqual([project.directory, undefined])
+  await call(id, "/prompt", { text: "And now?" })
+  await until(() => JSON.stringify(t.model.requests.at(-1) ?? "").includes("has landed on main"))
+})
+
+test("/handoff, /land by name and /restore, which takes the latest snapshot", async () => {
+  const project = await landable(t)
+  const outside = await session(project, project.directory)
+  expect((await failure(command(outside, "land"))).message).toContain("/land NAME")
+  expect((await failure(command(outside, "restore"))).message).toContain("no snapshots")
+  const inside = await session(project, await task(project, "handed", { "handed.txt": "handed" }))
+  await command(inside, "handoff")
+  expect([read(project.directory, "handed.txt"), await notes(inside)]).toEqual([
+    "handed",
+    expect.stringContaining("handed.txt"),
+  ])
+
+  await task(project, "landed", { "landed.txt": "landed" })
+  await command(outside, "land", "landed")
+  expect(project.git("show", "main:landed.txt")).toBe("landed")
+  const { directory } = await project.rpc("remove", { directory: "handed" })
+  await command(outside, "restore")
+  expect([read(directory, "handed.txt"), await notes(outside)]).toEqual([
+    "handed",
+    expect.stringContaining("has been restored"),
+  ])
+})
