@@ -31,7 +31,7 @@ test("the table of reasons has every reason, and no other", () => {
 
 test("every folder of stored state is listed", () => {
   const source = Array.from(new Bun.Glob("packages/**/*.ts").scanSync(lifecycle), (name) => read(lifecycle, name))
-  const found = source.join().matchAll(/(?:Store\.folder\(|repository\.state, )"(\w+)"/g)
+  const found = source.join().matchAll(/(?:Store\.folder\(\s*|repository\.state, )"(\w+)"/g)
   expect(
     new Set(named(sections(pages["docs/storage.md"])["What it stores"]).map((name) => name.replace("/", ""))),
   ).toEqual(new Set(Array.from(found, (match) => match[1])))

@@ -225,21 +225,6 @@ test.each([
   expect(state(git, (await project.rpc("restore", { id: events[0].snapshot })).directory).files).toEqual(before.files)
 })
 
-test("another server's refresh leaves a live operation alone, and settles it once its server is dead", async () => {
-  await using second = await startServer({ sandbox })
-  const other = await Project.open(second, project.directory)
-  const { directory } = await worktree("survivor", false)
-  pause.at("before", "branch?--delete")
-  const cutShort = project.remove(directory).catch(() => {})
-  await pause.reached()
-  await other.refresh()
-  expect(list(stored(project, "intents"))).toHaveLength(1)
-  await server.kill()
-  await cutShort
-  await other.refresh()
-  expect((await other.event("removed", directory)).reason).toBe("removed")
-})
-
 /** A worktree with a commit and an untracked file, behind a base that has moved on. */
 async function finished() {
   const name = crypto.randomUUID()
@@ -283,4 +268,19 @@ test("a handoff that is killed is finished", async () => {
   const { directory, has } = await finished()
   await crash(inGit("before", "read-tree?-m?-u"), () => project.rpc("handoff", { directory }))
   expect([has(project.directory), has(directory)]).toEqual([3, 2])
+})
+
+test("another server's refresh leaves a live operation alone, and settles it once its server is dead", async () => {
+  await using second = await startServer({ sandbox })
+  const other = await Project.open(second, project.directory)
+  const { directory } = await worktree("survivor", false)
+  pause.at("before", "branch?--delete")
+  const cutShort = project.remove(directory).catch(() => {})
+  await pause.reached()
+  await other.refresh()
+  expect(list(stored(project, "intents"))).toHaveLength(1)
+  await server.kill()
+  await cutShort
+  await other.refresh()
+  expect((await other.event("removed", directory)).reason).toBe("removed")
 })
