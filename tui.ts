@@ -1,9 +1,12 @@
 import type { Plugin } from "@opencode/plugin/tui"
 import { open } from "./packages/tui/menu.js"
+import { Notices } from "./packages/tui/notices.js"
+import { Pager } from "./packages/tui/pager.js"
+import { Words } from "./packages/tui/words.js"
 
 // This file and server.ts stand in the root, where OpenCode 2.1 looks for them in a plugin that is loaded by path.
 
-/** The "Worktrees" command of OpenCode 2's terminal. The host loads it wherever the server has this plugin. */
+/** The "Manage worktrees" command of OpenCode 2's terminal. The host loads it wherever the server has this plugin. */
 export default {
   id: "worktree-lifecycle",
   setup(context) {
@@ -12,8 +15,8 @@ export default {
       commands: [
         {
           id: "worktree-lifecycle.open",
-          title: "Worktrees",
-          description: "Create, reset, remove and restore worktrees",
+          title: Words.TITLE,
+          description: "Open, create, land and restore",
           group: "Session",
           palette: true,
           // The host has `/worktrees`, for moving a session.
@@ -22,6 +25,8 @@ export default {
         },
       ],
     }))
+    Pager.bind(context)
+    return Notices.watch(context)
   },
   // OpenCode 1's installer adds any package that has this export to its terminal too. It has no RPC to build on.
   tui: async () => {},

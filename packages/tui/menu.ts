@@ -1,77 +1,90 @@
 import type { Plugin } from "@opencode/plugin/tui"
-import type { Listed } from "../sdk/rpc.js"
-import { Actions } from "./actions.js"
+import { Cleanup } from "./cleanup.js"
+import { Create } from "./create.js"
 import { Dialogs } from "./dialogs.js"
+import { Manage } from "./manage.js"
+import { Picker } from "./picker.js"
 import { Progress } from "./progress.js"
 import { Project } from "./project.js"
+import { Rows } from "./rows.js"
+import { Scene } from "./scene.js"
+import { Screen } from "./screen.js"
+import { Sessions } from "./sessions.js"
+import { Signal } from "./signal.js"
+import { Snapshots } from "./snapshots.js"
 import { Words } from "./words.js"
 
-const TITLE = "Worktrees"
-const actions = [
-  { title: "Create a worktree", value: Actions.create, category: "Actions" },
-  { title: "Clean up", value: Actions.cleanup, category: "Actions" },
-  { title: "Restore a snapshot", value: Actions.restore, category: "Actions" },
+type Command = Picker.Row & { readonly run: (scene: Scene.Info) => Scene.Outcome }
+
+const commands: readonly Command[] = [
+  { value: "create", title: "Create a worktree", run: Create.named },
+  { value: "from", title: "Create from a branch or pull request", run: Create.from },
+  { value: "restore", title: "Restore a snapshot", run: Snapshots.open },
+  { value: "cleanup", title: "Clean up", description: "merged and old worktrees", run: Cleanup.run },
+]
+const primary: Command = {
+  value: "primary",
+  title: "Go to the primary checkout",
+  run: (scene) => Sessions.enter(scene, scene.primary),
+}
+// A few worktrees push the commands off a small screen, so each has a key too.
+const keys: readonly Picker.Key[] = [
+  { bind: "tab", title: "actions" },
+  { bind: "ctrl+a", title: "new", value: "create" },
+  { bind: "ctrl+r", title: "restore", value: "restore" },
+  { bind: "ctrl+l", title: "clean up", value: "cleanup" },
 ]
 
-/** Lists the worktrees, and comes back to the list after each action until the user closes it. */
+/** Lists the worktrees, and comes back to the list after each action until the user closes it or opens a session. */
 export async function open(context: Plugin.Context): Promise<void> {
   try {
     while (await round(context));
   } catch (error) {
     if (!(error instanceof Progress.Closed)) return failed(context, error)
-    if (error.toast) context.ui.toast.show({ title: TITLE, duration: 15_000, ...error.toast })
+    if (error.toast) context.ui.toast.show({ title: Words.TITLE, duration: 15_000, ...error.toast })
   }
 }
 
-/** Shows the list once and runs what is chosen. False when the user has closed it. */
+/** Shows the list once and runs what is chosen. False when the list is not to come back. */
 async function round(context: Plugin.Context): Promise<boolean> {
-  const { project, worktrees } = await Progress.show(context, "Reading the worktrees", read(context))
-  const scene = { context, project, dialog: Dialogs.make(context) }
-  const rows = worktrees.map((worktree) => ({
-    title: worktree.name,
-    description: Words.state(worktree),
-    footer: Words.protection([
-      ...worktree.protectedBy,
-      ...(worktree.directory === project.here ? ["caller" as const] : []),
-    ]),
-    value: (): Actions.Outcome => manage(scene, worktree),
-  }))
-  const warnings = Words.warnings(project.status)
-  const warning = {
-    title: `Warning: ${warnings.length} ${warnings.length === 1 ? "problem" : "problems"}`,
-    description: "Choose this for the details",
-    value: async (): Actions.Outcome => Words.lines(warnings),
+  const first = await Progress.show(context, "Reading the worktrees", Scene.read(context))
+  const { project } = first
+  const live = Signal.make(context, "worktrees", first.worktrees)
+  const above = warning(project)
+  const below = [...(project.here === first.primary ? [] : [primary]), ...commands]
+  const stop = Signal.poll(async () => live.set((await project.rpc.list({}, project.at)).worktrees))
+  const choice = await Picker.pick(context, {
+    title: Words.TITLE,
+    placeholder: "Search. Enter opens a worktree's session",
+    rows: () => [...above, ...Rows.worktrees(live.get(), project.here, Screen.columns(context)), ...below],
+    keys,
+  }).finally(stop)
+  if (!choice) return false
+  try {
+    const outcome = await act({ ...first, worktrees: live.get() }, choice, [...above, ...below])
+    if (outcome === Scene.LEFT) return false
+    if (outcome) await first.dialog.alert({ title: Words.TITLE, message: outcome })
+  } catch (error) {
+    if (error instanceof Progress.Closed) throw error
+    await failed(context, error)
   }
-  const chosen = await scene.dialog.select({
-    title: TITLE,
-    options: [...(warnings.length > 0 ? [warning] : []), ...rows, ...actions],
-  })
-  if (!chosen) return false
-  await chosen(scene).then(
-    (message) => (message ? scene.dialog.alert({ title: TITLE, message }) : undefined),
-    (error: unknown) => (error instanceof Progress.Closed ? Promise.reject(error) : failed(context, error)),
-  )
   return true
 }
 
-async function read(context: Plugin.Context): Promise<{ project: Project.Info; worktrees: Listed[] }> {
-  const project = await Project.open(context)
-  return { project, ...(await project.rpc.list({}, project.at)) }
+async function act(scene: Scene.Info, choice: Picker.Choice, offered: readonly Command[]): Scene.Outcome {
+  const worktree = scene.worktrees.find((item) => item.directory === choice.value)
+  if (!worktree) return offered.find((command) => command.value === choice.value)?.run(scene)
+  if (choice.key || choice.keyless) return Manage.open(scene, worktree, choice.keyless)
+  return Sessions.enter(scene, worktree.directory)
 }
 
-async function manage(scene: Actions.Scene, worktree: Listed): Actions.Outcome {
-  const pinned = worktree.protectedBy.includes("pinned")
-  const chosen = await scene.dialog.select({
-    title: `Worktree ${worktree.name}`,
-    options: [
-      { title: pinned ? "Unpin" : "Pin", value: Actions.pin, description: "A cleanup keeps a pinned worktree" },
-      { title: "Reset", value: Actions.reset, description: "Start again from a clean checkout" },
-      { title: "Remove", value: Actions.remove, description: "Stop what runs there, and take it away" },
-    ],
-  })
-  return chosen?.(scene, worktree)
+function warning({ status }: Project.Info): Command[] {
+  const warnings = Words.warnings(status)
+  const title = `Warning: ${warnings.length} ${warnings.length === 1 ? "problem" : "problems"}`
+  const run = async (): Scene.Outcome => warnings.join("\n\n")
+  return warnings.length > 0 ? [{ value: "warning", title, description: "Choose this for the details", run }] : []
 }
 
 function failed(context: Plugin.Context, error: unknown): Promise<void> {
-  return Dialogs.make(context).alert({ title: `${TITLE}: failed`, message: Project.refusal(error).message })
+  return Dialogs.make(context).alert({ title: `${Words.TITLE}: failed`, message: Project.refusal(error).message })
 }

@@ -6,14 +6,15 @@ import { type Status, WorktreeRpc } from "../sdk/rpc.js"
 
 /** The project that the terminal is working in, on its server. */
 export interface Info {
+  readonly id: string
   /** The root of the terminal's own checkout. */
   readonly here: string
+  /** The project's primary checkout. */
+  readonly canonical: string
   readonly rpc: RpcClient<typeof WorktreeRpc>
   /** The options for each RPC call. They name the terminal's Location, so a cleanup keeps its worktree. */
   readonly at: RpcCallOptions
   readonly status: Status
-  /** Removes a worktree, and returns its branch if that was kept. */
-  readonly remove: (directory: string, force: boolean) => Promise<string | undefined>
 }
 
 /** Why the server said no. */
@@ -23,26 +24,22 @@ export interface Refusal {
 }
 
 /** Asks the server which project the terminal is in now. */
-export async function open({ client, data, location }: Plugin.Context): Promise<Info> {
-  const at = { location: { directory: (location ?? data.location.default()).directory } }
-  const { project } = await client.location.get(at)
+export function open(context: Plugin.Context): Promise<Info> {
+  const { data, location, ui } = context
+  return from(context, (location ?? data.location.default()).directory).catch((error: unknown) => {
+    // A session whose worktree has gone needs the dialog to get it back.
+    const route = ui.router.current()
+    const session = route.type === "session" ? data.session.get(route.sessionID) : undefined
+    const primary = session && data.project.get(session.projectID)?.canonical
+    return primary ? from(context, primary) : Promise.reject(error)
+  })
+}
+
+async function from({ client }: Plugin.Context, directory: string): Promise<Info> {
+  const at = { location: { directory } }
   const rpc = client.rpc(WorktreeRpc)
-  const status = await rpc.status({}, at)
-  const remove: Info["remove"] = async (directory, force) => {
-    // The host's route answers with nothing. The event says more, but may come a little later, or not at all.
-    const kept = Promise.withResolvers<string | undefined>()
-    const stop = rpc.events.on("removed", ({ data: event }) => {
-      if (event.directory === directory) kept.resolve(event.keptBranch)
-    })
-    try {
-      await client.worktree.remove({ projectID: project.id, directory, force })
-      setTimeout(() => kept.resolve(undefined), 1000)
-      return await kept.promise
-    } finally {
-      stop()
-    }
-  }
-  return { here: project.directory, rpc, at, status, remove }
+  const [{ project }, status] = await Promise.all([client.location.get(at), rpc.status({}, at)])
+  return { id: project.id, here: project.directory, canonical: project.canonical, rpc, at, status }
 }
 
 /** Reads what the client threw. An RPC error has its message beside `data`, and a route's has it inside. */

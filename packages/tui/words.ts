@@ -1,43 +1,52 @@
 export * as Words from "./words.js"
 
-import type { Listed, Protection, Snapshot, Status } from "../sdk/rpc.js"
+import type { Listed, Snapshot, Status } from "../sdk/rpc.js"
 
-const protections: Record<Protection, string> = {
-  unmanaged: "unmanaged",
-  pinned: "pinned",
-  locked: "locked",
-  creating: "being created",
-  session: "session running",
-  terminal: "terminal open",
-  unknown: "activity unknown",
-  caller: "you are here",
-}
+/** The name of the dialog and of its palette entry. The host has a "Worktrees" of its own. */
+export const TITLE = "Manage worktrees"
+
+/** What a removal or a reset keeps. */
+export const DISCARDS = "Work is saved in a snapshot. Only what tools make again, such as node_modules, is deleted."
 
 /** What is checked out. */
 export function head(worktree: Pick<Listed, "branch" | "head">): string {
   return worktree.branch ?? `detached ${worktree.head?.slice(0, 7) ?? ""}`.trimEnd()
 }
 
-/** A worktree's branch, changes, distance and activity, on one line. */
-export function state(worktree: Listed): string {
-  const distance = [worktree.ahead && `↑${worktree.ahead}`, worktree.behind && `↓${worktree.behind}`]
-  return [
-    head(worktree),
-    worktree.diagnostic ?? (worktree.dirty ? "changes" : "clean"),
-    distance.filter(Boolean).join(" "),
-    worktree.activity,
-  ]
-    .filter(Boolean)
-    .join(" · ")
+/** The server may be on another system than the terminal, so either slash divides its paths. */
+export function nameOf(directory: string): string {
+  return directory.replace(/^.*[/\\]/, "")
 }
 
-/** Why a cleanup leaves a worktree alone. */
-export function protection(reasons: readonly Protection[]): string {
-  return reasons.map((reason) => protections[reason]).join(", ")
+/** A message with the server's notes after it. */
+export function noted(message: string, notes: readonly string[] = []): string {
+  return [message, ...notes].join("\n\n")
+}
+
+/** How long ago a moment was. */
+export function ago(time: number): string {
+  return Date.now() - time < 60_000 ? "now" : `${span(Date.now() - time)} ago`
+}
+
+/** How long something is still kept. */
+export function expiry(time: number): string {
+  return time > Date.now() ? `expires in ${span(time - Date.now())}` : "expired"
+}
+
+function span(milliseconds: number): string {
+  const minutes = Math.max(1, Math.round(milliseconds / 60_000))
+  const hours = Math.round(minutes / 60)
+  return minutes < 60 ? `${minutes}m` : hours < 48 ? `${hours}h` : `${Math.round(hours / 24)}d`
+}
+
+/** A number of bytes, in the largest unit that it fills. */
+export function size(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(1, bytes)) / 10))
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${["B", "KiB", "MiB", "GiB"][power]}`
 }
 
 /** How to get back the work that a snapshot holds. */
-export function saved({ id, large = [] }: Snapshot): string {
+export function saved({ id, large = [] }: Pick<Snapshot, "id" | "large">): string {
   const soon = large.map((folder) => ` The ignored folder ${folder.path} is over 1 GiB, and is kept for one day only.`)
   return `Its work is in snapshot ${id}. To get it back, choose "Restore a snapshot".${soon.join("")}`
 }

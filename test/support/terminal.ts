@@ -2,11 +2,21 @@ import { Terminal } from "@xterm/headless"
 import { executable, type Server, until } from "../../packages/testkit/index.js"
 
 // A bare escape byte could be the start of a longer key, so that key is sent in the kitty protocol's form.
-export const keys = { enter: "\r", escape: "\x1b[27u", palette: "\x10" }
+export const keys = {
+  enter: "\r",
+  escape: "\x1b[27u",
+  palette: "\x10",
+  tab: "\t",
+  home: "\x1b[H",
+  create: "\x01",
+  restore: "\x12",
+  cleanup: "\x0c",
+  discard: "\x04",
+}
 
 /** The real `opencode` terminal program in a pseudo-terminal, connected to a test server. */
 export async function terminal(server: Server, directory: string) {
-  const size = { cols: 110, rows: 40 }
+  const size = { cols: 80, rows: 24 }
   const emulator = new Terminal({ ...size, allowProposedApi: true })
   const child = Bun.spawn([executable(2), "--server", server.url], {
     cwd: directory,
@@ -36,13 +46,13 @@ export async function terminal(server: Server, directory: string) {
     see,
     gone,
     press,
-    /** Waits for a dialog, types into it, and presses enter. */
-    async answer(dialog: string | RegExp, text = "") {
+    /** Waits for a dialog, types into it, and presses enter or another key. */
+    async answer(dialog: string | RegExp, text = "", key = keys.enter) {
       await see(dialog)
       const before = screen()
       press(text)
       if (text) await wait(() => screen() !== before && words().includes(text), `"${text}" to be typed`)
-      press(keys.enter)
+      press(key)
     },
     async close() {
       press(keys.escape)

@@ -1,0 +1,51 @@
+export * as Cleanup from "./cleanup.js"
+
+import type { Cleanup as Result } from "../sdk/rpc.js"
+import { Notices } from "./notices.js"
+import { Progress } from "./progress.js"
+import { Scene } from "./scene.js"
+import { Screen } from "./screen.js"
+import { Words } from "./words.js"
+
+/** A cleanup removes no more worktrees than its question has room to name. */
+const AT_ONCE = 25
+/** The lines of the question that are not names. */
+const OTHER_LINES = 4
+
+/** Shows the merged worktrees and those that `keep` has no room for, and removes them if the user agrees. */
+export async function run(scene: Scene.Info): Scene.Outcome {
+  const { context } = scene
+  const { rpc, at } = scene.project
+  const planning = Promise.all([rpc.cleanup({ dryRun: true, merged: true }, at), rpc.cleanup({ dryRun: true }, at)])
+  const [merged, old] = await Progress.show(context, "Planning the cleanup", planning)
+  const all = [...new Set([...merged.removed, ...old.removed])]
+  if (all.length === 0)
+    return "There is nothing to clean up. A cleanup removes merged worktrees, and old ones beyond the option keep, unless they are pinned or in use."
+  const label = (directory: string): string =>
+    Words.nameOf(directory) + (merged.removed.includes(directory) ? " (merged)" : "")
+  const names = (some: string[]): string => some.map(label).join(", ")
+  const only = all.slice(0, AT_ONCE)
+  const room = Screen.rows(context) - OTHER_LINES
+  while (only.length > 1 && Screen.wrap(names(only), Screen.columns(context)).length > room) only.pop()
+  const later = all.length > only.length ? ` Clean up again for ${all.length - only.length} more.` : ""
+  const stay = old.kept.filter((item) => !all.includes(item.directory)).length
+  const preview = `${names(only)}\n\n${stay} will stay.${later} ${Words.DISCARDS}`
+  if (!(await Scene.confirm(scene, `Remove ${only.length} of the worktrees?`, preview, "clean up"))) return undefined
+  const clean = async (): Promise<string> => {
+    // The old ones go first: with the merged ones gone, `keep` would have room for some of them.
+    const first = await rpc.cleanup({ only }, at)
+    const rest = only.filter((directory) => merged.removed.includes(directory) && !first.removed.includes(directory))
+    return summary(rest.length > 0 ? [first, await rpc.cleanup({ only: rest, merged: true }, at)] : [first])
+  }
+  return Scene.work(scene, "Cleaning up", Notices.expecting(only, clean))
+}
+
+function summary(results: readonly Result[]): string {
+  const removed = results.flatMap((result) => result.removed)
+  const kept = results.flatMap((result) => result.kept)
+  const failed = new Set(kept.flatMap((item) => (item.error ? `${Words.nameOf(item.directory)}: ${item.error}` : [])))
+  return [
+    `Removed ${removed.length} of the worktrees. To get back any work they held, choose "Restore a snapshot".`,
+    ...(failed.size > 0 ? [`These could not be removed:\n${Words.lines([...failed])}`] : []),
+  ].join("\n\n")
+}

@@ -1,0 +1,64 @@
+export * as Manage from "./manage.js"
+
+import type { Listed } from "../sdk/rpc.js"
+import { Actions } from "./actions.js"
+import { Finish } from "./finish.js"
+import { Picker } from "./picker.js"
+import type { Scene } from "./scene.js"
+import { Screen } from "./screen.js"
+import { Sessions } from "./sessions.js"
+import { Tasks } from "./tasks.js"
+import { Words } from "./words.js"
+
+type Entry = readonly [title: string, does: string, run: (scene: Scene.Info, worktree: Listed) => Scene.Outcome]
+
+/** The rows that the host gives a list on a screen of 24. */
+const VISIBLE = 6
+
+/** Offers what can be done with one worktree. `keyless` adds what enter does on other hosts. */
+export async function open(scene: Scene.Info, worktree: Listed, keyless: boolean): Scene.Outcome {
+  const width = Screen.columns(scene.context)
+  const entries = offers(scene, worktree, keyless)
+  const below = entries.slice(VISIBLE).map(([title]) => title.toLowerCase())
+  const choice = await Picker.pick(scene.context, {
+    title: Screen.clip(`Worktree ${worktree.name} (${Words.head(worktree)})`, width - 5),
+    placeholder: Screen.clip(`Also: ${below.join(", ")}`, width),
+    rows: () =>
+      entries.map(([title, does]) => ({
+        value: title,
+        title: title.padEnd(15),
+        description: Screen.clip(does, width - 16),
+      })),
+  })
+  return entries.find(([title]) => title === choice?.value)?.[2](scene, worktree)
+}
+
+function offers(scene: Scene.Info, worktree: Listed, keyless: boolean): Entry[] {
+  const { directory, state, server, port, error, diagnostic } = worktree
+  const base = worktree.baseBranch ?? "its base"
+  const prepares = state === "failed" || String(scene.project.status.options?.prepare ?? "") !== ""
+  const when = (condition: boolean, entry: Entry): Entry[] => (condition ? [entry] : [])
+  const log: Entry = ["Log", error?.split("\n")[0] ?? "Follow the output of its commands", Tasks.log]
+  const prepare: Entry[] =
+    state === "preparing"
+      ? [["Cancel prepare", "Stop preparing it", Tasks.cancel]]
+      : when(prepares, ["Prepare again", "Run prepare, and follow its log", Tasks.prepare])
+  return [
+    ...when(keyless, ["Open", "Go to its latest session", () => Sessions.enter(scene, directory)]),
+    ...when(!!diagnostic, ["Unreadable", diagnostic ?? "", async () => diagnostic]),
+    // Until it is ready, these are what one comes for.
+    ...(state === "ready" ? [] : [log, ...prepare]),
+    ["Land", `Put its work on ${base}, and remove it`, Finish.land],
+    ["Update", `Bring in what is new on ${base}`, Finish.update],
+    ["Hand off", "Copy its work to the primary checkout, uncommitted", Finish.handoff],
+    ["Remove", "Take it away. Its work is saved first", Actions.remove],
+    ...when(state === "ready", log),
+    ...when(server === "running", ["Restart server", `It has port ${port}`, Tasks.restart]),
+    ...when(server === "stopped" && state === "ready", ["Start server", `It gets port ${port}`, Tasks.restart]),
+    ...when(server === "running", ["Stop server", "Until the worktree is next opened", Tasks.halt]),
+    ...(state === "ready" ? prepare : []),
+    ["New session", "Start another session in it", () => Sessions.enter(scene, directory, true)],
+    [worktree.protectedBy.includes("pinned") ? "Unpin" : "Pin", "A cleanup keeps a pinned worktree", Actions.pin],
+    ["Reset", "Start again from a clean checkout", Actions.reset],
+  ]
+}

@@ -1,0 +1,78 @@
+export * as Rows from "./rows.js"
+
+import type { Listed, Protection, Snapshot } from "../sdk/rpc.js"
+import type { Picker } from "./picker.js"
+import { Screen } from "./screen.js"
+import { Words } from "./words.js"
+
+const protections: Record<Protection, string> = {
+  unmanaged: "unmanaged",
+  pinned: "pinned",
+  locked: "locked",
+  creating: "being created",
+  session: "session running",
+  terminal: "terminal open",
+  unknown: "activity unknown",
+  caller: "you are here",
+}
+
+/** Each worktree's line. The branch comes last, so a narrow screen cuts that first. */
+export function worktrees(items: readonly Listed[], here: string, width: number): Picker.Row[] {
+  return fit(
+    width,
+    items.map((item) => ({
+      value: item.directory,
+      name: item.name,
+      terms: `${item.name} ${item.branch ?? ""}`,
+      left: [
+        item.diagnostic ? "unreadable" : item.merged ? "merged" : item.dirty ? "changes" : "clean",
+        // A squash leaves a distance that no longer means anything.
+        !item.merged && [item.ahead && `↑${item.ahead}`, item.behind && `↓${item.behind}`].filter(Boolean).join(" "),
+        item.directory === here && protections.caller,
+        ...item.protectedBy.filter((reason) => reason !== "caller").map((reason) => protections[reason]),
+        Words.head(item),
+      ],
+      right: [`${state(item)}${item.port ? ` :${item.port}` : ""}`, !!item.lastUsed && Words.ago(item.lastUsed)],
+    })),
+  )
+}
+
+/** Each snapshot's line, with its size and expiry. */
+export function snapshots(items: readonly Snapshot[], width: number): Picker.Row[] {
+  return fit(
+    width,
+    items.map((item) => ({
+      value: item.id,
+      name: item.name,
+      terms: `${item.name} ${item.branch ?? ""} ${item.id}`,
+      left: [
+        Words.ago(item.created),
+        ...(item.large ?? []).map((folder) => `${folder.path} ${Words.expiry(folder.expires)}`),
+        Words.head(item),
+      ],
+      right: [item.bytes !== undefined && Words.size(item.bytes), !!item.expires && Words.expiry(item.expires)],
+    })),
+  )
+}
+
+function state(item: Listed): string {
+  if (item.state !== "ready" || !item.server) return item.state
+  return item.server === "running" ? "serving" : "stopped"
+}
+
+interface Line {
+  readonly value: string
+  readonly name: string
+  readonly terms: string
+  readonly left: readonly (string | false)[]
+  readonly right: readonly (string | false)[]
+}
+
+function fit(width: number, lines: readonly Line[]): Picker.Row[] {
+  const names = Math.min(Math.floor(width / 3), Math.max(...lines.map((line) => line.name.length)))
+  return lines.map(({ value, name, terms, left, right }) => {
+    const footer = right.filter(Boolean).join(" · ")
+    const description = Screen.clip(left.filter(Boolean).join(" · "), width - names - footer.length - 3)
+    return { value, terms, title: Screen.clip(name, names).padEnd(names + 1), description, footer }
+  })
+}

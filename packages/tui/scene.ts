@@ -1,0 +1,42 @@
+export * as Scene from "./scene.js"
+
+import type { Plugin } from "@opencode/plugin/tui"
+import type { Listed } from "../sdk/rpc.js"
+import { Dialogs } from "./dialogs.js"
+import { Progress } from "./progress.js"
+import { Project } from "./project.js"
+
+/** What each action works with. */
+export interface Info {
+  readonly context: Plugin.Context
+  readonly dialog: Dialogs.Info
+  readonly project: Project.Info
+  readonly worktrees: readonly Listed[]
+  /** The primary checkout. A call that removes a worktree goes there, since the removal ends that one's requests. */
+  readonly primary: string
+}
+
+/** An action's result when it has taken the user to a session, so that the list does not come back. */
+export const LEFT: unique symbol = Symbol("left")
+
+/** What to tell the user, or nothing if they backed out. */
+export type Outcome = Promise<string | typeof LEFT | undefined>
+
+/** Reads the project and its worktrees. */
+export async function read(context: Plugin.Context): Promise<Info> {
+  const project = await Project.open(context)
+  const { worktrees } = await project.rpc.list({}, project.at)
+  // Two clones are one project to the host, so its own idea of the primary checkout comes second.
+  const primary = worktrees.some((item) => item.directory === project.here) ? project.canonical : project.here
+  return { context, dialog: Dialogs.make(context), project, worktrees, primary }
+}
+
+/** Asks a question, with the verb on its button. */
+export async function confirm({ dialog }: Info, title: string, message: string, verb: string): Promise<boolean> {
+  return (await dialog.confirm({ title, message, label: { confirm: verb } })) === true
+}
+
+/** Shows work whose result is a message. */
+export function work({ context }: Info, title: string, outcome: Promise<string>): Promise<string> {
+  return Progress.show(context, title, outcome, (message) => message)
+}

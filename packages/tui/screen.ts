@@ -1,0 +1,31 @@
+export * as Screen from "./screen.js"
+
+import { stripVTControlCharacters } from "node:util"
+import type { Plugin } from "@opencode/plugin/tui"
+
+/** The columns of text in a large dialog, which is at most 88 wide with its margins. */
+export function columns({ renderer }: Plugin.Context): number {
+  return Math.max(20, Math.min(88, renderer.width - 2) - 9)
+}
+
+/** The rows of text in a centred dialog, less its title and buttons. */
+export function rows({ renderer }: Plugin.Context): number {
+  return Math.max(3, renderer.height - 10)
+}
+
+/** Shortens a line, and shows that it was. */
+export function clip(text: string, width: number): string {
+  return text.length > width ? `${text.slice(0, Math.max(0, width - 1)).trimEnd()}…` : text
+}
+
+/** A text's lines as a terminal would leave them: without colours, and with the last state of each progress bar. */
+export function wrap(text: string, width: number): string[] {
+  const piece = new RegExp(`(.{1,${width}})(?: |$)|(.{${width}})`, "gu")
+  return stripVTControlCharacters(text)
+    .trimEnd()
+    .split("\n")
+    .flatMap((raw) => {
+      const line = (raw.trimEnd().split("\r").at(-1) ?? "").replaceAll("\t", "  ").replace(/\p{Cc}/gu, "")
+      return line ? Array.from(line.matchAll(piece), (match) => match[1] ?? match[0]) : [""]
+    })
+}

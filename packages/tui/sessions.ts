@@ -1,0 +1,62 @@
+export * as Sessions from "./sessions.js"
+
+import type { Made } from "../schema/payload.js"
+import { Progress } from "./progress.js"
+import { Scene } from "./scene.js"
+import { Words } from "./words.js"
+
+/** Goes to a checkout's latest session, or to a new one. */
+export async function enter(scene: Scene.Info, directory: string, fresh = false): Scene.Outcome {
+  const { client, ui } = scene.context
+  const find = async (): Promise<string> =>
+    (fresh ? undefined : await latest(scene, directory)) ??
+    (await client.session.create({ location: { directory } })).id
+  const sessionID = await Progress.show(scene.context, `Opening ${Words.nameOf(directory)}`, find())
+  ui.dialog.clear()
+  ui.router.navigate({ type: "session", sessionID })
+  return Scene.LEFT
+}
+
+/** Shows a worktree being made, and then goes into it. */
+export async function arrive(scene: Scene.Info, title: string, verb: string, making: Promise<Made>): Scene.Outcome {
+  const { context, dialog, project } = scene
+  const said = (made: Made): string => `${verb} ${made.name} (${Words.head(made)})`
+  const placed = (made: Made): string =>
+    Words.noted(`${said(made)} in ${context.ui.format.path(made.directory)}`, made.notes)
+  const made = await Progress.show(context, title, making, placed)
+  if (made.notes?.length) await dialog.alert({ title: Words.TITLE, message: placed(made) })
+  await enter(scene, made.directory)
+  const waits = project.status.options?.prepare && String(project.status.options.prepare)
+  const message = `${said(made)}. You are in it now.${waits ? " It prepares in the background." : ""}`
+  context.ui.toast.show({ message, variant: "success" })
+  return Scene.LEFT
+}
+
+/** Takes the terminal out of a worktree that has gone, unless the server has moved its session already. */
+export async function leave({ context, primary }: Scene.Info, directory: string): Promise<void> {
+  const { client, ui } = context
+  const route = ui.router.current()
+  const session = route.type === "session" ? await client.session.get({ sessionID: route.sessionID }) : undefined
+  if (session && !inside(session.location.directory, directory)) return
+  const { id } = await client.session.create({ location: { directory: primary } })
+  ui.router.navigate({ type: "session", sessionID: id })
+}
+
+async function latest({ context, project, worktrees }: Scene.Info, directory: string): Promise<string | undefined> {
+  const query = { parentID: null, order: "desc" } as const
+  // The host matches a directory exactly, so sessions in subfolders are looked for among the project's recent ones.
+  const pages = await Promise.all([
+    context.client.session.list({ ...query, directory, limit: 20 }),
+    context.client.session.list({ ...query, project: project.id, limit: 100 }),
+  ])
+  const nested = worktrees.filter((item) => item.directory !== directory && inside(item.directory, directory))
+  return pages
+    .flatMap((page) => page.data)
+    .filter(({ location, time }) => !time.archived && inside(location.directory, directory))
+    .filter(({ location }) => !nested.some((item) => inside(location.directory, item.directory)))
+    .toSorted((a, b) => b.time.updated - a.time.updated)[0]?.id
+}
+
+function inside(path: string, root: string): boolean {
+  return path === root || path.startsWith(`${root}/`) || path.startsWith(`${root}\\`)
+}

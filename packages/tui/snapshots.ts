@@ -1,0 +1,44 @@
+export * as Snapshots from "./snapshots.js"
+
+import type { Snapshot } from "../sdk/rpc.js"
+import { Picker } from "./picker.js"
+import { Progress } from "./progress.js"
+import { Rows } from "./rows.js"
+import { Scene } from "./scene.js"
+import { Screen } from "./screen.js"
+import { Sessions } from "./sessions.js"
+import { Words } from "./words.js"
+
+/** Lists the snapshots, and restores or discards the one that the user picks. */
+export async function open(scene: Scene.Info): Scene.Outcome {
+  const { context, dialog } = scene
+  const { rpc, at } = scene.project
+  const { snapshots } = await Progress.show(context, "Reading the snapshots", rpc.snapshots({}, at))
+  if (snapshots.length === 0) return "There are no snapshots. One is made when a removal or a reset would lose work."
+  const choice = await Picker.pick(context, {
+    title: "Restore a snapshot",
+    placeholder: "Search. Enter restores, and opens the worktree",
+    rows: () => Rows.snapshots(snapshots, Screen.columns(context)),
+    keys: [{ bind: "ctrl+d", title: "discard" }],
+  })
+  const snapshot = snapshots.find((item) => item.id === choice?.value)
+  if (!choice || !snapshot) return undefined
+  if (!choice.keyless) return (choice.key ? discard : restore)(scene, snapshot)
+  const options = [
+    { title: "Restore", value: restore },
+    { title: "Discard", value: discard },
+  ]
+  return (await dialog.select({ title: `Snapshot of ${snapshot.name}`, options }))?.(scene, snapshot)
+}
+
+function restore(scene: Scene.Info, { id, name }: Snapshot): Scene.Outcome {
+  return Sessions.arrive(scene, `Restoring ${name}`, "Restored", scene.project.rpc.restore({ id }, scene.project.at))
+}
+
+async function discard(scene: Scene.Info, snapshot: Snapshot): Scene.Outcome {
+  const { id, name } = snapshot
+  const loses = `Snapshot ${id} (${Words.head(snapshot)}) is deleted for good, with the work in it.`
+  if (!(await Scene.confirm(scene, `Discard the snapshot of ${name}?`, loses, "discard"))) return open(scene)
+  const done = scene.project.rpc.discard({ id }, scene.project.at).then(() => `Discarded the snapshot of ${name}.`)
+  return Scene.work(scene, `Discarding ${id}`, done)
+}

@@ -1,0 +1,52 @@
+export * as Tasks from "./tasks.js"
+
+import type { Listed } from "../sdk/rpc.js"
+import { Pager } from "./pager.js"
+import { Progress } from "./progress.js"
+import type { Scene } from "./scene.js"
+import { Signal } from "./signal.js"
+
+/** Follows a worktree's log until the user closes it. */
+export async function log({ context, project }: Scene.Info, { name, directory }: Listed): Scene.Outcome {
+  const read = (): Promise<{ path: string; text: string }> => project.rpc.log({ directory }, project.at)
+  const shown = Signal.make(context, "log", await Progress.show(context, "Reading the log", read()))
+  const stop = Signal.poll(() => read().then(shown.set))
+  const text = {
+    title: `Log of ${name}`,
+    get message(): string {
+      const latest = shown.get()
+      return `${context.ui.format.path(latest.path)}\n\n${latest.text || "Nothing has been logged yet."}`
+    },
+  }
+  await Pager.show(context, text, true).finally(stop)
+  return undefined
+}
+
+/** Runs `prepare` again, and follows its output. */
+export async function prepare(scene: Scene.Info, worktree: Listed): Scene.Outcome {
+  const { rpc, at } = scene.project
+  await Progress.show(scene.context, `Preparing ${worktree.name}`, rpc.prepare({ directory: worktree.directory }, at))
+  return log(scene, worktree)
+}
+
+/** Ends `prepare`. The list shows the result. */
+export async function cancel({ context, project }: Scene.Info, { directory }: Listed): Scene.Outcome {
+  await Progress.show(context, "Cancelling", project.rpc.prepare({ directory, cancel: true }, project.at))
+  return undefined
+}
+
+/** Starts or restarts the server. The list shows the result. */
+export async function restart({ context, project }: Scene.Info, { name, directory }: Listed): Scene.Outcome {
+  await Progress.show(context, `Starting the server of ${name}`, project.rpc.serve({ directory }, project.at))
+  return undefined
+}
+
+/** Stops the server. The list shows the result. */
+export async function halt({ context, project }: Scene.Info, { name, directory }: Listed): Scene.Outcome {
+  await Progress.show(
+    context,
+    `Stopping the server of ${name}`,
+    project.rpc.serve({ directory, stop: true }, project.at),
+  )
+  return undefined
+}
