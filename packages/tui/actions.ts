@@ -3,16 +3,17 @@ export * as Actions from "./actions.js"
 import type { Listed, Snapshot } from "../sdk/rpc.js"
 import { Project } from "./project.js"
 import { Scene } from "./scene.js"
+import { Sessions } from "./sessions.js"
 import { Words } from "./words.js"
 
 /** Resets a worktree to a ref that the user names, or to the default branch. */
 export async function reset(scene: Scene.Info, { name, directory }: Listed): Scene.Outcome {
   const { rpc, at } = scene.project
-  const description = "The ref to reset to. Empty for the default branch"
+  const description = "Empty for the default branch, or the option base if that names a branch"
   const answer = await scene.dialog.prompt({ title: `Reset ${name}`, description, placeholder: "ref" })
   if (answer === undefined) return undefined
   const ref = answer.trim() || undefined
-  const question = `Reset ${name} to ${ref ?? "the default branch"}?`
+  const question = ref ? `Reset ${name} to ${ref}?` : `Reset ${name}?`
   if (!(await Scene.confirm(scene, question, Words.DISCARDS, "reset"))) return undefined
   return forcible(scene, `Resetting ${name}`, async (force) => {
     const { snapshot: id, head } = await rpc.reset({ directory, ref, force }, at)
@@ -25,18 +26,15 @@ export async function reset(scene: Scene.Info, { name, directory }: Listed): Sce
 export async function remove(scene: Scene.Info, worktree: Listed): Scene.Outcome {
   const { project } = scene
   const { name, directory } = worktree
-  if (directory === project.here)
-    throw new Error(`You are working in ${name}, so it was left as it is. Choose "Go to the primary checkout" first.`)
   const { patches } = project.status
   if (!patches.remove?.applied) return removeUnsaved(scene, worktree)
   const stops = `Its MCP servers and terminals are ${patches.eviction?.applied ? "" : "not "}stopped. ${Words.DISCARDS}`
   if (!(await Scene.confirm(scene, `Remove ${name}?`, stops, "remove"))) return undefined
   return forcible(scene, `Removing ${name}`, async (force) => {
-    const at = { location: { directory: scene.primary } }
-    const { snapshot, keptBranch } = await project.rpc.remove({ directory, force }, at)
+    const { snapshot, keptBranch } = await project.rpc.remove({ directory, force }, scene.outside)
     const kept = keptBranch ? ` The branch ${keptBranch} was kept.` : ""
     const back = snapshot ? Words.saved(await snapshotOf(scene, snapshot)) : Words.unsaved(worktree)
-    return `Removed ${name}. ${back}${kept}`
+    return `Removed ${name}. ${back}${kept}${await Sessions.leave(scene, directory)}`
   })
 }
 
@@ -48,7 +46,7 @@ async function removeUnsaved(scene: Scene.Info, { name, directory }: Listed): Sc
   if (!(await Scene.confirm(scene, `Remove ${name}?`, loses, "remove"))) return undefined
   return forcible(scene, `Removing ${name}`, async (force) => {
     await scene.context.client.worktree.remove({ projectID: scene.project.id, directory, force })
-    return `Removed ${name}, with no snapshot.`
+    return `Removed ${name}, with no snapshot.${await Sessions.leave(scene, directory)}`
   })
 }
 
@@ -58,8 +56,8 @@ export async function pin({ project }: Scene.Info, { directory, protectedBy }: L
   return undefined
 }
 
-async function snapshotOf({ project }: Scene.Info, id: string): Promise<Pick<Snapshot, "id" | "large">> {
-  return (await project.rpc.snapshots({}, project.at)).snapshots.find((item) => item.id === id) ?? { id }
+async function snapshotOf({ project, outside }: Scene.Info, id: string): Promise<Pick<Snapshot, "id" | "large">> {
+  return (await project.rpc.snapshots({}, outside)).snapshots.find((item) => item.id === id) ?? { id }
 }
 
 /** Tries without force. If force would overcome the refusal, the server's own words say what it would stop or save. */
@@ -67,7 +65,7 @@ function forcible(scene: Scene.Info, title: string, attempt: (force: boolean) =>
   return Scene.work(scene, title, attempt(false)).catch(async (error: unknown) => {
     const { message, forceRequired } = Project.refusal(error)
     if (!forceRequired) throw error
-    const agreed = await Scene.confirm(scene, `${title} needs force`, message, "force")
+    const agreed = await Scene.confirm(scene, `${title} needs force`, Words.brief(message, scene.worktrees), "force")
     return agreed ? Scene.work(scene, title, attempt(true)) : undefined
   })
 }

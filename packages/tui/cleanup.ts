@@ -10,7 +10,7 @@ import { Words } from "./words.js"
 /** A cleanup removes no more worktrees than its question has room to name. */
 const AT_ONCE = 25
 /** The lines of the question that are not names. */
-const OTHER_LINES = 4
+const OTHER_LINES = 5
 
 /** Shows the merged worktrees and those that `keep` has no room for, and removes them if the user agrees. */
 export async function run(scene: Scene.Info): Scene.Outcome {

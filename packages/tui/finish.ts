@@ -19,23 +19,24 @@ export async function land(scene: Scene.Info, { name, directory, baseBranch, dir
     baseBranch ?? (await dialog.prompt({ title: `Land ${name}`, description: "The branch to land on" }))?.trim()
   if (!into) return undefined
   const title = `Land ${name} on ${into}`
-  const options = ways.map((way) => ({ title: way.title, description: way.description, value: way }))
+  const options = ways.map((way) => ({ title: way.title.padEnd(16), description: way.description, value: way }))
   const way = await dialog.select({ title, placeholder: "Uncommitted changes land too. Nothing is pushed", options })
   if (!way) return undefined
-  const description = "The commit's message. Empty to have one made from the worktree's commits"
+  const then = way.remove ? "Then the worktree is removed. Ignored work is saved in a snapshot." : "The worktree stays."
+  const description = `The commit's message. Empty to have one made from the worktree's commits.\n${then}`
   // A rebase makes a commit of its own only for uncommitted changes.
-  const message =
-    way.mode === "rebase" && !dirty ? "" : await dialog.prompt({ title, description, placeholder: "message" })
+  const silent = way.mode === "rebase" && !dirty
+  if (silent && !(await Scene.confirm(scene, `${title}?`, `Its commits are put on ${into}. ${then}`, "land")))
+    return undefined
+  const message = silent ? "" : await dialog.prompt({ title, description, placeholder: "message" })
   if (message === undefined) return undefined
   const input = { directory, into, mode: way.mode, remove: way.remove, message: message.trim() || undefined }
-  const at = { location: { directory: scene.primary } }
-  const landing = project.rpc.land(input, at).then(async (landed) => {
-    const said = `Landed ${name} on ${landed.into} as ${landed.commit.slice(0, 7)}.`
-    const gone = way.remove && !(await project.rpc.list({}, at)).worktrees.some((item) => item.directory === directory)
-    const inside = gone && directory === project.here
-    if (inside) await Sessions.leave(scene, directory)
-    const after = `${gone ? " The worktree was removed." : ""}${inside ? " You are in the primary checkout now." : ""}`
-    return Words.noted(said + after, landed.notes)
+  const landing = project.rpc.land(input, scene.outside).then(async ({ commit, notes = [] }) => {
+    const said = `Landed ${name} on ${into} as ${commit.slice(0, 7)}.`
+    const { worktrees } = await project.rpc.list({}, scene.outside)
+    const stays = worktrees.some((item) => item.directory === directory)
+    const after = stays ? "" : ` The worktree was removed.${await Sessions.leave(scene, directory)}`
+    return Words.brief(Words.noted(said + after, notes), scene.worktrees)
   })
   return Scene.work(scene, `Landing ${name}`, landing)
 }
@@ -43,18 +44,16 @@ export async function land(scene: Scene.Info, { name, directory, baseBranch, dir
 /** Brings a worktree up to date with its base branch. */
 export function update(scene: Scene.Info, { name, directory, baseBranch, head }: Listed): Scene.Outcome {
   const base = baseBranch ?? "its base"
-  const updating = scene.project.rpc
-    .update({ directory }, scene.project.at)
-    .then((now) =>
-      now.head === head ? `${name} is up to date with ${base} already.` : `Updated ${name} from ${base}.`,
-    )
+  const updating = scene.project.rpc.update({ directory }, scene.project.at).then((now) => {
+    const said = now.head === head ? `${name} is up to date with ${base} already.` : `Updated ${name} from ${base}.`
+    return Words.noted(said, now.notes)
+  })
   return Scene.work(scene, `Updating ${name}`, updating)
 }
 
 /** Applies a worktree's work to the primary checkout, if the user agrees. */
 export async function handoff(scene: Scene.Info, { name, directory }: Listed): Scene.Outcome {
-  const primary = scene.context.ui.format.path(scene.primary)
-  const does = `Its work is applied to ${primary} as uncommitted changes. The worktree stays as it is.`
+  const does = "Its work is applied to the primary checkout as uncommitted changes. The worktree stays as it is."
   if (!(await Scene.confirm(scene, `Hand off ${name}?`, does, "hand off"))) return undefined
   const handing = scene.project.rpc
     .handoff({ directory }, scene.project.at)

@@ -4,6 +4,7 @@ import type { Listed } from "../sdk/rpc.js"
 import { Actions } from "./actions.js"
 import { Finish } from "./finish.js"
 import { Picker } from "./picker.js"
+import { Project } from "./project.js"
 import type { Scene } from "./scene.js"
 import { Screen } from "./screen.js"
 import { Sessions } from "./sessions.js"
@@ -22,7 +23,7 @@ export async function open(scene: Scene.Info, worktree: Listed, keyless: boolean
   const below = entries.slice(VISIBLE).map(([title]) => title.toLowerCase())
   const choice = await Picker.pick(scene.context, {
     title: Screen.clip(`Worktree ${worktree.name} (${Words.head(worktree)})`, width - 5),
-    placeholder: Screen.clip(`Also: ${below.join(", ")}`, width),
+    placeholder: below.length > 0 ? Screen.clip(`Also: ${below.join(", ")}`, width) : "Search",
     rows: () =>
       entries.map(([title, does]) => ({
         value: title,
@@ -34,11 +35,15 @@ export async function open(scene: Scene.Info, worktree: Listed, keyless: boolean
 }
 
 function offers(scene: Scene.Info, worktree: Listed, keyless: boolean): Entry[] {
-  const { directory, state, server, port, error, diagnostic } = worktree
+  const { directory, state, server, port, diagnostic } = worktree
   const base = worktree.baseBranch ?? "its base"
-  const prepares = state === "failed" || String(scene.project.status.options?.prepare ?? "") !== ""
+  const prepares = state === "failed" || Project.prepares(scene.project)
   const when = (condition: boolean, entry: Entry): Entry[] => (condition ? [entry] : [])
-  const log: Entry = ["Log", error?.split("\n")[0] ?? "Follow the output of its commands", Tasks.log]
+  const log: Entry = [
+    "Log",
+    state === "failed" ? "See why it is not ready" : "Follow the output of its commands",
+    Tasks.log,
+  ]
   const prepare: Entry[] =
     state === "preparing"
       ? [["Cancel prepare", "Stop preparing it", Tasks.cancel]]

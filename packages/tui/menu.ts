@@ -20,7 +20,7 @@ const commands: readonly Command[] = [
   { value: "create", title: "Create a worktree", run: Create.named },
   { value: "from", title: "Create from a branch or pull request", run: Create.from },
   { value: "restore", title: "Restore a snapshot", run: Snapshots.open },
-  { value: "cleanup", title: "Clean up", description: "merged and old worktrees", run: Cleanup.run },
+  { value: "cleanup", title: "Clean up merged and old worktrees", run: Cleanup.run },
 ]
 const primary: Command = {
   value: "primary",
@@ -40,7 +40,7 @@ export async function open(context: Plugin.Context): Promise<void> {
   try {
     while (await round(context));
   } catch (error) {
-    if (!(error instanceof Progress.Closed)) return failed(context, error)
+    if (!(error instanceof Progress.Closed)) return failed(context, Project.refusal(error).message)
     if (error.toast) context.ui.toast.show({ title: Words.TITLE, duration: 15_000, ...error.toast })
   }
 }
@@ -66,7 +66,7 @@ async function round(context: Plugin.Context): Promise<boolean> {
     if (outcome) await first.dialog.alert({ title: Words.TITLE, message: outcome })
   } catch (error) {
     if (error instanceof Progress.Closed) throw error
-    await failed(context, error)
+    await failed(context, Words.brief(Project.refusal(error).message, live.get()))
   }
   return true
 }
@@ -85,6 +85,6 @@ function warning({ status }: Project.Info): Command[] {
   return warnings.length > 0 ? [{ value: "warning", title, description: "Choose this for the details", run }] : []
 }
 
-function failed(context: Plugin.Context, error: unknown): Promise<void> {
-  return Dialogs.make(context).alert({ title: `${Words.TITLE}: failed`, message: Project.refusal(error).message })
+function failed(context: Plugin.Context, message: string): Promise<void> {
+  return Dialogs.make(context).alert({ title: `${Words.TITLE}: failed`, message })
 }

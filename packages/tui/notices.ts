@@ -7,6 +7,7 @@ import { Project } from "./project.js"
 import { Screen } from "./screen.js"
 import { Words } from "./words.js"
 
+const COMMAND = "/manage-worktrees"
 /** The worktrees that the dialog's own cleanup is removing. It tells of those itself. */
 const expected = new Set<string>()
 /** The server has no event for a change of its problems, so they are read again after these. */
@@ -48,8 +49,7 @@ export function watch(context: Plugin.Context): () => void {
     context.data.listen(({ details }) => OCCASIONS.has(details.type) && warn.start()),
     events.on("prepared", async ({ data }) => {
       if (data.ok || data.cancelled || !(await ours(data.projectID))) return
-      const why = Screen.clip(data.error?.split("\n")[0] ?? "", 110)
-      toast("error", `Preparing ${data.name} failed`, `${why}\nIts log is in ${COMMAND}.`)
+      toast("error", `Preparing ${data.name} failed`, `Read its log, or prepare it again, in ${COMMAND}.`)
     }),
     events.on("removed", async ({ data }) => {
       if (data.reason !== "retention" || expected.has(data.directory) || !(await ours(data.projectID))) return
@@ -60,8 +60,6 @@ export function watch(context: Plugin.Context): () => void {
   warn.start()
   return () => stops.forEach((stop) => stop())
 }
-
-const COMMAND = "/manage-worktrees"
 
 /** Runs once for a burst of calls. A failure is dropped, since the dialog shows it to whoever asks. */
 function soon(run: () => Promise<void>): { start: () => void; stop: () => void } {

@@ -42,6 +42,11 @@ async function from({ client }: Plugin.Context, directory: string): Promise<Info
   return { id: project.id, here: project.directory, canonical: project.canonical, rpc, at, status }
 }
 
+/** Whether the option `prepare` has a command. */
+export function prepares({ status }: Info): boolean {
+  return [status.options?.prepare ?? []].flat().length > 0
+}
+
 /** Reads what the client threw. An RPC error has its message beside `data`, and a route's has it inside. */
 export function refusal(error: unknown): Refusal {
   const { data, message } = Object(error)

@@ -29,7 +29,9 @@ export function worktrees(items: readonly Listed[], here: string, width: number)
         // A squash leaves a distance that no longer means anything.
         !item.merged && [item.ahead && `↑${item.ahead}`, item.behind && `↓${item.behind}`].filter(Boolean).join(" "),
         item.directory === here && protections.caller,
-        ...item.protectedBy.filter((reason) => reason !== "caller").map((reason) => protections[reason]),
+        ...item.protectedBy
+          .filter((reason) => reason !== "caller" && (reason !== "creating" || item.state !== "preparing"))
+          .map((reason) => protections[reason]),
         Words.head(item),
       ],
       right: [`${state(item)}${item.port ? ` :${item.port}` : ""}`, !!item.lastUsed && Words.ago(item.lastUsed)],
@@ -46,8 +48,8 @@ export function snapshots(items: readonly Snapshot[], width: number): Picker.Row
       name: item.name,
       terms: `${item.name} ${item.branch ?? ""} ${item.id}`,
       left: [
+        !!item.large?.length && `kept one day only: ${item.large.map((folder) => folder.path).join(", ")}`,
         Words.ago(item.created),
-        ...(item.large ?? []).map((folder) => `${folder.path} ${Words.expiry(folder.expires)}`),
         Words.head(item),
       ],
       right: [item.bytes !== undefined && Words.size(item.bytes), !!item.expires && Words.expiry(item.expires)],

@@ -1,5 +1,6 @@
 export * as Scene from "./scene.js"
 
+import type { RpcCallOptions } from "@opencode/client"
 import type { Plugin } from "@opencode/plugin/tui"
 import type { Listed } from "../sdk/rpc.js"
 import { Dialogs } from "./dialogs.js"
@@ -12,8 +13,9 @@ export interface Info {
   readonly dialog: Dialogs.Info
   readonly project: Project.Info
   readonly worktrees: readonly Listed[]
-  /** The primary checkout. A call that removes a worktree goes there, since the removal ends that one's requests. */
   readonly primary: string
+  /** Sends a call to the primary checkout. One that removes a worktree goes there, as that ends the worktree's requests. */
+  readonly outside: RpcCallOptions
 }
 
 /** An action's result when it has taken the user to a session, so that the list does not come back. */
@@ -28,7 +30,14 @@ export async function read(context: Plugin.Context): Promise<Info> {
   const { worktrees } = await project.rpc.list({}, project.at)
   // Two clones are one project to the host, so its own idea of the primary checkout comes second.
   const primary = worktrees.some((item) => item.directory === project.here) ? project.canonical : project.here
-  return { context, dialog: Dialogs.make(context), project, worktrees, primary }
+  return {
+    context,
+    dialog: Dialogs.make(context),
+    project,
+    worktrees,
+    primary,
+    outside: { location: { directory: primary } },
+  }
 }
 
 /** Asks a question, with the verb on its button. */

@@ -2,16 +2,18 @@ export * as Sessions from "./sessions.js"
 
 import type { Made } from "../schema/payload.js"
 import { Progress } from "./progress.js"
+import { Project } from "./project.js"
 import { Scene } from "./scene.js"
 import { Words } from "./words.js"
 
 /** Goes to a checkout's latest session, or to a new one. */
 export async function enter(scene: Scene.Info, directory: string, fresh = false): Scene.Outcome {
-  const { client, ui } = scene.context
-  const find = async (): Promise<string> =>
-    (fresh ? undefined : await latest(scene, directory)) ??
-    (await client.session.create({ location: { directory } })).id
-  const sessionID = await Progress.show(scene.context, `Opening ${Words.nameOf(directory)}`, find())
+  const { ui } = scene.context
+  const sessionID = await Progress.show(
+    scene.context,
+    `Opening ${Words.nameOf(directory)}`,
+    find(scene, directory, fresh),
+  )
   ui.dialog.clear()
   ui.router.navigate({ type: "session", sessionID })
   return Scene.LEFT
@@ -26,20 +28,25 @@ export async function arrive(scene: Scene.Info, title: string, verb: string, mak
   const made = await Progress.show(context, title, making, placed)
   if (made.notes?.length) await dialog.alert({ title: Words.TITLE, message: placed(made) })
   await enter(scene, made.directory)
-  const waits = project.status.options?.prepare && String(project.status.options.prepare)
-  const message = `${said(made)}. You are in it now.${waits ? " It prepares in the background." : ""}`
+  const message = `${said(made)}. You are in it now.${Project.prepares(project) ? " It prepares in the background." : ""}`
   context.ui.toast.show({ message, variant: "success" })
   return Scene.LEFT
 }
 
-/** Takes the terminal out of a worktree that has gone, unless the server has moved its session already. */
-export async function leave({ context, primary }: Scene.Info, directory: string): Promise<void> {
-  const { client, ui } = context
+/** Closes the tabs of a worktree that has gone, and takes the terminal out of it. Returns what to say of that. */
+export async function leave(scene: Scene.Info, directory: string): Promise<string> {
+  const { data, ui } = scene.context
+  const gone = (id: string): boolean => inside(data.session.get(id)?.location.directory ?? "", directory)
   const route = ui.router.current()
-  const session = route.type === "session" ? await client.session.get({ sessionID: route.sessionID }) : undefined
-  if (session && !inside(session.location.directory, directory)) return
-  const { id } = await client.session.create({ location: { directory: primary } })
-  ui.router.navigate({ type: "session", sessionID: id })
+  const stranded = route.type === "session" ? gone(route.sessionID) : scene.project.here === directory
+  if (stranded) ui.router.navigate({ type: "session", sessionID: await find(scene, scene.primary) })
+  for (const { sessionID } of ui.tabs.list()) if (gone(sessionID)) ui.tabs.close(sessionID)
+  return stranded ? " You are in the primary checkout now." : ""
+}
+
+async function find(scene: Scene.Info, directory: string, fresh = false): Promise<string> {
+  const found = fresh ? undefined : await latest(scene, directory)
+  return found ?? (await scene.context.client.session.create({ location: { directory } })).id
 }
 
 async function latest({ context, project, worktrees }: Scene.Info, directory: string): Promise<string | undefined> {

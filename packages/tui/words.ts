@@ -6,7 +6,9 @@ import type { Listed, Snapshot, Status } from "../sdk/rpc.js"
 export const TITLE = "Manage worktrees"
 
 /** What a removal or a reset keeps. */
-export const DISCARDS = "Work is saved in a snapshot. Only what tools make again, such as node_modules, is deleted."
+export const DISCARDS =
+  "Work is saved in a snapshot; an ignored folder of over 1 GiB for one day only. " +
+  "What tools make again, such as node_modules, is deleted."
 
 /** What is checked out. */
 export function head(worktree: Pick<Listed, "branch" | "head">): string {
@@ -16,6 +18,13 @@ export function head(worktree: Pick<Listed, "branch" | "head">): string {
 /** The server may be on another system than the terminal, so either slash divides its paths. */
 export function nameOf(directory: string): string {
   return directory.replace(/^.*[/\\]/, "")
+}
+
+/** The server names a worktree by its path, which takes two lines of a small screen. Paths inside it stay whole. */
+export function brief(message: string, worktrees: readonly Listed[]): string {
+  const shorten = (text: string, { directory, name }: Listed): string =>
+    text.split(directory).reduce((before, after) => before + (/^[:,.]?(\s|$)/.test(after) ? name : directory) + after)
+  return worktrees.reduce(shorten, message)
 }
 
 /** A message with the server's notes after it. */

@@ -1,115 +1,164 @@
-import { afterAll, afterEach, beforeAll, expect, test } from "bun:test"
-import { existsSync } from "node:fs"
+import { expect, test } from "bun:test"
+import { existsSync, truncateSync } from "node:fs"
 import path from "node:path"
 import { write } from "../../packages/testkit/index.js"
-import { read, suite } from "../support/suite.js"
-import { keys, terminal } from "../support/terminal.js"
+import { session } from "../support/model.js"
+import { read } from "../support/suite.js"
+import { keys } from "../support/terminal.js"
+import { dialog, LIST } from "./steps.js"
 
-const t = suite(2, () => ({ files: { ".gitignore": ".env\n" } }))
-let tui
-const LIST = "Actions Create a worktree"
+const ui = dialog({ files: { ".gitignore": ".env\ndata\n" } })
+const { t, open, choose, inside, make } = ui
 
-beforeAll(async () => {
-  tui = await terminal(t.server, t.project.directory)
-})
-afterAll(() => tui[Symbol.asyncDispose]())
-afterEach(async () => {
-  await tui.close()
-  for (const directory of await t.project.rows()) await t.project.remove(directory, { force: true })
-})
+const sessions = async (directory: string) =>
+  (await t.server.request("GET", `/api/session?directory=${encodeURIComponent(directory)}`)).data
+const snapshots = async () => (await t.project.rpc("snapshots")).snapshots
 
-async function open(screen = tui, shown = LIST) {
-  screen.press(keys.palette)
-  await screen.see("Commands esc")
-  screen.press("Worktrees")
-  await screen.answer("Worktrees Create, reset")
-  await screen.see(shown)
-}
+test("the palette opens it; each line shows state, port, last use and merged, and changes while it is open", async () => {
+  const { tui } = ui
+  const { directory, port } = await t.project.rpc("create", { name: "login", branch: "feat/login" })
+  tui.press(keys.palette)
+  await tui.answer("Commands esc", "Manage worktrees")
+  await tui.see(`login clean · feat/login ready :${port} · now`)
+  write(directory, { "login.txt": "login" })
+  await tui.see("login changes · feat/login")
+  t.commit(directory, { "login.txt": "login" })
+  await tui.see("login clean · ↑1 · feat/login")
+  t.project.git("merge", "--squash", "feat/login")
+  t.project.git("commit", "-m", "Add login")
+  await tui.see("login merged · feat/login")
 
-async function choose(name, action, screen = tui) {
-  await screen.answer(LIST, name)
-  await screen.answer(`Worktree ${name} esc`, action)
-}
-
-test("it lists branch, changes, activity and protection, opens from the prompt too, and pins", async () => {
-  const [login, search] = [
-    await t.project.rpc("create", { name: "login", branch: "feat/login" }),
-    await t.project.create("search"),
-  ]
-  write(login.directory, { "draft.txt": "draft" })
-  const head = t.commit(search, { "search.txt": "search" })
-  await t.model.run(t.project, login.directory)
-
-  tui.press("/manage-work")
-  await tui.answer("/manage-worktrees Create, reset")
-  await tui.see(LIST)
-  expect(tui.words()).toContain("login feat/login · changes · working session running")
-  expect(tui.words()).toContain(`search detached ${head.slice(0, 7)} · clean · ↑1 · idle`)
-
-  await choose("search", "Pin")
-  await tui.see("↑1 · idle pinned")
-  await choose("search", "Unpin")
-  await tui.see("↑1 · idle Actions")
+  await choose("login", "Pin")
+  await tui.see("login merged · pinned")
+  await choose("login", "Unpin")
+  await tui.see("login merged · feat/login")
+  expect((await t.project.rpc("list")).worktrees).toMatchObject([{ merged: true, protectedBy: [] }])
 })
 
-test("create takes a name, branch and base, shows its progress, and names the cause of a refusal", async () => {
-  const base = t.project.git("rev-parse", "HEAD")
-  t.commit(t.project.directory, { "later.txt": "later" })
-  const setup = t.probe.hold("create.after")
+test("enter opens a worktree's latest session, or a new one", async () => {
+  const { tui } = ui
+  const [used, unused] = [await make("used"), await make("unused")]
+  await session(t.project, used)
+  const latest = await session(t.project, used)
+  await t.server.request("POST", `/api/session/${latest}/synthetic`, {
+    body: { text: "The latest one", description: "The latest one", resume: false },
+  })
   await open()
-  await tui.answer(LIST, "Create")
+  await tui.answer(LIST, "used")
+  await inside("used")
+  await tui.see("The latest one")
+  expect(await sessions(used)).toHaveLength(2)
+
+  await open()
+  await tui.see("used clean · you are here")
+  await tui.answer(LIST, "unused")
+  await inside("unused")
+  expect(await sessions(unused)).toHaveLength(1)
+  await open()
+  await choose("used", "New session")
+  await inside("used")
+  expect(await sessions(used)).toHaveLength(3)
+})
+
+test("create shows its progress and ends in the worktree, from a name, a branch or a pull request", async () => {
+  const { tui } = ui
+  await open()
+  await tui.answer(LIST, "", keys.create)
+  await tui.answer("New worktree: name", "../out")
+  await tui.answer("it would leave the parent directory. Nothing was created.")
+
+  const setup = t.probe.hold("create.after")
+  await tui.answer(LIST, "Create a")
   await tui.answer("New worktree: name", "billing")
-  await tui.answer("New worktree: branch", "fix/billing")
-  await tui.answer("New worktree: base", "HEAD~1")
   await tui.see(/Creating billing esc Working for [1-9]\d* s/)
   setup.release()
-  await tui.answer("Created billing (fix/billing) in ~/")
-  await tui.see("billing fix/billing · clean · ↓1 · idle")
-  expect(t.project.git("rev-parse", "fix/billing")).toBe(base)
+  await tui.see("Created billing")
+  await open()
+  await tui.see("billing clean · you are here")
 
-  await tui.answer(LIST, "Create")
-  await tui.answer("New worktree: name", "../out")
-  await tui.answer("New worktree: branch")
+  t.project.git("branch", "fix/tax", "HEAD")
+  await tui.answer(LIST, "Create from")
+  await tui.answer("New worktree: branch or pull request", "fix/tax")
   await tui.answer("New worktree: base")
-  await tui.answer("it would leave the parent directory. Nothing was created.")
-  await tui.see(LIST)
-  expect(await t.project.rows()).toHaveLength(1)
+  await tui.answer("Empty for tax")
+  await inside("fix/tax")
+
+  const origin = t.server.sandbox.folder("origin")
+  t.git(origin, "clone", "--quiet", t.project.directory, ".")
+  t.git(origin, "switch", "--quiet", "--detach")
+  const head = t.commit(origin, { "pull.txt": "pull" })
+  t.git(origin, "update-ref", "refs/pull/42/head", head)
+  t.project.git("remote", "add", "origin", origin)
+  await open()
+  await tui.answer(LIST, "Create from")
+  await tui.answer("New worktree: branch or pull request", "#42")
+  await inside("pr/42")
+  t.project.git("remote", "remove", "origin")
+  expect(t.project.git("rev-parse", "pr/42")).toBe(head)
+  expect(await t.project.rows()).toHaveLength(3)
 })
 
-test("a removal that needs force says what it stops and saves, asks, and tells how to get the work back", async () => {
-  const directory = await t.project.create("notes")
+test("a removal that needs force says what it stops and saves, and a restore ends in the worktree", async () => {
+  const { tui } = ui
+  const directory = await make("notes")
+  t.commit(directory, { "work.txt": "work" })
   write(directory, { "draft.txt": "draft", ".env": "SECRET=1" })
   await t.model.run(t.project, directory)
   await open()
   await choose("notes", "Remove")
-  await tui.answer("Remove notes?")
-  await tui.see("With force, the session is interrupted and the changes are saved in a snapshot")
+  await tui.answer(/Remove notes\?.*Work is saved in a snapshot/)
+  await tui.see(/Cannot remove notes:.*With force, the session is interrupted and the changes are saved in a snapshot/)
   tui.press(keys.escape)
-  await tui.see("notes detached")
-  expect(tui.words()).toContain("changes · working")
+  await tui.see("notes changes · ↑1 · session running")
 
   await choose("notes", "Remove")
   await tui.answer("Remove notes?")
   await tui.answer("Removing notes needs force")
   const { snapshot } = await t.project.event("removed", directory)
-  await tui.answer(`Removed notes. Its work is in snapshot ${snapshot}. To get it back, choose "Restore a snapshot"`)
+  await tui.answer(new RegExp(`Removed notes. Its work is in snapshot ${snapshot}.*The branch notes was kept`))
   expect(existsSync(directory)).toBe(false)
 
-  await tui.answer(LIST, "Restore")
-  await tui.answer("Restore a snapshot esc", "notes")
-  await tui.answer("Restored notes")
-  await tui.see(LIST)
+  await tui.answer(LIST, "", keys.restore)
+  await tui.answer(/notes now · notes [\d.]+ (Ki)?B · expires in 30d/, "notes")
+  await inside("notes")
   expect([read(directory, "draft.txt"), read(directory, ".env")]).toEqual(["draft", "SECRET=1"])
 })
 
+test("one's own worktree can be removed; a snapshot says what it keeps for one day, and is discarded on a yes", async () => {
+  const { tui } = ui
+  const directory = await make("large")
+  write(directory, { "data/dump": "" })
+  truncateSync(path.join(directory, "data/dump"), 2 ** 30 + 1)
+  await open()
+  await tui.answer(LIST, "large")
+  await inside("large")
+  await open()
+  await choose("large", "Remove")
+  await tui.answer("Remove large?")
+  await tui.answer("data is over 1 GiB, and is kept for one day only. You are in the primary checkout now.")
+  const { snapshot: id } = await t.project.event("removed", directory)
+
+  await tui.answer(LIST, "Restore")
+  await tui.answer(/large kept one day only: data.* 1 GiB · expires in 30d/, "large", keys.discard)
+  await tui.answer(/Discard the snapshot of large\?.*deleted for good/, "", keys.escape)
+  await tui.answer("Restore a snapshot esc", "large", keys.discard)
+  await tui.see("Discard the snapshot of large?")
+  expect(await snapshots()).toContainEqual(expect.objectContaining({ id }))
+  tui.press(keys.enter)
+  await tui.answer("Discarded the snapshot of large")
+  await tui.see(LIST)
+  expect(await snapshots()).not.toContainEqual(expect.objectContaining({ id }))
+})
+
 test("reset asks first and saves the work; work whose dialog is closed goes on, and ends in a toast", async () => {
+  const { tui } = ui
   const directory = await t.project.create("spike")
   write(directory, { "draft.txt": "draft" })
   const head = t.project.git("rev-parse", "HEAD")
   await open()
   await choose("spike", "Reset")
   await tui.answer("Reset spike esc")
-  await tui.answer("Reset spike to the default branch?")
+  await tui.answer("Reset spike?")
   const { snapshot } = await t.project.event("reset", directory)
   await tui.answer(`Reset spike to ${head.slice(0, 7)}. Its work is in snapshot ${snapshot}`)
   expect(existsSync(path.join(directory, "draft.txt"))).toBe(false)
@@ -125,56 +174,81 @@ test("reset asks first and saves the work; work whose dialog is closed goes on, 
   expect(tui.words()).not.toContain(LIST)
 })
 
-test("clean up shows the dry run first, and removes only what it showed; one's own worktree stays", async () => {
-  const project = await t.another()
-  const [own, old, late] = [await project.create("own"), await project.create("old"), await project.create("late")]
-  await project.rpc("pin", { directory: late, pinned: true })
-  await t.configure(project, { keep: 0 })
-  await using inside = await terminal(t.server, own)
-  await open(inside)
-  await inside.see("idle you are here")
-  await choose("own", "Remove", inside)
-  await inside.answer("You are working in own, so it was left as it is")
-
-  await inside.answer(LIST, "Clean up")
-  await inside.see("Remove 1 of the worktrees? esc old 2 will stay")
-  expect(existsSync(old)).toBe(true)
-  await project.rpc("pin", { directory: late, pinned: false })
-  inside.press(keys.enter)
-  await inside.see("Removed 1 of the worktrees")
-  expect((await project.rows()).toSorted()).toEqual([late, own])
-})
-
-test("a long cleanup names each worktree that it will remove", async () => {
-  const project = await t.another()
-  const names = Array.from({ length: 10 }, (_, index) => `old${index}`)
-  for (const name of names) await project.create(name)
-  await t.configure(project, { keep: 0 })
-  await using screen = await terminal(t.server, project.directory)
-  await open(screen)
-  await screen.answer(LIST, "Clean up")
-  await screen.see("Remove 10 of the worktrees?")
-  for (const name of names) await screen.see(name)
-})
-
-test("a cleanup of more than 25 removes 25, and says how many are left", async () => {
-  const project = await t.another()
-  await Promise.all(Array.from({ length: 26 }, () => project.create("old")))
-  await t.configure(project, { keep: 0 })
-  await using screen = await terminal(t.server, project.directory)
-  await open(screen, "Worktrees esc Search")
-  await screen.answer("Worktrees esc", "Clean up")
-  await screen.answer(/Remove 25 of the worktrees.*Clean up again for 1 more/)
-  await screen.see("Removed 25 of the worktrees")
-  expect(await project.rows()).toHaveLength(1)
-})
-
-test("a removal says when it kept the branch", async () => {
-  const { directory } = await t.project.rpc("create", { name: "unmerged", branch: "feat/unmerged" })
-  t.commit(directory, { "work.txt": "work" })
+test("land squashes with a message, removes the worktree, and takes the terminal to the primary checkout", async () => {
+  const { tui } = ui
+  const directory = await make("cart")
+  t.commit(directory, { "cart.txt": "cart" })
+  write(directory, { "total.txt": "total", ".env": "SECRET=1" })
   await open()
-  await choose("unmerged", "Remove")
-  await tui.answer("Remove unmerged?")
-  await tui.answer("The branch feat/unmerged was kept")
+  await tui.answer(LIST, "cart")
+  await inside("cart")
+  await open()
+  await choose("cart", "Land")
+  await tui.answer("Uncommitted changes land too")
+  await tui.answer("Then the worktree is removed. Ignored work is saved in a snapshot.", "Add a cart")
+  const { commit } = await t.project.event("landed", directory)
+  await tui.answer(`on main as ${commit.slice(0, 7)}. The worktree was removed. You are in the primary checkout now.`)
   await tui.see(LIST)
+  await tui.close()
+  await inside("main")
+  expect(t.project.git("log", "-1", "--format=%s")).toBe("Add a cart")
+  expect([read(t.project.directory, "total.txt"), existsSync(directory)]).toEqual(["total", false])
+  expect((await t.project.event("removed", directory)).snapshot).toBeString()
+})
+
+test("a land by rebase asks first, and a conflict names its files", async () => {
+  const { tui } = ui
+  const [first, second] = [await make("first"), await make("second")]
+  t.commit(first, { "price.txt": "1" })
+  t.commit(second, { "price.txt": "2" })
+  await open()
+  await choose("first", "Land")
+  await tui.answer("Uncommitted changes land too", "Rebase")
+  await tui.answer("Land first on main?")
+  await tui.answer("Landed first on main")
+  await choose("second", "Land")
+  await tui.answer("Uncommitted changes land too")
+  await tui.answer("The commit's message")
+  await tui.answer(/Could not land second on main, and nothing was changed.*price\.txt/)
+  await tui.see(LIST)
+  expect([read(t.project.directory, "price.txt"), read(second, "price.txt")]).toEqual(["1", "2"])
+})
+
+test("update brings in the base, and hand off copies the work to the primary checkout", async () => {
+  const { tui } = ui
+  const directory = await make("search")
+  write(directory, { "search.txt": "search" })
+  t.commit(t.project.directory, { "news.txt": "news" })
+  await open()
+  await tui.see("search changes · ↓1")
+  await choose("search", "Update")
+  await tui.answer("Updated search from main.")
+  expect(read(directory, "news.txt")).toBe("news")
+  await choose("search", "Update")
+  await tui.answer("search is up to date with main already.")
+
+  await choose("search", "Hand off")
+  await tui.answer("Hand off search?")
+  await tui.answer("These changed in the primary checkout: search.txt")
+  await tui.see("search changes · search")
+  expect([t.project.git("status", "--porcelain"), read(directory, "search.txt")]).toEqual(["?? search.txt", "search"])
+  t.project.git("clean", "-f")
+})
+
+test("clean up names the merged worktrees first, and removes only those that it named", async () => {
+  const { tui } = ui
+  await open()
+  await tui.answer(LIST, "", keys.cleanup)
+  await tui.answer("There is nothing to clean up")
+  const [done, late, busy] = [await make("done"), await make("late"), await make("busy")]
+  for (const directory of [done, late, busy]) t.commit(directory, { [`${path.basename(directory)}.txt`]: "work" })
+  t.project.git("merge", "done")
+  await tui.answer(LIST, "Clean up")
+  await tui.see("Remove 1 of the worktrees? esc done (merged) 2 will stay")
+  expect(existsSync(done)).toBe(true)
+  t.project.git("merge", "--no-edit", "late")
+  tui.press(keys.enter)
+  await tui.answer("Removed 1 of the worktrees")
+  await tui.see(LIST)
+  expect((await t.project.rows()).toSorted()).toEqual([busy, late])
 })
