@@ -21,9 +21,17 @@ export async function run(scene: Scene.Info): Scene.Outcome {
   const all = [...new Set([...merged.removed, ...old.removed])]
   if (all.length === 0)
     return "There is nothing to clean up. A cleanup removes merged worktrees, and old ones beyond the option keep, unless they are pinned or in use."
-  const label = (directory: string): string =>
-    Words.nameOf(directory) + (merged.removed.includes(directory) ? " (merged)" : "")
-  const names = (some: string[]): string => some.map(label).join(", ")
+  const group = (label: string, some: string[]): string[] =>
+    some.length > 0 ? [`${label}: ${some.map(Words.nameOf).join(", ")}`] : []
+  const isMerged = (directory: string): boolean => merged.removed.includes(directory)
+  const names = (some: string[]): string =>
+    [
+      ...group("Merged", some.filter(isMerged)),
+      ...group(
+        "Old",
+        some.filter((item) => !isMerged(item)),
+      ),
+    ].join("\n")
   const only = all.slice(0, AT_ONCE)
   const room = Screen.rows(context) - OTHER_LINES
   while (only.length > 1 && Screen.wrap(names(only), Screen.columns(context)).length > room) only.pop()
@@ -34,7 +42,7 @@ export async function run(scene: Scene.Info): Scene.Outcome {
   const clean = async (): Promise<string> => {
     // The old ones go first: with the merged ones gone, `keep` would have room for some of them.
     const first = await rpc.cleanup({ only }, at)
-    const rest = only.filter((directory) => merged.removed.includes(directory) && !first.removed.includes(directory))
+    const rest = only.filter((directory) => isMerged(directory) && !first.removed.includes(directory))
     return summary(rest.length > 0 ? [first, await rpc.cleanup({ only: rest, merged: true }, at)] : [first])
   }
   return Scene.work(scene, "Cleaning up", Notices.expecting(only, clean))

@@ -23,7 +23,7 @@ export async function land(scene: Scene.Info, { name, directory, baseBranch, dir
   const way = await dialog.select({ title, placeholder: "Uncommitted changes land too. Nothing is pushed", options })
   if (!way) return undefined
   const then = way.remove ? "Then the worktree is removed. Ignored work is saved in a snapshot." : "The worktree stays."
-  const description = `The commit's message. Empty to have one made from the worktree's commits.\n${then}`
+  const description = `The commit's message. Empty to make one from the worktree's commits.\n${then}`
   // A rebase makes a commit of its own only for uncommitted changes.
   const silent = way.mode === "rebase" && !dirty
   if (silent && !(await Scene.confirm(scene, `${title}?`, `Its commits are put on ${into}. ${then}`, "land")))

@@ -11,7 +11,12 @@ const COMMAND = "/manage-worktrees"
 /** The worktrees that the dialog's own cleanup is removing. It tells of those itself. */
 const expected = new Set<string>()
 /** The server has no event for a change of its problems, so they are read again after these. */
-const OCCASIONS: ReadonlySet<string> = new Set(["plugin.updated", "config.updated", "session.created"])
+const OCCASIONS: ReadonlySet<string> = new Set([
+  "plugin.updated",
+  "config.updated",
+  "session.created",
+  "session.execution.started",
+])
 
 /** Runs a cleanup whose removals need no toast. */
 export function expecting<A>(directories: readonly string[], cleanup: () => Promise<A>): Promise<A> {

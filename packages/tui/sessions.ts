@@ -46,7 +46,9 @@ export async function leave(scene: Scene.Info, directory: string): Promise<strin
 
 async function find(scene: Scene.Info, directory: string, fresh = false): Promise<string> {
   const found = fresh ? undefined : await latest(scene, directory)
-  return found ?? (await scene.context.client.session.create({ location: { directory } })).id
+  // Without a title, each task's tab reads "New session".
+  const title = fresh || directory === scene.primary ? undefined : Words.nameOf(directory)
+  return found ?? (await scene.context.client.session.create({ location: { directory }, title })).id
 }
 
 async function latest({ context, project, worktrees }: Scene.Info, directory: string): Promise<string | undefined> {

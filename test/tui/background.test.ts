@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
-import { rmSync } from "node:fs"
 import path from "node:path"
 import { until, write } from "../../packages/testkit/index.js"
+import { session } from "../support/model.js"
 import { keys } from "../support/terminal.js"
 import { dialog, LIST } from "./steps.js"
 
@@ -62,7 +62,7 @@ test("a removal by retention gets a toast; clean up removes what `keep` has no r
   configure({ keep: 0 })
   await open()
   await tui.answer(LIST, "Clean up")
-  await tui.answer("Remove 1 of the worktrees? esc recent 0 will stay")
+  await tui.answer("Remove 1 of the worktrees? esc Old: recent 0 will stay")
   await tui.answer("Removed 1 of the worktrees")
   await tui.see(LIST)
   expect(await t.project.rows()).toEqual([])
@@ -76,22 +76,20 @@ test("a cleanup of more than 25 names and removes 25, and says how many are left
   await open()
   await tui.answer(LIST, "", keys.cleanup)
   await tui.see(/Remove 25 of the worktrees.*Clean up again for 1 more.*Cancel/)
-  const named: string[] = tui.words().match(/old\d+(?= \(merged\))/g)
+  const named: string[] = tui.words().match(/old\d+/g)
   tui.press(keys.enter)
   await tui.answer("Removed 25 of the worktrees")
   await tui.see(LIST)
   expect(await t.project.rows()).toEqual(directories.filter((item) => !named.includes(path.basename(item))))
 })
 
-test("invalid options get a toast, and a warning in the list", async () => {
+test("invalid options get a toast, and the dialog gives the whole reason", async () => {
   const { tui } = ui
-  const directory = await t.project.rpc("create", { name: "any" }).then((made) => made.directory)
   configure({ kep: 1 })
-  await open()
-  await tui.answer("Warning: 1 problem")
-  await tui.answer(/Manage worktrees esc (?!Search).*kep/)
-  await tui.answer(LIST, "any")
-  await tui.see(/Worktree plugin.*kep.*See \/manage-worktrees/)
-  expect((await t.project.rpc("status", {}, directory)).problems).toHaveLength(1)
-  rmSync(path.join(t.project.directory, FILE))
+  await session(t.project, t.project.directory)
+  await tui.see(/Worktree plugin.*Invalid worktree-lifecycle options.*See \/manage-worktrees/)
+  tui.press("/manage-work")
+  await tui.answer("/manage-worktrees Open, create")
+  await tui.see("Manage worktrees: failed")
+  expect(tui.words()).toContain('Unrecognized key: "kep"')
 })
