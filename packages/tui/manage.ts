@@ -16,10 +16,10 @@ type Entry = readonly [title: string, does: string, run: (scene: Scene.Info, wor
 /** The rows that the host gives a list on a screen of 24. */
 const VISIBLE = 6
 
-/** Offers what can be done with one worktree. `keyless` adds what enter does on other hosts. */
-export async function open(scene: Scene.Info, worktree: Listed, keyless: boolean): Scene.Outcome {
+/** Offers what can be done with one worktree. */
+export async function open(scene: Scene.Info, worktree: Listed): Scene.Outcome {
   const width = Screen.columns(scene.context)
-  const entries = offers(scene, worktree, keyless)
+  const entries = offers(scene, worktree)
   const below = entries.slice(VISIBLE).map(([title]) => title.toLowerCase())
   const choice = await Picker.pick(scene.context, {
     title: Screen.clip(`Worktree ${worktree.name} (${Words.head(worktree)})`, width - 5),
@@ -34,7 +34,7 @@ export async function open(scene: Scene.Info, worktree: Listed, keyless: boolean
   return entries.find(([title]) => title === choice?.value)?.[2](scene, worktree)
 }
 
-function offers(scene: Scene.Info, worktree: Listed, keyless: boolean): Entry[] {
+function offers(scene: Scene.Info, worktree: Listed): Entry[] {
   const { directory, state, server, port, diagnostic } = worktree
   const base = worktree.baseBranch ?? "its base"
   const prepares = state === "failed" || Project.prepares(scene.project)
@@ -49,7 +49,6 @@ function offers(scene: Scene.Info, worktree: Listed, keyless: boolean): Entry[] 
       ? [["Cancel prepare", "Stop preparing it", Tasks.cancel]]
       : when(prepares, ["Prepare again", "Run prepare, and follow its log", Tasks.prepare])
   return [
-    ...when(keyless, ["Open", "Go to its latest session", () => Sessions.enter(scene, directory)]),
     ...when(!!diagnostic, ["Unreadable", diagnostic ?? "", async () => diagnostic]),
     // Until it is ready, these are what one comes for.
     ...(state === "ready" ? [] : [log, ...prepare]),

@@ -55,7 +55,7 @@ async function round(context: Plugin.Context): Promise<boolean> {
   const stop = Signal.poll(async () => live.set((await project.rpc.list({}, project.at)).worktrees))
   const choice = await Picker.pick(context, {
     title: Words.TITLE,
-    placeholder: "Search. Enter opens a worktree's session",
+    placeholder: "Search. Enter opens a worktree; tab lands, updates or removes it",
     rows: () => [...above, ...Rows.worktrees(live.get(), project.here, Screen.columns(context)), ...below],
     keys,
   }).finally(stop)
@@ -74,8 +74,7 @@ async function round(context: Plugin.Context): Promise<boolean> {
 async function act(scene: Scene.Info, choice: Picker.Choice, offered: readonly Command[]): Scene.Outcome {
   const worktree = scene.worktrees.find((item) => item.directory === choice.value)
   if (!worktree) return offered.find((command) => command.value === choice.value)?.run(scene)
-  if (choice.key || choice.keyless) return Manage.open(scene, worktree, choice.keyless)
-  return Sessions.enter(scene, worktree.directory)
+  return choice.key ? Manage.open(scene, worktree) : Sessions.enter(scene, worktree.directory)
 }
 
 function warning({ status }: Project.Info): Command[] {

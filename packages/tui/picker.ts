@@ -19,8 +19,6 @@ export interface Choice {
   readonly value: string
   /** Whether it was with the key that acts on the selected row. */
   readonly key: boolean
-  /** Whether this host shows no keys, so that enter has to lead to everything. */
-  readonly keyless: boolean
 }
 
 /** Shows a list that may change while it is open. */
@@ -28,10 +26,9 @@ export async function pick(
   context: Plugin.Context,
   list: { title: string; placeholder: string; rows: () => Row[]; keys?: readonly Key[] },
 ): Promise<Choice | undefined> {
-  let keyless = true
   let pressed: Choice | undefined
   const press = (value: string, key: boolean): void => {
-    pressed = { value, key, keyless }
+    pressed = { value, key }
     context.ui.dialog.clear()
   }
   const actions = list.keys?.map(({ bind, title, value }): DialogSelectAction<string> =>
@@ -45,14 +42,11 @@ export async function pick(
     get options(): Row[] {
       return list.rows()
     },
-    get actions(): typeof actions {
-      keyless = false
-      return actions
-    },
+    actions,
     // With a search of our own, the host keeps the selection on its row when others come and go.
     search,
   })
-  return pressed ?? (value === undefined ? undefined : { value, key: false, keyless })
+  return pressed ?? (value === undefined ? undefined : { value, key: false })
 }
 
 function search(query: string, rows: readonly Row[]): Row[] {

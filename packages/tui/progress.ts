@@ -3,6 +3,7 @@ export * as Progress from "./progress.js"
 import type { Plugin } from "@opencode/plugin/tui"
 import { Dialogs } from "./dialogs.js"
 import { Project } from "./project.js"
+import { Signal } from "./signal.js"
 
 /** Ends a flow whose dialog the user has closed. What it has to say comes as a toast, and no dialog opens again. */
 export class Closed extends Error {
@@ -22,14 +23,13 @@ export async function show<A>(
   done?: (result: A) => string,
 ): Promise<A> {
   const started = Date.now()
-  // The host redraws a dialog when a store that it has read changes.
-  const [clock, tick] = context.storage.memory("clock", { initial: { now: 0 } })
-  const timer = setInterval(() => tick((draft) => void (draft.now = Date.now())), 1000)
+  const seconds = Signal.make(context, "clock", 0)
+  const timer = setInterval(() => seconds.set(Math.round((Date.now() - started) / 1000)), 1000)
   let closed = false
   const dialog = {
     title,
     get message(): string {
-      return `Working for ${Math.max(0, Math.round((clock.now - started) / 1000))} s. It goes on if you close this.`
+      return `Working for ${seconds.get()} s. It goes on if you close this.`
     },
   }
   void Dialogs.make(context)

@@ -11,7 +11,7 @@ import { Words } from "./words.js"
 
 /** Lists the snapshots, and restores or discards the one that the user picks. */
 export async function open(scene: Scene.Info): Scene.Outcome {
-  const { context, dialog } = scene
+  const { context } = scene
   const { rpc, at } = scene.project
   const { snapshots } = await Progress.show(context, "Reading the snapshots", rpc.snapshots({}, at))
   if (snapshots.length === 0) return "There are no snapshots. One is made when a removal or a reset would lose work."
@@ -23,12 +23,7 @@ export async function open(scene: Scene.Info): Scene.Outcome {
   })
   const snapshot = snapshots.find((item) => item.id === choice?.value)
   if (!choice || !snapshot) return undefined
-  if (!choice.keyless) return (choice.key ? discard : restore)(scene, snapshot)
-  const options = [
-    { title: "Restore", value: restore },
-    { title: "Discard", value: discard },
-  ]
-  return (await dialog.select({ title: `Snapshot of ${snapshot.name}`, options }))?.(scene, snapshot)
+  return (choice.key ? discard : restore)(scene, snapshot)
 }
 
 function restore(scene: Scene.Info, { id, name }: Snapshot): Scene.Outcome {

@@ -191,6 +191,8 @@ test("land squashes with a message, removes the worktree, and takes the terminal
   await tui.see(LIST)
   await tui.close()
   await inside("main")
+  // Its session's tab has the worktree's name.
+  await tui.gone("cart")
   expect(t.project.git("log", "-1", "--format=%s")).toBe("Add a cart")
   expect([read(t.project.directory, "total.txt"), existsSync(directory)]).toEqual(["total", false])
   expect((await t.project.event("removed", directory)).snapshot).toBeString()
