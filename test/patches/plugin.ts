@@ -37,10 +37,11 @@ export default {
     })
     const any = { input: {}, output: {} }
     await ctx.rpc.register(
-      { id: "series", methods: { set: any, notes: any, reset: any }, events: {} },
+      { id: "series", methods: { set: any, notes: any, waits: any, reset: any }, events: {} },
       {
         set: async (values) => (Object.assign(state, values), await ctx.worktree.reload(), await installed.promise, {}),
         notes: async () => JSON.parse(JSON.stringify(state.notes)),
+        waits: async () => state.waits,
         reset: async (input) =>
           (await installed.promise)(input).then(
             () => ({}),
@@ -105,7 +106,11 @@ async function install(given, location, state) {
   // The series' time limits are constants, so a test that waits one out speeds up the clock.
   const timed = (effect) =>
     Clock.clockWith((clock) => {
-      const sleep = (duration) => clock.sleep(Duration.divideUnsafe(duration, state.speed))
+      const sleep = (duration) => {
+        // Short sleeps are the polls for a Location that is in use.
+        if (Duration.toMillis(duration) < 100) state.waits++
+        return clock.sleep(Duration.divideUnsafe(duration, state.speed))
+      }
       return Effect.provideService(effect, Clock.Clock, Object.assign(Object.create(clock), { sleep }))
     })
   for (const name of ["create", "remove", "refresh"])

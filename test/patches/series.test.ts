@@ -20,7 +20,7 @@ const call = async (method, input = {}) =>
   (await server.request("POST", `/api/rpc/series/${method}`, { directory: project.directory, body: { input } })).output
 const notes = async (directory) => (await call("notes")).filter((note) => note.directory === directory)
 const kinds = async (directory) => (await notes(directory)).map((note) => note.kind)
-const defaults = { speed: 1, reactions: {}, folders: false, caller: "" }
+const defaults = { speed: 1, reactions: {}, folders: false, caller: "", waits: 0 }
 
 async function plugin() {
   const commits = await build((file) => skeleton[file], folders.length)
@@ -97,11 +97,24 @@ describe("1: eviction", () => {
     await expectEvicted(busy)
   })
 
-  test("a removal that comes from inside the worktree is refused", async () => {
+  test("a file that a session writes while the removal waits for it gets git's refusal, which stops nothing", async () => {
+    const late = await running("late")
+    await model.run(project, late.directory)
+    const refusal = failure(project.remove(late.directory))
+    await until(async () => (await call("waits")) > 0, { what: "the removal to wait" })
+    write(late.directory, { "notes.txt": "" })
+    model.finish()
+    expect((await refusal).forceRequired).toBe(true)
+    await expectUntouched(late)
+    expect(await kinds(late.directory)).not.toContain("remove.before")
+  })
+
+  test("a plugin may remove the worktree that it runs in, and is evicted afterwards", async () => {
     const own = await running("own")
     await call("set", { caller: own.directory })
-    expect((await failure(project.remove(own.directory, { force: true }))).message).toContain("in use")
-    await expectUntouched(own)
+    await project.remove(own.directory)
+    await expectEvicted(own)
+    expect(children.notes("exit", own.directory)).toMatchObject([{ existed: false }])
   })
 
   test("a refusal is git's own, and stops nothing", async () => {
@@ -257,6 +270,32 @@ describe("4: reset", () => {
       forceRequired: true,
     })
     expect(await call("reset", { directory, force: true })).toEqual({})
+  })
+
+  test("a paused rebase is refused even with force, since continuing it would drop commits", async () => {
+    const directory = await project.create("rebasing")
+    git(directory, "switch", "--quiet", "--create", "feat/rebasing")
+    const head = commit(directory)
+    git(directory, "-c", "sequence.editor=echo break >>", "rebase", "--quiet", "--interactive", "HEAD~")
+    for (const force of [false, true])
+      expect(await call("reset", { directory, force })).toEqual({
+        message: expect.stringContaining("rebase"),
+        forceRequired: false,
+      })
+    git(directory, "rebase", "--continue")
+    expect(git(directory, "rev-parse", "feat/rebasing")).toBe(head)
+  })
+
+  test("a file in the folder of a submodule that is not checked out needs force", async () => {
+    const directory = await project.create("unpopulated")
+    const ref = server.sandbox.commit(directory, { "lib/notes.txt": "theirs" })
+    git(directory, "rm", "--quiet", "-r", "lib")
+    git(directory, "update-index", "--add", "--cacheinfo", `160000,${ref},lib`)
+    git(directory, "commit", "--quiet", "--message", "Make lib a submodule")
+    git(directory, "tag", "unpopulated")
+    write(directory, { "lib/notes.txt": "mine" })
+    const result = await call("reset", { directory, ref })
+    expect([result.forceRequired, read(directory, "lib/notes.txt")]).toEqual([true, "mine"])
   })
 
   test("the primary checkout and an option-like ref are refused even with force", async () => {

@@ -75,17 +75,20 @@ export const make = Effect.gen(function* () {
   })
 
   const requireIdle = Effect.fnUntraced(function* (input: Input) {
-    if (!(input.caller && (yield* within(input.directory, input.caller))) && (yield* idle(input.directory))) return
+    if (yield* idle(input.directory)) return
     return yield* new Worktree.OperationError({
       message: `Worktree is in use by a session, terminal or request: ${input.directory}`,
     })
   })
 
+  // The wait comes first, because a session can change the worktree until it ends.
   const ready = (input: Input) =>
-    removable(input).pipe(
-      Effect.orElseSucceed(() => false),
-      Effect.tap((accepted) => (accepted ? requireIdle(input) : Effect.void)),
-    )
+    requireIdle(input).pipe(Effect.andThen(Effect.orElseSucceed(removable(input), () => false)))
+
+  // Evicting the caller's own Location would interrupt the removal, so that is left until afterwards.
+  const release = Effect.fnUntraced(function* (input: Input) {
+    if (!input.caller || !(yield* within(input.directory, input.caller))) yield* evict(input.directory)
+  })
 
   // When a process holds the directory on Windows, Git deletes the files and its own entry, then fails.
   const leftover = Effect.fnUntraced(function* (input: Input) {
@@ -99,14 +102,14 @@ export const make = Effect.gen(function* () {
     const builtin = input.strategy === "git"
     if (builtin && (yield* Effect.orElseSucceed(leftover(input), () => false))) {
       yield* requireIdle(input)
-      yield* evict(input.directory)
+      yield* release(input)
       // Unlike a recursive remove, rmdir cannot take a file that has appeared meanwhile.
       return yield* Effect.tryPromise({
         try: () => rmdir(input.directory),
         catch: (cause) => new Worktree.OperationError({ message: String(cause) }),
       })
     }
-    if (builtin && (yield* ready(input))) yield* evict(input.directory)
+    if (builtin && (yield* ready(input))) yield* release(input)
     yield* remove
   })
 

@@ -29,18 +29,17 @@ export const make = Effect.fnUntraced(function* (idle: (directory: AbsolutePath)
       const linked = yield* fs.isFile(path.join(input.directory, ".git"))
       const repository = linked && (yield* git.repo.discover(input.directory))
       if (!repository) return yield* refuse("it is not a linked Git worktree", false)
+      // A rebase outlives a hard reset, and continuing it would then drop the branch's commits.
+      for (const state of ["rebase-merge", "rebase-apply"])
+        if (yield* fs.isDir(path.join(repository.gitDirectory, state))) return yield* refuse("it is mid-rebase", false)
       const ref = input.ref ?? (yield* target(repository))
       const commit = (yield* run("rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`)).trim()
       if (!input.force && !(yield* idle(input.directory))) return yield* refuse("it is in use")
 
       // Status misses edits to skip-worktree (S) and assume-unchanged (lower case) files, and much inside submodules.
       const index = yield* run("ls-files", "-v", "--stage", "-z")
-      const present = (pattern: RegExp, child = "") =>
-        Effect.filter(
-          Array.from(index.matchAll(pattern), (match) => match[1]),
-          (file) => fs.existsSafe(path.join(input.directory, file, child)),
-        )
-      const hidden = yield* present(/(?:^|\0)[Sa-z] [^\t]*\t([^\0]*)/g)
+      const files = (pattern: RegExp) => Array.from(index.matchAll(pattern), (m) => path.join(input.directory, m[1]))
+      const hidden = yield* Effect.filter(files(/(?:^|\0)[Sa-z] [^\t]*\t([^\0]*)/g), (file) => fs.existsSafe(file))
       if (input.force) {
         for (const file of hidden) yield* run("update-index", "--no-skip-worktree", "--", file)
         yield* git.sync.resetHard(repository, commit)
@@ -48,8 +47,11 @@ export const make = Effect.fnUntraced(function* (idle: (directory: AbsolutePath)
         return yield* Effect.asVoid(run("clean", "-fdxq"))
       }
 
-      const unseen = [...hidden, ...(yield* present(/(?:^|\0). 160000 [^\t]*\t([^\0]*)/g, ".git"))]
-      if (unseen.length > 0) return yield* refuse(`${unseen[0]} may hold changes that Git does not report`)
+      const modules = yield* Effect.filter(files(/(?:^|\0). 160000 [^\t]*\t([^\0]*)/g), (folder) =>
+        Effect.match(fs.readDirectory(folder), { onSuccess: (names) => names.length > 0, onFailure: () => true }),
+      )
+      const unseen = [...hidden, ...modules][0]
+      if (unseen) return yield* refuse(`${unseen} may hold changes that Git does not report`)
       if (yield* run("status", "--porcelain", "--untracked-files=normal", "--ignored", "--ignore-submodules=none"))
         return yield* refuse("it has changed, untracked or ignored files")
       const own = `--exclude=${(yield* run("branch", "--show-current")).trim()}`
