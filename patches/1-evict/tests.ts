@@ -65,16 +65,19 @@ it.live("evicts nothing when Git refuses, and evicts after another strategy has 
   }),
 )
 
-it.live("removes an empty directory that Git has forgotten", () =>
+it.live("removes an empty directory that Git has forgotten, once nothing borrows it", () =>
   Effect.gen(function* () {
     const input = yield* setup()
     const worktrees = yield* fixtureWorktree()
     const empty = yield* worktrees.create({ name: "empty" })
     yield* Effect.promise(() => $`git worktree remove ${empty.directory}`.cwd(input.sourceDirectory).quiet())
     yield* Effect.promise(() => fs.mkdir(empty.directory))
+    const remove = worktrees.remove({ directory: empty.directory, force: false })
+    const error = yield* Effect.scoped(Effect.andThen(open(empty.directory), Effect.flip(hurried(remove))))
 
-    yield* worktrees.remove({ directory: empty.directory, force: false })
+    yield* remove
 
+    expect(error.message).toContain("in use")
     expect((yield* worktrees.list()).map((item) => item.directory)).toEqual([input.sourceDirectory])
     expect(yield* Effect.promise(() => fs.readdir(path.dirname(empty.directory)))).toEqual([])
   }),

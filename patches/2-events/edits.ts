@@ -53,6 +53,8 @@ export default {
     "packages/core/test/worktree.test.ts": (file) => {
       file.constant("setup").before(`
         const published = Effect.fnUntraced(function* (type: string) {
+          // The server forwards only the events that are in the inventory.
+          expect(Worktree.Event.Definitions.map((item): string => item.type)).toContain(type)
           const bus = yield* Bus.Service
           const seen: unknown[] = []
           const stop = yield* bus.listen((event) => Effect.sync(() => void (event.type === type && seen.push(event.data))))

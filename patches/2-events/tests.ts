@@ -7,11 +7,13 @@ it.live("publishes created, and removed with the branch that the worktree had by
 
     const login = yield* worktrees.create({ name: "login" })
     yield* Effect.promise(() => $`git switch -c feat/login`.cwd(login.directory).quiet())
+    const updated = yield* published("worktree.updated")
     yield* worktrees.remove({ directory: login.directory, force: false })
 
     const common = { projectID: input.projectID, name: "login", directory: login.directory, head: expect.any(String) }
     expect(created).toEqual([{ ...common, branch: null, info: { name: "login", branch: null, ...login } }])
     expect(removed).toEqual([{ ...common, branch: "feat/login", reason: "removed" }])
+    expect(updated).toEqual([{ projectID: input.projectID }])
   }),
 )
 

@@ -154,12 +154,13 @@ describe("1: eviction", () => {
   })
 
   test("an empty directory is cleared only once git has forgotten it", async () => {
-    const directory = await project.create("leftover")
+    const { directory, pid } = await running("leftover")
     rmSync(directory, { recursive: true })
     mkdirSync(directory)
     await failure(project.remove(directory))
     project.git("worktree", "prune")
     await project.remove(directory)
+    expect(children.notes("exit", directory)).toMatchObject([{ pid, existed: true }])
     expect(existsSync(directory)).toBe(false)
     expect(await project.rows()).not.toContain(directory)
   })
