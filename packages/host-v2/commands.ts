@@ -7,7 +7,7 @@ import { type LifecycleError, refuse } from "../core/error.js"
 import { Target } from "../core/inventory/target.js"
 import { Guard } from "../core/operations/guard.js"
 import { Handoff } from "../core/operations/handoff.js"
-import { Remove } from "../core/operations/remove.js"
+import { Land } from "../core/operations/land.js"
 import { logged } from "../core/report.js"
 import { Snapshots } from "../core/snapshot/snapshots.js"
 import { Paths } from "../core/system/paths.js"
@@ -42,9 +42,7 @@ export function attach(
     const place = Paths.counterpart(instance.directory, instance.checkout, instance.primary)
     yield* Notes.moveAhead(project.seam, sessionID, place)
     // This request keeps the worktree's Location loaded, so the removal cannot end before it has.
-    const removal = Project.use(location, "remove", (again) =>
-      Project.run(again, Remove.run({ directory, force: false, landed: landed.head ?? undefined })),
-    )
+    const removal = Project.use(location, "remove", (again) => Project.run(again, Land.remove(directory)))
     yield* removal.pipe(
       Effect.catch(({ message }) => Notes.add(sessionID, `The worktree ${landed.name} stays. ${message}`, "news")),
       logged("Could not tell the session"),

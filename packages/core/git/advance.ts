@@ -90,7 +90,9 @@ export const look = Effect.fnUntraced(function* (input: Input): Effect.fn.Return
   yield* git(["update-index", "--force-remove", "-z", "--stdin"], Bytes.input([...files, ...gone]))
   yield* git(["update-index", "--add", "--replace", "--info-only", "-z", "--stdin"], Bytes.input(files))
   const now = yield* neither
-  const others = [...Array.from(notFolders).filter((name) => !all.has(name)), ...folders.filter(holdsMore), ...closed]
+  // Git cannot take a file in a folder's place as done.
+  const inPlace = Array.from(notFolders).filter((name) => !all.has(name) || now.notFrom.has(name))
+  const others = [...inPlace, ...folders.filter(holdsMore), ...closed]
   const blocking = new Set([...now.names, ...others])
   return {
     changed: changed.map(Bytes.text),
@@ -101,7 +103,8 @@ export const look = Effect.fnUntraced(function* (input: Input): Effect.fn.Return
 
 /** Changes the files, after `look` has found nothing in the way. The checkout's own index stays as it is. */
 export function files({ directory, from, to, spare }: Input): Effect.Effect<string, LifecycleError> {
-  const args = ["read-tree", "-m", "-u", "--no-recurse-submodules", from, to]
+  // A sparse checkout would take the edits for committed files, and delete those that lie outside it.
+  const args = ["read-tree", "-m", "-u", "--no-recurse-submodules", "--no-sparse-checkout", from, to]
   return Git.run(directory, args, { env: { GIT_INDEX_FILE: spare }, seconds: Git.SECONDS })
 }
 

@@ -1,6 +1,6 @@
 export * as Merged from "./merged.js"
 
-import { Effect } from "effect"
+import { Array as Arr, Effect } from "effect"
 import type { LifecycleError } from "../error.js"
 import { Git } from "../git/git.js"
 import { Reflog } from "../git/reflog.js"
@@ -15,6 +15,8 @@ import { shared } from "../system/shared.js"
 
 /** How many of the base's commits are compared, among those that touch the same files. */
 const COMMITS = 500
+/** How many paths go on one command line. */
+const PATHS = 100
 const making = /^(commit|cherry-pick|revert|am|rebase.*\((pick|continue|reword|squash|fixup)\))/
 // Without context lines, a change is known again after the base has changed the lines around it.
 const patch = ["-p", "--unified=0", "--full-index", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color"]
@@ -85,26 +87,42 @@ export const rewritten = Effect.fnUntraced(function* (
   const apart = new Set(yield* differing(tip))
   if (paths.length === 0 || !paths.some((name) => apart.has(name))) return paths.length > 0
 
-  const patches = (range: string, ...more: string[]): Effect.Effect<string[], LifecycleError> =>
-    git(["rev-list", "--no-merges", `--max-count=${COMMITS}`, range, "--", ...more]).pipe(
+  const patches = (range: string, ...more: string[]): Effect.Effect<Patch[], LifecycleError> =>
+    git(["rev-list", "--no-merges", "--topo-order", `--max-count=${COMMITS}`, range, "--", ...more]).pipe(
       Effect.flatMap((commits) => git(["diff-tree", "-r", "--stdin", ...patch], commits)),
-      Effect.map(ids),
+      Effect.map(parse),
     )
-  const theirs = new Set(yield* patches(`${fork}..${tip}`, ...paths.slice(0, 100)))
-  if (theirs.size === 0) return false
-  if (ids(yield* git(["diff-tree", "-r", ...patch, fork, head, "--"])).some((id) => theirs.has(id))) return true
-  // A merge may hold changes of its own.
-  const [merges, count] = [
-    yield* git(["rev-list", "--merges", "-1", `${tip}..${head}`]),
-    yield* git(["rev-list", "--count", `${tip}..${head}`]),
-  ]
-  return merges === "" && Number(count) <= COMMITS && (yield* patches(`${tip}..${head}`)).every((id) => theirs.has(id))
+  const between = (from: string, to: string, names: readonly string[] = []): Effect.Effect<string, LifecycleError> =>
+    Effect.map(git(["diff-tree", "-r", ...patch, from, to, "--", ...names]), id)
+  // The same lines may have been changed in another place, or changed back. If it was this work that `found` brought
+  // to the base, then the two now differ by just what the base had gained before.
+  const brought = Effect.fnUntraced(function* (found: readonly Patch[]): Effect.fn.Return<boolean, LifecycleError> {
+    const [after, before] = [found[0]?.commit, `${found.at(-1)?.commit}^`]
+    if (!after) return false
+    for (const names of Arr.chunksOf(paths, PATHS))
+      if ((yield* between(fork, before, names)) !== (yield* between(head, after, names))) return false
+    return true
+  })
+
+  const theirs = yield* patches(`${fork}..${tip}`, ...paths.slice(0, PATHS))
+  if (theirs.length === 0) return false
+  const squashed = yield* between(fork, head)
+  if (yield* brought(theirs.filter((item) => item.id === squashed).slice(0, 1))) return true
+  const ours = new Set((yield* patches(`${tip}..${head}`)).map((item) => item.id))
+  return yield* brought(theirs.filter((item) => ours.has(item.id)))
 })
 
-/** A hash of each commit's patch, less its line numbers. `git patch-id` would take a change of indentation for none. */
-function ids(patches: string): string[] {
-  return patches
-    .split(/(?:^|(?<=\n))[0-9a-f]{40,}\n/)
-    .filter((text) => text !== "")
-    .map((text) => Name.hash(text.replace(/\n(@@ [^\n]*|index [^\n]*(?=\n--- ))/g, "")))
+interface Patch {
+  readonly commit: string
+  readonly id: string
+}
+
+function parse(output: string): Patch[] {
+  const parts = output.split(/(?:^|(?<=\n))([0-9a-f]{40,})\n/).slice(1)
+  return Arr.chunksOf(parts, 2).map(([commit, text = ""]) => ({ commit, id: id(text) }))
+}
+
+/** A hash of a patch, less its line numbers. `git patch-id` would take a change of indentation for none. */
+function id(text: string): string {
+  return Name.hash(text.replace(/\n(@@ [^\n]*|index [^\n]*(?=\n--- ))/g, ""))
 }

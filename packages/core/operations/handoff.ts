@@ -26,6 +26,7 @@ export const run = Effect.fn("Worktree.handoff")(function* (input: string): Host
     yield* Work.refuseSubmodules(attempt.entry)
     // Two handoffs at once could each find the same file unchanged.
     yield* Lock.worktree(repository, primary)
+    yield* Work.refuseUnfinished(primary)
     const from = yield* Attempt.head(primary)
     if (!from) return yield* refuse("invalid", "The primary checkout has no commit yet.")
     // The primary checkout may be on another branch, and should not get the base's commits along with the work.
@@ -33,8 +34,12 @@ export const run = Effect.fn("Worktree.handoff")(function* (input: string): Host
     const scratch = yield* Scratch.open(attempt, attempt.entry, from)
     const fork = yield* scratch.git("merge-base", work.head, ...bases)
     yield* scratch.goTo(from)
-    const last = yield* Combine.start(attempt, work, from)
-    const to = yield* Work.apply(scratch, last.endsWith("^{tree}") ? `${fork}^{tree}` : last, work.files, from)
+    const last = yield* Combine.landed(attempt, work, from)
+    const to = yield* Work.apply(scratch, last?.tree ?? `${fork}^{tree}`, work.files, from)
+    const [, submodule] =
+      /^:(?:160000 |\d+ 160000 ).*\t(.*)/m.exec(yield* scratch.git("diff-tree", "-r", from, to)) ?? []
+    if (submodule)
+      return yield* refuse("invalid", `It changes the submodule ${submodule}, which takes a commit. Land it instead.`)
     const cleared = yield* Attempt.clear(attempt, { directory: primary, from, to })
     yield* attempt.note("move", { files: [from, to] })
     return cleared

@@ -4,6 +4,9 @@ import { Effect, type Scope } from "effect"
 import type { Events } from "../../schema/payload.js"
 import { refuse } from "../error.js"
 import { Branch } from "../git/branch.js"
+import type { Entry } from "../git/entry.js"
+import { Refs } from "../git/refs.js"
+import type { Repository } from "../git/repository.js"
 import { Git } from "../git/git.js"
 import { Host } from "../host.js"
 import { Merged } from "../inventory/merged.js"
@@ -61,7 +64,7 @@ export const run = Effect.fn("Worktree.land")(function* (input: Input): Host.Ste
       // Somebody may commit on the branch while the check runs, and then it has to run again.
       for (let round = 0; round < ROUNDS; round++) {
         const from = (yield* Branch.find(repository, into)).commit ?? ""
-        const to = yield* Combine.onto(scratch, attempt, work, from, input)
+        const to = yield* Combine.onto(scratch, attempt, work, yield* footing(repository, into, from, work.head), input)
         const plan = {
           into,
           head: [from, to],
@@ -104,6 +107,41 @@ export const resume = Effect.fnUntraced(function* (key: Folder.Key, intent: Jour
   yield* finish(key, intent)
 })
 
+/** Removes a worktree that has landed with `remove: false`, unless it has changed since. */
+export const remove = Effect.fn("Worktree.land.remove")(function* (directory: string): Host.Steps<void, Scope.Scope> {
+  const target = yield* Target.claimLive(directory)
+  const attempt = yield* Attempt.begin(target, "land")
+  const last = yield* Combine.store.read(target.repository, attempt.record.slug)
+  yield* removeUnchanged(attempt, target, attempt.entry, last)
+}, Effect.scoped)
+
+/** The commit to put the work on. Commits that the worktree took from the branch's remote are not its work. */
+const footing = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  into: string,
+  from: string,
+  head: string,
+): Host.Steps<string> {
+  const { checkout } = repository
+  const [, remote] = yield* Merged.tips(repository, into)
+  const taken = remote && (yield* Git.ask(checkout, ["merge-base", head, remote]))
+  if (!taken || (yield* Refs.contains(checkout, from, taken))) return from
+  if (yield* Refs.contains(checkout, taken, from)) return taken
+  return yield* refuse("conflict", `It has commits from the remote that ${into} lacks. Pull them into ${into} first.`)
+})
+
+const removeUnchanged = Effect.fnUntraced(function* (
+  key: Folder.Key,
+  target: Target.Info,
+  entry: Entry.Info,
+  landed: { readonly head: string | null; readonly tree: string } | undefined,
+): Host.Steps {
+  const { head } = yield* Target.describe(target)
+  if (!head || head !== landed?.head || (yield* Work.read(key, entry)).files !== landed.tree)
+    return yield* refuse("dirty", "It has changed since the land began.")
+  yield* Remove.claimed(target, { force: false, landed: head })
+})
+
 /** The steps after the branch has moved. */
 const finish = Effect.fnUntraced(function* (key: Folder.Key, intent: Journal.Landing): Host.Steps<Landed> {
   const { repository, id, record } = key
@@ -117,13 +155,7 @@ const finish = Effect.fnUntraced(function* (key: Folder.Key, intent: Journal.Lan
   const target = remove ? yield* Target.find(record.directory) : undefined
   const entry = target?.entry
   if (!target || entry?.identity !== record.entry) return landed
-  const removal = Effect.gen(function* () {
-    const now = yield* Target.describe(target)
-    if (now.head !== record.head || (yield* Work.read(key, entry)).files !== tree)
-      return yield* refuse("dirty", "It has changed since the land began.")
-    yield* Remove.claimed(target, { force: false, landed: record.head ?? undefined })
-  })
-  return yield* removal.pipe(
+  return yield* removeUnchanged(key, target, entry, { head: record.head, tree }).pipe(
     explain((message) => `The work has landed on ${into}, but ${record.directory} stays. ${message}`),
     Effect.as<Landed>(landed),
     Effect.catch(({ message }) => Effect.as(Effect.logWarning(message), { ...landed, notes: [message] })),
@@ -138,6 +170,7 @@ const room = Effect.fnUntraced(function* (
 ): Host.Steps<{ readonly directory: string; readonly done: readonly string[] } | undefined> {
   const directory = (yield* Branch.find(key.repository, into)).checkedOutAt
   if (!directory) return undefined
+  yield* Effect.andThen(Work.refuseUnfinished(directory), Attempt.indexFree(directory))
   const { changed, done } = yield* Attempt.clear(key, { directory, from, to, resumed })
   const staged = (tree: string): Host.Step<Set<string>> =>
     Effect.map(

@@ -18,6 +18,7 @@ import type { Journal } from "../state/journal.js"
 import { Base } from "./create/base.js"
 import { Guard } from "./guard.js"
 import { Attempt } from "./landing/attempt.js"
+import { Combine } from "./landing/combine.js"
 import { Scratch } from "./landing/scratch.js"
 import { Work } from "./landing/work.js"
 
@@ -41,11 +42,13 @@ export const run = Effect.fn("Worktree.update")(function* (input: string): Host.
     const attempt = yield* Attempt.begin(target, "update")
     const work = yield* Work.read(attempt, attempt.entry)
     if (yield* Refs.contains(directory, work.head, tip)) return undefined
-    const plan = yield* combine(yield* Scratch.open(attempt, attempt.entry, work.head), work, tip, branch)
+    const scratch = yield* Scratch.open(attempt, attempt.entry, work.head)
+    const plan = yield* combine(scratch, attempt, work, tip, branch)
     yield* idle
     const now = yield* Work.read({ ...attempt, record: yield* Target.describe(target) }, attempt.entry)
     if (now.head !== work.head || now.index !== work.index)
       return yield* refuse("busy", "Somebody is committing there. Try again.")
+    yield* Attempt.indexFree(directory)
     yield* Attempt.clear(attempt, { directory, from: plan.files[0], to: plan.files[1] })
     return { attempt, intent: yield* attempt.note("move", plan) }
   }).pipe(explain((message) => `Could not update ${directory} from ${branch}, and nothing was changed. ${message}`))
@@ -66,12 +69,13 @@ export const move = Effect.fnUntraced(function* (
   const [from, to] = plan.files
   const before = yield* Submodule.list(directory)
   yield* Advance.files(yield* Attempt.clear(key, { directory, from, to, resumed }))
+  yield* Attempt.indexFree(directory)
   yield* Git.run(directory, ["read-tree", "-m", "-i", ...plan.index])
   yield* Git.run(directory, ["update-ref", "-m", "update", "HEAD", plan.head[1], plan.head[0]])
-  // The first fails unless the checkout is sparse, and the second if it has changes.
+  // The first fails if the checkout has changes, and the second unless it is sparse.
   for (const args of [
-    ["sparse-checkout", "reapply"],
     ["update-index", "-q", "--refresh"],
+    ["sparse-checkout", "reapply"],
   ])
     yield* Git.exec(directory, args)
   return yield* followSubmodules(key, before)
@@ -80,6 +84,7 @@ export const move = Effect.fnUntraced(function* (
 /** Commits that a remote has must not be rewritten, and a rebase would drop what a merge resolved. Then it merges. */
 const combine = Effect.fnUntraced(function* (
   scratch: Scratch.Info,
+  key: Folder.Key,
   work: Work.Info,
   tip: string,
   branch: string,
@@ -91,7 +96,7 @@ const combine = Effect.fnUntraced(function* (
   yield* goTo(work.head)
   yield* scratch.combine(
     rebase
-      ? ["rebase", "--quiet", "--no-fork-point", tip]
+      ? Combine.rebase(tip, yield* Combine.landed(key, work, tip))
       : ["merge", "--quiet", "--ff", "--no-edit", "-m", `Merge ${branch}`, tip],
   )
   const head = yield* git("rev-parse", "HEAD")

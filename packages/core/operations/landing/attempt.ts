@@ -1,9 +1,10 @@
 export * as Attempt from "./attempt.js"
 
-import { Clock, Effect, type Scope } from "effect"
+import { Clock, Effect, Schedule, type Scope } from "effect"
+import path from "node:path"
 import { refuse } from "../../error.js"
 import { Advance } from "../../git/advance.js"
-import type { Entry } from "../../git/entry.js"
+import { Entry } from "../../git/entry.js"
 import { Git } from "../../git/git.js"
 import type { Host } from "../../host.js"
 import { Target } from "../../inventory/target.js"
@@ -12,6 +13,7 @@ import type { Folder } from "../../snapshot/folder.js"
 import { Journal } from "../../state/journal.js"
 import { Owner } from "../../state/owner.js"
 import { Trash } from "../../state/trash.js"
+import { Paths } from "../../system/paths.js"
 import { Guard } from "../guard.js"
 import { Scratch } from "./scratch.js"
 
@@ -59,6 +61,16 @@ export const clear = Effect.fnUntraced(function* (
   if (look.blocking.length > 0) return yield* inTheWay(move.directory, look.blocking)
   return { ...input, ...look }
 })
+
+/** Waits for another git, such as an editor's, to let go of a checkout's index. */
+export function indexFree(directory: string): Host.Step {
+  const lock = path.join(Entry.gitdir(directory) ?? directory, "index.lock")
+  return Effect.suspend(() =>
+    Paths.exists(lock)
+      ? refuse("busy", `Another git is working in ${directory}. Try again, or delete ${lock} if none is.`)
+      : Effect.void,
+  ).pipe(Effect.retry({ times: 20, schedule: Schedule.spaced(100) }))
+}
 
 /** The refusal for files that would be overwritten. */
 export function inTheWay(directory: string, names: readonly string[]): Host.Step<never> {

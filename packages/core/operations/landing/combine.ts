@@ -17,11 +17,12 @@ export interface How {
   readonly message?: string | undefined
 }
 
-/** The files that a worktree had when it last landed. A squash leaves no trace of that in its history. */
-export const store = Store.folder(
-  "landed",
-  z.object({ entry: z.string().nullable(), tree: z.string().regex(/^\w+$/), commit: z.string().regex(/^\w+$/) }),
-)
+const object = z.string().regex(/^\w+$/)
+const Last = z.object({ entry: z.string().nullable(), head: object, tree: object, commit: object })
+export type Last = z.infer<typeof Last>
+
+/** The commit and files that a worktree had when it last landed. A squash leaves no trace of that in its history. */
+export const store = Store.folder("landed", Last)
 
 /** Puts the work on top of `tip` in the scratch checkout, and returns the resulting commit. */
 export const onto = Effect.fnUntraced(function* (
@@ -36,18 +37,21 @@ export const onto = Effect.fnUntraced(function* (
   const commit = (text: string): Host.Step => combine(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], text)
   const nothing = refuse("invalid", "It has no changes that the branch lacks. Remove it, if you are done with it.")
   const theirs = yield* git("rev-parse", `${tip}^{tree}`)
+  const last = yield* landed(key, work, tip)
   if (mode === "squash") {
+    const from = last?.tree ?? `${yield* Work.fork(scratch.directory, work.head, tip)}^{tree}`
     yield* goTo(tip)
-    if ((yield* Work.apply(scratch, yield* start(key, work, tip), work.files, tip)) === theirs) return yield* nothing
-    yield* commit(message ?? (yield* summary(scratch, `${tip}..${work.head}`)) ?? `Finish ${name}`)
+    if ((yield* Work.apply(scratch, from, work.files, tip)) === theirs) return yield* nothing
+    yield* commit(message ?? (yield* summary(scratch, `${tip}..${work.head}`, last)) ?? `Finish ${name}`)
     return yield* git("rev-parse", "HEAD")
   }
   yield* goTo(work.head, work.files)
   if (work.files !== work.committed) yield* commit((mode === "rebase" && message) || `Finish ${name}`)
+  yield* Work.fork(scratch.directory, work.head, tip)
   const own = yield* git("rev-parse", "HEAD")
   // A hook may have left changes that it did not add.
   yield* goTo(mode === "rebase" ? own : tip)
-  if (mode === "rebase") yield* combine(["rebase", "--quiet", "--no-fork-point", tip])
+  if (mode === "rebase") yield* combine(rebase(tip, last))
   else
     yield* combine([
       "merge",
@@ -55,20 +59,24 @@ export const onto = Effect.fnUntraced(function* (
       "--no-ff",
       "--no-edit",
       "-m",
-      message ?? `Merge ${name}\n\n${(yield* summary(scratch, `${tip}..${own}`)) ?? ""}`,
+      message ?? `Merge ${name}\n\n${(yield* summary(scratch, `${tip}..${own}`, last)) ?? ""}`,
       own,
     ])
   const result = yield* git("rev-parse", "HEAD")
   return result === tip ? yield* nothing : result
 })
 
-/** The tree that a worktree's new work is measured from: where it parted from `tip`, or what it last landed there. */
-export const start = Effect.fnUntraced(function* (
+/** The arguments that rebase the commits on `tip`, less those that have been squashed into it. */
+export function rebase(tip: string, last: Last | undefined): string[] {
+  return ["rebase", "--quiet", "--no-fork-point", "--onto", tip, last?.head ?? tip]
+}
+
+/** What a worktree last landed, if `tip` has that and the worktree has gone on from it without taking it in. */
+export const landed = Effect.fnUntraced(function* (
   { repository, record }: Folder.Key,
   work: Work.Info,
   tip: string,
-): Host.Steps<string> {
-  const fork = yield* Work.fork(repository.checkout, work.head, tip)
+): Host.Steps<Last | undefined> {
   const last = yield* store.read(repository, record.slug)
   const yes = (...args: string[]): Host.Step<boolean> =>
     Effect.map(Git.exec(repository.checkout, args), ({ code }) => code === 0)
@@ -76,21 +84,27 @@ export const start = Effect.fnUntraced(function* (
     last?.entry === record.entry &&
     (yield* yes("cat-file", "-e", last.tree)) &&
     (yield* yes("merge-base", "--is-ancestor", last.commit, tip)) &&
+    (yield* yes("merge-base", "--is-ancestor", last.head, work.head)) &&
     !(yield* yes("merge-base", "--is-ancestor", last.commit, work.head))
-  return holds ? last.tree : `${fork}^{tree}`
+  return holds ? last : undefined
 })
 
 /** Notes what a worktree has landed. */
 export function remember({ repository, record }: Folder.Key, tree: string, commit: string): Effect.Effect<void> {
   return store
-    .write(repository, record.slug, { entry: record.entry, tree, commit })
+    .write(repository, record.slug, { entry: record.entry, head: record.head ?? commit, tree, commit })
     .pipe(logged("Could not note what has landed"))
 }
 
 /** One commit's own message, or the first subject of several with a list of them all. */
-const summary = Effect.fnUntraced(function* ({ git }: Scratch.Info, range: string): Host.Steps<string | undefined> {
+const summary = Effect.fnUntraced(function* (
+  { git }: Scratch.Info,
+  range: string,
+  last: Last | undefined,
+): Host.Steps<string | undefined> {
+  const commits = last ? [range, `^${last.head}`] : [range]
   const messages = Git.split(
-    yield* git("log", "--reverse", "--no-merges", "--no-show-signature", "-z", "--format=%B", range, "--"),
+    yield* git("log", "--reverse", "--no-merges", "--no-show-signature", "-z", "--format=%B", ...commits, "--"),
   )
   const [first, ...more] = messages.map((text) => text.trim())
   if (!first || more.length === 0) return first || undefined

@@ -4,7 +4,7 @@ import { Effect } from "effect"
 import path from "node:path"
 import { attempt, refuse } from "../../error.js"
 import { Advance } from "../../git/advance.js"
-import type { Entry } from "../../git/entry.js"
+import { Entry } from "../../git/entry.js"
 import { Git } from "../../git/git.js"
 import { Host } from "../../host.js"
 import { Disposable } from "../../inventory/disposable.js"
@@ -35,11 +35,7 @@ export const read = Effect.fnUntraced(function* (key: Folder.Key, { directory, g
   if (!head) return yield* refuse("invalid", "Its branch has no commit yet. Commit first.")
   const status = yield* Status.read({ root: directory, gitdir })
   if (status.unknown) return yield* refuse("git", "Git cannot read its status. Run `git status` there.")
-  if (
-    status.index.some((item) => item.stage !== "0") ||
-    unfinished.some((name) => Paths.exists(path.join(gitdir, name)))
-  )
-    return yield* refuse("conflict", "A merge, rebase or cherry-pick is under way there. Finish it or abort it.")
+  yield* refuseUnfinished(directory)
 
   const spare = yield* Scratch.spare(key)
   const env = yield* attempt(() => Advance.copyIndex(directory, spare))
@@ -60,6 +56,16 @@ export const read = Effect.fnUntraced(function* (key: Folder.Key, { directory, g
   yield* git(["update-index", "--force-remove", "-z", "--stdin"], Bytes.input(status.deleted))
   yield* git(["update-index", "--add", "--replace", "-z", "--stdin"], Bytes.input([...status.edited, ...added]))
   return { head, index, files: yield* git(["write-tree"]), committed: yield* git(["rev-parse", `${head}^{tree}`]) }
+})
+
+/** Refuses a checkout that is in the middle of a merge or the like, where new changes would end up in its commit. */
+export const refuseUnfinished = Effect.fnUntraced(function* (directory: string): Host.Steps {
+  const gitdir = Entry.gitdir(directory) ?? directory
+  if (
+    unfinished.some((name) => Paths.exists(path.join(gitdir, name))) ||
+    (yield* Git.run(directory, ["ls-files", "--unmerged"]))
+  )
+    yield* refuse("conflict", `A merge, rebase or cherry-pick is under way in ${directory}. Finish it or abort it.`)
 })
 
 /** Refuses work in a submodule that would be left behind, since only the submodule's own repository has it. */

@@ -1,0 +1,154 @@
+import { expect, test } from "bun:test"
+import { existsSync, rmSync, symlinkSync } from "node:fs"
+import path from "node:path"
+import { until, write } from "../../packages/testkit/index.js"
+import { gate } from "../support/gate.js"
+import { landable, lines, task } from "../support/landing.js"
+import { session } from "../support/model.js"
+import { state } from "../support/state.js"
+import { failure, read, reason, submodule, suite } from "../support/suite.js"
+
+const t = suite(2)
+
+/** Leaves `main` one commit behind its remote, and returns that commit. */
+function fallBehind(project) {
+  const remote = t.server.sandbox.folder("remote")
+  t.git(remote, "init", "--quiet", "--bare")
+  project.git("remote", "add", "origin", remote)
+  const theirs = t.commit(project.directory, { "theirs.txt": "theirs" })
+  project.git("push", "--quiet", "--set-upstream", "origin", "main")
+  project.git("reset", "--quiet", "--hard", "HEAD^")
+  return theirs
+}
+
+test("update keeps an edit outside a sparse checkout, which stays sparse", async () => {
+  const project = await landable(t)
+  t.commit(project.directory, { "in/a": "a", "out/edited": lines(), "out/other": "old" })
+  const directory = await task(project, "task", { "in/b": "b" })
+  t.git(directory, "sparse-checkout", "set", "in")
+  write(directory, { "out/edited": lines([1, "mine"]) })
+  t.commit(project.directory, { "out/edited": lines([15, "main"]), "out/other": "new", "out/added": "new" })
+  await project.rpc("update", { directory })
+  expect(read(directory, "out/edited")).toBe(lines([1, "mine"], [15, "main"]))
+  expect(t.git(directory, "status", "--short")).toBe(" M out/edited")
+  expect(["other", "added"].filter((name) => existsSync(path.join(directory, "out", name)))).toEqual([])
+})
+
+test("handoff writes files that lie outside a sparse primary checkout", async () => {
+  const project = await landable(t)
+  t.commit(project.directory, { "in/a": "a", "out/a": "old" })
+  const directory = await task(project, "task", { "out/a": "changed", "out/new": "new" })
+  project.git("sparse-checkout", "set", "in")
+  await project.rpc("handoff", { directory })
+  expect(project.git("status", "--short")).toBe(" M out/a\n?? out/new")
+})
+
+test("a folder that a handoff has made a link is named, and nothing is changed", async () => {
+  const project = await landable(t)
+  t.commit(project.directory, { "folder/file": "file" })
+  const directory = await task(project, "task", { "new.txt": "new" })
+  rmSync(path.join(directory, "folder"), { recursive: true })
+  symlinkSync("a.txt", path.join(directory, "folder"))
+  await project.rpc("handoff", { directory })
+  const before = state(t.git, project.directory)
+  for (const method of ["handoff", "land"])
+    expect((await failure(project.rpc(method, { directory }))).message).toContain("overwrite folder in")
+  expect(state(t.git, project.directory)).toEqual(before)
+})
+
+test.each(["squash", "rebase"])("%s does not take the remote's commits for the worktree's", async (mode) => {
+  const project = await landable(t)
+  const directory = await task(project, "task", { "new.txt": "new" })
+  const theirs = fallBehind(project)
+  await project.rpc("update", { directory })
+  t.commit(project.directory, { "mine.txt": "mine" })
+  expect((await failure(project.rpc("land", { directory, mode }))).message).toContain("Pull")
+  project.git("reset", "--quiet", "--hard", "HEAD^")
+  await project.rpc("land", { directory, mode })
+  expect([project.git("log", "-1", "--format=%P %B"), read(project.directory, "theirs.txt")]).toEqual([
+    `${theirs} Change new.txt`,
+    "theirs",
+  ])
+})
+
+test("commits that have landed are left out of the next message, and out of an update", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "task", { "a.txt": lines([1, "first"]) }, { "a.txt": lines([1, "second"]) })
+  await project.rpc("land", { directory, remove: false })
+  const third = t.commit(directory, { "a.txt": lines([1, "third"]) })
+  const { commit } = await project.rpc("land", { directory, remove: false })
+  expect(project.git("log", "-1", "--format=%B")).toBe(project.git("log", "-1", "--format=%B", third))
+  t.commit(directory, { "a.txt": lines([1, "fourth"]) })
+  await project.rpc("update", { directory })
+  expect([t.git(directory, "rev-parse", "HEAD^"), read(directory, "a.txt")]).toEqual([commit, lines([1, "fourth"])])
+})
+
+test("the same edit in another place of the file is not a merge", async () => {
+  const project = await landable(t)
+  const flags = (first, second) => ({ flags: lines([2, `on: ${first}`], [15, `on: ${second}`]) })
+  t.commit(project.directory, flags(false, false))
+  await task(project, "task", flags(true, false))
+  t.commit(project.directory, flags(false, true))
+  expect((await project.rpc("cleanup", { merged: true })).removed).toEqual([])
+})
+
+test("a commit that repeats one that the base has since undone is not merged", async () => {
+  const project = await landable(t, { branch: "feat/{name}" })
+  const [on, off] = [{ "a.txt": lines([1, "on"]) }, { "a.txt": lines() }]
+  const directory = await task(project, "task", { "new.txt": "new" }, on, off)
+  t.commit(project.directory, { "main.txt": "main" })
+  project.git("cherry-pick", "..feat/task")
+  t.commit(directory, on)
+  expect((await project.rpc("cleanup", { merged: true })).removed).toEqual([])
+})
+
+test("/land keeps a worktree that was edited during the check", async () => {
+  const check = gate(t.server.sandbox)
+  const project = await landable(t, { check: check.command })
+  const directory = await task(project, "task", { "new.txt": "new" })
+  const route = `/api/session/${await session(project, directory)}`
+  const landing = t.server.request("POST", `${route}/command`, { body: { name: "land", text: "" } })
+  await check.started(directory)
+  write(directory, { "late.txt": "late" })
+  check.exit(directory)
+  await landing
+  await t.server.request("POST", `${route}/prompt`, { body: { text: "And now?" } })
+  await until(async () => {
+    const told = await Promise.all(["inbox", "context"].map((part) => t.server.request("GET", `${route}/${part}`)))
+    return JSON.stringify([told, t.model.requests.at(-1)]).includes("has changed since") || !existsSync(directory)
+  })
+  expect(read(directory, "late.txt")).toBe("late")
+})
+
+test("update changes nothing while another git has the index", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "task", { "new.txt": "new" })
+  t.commit(project.directory, { "main.txt": "main" })
+  write(t.git(directory, "rev-parse", "--absolute-git-dir"), { "index.lock": "" })
+  expect([await reason(project.rpc("update", { directory })), t.git(directory, "status", "--short")]).toEqual([
+    "busy",
+    "",
+  ])
+})
+
+test("land stages nothing in a checkout that is in the middle of a merge", async () => {
+  const project = await landable(t, { branch: "feat/{name}" })
+  await task(project, "other", { "other.txt": "other" })
+  const directory = await task(project, "task", { "new.txt": "new" })
+  await project.rpc("handoff", { directory })
+  project.git("merge", "--quiet", "--no-ff", "--no-commit", "feat/other")
+  const before = state(t.git, project.directory)
+  const { message } = await failure(project.rpc("land", { directory }))
+  expect([state(t.git, project.directory), message]).toEqual([before, expect.stringContaining("under way")])
+})
+
+test("handoff refuses work that moves a submodule, which it could not carry", async () => {
+  const project = await landable(t)
+  const origin = submodule(project)
+  const directory = await task(project, "task", { "new.txt": "new" })
+  t.commit(origin, { more: "more" })
+  t.git(directory, "-c", "protocol.file.allow=always", "submodule", "update", "--init", "--remote", "--quiet")
+  t.git(directory, "add", "lib")
+  expect((await failure(project.rpc("handoff", { directory }))).message).toContain("submodule lib")
+  expect(project.git("status", "--short")).toBe("")
+})
