@@ -152,3 +152,54 @@ test("handoff refuses work that moves a submodule, which it could not carry", as
   expect((await failure(project.rpc("handoff", { directory }))).message).toContain("submodule lib")
   expect(project.git("status", "--short")).toBe("")
 })
+
+test("a worktree that was updated before its merge is merged", async () => {
+  const project = await landable(t, { branch: "feat/{name}" })
+  const directory = await task(project, "task", { "new.txt": "new" })
+  t.commit(project.directory, { "main.txt": "main" })
+  await project.rpc("update", { directory })
+  project.git("merge", "--quiet", "--no-ff", "--no-edit", "feat/task")
+  expect((await project.rpc("cleanup", { merged: true })).removed).toHaveLength(1)
+})
+
+test("a rebase does not drop what a merge commit changed", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "task", { "new.txt": "new" })
+  t.commit(project.directory, { "main.txt": "main" })
+  t.git(directory, "merge", "--quiet", "--no-commit", "main")
+  t.commit(directory, { "new.txt": "adapted" })
+  expect((await failure(project.rpc("land", { directory, mode: "rebase" }))).message).toContain("new.txt")
+  await project.rpc("land", { directory, mode: "merge" })
+  expect(read(project.directory, "new.txt")).toBe("adapted")
+})
+
+test("a rebase leaves out a merge commit that changed nothing itself", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "task", { "new.txt": "new" })
+  t.commit(project.directory, { "main.txt": "main" })
+  t.git(directory, "merge", "--quiet", "--no-edit", "main")
+  await project.rpc("land", { directory, mode: "rebase" })
+  expect([project.git("rev-list", "--merges", "main"), read(project.directory, "new.txt")]).toEqual(["", "new"])
+})
+
+test("discarding changes that have landed does not take them off the base", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "task")
+  write(directory, { "a.txt": lines([1, "landed"]) })
+  await project.rpc("land", { directory, remove: false })
+  write(directory, { "a.txt": lines([15, "next"]) })
+  for (const method of ["handoff", "land"])
+    expect((await failure(project.rpc(method, { directory }))).message).toContain("a.txt")
+  await project.rpc("update", { directory })
+  await project.rpc("land", { directory })
+  expect(read(project.directory, "a.txt")).toBe(lines([1, "landed"], [15, "next"]))
+})
+
+test("update takes the base branch, not a tag of that name", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "task", { "new.txt": "new" })
+  project.git("tag", "main", t.commit(await task(project, "other"), { "other.txt": "other" }))
+  const tip = t.commit(project.directory, { "main.txt": "main" })
+  await project.rpc("update", { directory })
+  expect(t.git(directory, "rev-parse", "HEAD^")).toBe(tip)
+})

@@ -17,7 +17,7 @@ import { shared } from "../system/shared.js"
 const COMMITS = 500
 /** How many paths go on one command line. */
 const PATHS = 100
-const making = /^(commit|cherry-pick|revert|am|rebase.*\((pick|continue|reword|squash|fixup)\))/
+const making = /^(commit|cherry-pick|revert|am|(rebase|pull).*\((pick|continue|reword|squash|fixup)\))/
 // Without context lines, a change is known again after the base has changed the lines around it.
 const patch = ["-p", "--unified=0", "--full-index", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color"]
 
@@ -56,16 +56,24 @@ export const worktree = Effect.fnUntraced(function* (
   if (!made && moves[0]?.commit === head) return false
   for (const tip of yield* bases) {
     const key = `${made?.commit} ${head} ${tip}`
-    const answer =
-      answers.get(key) ??
-      ((yield* Refs.contains(repository.checkout, tip, head))
-        ? made !== undefined && (yield* Refs.contains(repository.checkout, head, made.commit))
-        : yield* rewritten(repository, head, tip))
+    const answer = answers.get(key) ?? (yield* reached(repository, made?.commit, head, tip))
     if (answers.size > 5000) answers.clear()
     answers.set(key, answer)
     if (answer) return true
   }
   return false
+})
+
+/** A worktree that is on the base's history may have given its last commit up, or an update may have rewritten that. */
+const reached = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  made: string | undefined,
+  head: string,
+  tip: string,
+): Effect.fn.Return<boolean, LifecycleError> {
+  if (!(yield* Refs.contains(repository.checkout, tip, head))) return yield* rewritten(repository, head, tip)
+  if (!made) return false
+  return (yield* Refs.contains(repository.checkout, head, made)) || (yield* rewritten(repository, made, head))
 })
 
 /** Whether `tip` has all the changes of `head`, in other commits. */

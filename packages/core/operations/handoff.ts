@@ -33,8 +33,9 @@ export const run = Effect.fn("Worktree.handoff")(function* (input: string): Host
     const bases = [from, ...(yield* Merged.tips(repository, yield* Merged.base(repository, target.record)))]
     const scratch = yield* Scratch.open(attempt, attempt.entry, from)
     const fork = yield* scratch.git("merge-base", work.head, ...bases)
-    yield* scratch.goTo(from)
     const last = yield* Combine.landed(attempt, work, from)
+    if (last) yield* Combine.refuseTakenBack(scratch, work, last)
+    yield* scratch.goTo(from)
     const to = yield* Work.apply(scratch, last?.tree ?? `${fork}^{tree}`, work.files, from)
     const [, submodule] =
       /^:(?:160000 |\d+ 160000 ).*\t(.*)/m.exec(yield* scratch.git("diff-tree", "-r", from, to)) ?? []

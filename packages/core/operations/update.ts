@@ -31,7 +31,9 @@ export const run = Effect.fn("Worktree.update")(function* (input: string): Host.
   const branch = yield* Merged.base(repository, target.record)
   if (!branch)
     return yield* refuse("invalid", `Cannot update ${directory}: it has no base branch. Nothing was changed.`)
-  const base = yield* Base.resolve(repository, branch)
+  // Git would prefer a tag of the same name.
+  const local = `refs/heads/${branch}`
+  const base = yield* Base.resolve(repository, (yield* Refs.find(directory, local)) ? local : branch)
   // Work that was merged on a server reaches the remote tip first.
   const tips = yield* Merged.tips(repository, branch)
   const [tip = base.commit] = yield* Effect.filter(tips.toReversed(), (other) =>

@@ -9,6 +9,7 @@ import type { Host } from "../../host.js"
 import { logged } from "../../report.js"
 import type { Folder } from "../../snapshot/folder.js"
 import { Store } from "../../state/store.js"
+import { Guard } from "../guard.js"
 import type { Scratch } from "./scratch.js"
 import { Work } from "./work.js"
 
@@ -38,8 +39,9 @@ export const onto = Effect.fnUntraced(function* (
   const nothing = refuse("invalid", "It has no changes that the branch lacks. Remove it, if you are done with it.")
   const theirs = yield* git("rev-parse", `${tip}^{tree}`)
   const last = yield* landed(key, work, tip)
+  const from = last?.tree ?? `${yield* Work.fork(scratch.directory, work.head, tip)}^{tree}`
   if (mode === "squash") {
-    const from = last?.tree ?? `${yield* Work.fork(scratch.directory, work.head, tip)}^{tree}`
+    if (last) yield* refuseTakenBack(scratch, work, last)
     yield* goTo(tip)
     if ((yield* Work.apply(scratch, from, work.files, tip)) === theirs) return yield* nothing
     yield* commit(message ?? (yield* summary(scratch, `${tip}..${work.head}`, last)) ?? `Finish ${name}`)
@@ -47,7 +49,6 @@ export const onto = Effect.fnUntraced(function* (
   }
   yield* goTo(work.head, work.files)
   if (work.files !== work.committed) yield* commit((mode === "rebase" && message) || `Finish ${name}`)
-  yield* Work.fork(scratch.directory, work.head, tip)
   const own = yield* git("rev-parse", "HEAD")
   // A hook may have left changes that it did not add.
   yield* goTo(mode === "rebase" ? own : tip)
@@ -63,6 +64,17 @@ export const onto = Effect.fnUntraced(function* (
       own,
     ])
   const result = yield* git("rev-parse", "HEAD")
+  if (mode === "rebase" && (yield* git("rev-list", "--merges", "-1", `${tip}..${own}`))) {
+    // A rebase drops merge commits, with whatever was changed in them.
+    yield* goTo(tip)
+    const whole = yield* Work.apply(scratch, from, `${own}^{tree}`, tip)
+    const dropped = Git.split(yield* git("diff-tree", "-r", "-z", "--name-only", result, whole, "--"))
+    if (dropped.length > 0)
+      return yield* refuse(
+        "conflict",
+        `A rebase would drop what a merge commit changed in ${Guard.some(dropped, 20)}. Use the mode squash or merge.`,
+      )
+  }
   return result === tip ? yield* nothing : result
 })
 
@@ -87,6 +99,30 @@ export const landed = Effect.fnUntraced(function* (
     (yield* yes("merge-base", "--is-ancestor", last.head, work.head)) &&
     !(yield* yes("merge-base", "--is-ancestor", last.commit, work.head))
   return holds ? last : undefined
+})
+
+/** Uncommitted changes that have landed and are gone from the worktree may have been tidied away, not meant to be undone. */
+export const refuseTakenBack = Effect.fnUntraced(function* (
+  scratch: Scratch.Info,
+  work: Work.Info,
+  last: Last,
+): Host.Steps {
+  const committed = yield* scratch.git("rev-parse", `${last.head}^{tree}`)
+  if (committed === last.tree) return
+  const now = yield* Work.carrier(scratch, work.files, work.head)
+  yield* scratch.goTo(now)
+  // What conflicts has been edited further, which is new work.
+  yield* Work.apply(scratch, committed, last.tree, now, "--strategy-option=ours").pipe(
+    Effect.catch((error) => (error.reason === "conflict" ? Effect.void : error)),
+  )
+  const gone = Git.split(
+    yield* scratch.git("diff-index", "--cached", "-z", "--name-only", "--diff-filter=u", work.files, "--"),
+  )
+  if (gone.length > 0)
+    yield* refuse(
+      "conflict",
+      `It no longer has changes to ${Guard.some(gone, 20)} that have landed, and would undo them. Update it first.`,
+    )
 })
 
 /** Notes what a worktree has landed. */

@@ -101,9 +101,10 @@ export const apply = Effect.fnUntraced(function* (
   from: string,
   to: string,
   parent: string,
+  ...flags: string[]
 ): Host.Steps<string> {
   const change = yield* carrier(scratch, to, yield* carrier(scratch, from, parent))
-  yield* scratch.combine(["cherry-pick", "--no-commit", "--no-gpg-sign", change])
+  yield* scratch.combine(["cherry-pick", "--no-commit", "--no-gpg-sign", ...flags, change])
   return yield* scratch.git("write-tree")
 })
 
