@@ -24,6 +24,7 @@ export default {
       file.importBeside("Queue", "LayerMap, RcMap")
       file.import(`import type { Instance } from "@opencode/core/instance"`)
       file.import(`import { LocationServiceMap } from "@opencode/core/location-service-map"`)
+      file.import(`import { Plugin } from "@opencode/core/plugin"`)
       file.constant("setup").before(`
         // Real Locations would load plugins and fetch models. Eviction needs only the map.
         const emptyLocations = () =>
@@ -38,6 +39,17 @@ export default {
         const loaded = LocationServiceMap.Service.use((map) => RcMap.keys(map.rcMap)).pipe(
           Effect.map((refs) => Array.from(refs, (ref): string => ref.directory)),
         )
+
+        // What was loaded at each worktree.updated, which comes between a removal and the eviction that follows it.
+        const loadedAtUpdate = Effect.gen(function* () {
+          const bus = yield* Bus.Service
+          const look = Effect.provideService(loaded, LocationServiceMap.Service, yield* LocationServiceMap.Service)
+          const seen: string[][] = []
+          const note = Effect.map(look, (now) => void seen.push(now))
+          const stop = yield* bus.listen((event) => (event.type === "worktree.updated" ? note : Effect.void))
+          yield* Effect.addFinalizer(() => stop)
+          return seen
+        })
 
         // Runs real processes, but reaches time limits a hundred times sooner.
         const hurried = <A, E, R>(effect: Effect.Effect<A, E, R>) =>

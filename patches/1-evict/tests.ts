@@ -23,6 +23,43 @@ it.live("evicts the Locations in a worktree before Git removes it, and spares a 
   }),
 )
 
+it.live("evicts a dirty worktree first only when its removal is forced", () =>
+  Effect.gen(function* () {
+    const worktrees = yield* fixtureWorktree()
+    const dirty = yield* worktrees.create({ name: "dirty" })
+    yield* Effect.promise(() => Bun.write(path.join(dirty.directory, "notes.txt"), "mine"))
+    yield* Effect.scoped(open(dirty.directory))
+    const seen = yield* loadedAtUpdate
+
+    yield* Effect.flip(worktrees.remove({ directory: dirty.directory, force: false }))
+    expect(yield* loaded).toEqual([dirty.directory])
+    yield* worktrees.remove({ directory: dirty.directory, force: true })
+
+    expect(seen).toEqual([[]])
+  }),
+)
+
+it.live("evicts the caller's own Location only after the removal", () =>
+  Effect.gen(function* () {
+    const input = yield* setup()
+    const service = yield* Worktree.Service
+    const strategies = yield* WorktreeStrategies.Service
+    const own = yield* service.create({ projectID: input.projectID, name: "own" }, strategies)
+    yield* Effect.scoped(open(own.directory))
+    // A call from another directory takes its strategies from the primary checkout's Location.
+    const primary = Context.make(Plugin.Service, { awaitActivation: Effect.void } as Plugin.Interface).pipe(
+      Context.add(WorktreeStrategies.Service, strategies),
+    )
+    Object.assign(yield* LocationServiceMap.Service, { contextEffect: () => Effect.succeed(primary) })
+    const seen = yield* loadedAtUpdate
+
+    yield* service.remove({ projectID: input.projectID, ...own, force: false }, { ...strategies, ...own })
+
+    expect(seen).toEqual([[own.directory]])
+    expect(yield* loaded).toEqual([])
+  }),
+)
+
 it.live("leaves a borrowed worktree as it was, however often removal is tried", () =>
   Effect.gen(function* () {
     const worktrees = yield* fixtureWorktree()
@@ -74,9 +111,11 @@ it.live("removes an empty directory that Git has forgotten, once nothing borrows
     yield* Effect.promise(() => fs.mkdir(empty.directory))
     const remove = worktrees.remove({ directory: empty.directory, force: false })
     const error = yield* Effect.scoped(Effect.andThen(open(empty.directory), Effect.flip(hurried(remove))))
+    const seen = yield* loadedAtUpdate
 
     yield* remove
 
+    expect(seen).toEqual([[]])
     expect(error.message).toContain("in use")
     expect((yield* worktrees.list()).map((item) => item.directory)).toEqual([input.sourceDirectory])
     expect(yield* Effect.promise(() => fs.readdir(path.dirname(empty.directory)))).toEqual([])

@@ -32,6 +32,29 @@ it.live("remove.before refuses a removal unless it is forced", () =>
   }),
 )
 
+it.live("remove.before is skipped when Git will refuse, and runs for another strategy's worktree", () =>
+  Effect.gen(function* () {
+    const worktrees = yield* fixtureWorktree()
+    const strategies = yield* WorktreeStrategies.Service
+    const seen: string[] = []
+    yield* strategies
+      .get()
+      .hooks.register("worktree", "experimental.remove.before", (event) =>
+        Effect.sync(() => void seen.push(event.name)),
+      )
+    const locked = yield* worktrees.create({ name: "locked" })
+    yield* Effect.promise(() => $`git worktree lock .`.cwd(locked.directory).quiet())
+    const git = yield* WorktreeGit.make
+    yield* worktrees.transform((editor) => editor.add({ ...git, id: Worktree.StrategyID.make("custom") }))
+    const custom = yield* worktrees.create({ name: "custom" })
+
+    yield* Effect.flip(worktrees.remove({ directory: locked.directory, force: true }))
+    yield* worktrees.remove({ directory: custom.directory, force: false })
+
+    expect(seen).toEqual(["custom"])
+  }),
+)
+
 it.live("a hook that hangs fails a create, and does not hold up a forced removal", () =>
   Effect.gen(function* () {
     const worktrees = yield* fixtureWorktree()
