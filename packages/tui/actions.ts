@@ -62,10 +62,18 @@ async function snapshotOf({ project, outside }: Scene.Info, id: string): Promise
 
 /** Tries without force. If force would overcome the refusal, the server's own words say what it would stop or save. */
 function forcible(scene: Scene.Info, title: string, attempt: (force: boolean) => Promise<string>): Scene.Outcome {
-  return Scene.work(scene, title, attempt(false)).catch(async (error: unknown) => {
-    const { message, forceRequired } = Project.refusal(error)
-    if (!forceRequired) throw error
-    const agreed = await Scene.confirm(scene, `${title} needs force`, Words.brief(message, scene.worktrees), "force")
-    return agreed ? Scene.work(scene, title, attempt(true)) : undefined
-  })
+  const turn = (agreed?: Project.Refusal): Scene.Outcome => {
+    // A yes covers only the reason that was shown, and a session may have started since.
+    const force = (error: unknown): Promise<string> => {
+      const now = Project.refusal(error)
+      return agreed && now.forceRequired && now.reason === agreed.reason ? attempt(true) : Promise.reject(error)
+    }
+    return Scene.work(scene, title, () => attempt(false).catch(force)).catch(async (error: unknown) => {
+      const refusal = Project.refusal(error)
+      if (!refusal.forceRequired) throw error
+      const why = Words.brief(refusal.message, scene.worktrees)
+      return (await Scene.confirm(scene, `${title} needs force`, why, "force")) ? turn(refusal) : undefined
+    })
+  }
+  return turn()
 }

@@ -21,8 +21,11 @@ export async function run(scene: Scene.Info): Scene.Outcome {
   const all = [...new Set([...merged.removed, ...old.removed])]
   if (all.length === 0)
     return "There is nothing to clean up. A cleanup removes merged worktrees, and old ones beyond the option keep, unless they are pinned or in use."
+  const marked = (directory: string): string =>
+    Words.nameOf(directory) +
+    (scene.worktrees.some((item) => item.directory === directory && item.dirty) ? " (changes)" : "")
   const group = (label: string, some: string[]): string[] =>
-    some.length > 0 ? [`${label}: ${some.map(Words.nameOf).join(", ")}`] : []
+    some.length > 0 ? [`${label}: ${some.map(marked).join(", ")}`] : []
   const isMerged = (directory: string): boolean => merged.removed.includes(directory)
   const names = (some: string[]): string =>
     [
@@ -40,20 +43,32 @@ export async function run(scene: Scene.Info): Scene.Outcome {
   const preview = `${names(only)}\n\n${stay} will stay.${later} ${Words.DISCARDS}`
   if (!(await Scene.confirm(scene, `Remove ${only.length} of the worktrees?`, preview, "clean up"))) return undefined
   const clean = async (): Promise<string> => {
-    // The old ones go first: with the merged ones gone, `keep` would have room for some of them.
-    const first = await rpc.cleanup({ only }, at)
-    const rest = only.filter((directory) => isMerged(directory) && !first.removed.includes(directory))
-    return summary(rest.length > 0 ? [first, await rpc.cleanup({ only: rest, merged: true }, at)] : [first])
+    // Each goes only for the reason that was shown. The old ones are first: with the merged ones gone,
+    // `keep` would have room for some of them.
+    const results: Result[] = []
+    for (const merged of [false, true]) {
+      const some = only.filter((directory) => isMerged(directory) === merged)
+      if (some.length > 0) results.push(await rpc.cleanup({ only: some, merged }, at))
+    }
+    return summary(only, results)
   }
-  return Scene.work(scene, "Cleaning up", Notices.expecting(only, clean))
+  return Scene.work(scene, "Cleaning up", () => Notices.expecting(only, clean))
 }
 
-function summary(results: readonly Result[]): string {
+function summary(named: readonly string[], results: readonly Result[]): string {
   const removed = results.flatMap((result) => result.removed)
   const kept = results.flatMap((result) => result.kept)
   const failed = new Set(kept.flatMap((item) => (item.error ? `${Words.nameOf(item.directory)}: ${item.error}` : [])))
+  const told = [...removed, ...kept.flatMap((item) => (item.error ? item.directory : []))]
+  const spared = named.filter(
+    (directory) => !told.includes(directory) && kept.some((item) => item.directory === directory),
+  )
+  const back = removed.length > 0 ? ' To get back any work they held, choose "Restore a snapshot".' : ""
   return [
-    `Removed ${removed.length} of the worktrees. To get back any work they held, choose "Restore a snapshot".`,
+    `Removed ${removed.length} of the worktrees.${back}`,
+    ...(spared.length > 0
+      ? [`These stay, as they have changed or are in use:\n${Words.lines(spared.map(Words.nameOf))}`]
+      : []),
     ...(failed.size > 0 ? [`These could not be removed:\n${Words.lines([...failed])}`] : []),
   ].join("\n\n")
 }

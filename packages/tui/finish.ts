@@ -31,36 +31,34 @@ export async function land(scene: Scene.Info, { name, directory, baseBranch, dir
   const message = silent ? "" : await dialog.prompt({ title, description, placeholder: "message" })
   if (message === undefined) return undefined
   const input = { directory, into, mode: way.mode, remove: way.remove, message: message.trim() || undefined }
-  const landing = project.rpc.land(input, scene.outside).then(async ({ commit, notes = [] }) => {
+  return Scene.work(scene, `Landing ${name}`, async () => {
+    const { commit, notes = [] } = await project.rpc.land(input, scene.outside)
     const said = `Landed ${name} on ${into} as ${commit.slice(0, 7)}.`
     const { worktrees } = await project.rpc.list({}, scene.outside)
     const stays = worktrees.some((item) => item.directory === directory)
     const after = stays ? "" : ` The worktree was removed.${await Sessions.leave(scene, directory)}`
     return Words.brief(Words.noted(said + after, notes), scene.worktrees)
   })
-  return Scene.work(scene, `Landing ${name}`, landing)
 }
 
 /** Brings a worktree up to date with its base branch. */
 export function update(scene: Scene.Info, { name, directory, baseBranch, head }: Listed): Scene.Outcome {
   const base = baseBranch ?? "its base"
-  const updating = scene.project.rpc.update({ directory }, scene.project.at).then((now) => {
+  return Scene.work(scene, `Updating ${name}`, async () => {
+    const now = await scene.project.rpc.update({ directory }, scene.project.at)
     const said = now.head === head ? `${name} is up to date with ${base} already.` : `Updated ${name} from ${base}.`
     return Words.noted(said, now.notes)
   })
-  return Scene.work(scene, `Updating ${name}`, updating)
 }
 
 /** Applies a worktree's work to the primary checkout, if the user agrees. */
 export async function handoff(scene: Scene.Info, { name, directory }: Listed): Scene.Outcome {
   const does = "Its work is applied to the primary checkout as uncommitted changes. The worktree stays as it is."
   if (!(await Scene.confirm(scene, `Hand off ${name}?`, does, "hand off"))) return undefined
-  const handing = scene.project.rpc
-    .handoff({ directory }, scene.project.at)
-    .then(({ files }) =>
-      files.length === 0
-        ? `${name} has nothing that the primary checkout lacks.`
-        : `Handed off ${name}. These changed in the primary checkout:\n${Words.lines(files)}`,
-    )
-  return Scene.work(scene, `Handing off ${name}`, handing)
+  return Scene.work(scene, `Handing off ${name}`, async () => {
+    const { files } = await scene.project.rpc.handoff({ directory }, scene.project.at)
+    return files.length === 0
+      ? `${name} has nothing that the primary checkout lacks.`
+      : `Handed off ${name}. These changed in the primary checkout:\n${Words.lines(files)}`
+  })
 }

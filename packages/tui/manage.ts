@@ -16,8 +16,22 @@ type Entry = readonly [title: string, does: string, run: (scene: Scene.Info, wor
 /** The rows that the host gives a list on a screen of 24. */
 const VISIBLE = 6
 
-/** Offers what can be done with one worktree. */
-export async function open(scene: Scene.Info, worktree: Listed): Scene.Outcome {
+/** Offers what can be done with one worktree. A question may stay open for long, so each change looks at it again. */
+export function open(scene: Scene.Info, worktree: Listed): Scene.Outcome {
+  const { rpc } = scene.project
+  const { name, directory, branch } = worktree
+  // Only the event tells a worktree from a later one of the same name: their paths and slugs are the same.
+  let removed = false
+  const stop = rpc.events.on("removed", ({ data }) => void (removed ||= data.directory === directory))
+  const verify = async (): Promise<void> => {
+    const now = (await rpc.list({}, scene.outside)).worktrees.find((item) => item.directory === directory)
+    if (removed || !now) throw new Error(`${name} was removed meanwhile. Nothing was changed.`)
+    if (now.branch !== branch) throw new Error(`${name} is on ${Words.head(now)} now. Nothing was changed.`)
+  }
+  return choose({ ...scene, verify }, worktree).finally(stop)
+}
+
+async function choose(scene: Scene.Info, worktree: Listed): Scene.Outcome {
   const width = Screen.columns(scene.context)
   const entries = offers(scene, worktree)
   const below = entries.slice(VISIBLE).map(([title]) => title.toLowerCase())

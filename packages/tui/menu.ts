@@ -15,6 +15,8 @@ import { Snapshots } from "./snapshots.js"
 import { Words } from "./words.js"
 
 type Command = Picker.Row & { readonly run: (scene: Scene.Info) => Scene.Outcome }
+/** The worktree that was last acted on, where the list opens again. */
+type Cursor = { directory?: string }
 
 const commands: readonly Command[] = [
   { value: "create", title: "Create a worktree", run: Create.named },
@@ -37,8 +39,9 @@ const keys: readonly Picker.Key[] = [
 
 /** Lists the worktrees, and comes back to the list after each action until the user closes it or opens a session. */
 export async function open(context: Plugin.Context): Promise<void> {
+  const cursor: Cursor = {}
   try {
-    while (await round(context));
+    while (await round(context, cursor));
   } catch (error) {
     if (!(error instanceof Progress.Closed)) return failed(context, Project.refusal(error).message)
     if (error.toast) context.ui.toast.show({ title: Words.TITLE, duration: 15_000, ...error.toast })
@@ -46,22 +49,28 @@ export async function open(context: Plugin.Context): Promise<void> {
 }
 
 /** Shows the list once and runs what is chosen. False when the list is not to come back. */
-async function round(context: Plugin.Context): Promise<boolean> {
+async function round(context: Plugin.Context, cursor: Cursor): Promise<boolean> {
   const first = await Progress.show(context, "Reading the worktrees", Scene.read(context))
   const { project } = first
-  const live = Signal.make(context, "worktrees", first.worktrees)
+  const live = Signal.make<readonly Rows.Shown[]>(context, "worktrees", first.worktrees)
   const above = warning(project)
   const below = [...(project.here === first.primary ? [] : [primary]), ...commands]
-  const stop = Signal.poll(async () => live.set((await project.rpc.list({}, project.at)).worktrees))
+  // The terminal's own worktree may be removed while the list is open.
+  const stop = Signal.poll(async () => {
+    const { worktrees } = await project.rpc.list({}, first.outside)
+    live.set(Rows.merge(live.get(), worktrees))
+  })
   const choice = await Picker.pick(context, {
     title: Words.TITLE,
     placeholder: "Search. Enter opens a worktree; tab lands, updates or removes it",
     rows: () => [...above, ...Rows.worktrees(live.get(), project.here, Screen.columns(context)), ...below],
     keys,
+    start: cursor.directory,
   }).finally(stop)
   if (!choice) return false
+  cursor.directory = live.get().find((item) => item.directory === choice.value)?.directory
   try {
-    const outcome = await act({ ...first, worktrees: live.get() }, choice, [...above, ...below])
+    const outcome = await act(first, live.get(), choice, [...above, ...below])
     if (outcome === Scene.LEFT) return false
     if (outcome) await first.dialog.alert({ title: Words.TITLE, message: outcome })
   } catch (error) {
@@ -71,8 +80,18 @@ async function round(context: Plugin.Context): Promise<boolean> {
   return true
 }
 
-async function act(scene: Scene.Info, choice: Picker.Choice, offered: readonly Command[]): Scene.Outcome {
-  const worktree = scene.worktrees.find((item) => item.directory === choice.value)
+async function act(
+  first: Scene.Info,
+  shown: readonly Rows.Shown[],
+  choice: Picker.Choice,
+  offered: readonly Command[],
+): Scene.Outcome {
+  const stranded = shown.some((item) => item.removed && item.directory === first.project.here)
+  const project = stranded ? { ...first.project, at: first.outside } : first.project
+  const scene = { ...first, project, worktrees: shown.filter((item) => !item.removed) }
+  const worktree = shown.find((item) => item.directory === choice.value)
+  if (worktree?.removed)
+    return `${worktree.name} has been removed. Any work that it held is under "Restore a snapshot".`
   if (!worktree) return offered.find((command) => command.value === choice.value)?.run(scene)
   return choice.key ? Manage.open(scene, worktree) : Sessions.enter(scene, worktree.directory)
 }

@@ -24,7 +24,7 @@ export interface Choice {
 /** Shows a list that may change while it is open. */
 export async function pick(
   context: Plugin.Context,
-  list: { title: string; placeholder: string; rows: () => Row[]; keys?: readonly Key[] },
+  list: { title: string; placeholder: string; rows: () => Row[]; keys?: readonly Key[]; start?: string },
 ): Promise<Choice | undefined> {
   let pressed: Choice | undefined
   const press = (value: string, key: boolean): void => {
@@ -43,6 +43,7 @@ export async function pick(
       return list.rows()
     },
     actions,
+    current: list.start,
     // With a search of our own, the host keeps the selection on its row when others come and go.
     search,
   })

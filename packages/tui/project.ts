@@ -20,6 +20,7 @@ export interface Info {
 /** Why the server said no. */
 export interface Refusal {
   readonly message: string
+  readonly reason: string | undefined
   readonly forceRequired: boolean
 }
 
@@ -50,5 +51,9 @@ export function prepares({ status }: Info): boolean {
 /** Reads what the client threw. An RPC error has its message beside `data`, and a route's has it inside. */
 export function refusal(error: unknown): Refusal {
   const { data, message } = Object(error)
-  return { message: data?.message ?? message ?? String(error), forceRequired: data?.forceRequired === true }
+  return {
+    message: data?.message ?? message ?? String(error),
+    reason: data?.reason,
+    forceRequired: data?.forceRequired === true,
+  }
 }

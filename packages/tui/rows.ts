@@ -16,25 +16,41 @@ const protections: Record<Protection, string> = {
   caller: "you are here",
 }
 
+/** A worktree of the open list. One that is `removed` keeps its line, or the cursor would slip to another. */
+export type Shown = Listed & { readonly removed?: true }
+
+/** The lines after a new reading. */
+export function merge(before: readonly Shown[], now: readonly Listed[]): Shown[] {
+  const lines: Shown[] = [...now]
+  for (const [index, item] of before.entries())
+    if (!now.some(({ directory }) => directory === item.directory)) lines.splice(index, 0, { ...item, removed: true })
+  return lines
+}
+
 /** Each worktree's line. The branch comes last, so a narrow screen cuts that first. */
-export function worktrees(items: readonly Listed[], here: string, width: number): Picker.Row[] {
+export function worktrees(items: readonly Shown[], here: string, width: number): Picker.Row[] {
   return fit(
     width,
     items.map((item) => ({
       value: item.directory,
       name: item.name,
       terms: `${item.name} ${item.branch ?? ""}`,
-      left: [
-        item.diagnostic ? "unreadable" : item.merged ? "merged" : item.dirty ? "changes" : "clean",
-        // A squash leaves a distance that no longer means anything.
-        !item.merged && [item.ahead && `↑${item.ahead}`, item.behind && `↓${item.behind}`].filter(Boolean).join(" "),
-        item.directory === here && protections.caller,
-        ...item.protectedBy
-          .filter((reason) => reason !== "caller" && (reason !== "creating" || item.state !== "preparing"))
-          .map((reason) => protections[reason]),
-        Words.head(item),
-      ],
-      right: [`${state(item)}${item.port ? ` :${item.port}` : ""}`, !!item.lastUsed && Words.ago(item.lastUsed)],
+      left: item.removed
+        ? ["removed"]
+        : [
+            item.diagnostic ? "unreadable" : item.merged ? "merged" : item.dirty ? "changes" : "clean",
+            // A squash leaves a distance that no longer means anything.
+            !item.merged &&
+              [item.ahead && `↑${item.ahead}`, item.behind && `↓${item.behind}`].filter(Boolean).join(" "),
+            item.directory === here && protections.caller,
+            ...item.protectedBy
+              .filter((reason) => reason !== "caller" && (reason !== "creating" || item.state !== "preparing"))
+              .map((reason) => protections[reason]),
+            Words.head(item),
+          ],
+      right: item.removed
+        ? []
+        : [`${state(item)}${item.port ? ` :${item.port}` : ""}`, !!item.lastUsed && Words.ago(item.lastUsed)],
     })),
   )
 }
@@ -71,10 +87,12 @@ interface Line {
 }
 
 function fit(width: number, lines: readonly Line[]): Picker.Row[] {
-  const names = Math.min(Math.floor(width / 3), Math.max(...lines.map((line) => line.name.length)))
+  const names = Math.min(Math.floor(width / 3), Math.max(...lines.map((line) => Screen.width(line.name))))
   return lines.map(({ value, name, terms, left, right }) => {
     const footer = right.filter(Boolean).join(" · ")
     const description = Screen.clip(left.filter(Boolean).join(" · "), width - names - footer.length - 3)
-    return { value, terms, title: Screen.clip(name, names).padEnd(names + 1), description, footer }
+    // Names that start alike, such as a second try's, differ at the end.
+    const title = Screen.clip(name, names, Math.floor(names / 2))
+    return { value, terms, title: title + " ".repeat(names + 1 - Screen.width(title)), description, footer }
   })
 }

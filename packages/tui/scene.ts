@@ -16,6 +16,8 @@ export interface Info {
   readonly primary: string
   /** Sends a call to the primary checkout. One that removes a worktree goes there, as that ends the worktree's requests. */
   readonly outside: RpcCallOptions
+  /** Fails if what the user was asked about is no longer what a change would reach. */
+  readonly verify?: () => Promise<void>
 }
 
 /** An action's result when it has taken the user to a session, so that the list does not come back. */
@@ -45,7 +47,7 @@ export async function confirm({ dialog }: Info, title: string, message: string, 
   return (await dialog.confirm({ title, message, label: { confirm: verb } })) === true
 }
 
-/** Shows work whose result is a message. */
-export function work({ context }: Info, title: string, outcome: Promise<string>): Promise<string> {
-  return Progress.show(context, title, outcome, (message) => message)
+/** Makes a change whose result is a message, and shows its progress. */
+export function work({ context, verify }: Info, title: string, change: () => Promise<string>): Promise<string> {
+  return Progress.show(context, title, verify ? verify().then(change) : change(), (message) => message)
 }

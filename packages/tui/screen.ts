@@ -13,14 +13,32 @@ export function rows({ renderer }: Plugin.Context): number {
   return Math.max(3, renderer.height - 10)
 }
 
-/** Shortens a line, and shows that it was. */
-export function clip(text: string, width: number): string {
-  return text.length > width ? `${text.slice(0, Math.max(0, width - 1)).trimEnd()}…` : text
+/** East Asian letters and emoji, which take two columns. */
+const WIDE = /[\p{sc=Han}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u30ff\uff01-\uff60]/u
+const segmenter = new Intl.Segmenter()
+
+function letters(text: string): string[] {
+  return Array.from(segmenter.segment(text), (item) => item.segment)
+}
+
+/** The columns that a text takes. */
+export function width(text: string): number {
+  return letters(text).reduce((sum, letter) => sum + (WIDE.test(letter) ? 2 : 1), 0)
+}
+
+/** Shortens a line, and shows where. Up to `tail` columns of its end stay. */
+export function clip(text: string, room: number, tail = 0): string {
+  if (width(text) <= room) return text
+  const take = (all: string[], left: number): string[] => all.filter((letter) => (left -= width(letter)) >= 0)
+  const end = take(letters(text).toReversed(), tail).toReversed().join("")
+  return `${take(letters(text), room - 1 - width(end))
+    .join("")
+    .trimEnd()}…${end}`
 }
 
 /** A text's lines as a terminal would leave them: without colours, and with the last state of each progress bar. */
-export function wrap(text: string, width: number): string[] {
-  const piece = new RegExp(`(.{1,${width}})(?: |$)|(.{${width}})`, "gu")
+export function wrap(text: string, room: number): string[] {
+  const piece = new RegExp(`(.{1,${room}})(?: |$)|(.{${room}})`, "gu")
   return stripVTControlCharacters(text)
     .trimEnd()
     .split("\n")

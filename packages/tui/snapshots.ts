@@ -32,8 +32,18 @@ function restore(scene: Scene.Info, { id, name }: Snapshot): Scene.Outcome {
 
 async function discard(scene: Scene.Info, snapshot: Snapshot): Scene.Outcome {
   const { id, name } = snapshot
-  const loses = `Snapshot ${id} (${Words.head(snapshot)}) is deleted for good, with the work in it.`
-  if (!(await Scene.confirm(scene, `Discard the snapshot of ${name}?`, loses, "discard"))) return open(scene)
-  const done = scene.project.rpc.discard({ id }, scene.project.at).then(() => `Discarded the snapshot of ${name}.`)
-  return Scene.work(scene, `Discarding ${id}`, done)
+  // This cannot be undone, and the host's yes-or-no question always starts on yes.
+  const agreed = await scene.dialog.select({
+    title: `Discard the snapshot of ${name}?`,
+    placeholder: `Snapshot ${id} (${Words.head(snapshot)})`,
+    options: [
+      { title: "Keep it", value: false },
+      { title: "Discard it", description: "It is deleted for good, with the work in it", value: true },
+    ],
+  })
+  if (!agreed) return open(scene)
+  return Scene.work(scene, `Discarding ${id}`, async () => {
+    await scene.project.rpc.discard({ id }, scene.project.at)
+    return `Discarded the snapshot of ${name}.`
+  })
 }

@@ -144,7 +144,7 @@ test("one's own worktree can be removed; a snapshot says what it keeps for one d
   await tui.answer("Restore a snapshot esc", "large", keys.discard)
   await tui.see("Discard the snapshot of large?")
   expect(await snapshots()).toContainEqual(expect.objectContaining({ id }))
-  tui.press(keys.enter)
+  await tui.answer("Keep it", "Discard i")
   await tui.answer("Discarded the snapshot of large")
   await tui.see(LIST)
   expect(await snapshots()).not.toContainEqual(expect.objectContaining({ id }))
