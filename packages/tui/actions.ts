@@ -28,14 +28,21 @@ export async function remove(scene: Scene.Info, worktree: Listed): Scene.Outcome
   const { name, directory } = worktree
   const { patches } = project.status
   if (!patches.remove?.applied) return removeUnsaved(scene, worktree)
-  const stops = `Its MCP servers and terminals are ${patches.eviction?.applied ? "" : "not "}stopped. ${Words.DISCARDS}`
-  if (!(await Scene.confirm(scene, `Remove ${name}?`, stops, "remove"))) return undefined
-  return forcible(scene, `Removing ${name}`, async (force) => {
+  const does = [
+    worktree.server === "running" && `Its server on port ${worktree.port} is stopped.`,
+    `Its MCP servers and terminals are ${patches.eviction?.applied ? "" : "not "}stopped.`,
+    Words.DISCARDS,
+    // Force does more than save them, so it has a question of its own, which should not come as a surprise.
+    worktree.dirty && "It has uncommitted changes, so you are asked once more.",
+  ]
+  if (!(await Scene.confirm(scene, `Remove ${name}?`, does.filter(Boolean).join(" "), "remove"))) return undefined
+  const attempt = async (force: boolean): Promise<string> => {
     const { snapshot, keptBranch } = await project.rpc.remove({ directory, force }, scene.outside)
     const kept = keptBranch ? ` The branch ${keptBranch} was kept.` : ""
     const back = snapshot ? Words.saved(await snapshotOf(scene, snapshot)) : Words.unsaved(worktree)
     return `Removed ${name}. ${back}${kept}${await Sessions.leave(scene, directory)}`
-  })
+  }
+  return forcible(scene, `Removing ${name}`, attempt, " The removal then goes on even if a teardown or hook fails.")
 }
 
 /** With the removal patch off, the host's own removal runs. */
@@ -61,7 +68,12 @@ async function snapshotOf({ project, outside }: Scene.Info, id: string): Promise
 }
 
 /** Tries without force. If force would overcome the refusal, the server's own words say what it would stop or save. */
-function forcible(scene: Scene.Info, title: string, attempt: (force: boolean) => Promise<string>): Scene.Outcome {
+function forcible(
+  scene: Scene.Info,
+  title: string,
+  attempt: (force: boolean) => Promise<string>,
+  also = "",
+): Scene.Outcome {
   const turn = (agreed?: Project.Refusal): Scene.Outcome => {
     // A yes covers only the reason that was shown, and a session may have started since.
     const force = (error: unknown): Promise<string> => {
@@ -71,7 +83,7 @@ function forcible(scene: Scene.Info, title: string, attempt: (force: boolean) =>
     return Scene.work(scene, title, () => attempt(false).catch(force)).catch(async (error: unknown) => {
       const refusal = Project.refusal(error)
       if (!refusal.forceRequired) throw error
-      const why = Words.brief(refusal.message, scene.worktrees)
+      const why = `${Words.brief(refusal.message, scene.worktrees)}${also}`
       return (await Scene.confirm(scene, `${title} needs force`, why, "force")) ? turn(refusal) : undefined
     })
   }

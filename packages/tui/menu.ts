@@ -15,7 +15,7 @@ import { Snapshots } from "./snapshots.js"
 import { Words } from "./words.js"
 
 type Command = Picker.Row & { readonly run: (scene: Scene.Info) => Scene.Outcome }
-/** The worktree that was last acted on, where the list opens again. */
+/** The worktree that was last acted on, where the list opens again. At first it opens on the terminal's own. */
 type Cursor = { directory?: string }
 
 const commands: readonly Command[] = [
@@ -54,7 +54,7 @@ async function round(context: Plugin.Context, cursor: Cursor): Promise<boolean> 
   const { project } = first
   const live = Signal.make<readonly Rows.Shown[]>(context, "worktrees", first.worktrees)
   const above = warning(project)
-  const below = [...(project.here === first.primary ? [] : [primary]), ...commands]
+  const below = [...(project.here === first.primary && !project.stranded ? [] : [primary]), ...commands]
   // The terminal's own worktree may be removed while the list is open.
   const stop = Signal.poll(async () => {
     const { worktrees } = await project.rpc.list({}, first.outside)
@@ -65,7 +65,7 @@ async function round(context: Plugin.Context, cursor: Cursor): Promise<boolean> 
     placeholder: "Search. Enter opens a worktree; tab lands, updates or removes it",
     rows: () => [...above, ...Rows.worktrees(live.get(), project.here, Screen.columns(context)), ...below],
     keys,
-    start: cursor.directory,
+    start: cursor.directory ?? project.here,
   }).finally(stop)
   if (!choice) return false
   cursor.directory = live.get().find((item) => item.directory === choice.value)?.directory

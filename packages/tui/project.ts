@@ -9,6 +9,8 @@ export interface Info {
   readonly id: string
   /** The root of the terminal's own checkout. */
   readonly here: string
+  /** The terminal's session is in a worktree that has gone, so `here` is the primary checkout instead. */
+  readonly stranded?: true
   /** The project's primary checkout. */
   readonly canonical: string
   readonly rpc: RpcClient<typeof WorktreeRpc>
@@ -27,12 +29,13 @@ export interface Refusal {
 /** Asks the server which project the terminal is in now. */
 export function open(context: Plugin.Context): Promise<Info> {
   const { data, location, ui } = context
-  return from(context, (location ?? data.location.default()).directory).catch((error: unknown) => {
+  return from(context, (location ?? data.location.default()).directory).catch(async (error: unknown): Promise<Info> => {
     // A session whose worktree has gone needs the dialog to get it back.
     const route = ui.router.current()
     const session = route.type === "session" ? data.session.get(route.sessionID) : undefined
     const primary = session && data.project.get(session.projectID)?.canonical
-    return primary ? from(context, primary) : Promise.reject(error)
+    if (!primary) throw error
+    return { ...(await from(context, primary)), stranded: true }
   })
 }
 

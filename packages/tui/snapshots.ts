@@ -38,7 +38,7 @@ async function discard(scene: Scene.Info, snapshot: Snapshot): Scene.Outcome {
     placeholder: `Snapshot ${id} (${Words.head(snapshot)})`,
     options: [
       { title: "Keep it", value: false },
-      { title: "Discard it", description: "It is deleted for good, with the work in it", value: true },
+      { title: "Discard it ", description: "Delete it for good, with the work in it", value: true },
     ],
   })
   if (!agreed) return open(scene)

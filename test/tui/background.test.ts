@@ -49,6 +49,11 @@ test("prepare is followed in the log, fails with a toast, is cancelled and runs 
   await choose("shop", "Start server")
   await tui.see(`serving :${port}`)
   expect(await until(async () => (await starts()) === 3)).toBe(true)
+  await choose("shop", "Remove")
+  await tui.see("Remove shop?")
+  expect(tui.words()).toContain(`Its server on port ${port} is stopped.`)
+  tui.press(keys.escape)
+  await tui.see(LIST)
 })
 
 test("a removal by retention gets a toast; clean up removes what `keep` has no room for", async () => {

@@ -140,7 +140,7 @@ test("one's own worktree can be removed; a snapshot says what it keeps for one d
 
   await tui.answer(LIST, "Restore")
   await tui.answer(/large kept one day only: data.* 1 GiB · expires in 30d/, "large", keys.discard)
-  await tui.answer(/Discard the snapshot of large\?.*deleted for good/, "", keys.escape)
+  await tui.answer(/Discard the snapshot of large\?.*Delete it for good/, "", keys.escape)
   await tui.answer("Restore a snapshot esc", "large", keys.discard)
   await tui.see("Discard the snapshot of large?")
   expect(await snapshots()).toContainEqual(expect.objectContaining({ id }))

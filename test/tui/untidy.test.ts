@@ -49,6 +49,28 @@ test("the list goes on working when one's own worktree is removed from elsewhere
   expect(read(directory, "draft.txt")).toBe("draft")
 })
 
+test("the list opens on one's own worktree, and leads out of it once it has been removed", async () => {
+  const { tui } = ui
+  await make("another")
+  const directory = await make("own")
+  await open()
+  await tui.answer(LIST, "own")
+  await inside("own")
+  await open()
+  tui.press(keys.tab)
+  await tui.see(/Worktree \w+ \(/)
+  expect(tui.words()).toContain("Worktree own (")
+  tui.press(keys.escape)
+  await tui.see(LIST)
+  await tui.close()
+
+  await t.project.remove(directory)
+  await open()
+  expect(tui.words()).toContain("Go to the primary checkout")
+  await tui.answer(LIST, "Go to the primary")
+  await inside("main")
+})
+
 test("a yes does not reach another worktree that has taken the name, nor another branch", async () => {
   const { tui } = ui
   const directory = await make("task")
@@ -79,8 +101,8 @@ test("force is asked for again if a session has started meanwhile", async () => 
   write(directory, { "draft.txt": "draft" })
   await open()
   await choose("woken", "Remove")
-  await tui.answer("Remove woken?")
-  await tui.see("With force, the changes are saved")
+  await tui.answer(/Remove woken\?.*It has uncommitted changes, so you are asked once more/)
+  await tui.see(/With force, the changes are saved.*even if a teardown or hook fails/)
   await t.model.run(t.project, directory)
   tui.press(keys.enter)
   await tui.see(/Removed woken|the session is interrupted/)
