@@ -26,6 +26,7 @@ export const Schema = z.strictObject({
   check: commands.describe("Commands that must pass before work lands"),
   teardown: commands.describe("Commands that run in a worktree before its removal"),
   afterRemove: commands.describe("Commands that run in the primary checkout after a removal"),
+  shell: text.optional().describe("The name or path of the shell for commands"),
   // A longer timer would overflow and fire at once.
   hookTimeout: z.number().positive().max(2_000_000).default(600).describe("Seconds for one hook, command or fetch"),
   keep: z.int().nonnegative().optional().describe("How many unprotected worktrees a cleanup keeps"),

@@ -5,7 +5,9 @@ import { homedir } from "node:os"
 import path from "node:path"
 import { isDeepStrictEqual } from "node:util"
 import { Configuration } from "../core/configuration.js"
+import type { Options } from "../core/options.js"
 import { Git } from "../core/git/git.js"
+import { Cmd } from "../core/process/cmd.js"
 import { Paths } from "../core/system/paths.js"
 
 // OpenCode passes over a misspelt key or a second entry in silence, so `status` reads its files too.
@@ -58,6 +60,17 @@ export const find = Effect.fnUntraced(function* (
     })
   })
 })
+
+/** The commands that will be refused, since their shell cannot run them as they are meant. */
+export function commands(options: Options.Info): string[] {
+  if (!Cmd.used(options.shell)) return []
+  return (["setup", "prepare", "serve", "check", "teardown", "afterRemove"] as const).flatMap((label) =>
+    [options[label] ?? []].flat().flatMap((command) => {
+      const problem = Cmd.problem(command)
+      return problem ? `The ${label} command \`${command}\` will not be run. It ${problem}` : []
+    }),
+  )
+}
 
 /** A configuration's entries for this plugin, in either host's spelling. */
 function entries(config: unknown, folder: string): { package: string; options?: unknown }[] {

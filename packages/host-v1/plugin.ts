@@ -111,7 +111,8 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
 }
 
 function off(input: PluginInput, reason: string): void {
-  const body = { service: Host.ID, level: "warn", message: `The worktree patches are off: ${reason}` } as const
-  // The request waits for this instance to finish loading, so it must not be awaited.
-  input.client.app.log({ body }).catch(() => {})
+  const message = `The worktree patches are off: ${reason}. Removing or resetting a worktree saves nothing.`
+  // A request waits for this instance to finish loading, so these must not be awaited.
+  input.client.app.log({ body: { service: Host.ID, level: "warn", message } }).catch(() => {})
+  input.client.tui.showToast({ body: { title: Host.ID, variant: "warning", message } }).catch(() => {})
 }

@@ -84,3 +84,11 @@ test("`status` names the host's log, and each entry that has no effect", async (
   const slash = JSON.stringify({ plugins: [{ package: `git+file://${lifecycle}/`, options: { keep: 3 } }] })
   expect(await problems({ "opencode.json": slash })).toContain("spell `package` the same")
 })
+
+test("`shell` names the shell for commands, and one that is missing is named", async () => {
+  await using server = await startServer()
+  const project = await server.project({ options: { shell: "sh", setup: "echo $0 > shell.txt" } })
+  expect(read(await project.create("one"), "shell.txt")).toBe("sh\n")
+  const missing = await server.project({ options: { shell: "no-such-shell", setup: "true" } })
+  expect((await failure(missing.create("one"))).message).toMatch(/no-such-shell.*\(option shell\)/)
+})

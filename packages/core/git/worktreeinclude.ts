@@ -2,7 +2,7 @@ export * as WorktreeInclude from "./worktreeinclude.js"
 
 import { Effect } from "effect"
 import ignore, { type Ignore } from "ignore"
-import { stat } from "node:fs/promises"
+import { readFile, stat } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError, refuse } from "../error.js"
 import { Paths } from "../system/paths.js"
@@ -25,7 +25,7 @@ export const patterns = Effect.fnUntraced(function* (source: string): Effect.fn.
   if (!Paths.exists(file)) return []
   const no = (why: string): Effect.Effect<never, LifecycleError> => refuse("invalid", why)
   if ((yield* attempt(() => stat(file))).size > MAX_BYTES) return yield* no(`${file} is larger than 1 MiB. Shorten it.`)
-  const text = yield* attempt(() => Bun.file(file).text())
+  const text = yield* attempt(() => readFile(file, "utf8"))
   if (text.includes("\0")) return yield* no(`${file} is not UTF-8 text. Save it as UTF-8.`)
   const lines = text
     .split(/[\r\n]+/)

@@ -82,7 +82,10 @@ export const run = Effect.fn("Worktree.create")(function* (
     return yield* save({ step: "announce", record: yield* current, ...(notes.length > 0 && { notes }) })
   }).pipe(
     Effect.onError(() => Rollback.create(repository, begun.id).pipe(logged(`Could not roll back ${place.directory}`))),
-    explain((message) => `Could not create ${place.directory}. ${message}`),
+    explain((message) => {
+      const left = Paths.exists(place.directory) ? "\nIt could not be taken away again. Remove it when you can." : ""
+      return `Could not create ${place.directory}. ${message}${left}`
+    }),
   )
   return yield* announce(repository, intent, options.store)
 }, Effect.scoped)

@@ -1,7 +1,6 @@
 export * as Remove from "./remove.js"
 
 import { Clock, Effect, Fiber, type Scope } from "effect"
-import { rmdir } from "node:fs/promises"
 import path from "node:path"
 import type { Events } from "../../schema/payload.js"
 import { attempt, refuse } from "../error.js"
@@ -9,6 +8,7 @@ import { Branch } from "../git/branch.js"
 import { Entry } from "../git/entry.js"
 import { Git } from "../git/git.js"
 import type { Repository } from "../git/repository.js"
+import { Eviction } from "../process/eviction.js"
 import { Hook } from "./hook.js"
 import { Host } from "../host.js"
 import { Evidence } from "../inventory/evidence.js"
@@ -102,7 +102,7 @@ export const prune = Effect.fn("Worktree.prune")(function* (
   yield* Jobs.stopAll(repository, target.slug)
   yield* host.evict(directory, true)
   if (evidence.kind === "unsure") return evidence
-  if (Paths.exists(directory)) yield* attempt(() => rmdir(directory))
+  yield* Eviction.clear(directory)
   if (evidence.kind === "moved" && entry) {
     yield* attempt(() => Entry.point(entry.gitdir, evidence.to))
     const moved = { ...target, directory: evidence.to, entry: { ...entry, directory: evidence.to } }

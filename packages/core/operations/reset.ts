@@ -8,6 +8,7 @@ import { Files } from "../git/files.js"
 import { Refs } from "../git/refs.js"
 import { Remotes } from "../git/remotes.js"
 import type { Repository } from "../git/repository.js"
+import { Eviction } from "../process/eviction.js"
 import { Hook } from "./hook.js"
 import { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
@@ -74,6 +75,7 @@ export const wipe = Effect.fnUntraced(function* (
     yield* Journal.store.write(repository, id, intent, "synced")
     return { steps, intent }
   }).pipe(
+    Eviction.nameHolders(directory),
     explain((message) => `Could not move the files of ${directory} aside, so it is left as it is: ${message}`),
     Effect.tapError(() => undo(key)),
   )

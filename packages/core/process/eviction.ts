@@ -1,9 +1,13 @@
 export * as Eviction from "./eviction.js"
 
 import { Effect, Fiber, Result, type Scope } from "effect"
-import { type LifecycleError, refuse } from "../error.js"
+import { rmdir } from "node:fs/promises"
+import { attempt, type LifecycleError, refuse } from "../error.js"
+import { explain } from "../report.js"
+import { Held } from "../system/held.js"
 import { Paths } from "../system/paths.js"
 import { shared } from "../system/shared.js"
+import { Tree } from "../system/tree.js"
 import { Processes } from "./processes.js"
 
 /** How long sessions, cleanups and requests get to let go of a worktree. */
@@ -87,6 +91,30 @@ export function stuck(directory: string, why: string): Effect.Effect<never, Life
   return refuse(
     "held",
     `Could not stop everything in ${directory}: ${why}. The worktree is whole. Try again when it has ended.`,
+  )
+}
+
+/** Says what to close, if a step has failed because a program holds something in the directory. */
+export function nameHolders(directory: string) {
+  return <A, R>(step: Effect.Effect<A, LifecycleError, R>): Effect.Effect<A, LifecycleError, R> =>
+    Effect.catchIf(step, Held.is, (error) =>
+      Effect.flatMap(Processes.inside(directory), (inside) => {
+        const advice =
+          inside.length > 0
+            ? `Close what is working there: ${Processes.names(inside)}`
+            : "Close any editor, terminal or file manager that has it open, and check that you may change it"
+        // Windows calls a held folder a forbidden one.
+        const reason = process.platform === "win32" ? "held" : error.reason
+        return refuse(reason, `${error.message}. ${advice}`)
+      }),
+    )
+}
+
+/** Removes a directory if it is there. `rmdir` takes only an empty one, so a file that has just appeared is safe. */
+export function clear(directory: string): Effect.Effect<void, LifecycleError> {
+  return attempt(() => Held.patiently(() => rmdir(directory).catch(Tree.unless("ENOENT")))).pipe(
+    nameHolders(directory),
+    explain((message) => `Could not remove the empty folder ${directory}: ${message}. Then try again.`),
   )
 }
 

@@ -3,6 +3,8 @@ export * as Groups from "./groups.js"
 import { Result } from "effect"
 import { spawn } from "node:child_process"
 import { shared } from "../system/shared.js"
+import type { Processes } from "./processes.js"
+import { Windows } from "./windows.js"
 
 // A process group of its own would outlive the server, and a server that is killed can end nothing. So each group
 // has a watchdog, which reads a pipe that the system closes however the server ends.
@@ -13,20 +15,49 @@ const WATCHDOG = `read _ && exit
 all="-$0 $([ -z "$1" ] || grep -lszxF -- "$1" /proc/[0-9]*/environ | cut -d/ -f3)"
 kill -s TERM -- $all; sleep 0.2; kill -s KILL -- $all`
 
-const lingering = shared("groups/v1", () => new Set<number>())
+const lingering = shared("groups/v2", () => new Set<Group>())
 
-/** A group that ends when the server does. */
-export interface Watch {
+/** A program with all that it has started: a process group, or on Windows a job. */
+interface Group {
+  readonly has: (member: Processes.Info) => boolean
+  readonly empty: () => boolean
+  readonly kill: () => void
   /** Lets the group outlive the server. */
   readonly release: () => void
+}
+
+/** A group that ends when the server does. */
+export interface Watch extends Pick<Group, "kill" | "release"> {
   /** Goes on watching, after its leader has exited, until the group is empty. */
   readonly linger: () => void
 }
 
-/** Starts the watchdog of a group. Windows has no groups. */
-export function watch(group: number, marker = ""): Watch | undefined {
-  if (process.platform === "win32") return undefined
-  const dog = spawn("/bin/sh", ["-c", WATCHDOG, String(group), marker], {
+/** Watches the group of a program that has just been started. */
+export function watch(leader: number, marker = ""): Watch {
+  const group = process.platform === "win32" ? job(leader) : processGroup(leader, marker)
+  const linger = (): void => {
+    // Windows has no other way to find what has the marker.
+    if (marker && process.platform === "win32") group.kill()
+    if (group.empty()) return group.release()
+    lingering.add(group)
+    // A group's id cannot be given out again while it has a member, so it is forgotten as soon as it has none.
+    const timer = setInterval(() => {
+      if (!group.empty()) return
+      clearInterval(timer)
+      lingering.delete(group)
+      group.release()
+    }, 250).unref()
+  }
+  return { ...group, linger }
+}
+
+/** Whether one of this server's commands left a process in the background. */
+export function lingers(member: Processes.Info): boolean {
+  return Array.from(lingering).some((group) => group.has(member))
+}
+
+function processGroup(id: number, marker: string): Group {
+  const dog = spawn("/bin/sh", ["-c", WATCHDOG, String(id), marker], {
     cwd: "/",
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
@@ -35,25 +66,20 @@ export function watch(group: number, marker = ""): Watch | undefined {
   dog.stdin?.on("error", () => {})
   // Neither it nor its pipe may keep the server from exiting.
   Object(dog.stdin).unref?.()
-  const release = (): void => void dog.stdin?.end("\n")
-  const empty = (): boolean => Result.isFailure(Result.try(() => process.kill(-group, 0)))
   return {
-    release,
-    linger: () => {
-      if (empty()) return release()
-      lingering.add(group)
-      // A group's id cannot be given out again while it has a member, so it is forgotten as soon as it has none.
-      const timer = setInterval(() => {
-        if (!empty()) return
-        clearInterval(timer)
-        lingering.delete(group)
-        release()
-      }, 250).unref()
-    },
+    has: (member) => member.group === id,
+    empty: () => Result.isFailure(Result.try(() => process.kill(-id, 0))),
+    kill: () => void Result.try(() => process.kill(-id, "SIGKILL")),
+    release: () => void dog.stdin?.end("\n"),
   }
 }
 
-/** Whether a group is what one of this server's commands left in the background. */
-export function lingers(group: number): boolean {
-  return lingering.has(group)
+function job(leader: number): Group {
+  const made = Windows.job(leader)
+  if (made) return { ...made, has: ({ pid }) => made.members().includes(pid), empty: () => made.members().length === 0 }
+  // Without a job, the children can be found only while their parent lives. Its id may be another's afterwards.
+  const alive = (): boolean => Result.isSuccess(Result.try(() => process.kill(leader, 0)))
+  const args = ["/pid", String(leader), "/t", "/f"]
+  const kill = (): void => void (alive() && spawn("taskkill", args, { windowsHide: true }).on("error", () => {}))
+  return { has: () => false, empty: () => true, kill, release: () => {} }
 }

@@ -4,6 +4,7 @@ import { Effect, Result } from "effect"
 import { readFileSync, readlinkSync } from "node:fs"
 import { Paths } from "../system/paths.js"
 import { Runner } from "./runner.js"
+import { Windows } from "./windows.js"
 
 export interface Info {
   readonly pid: number
@@ -11,14 +12,17 @@ export interface Info {
   readonly group: number
   readonly name: string
   readonly cwd: string
-  /** Whether it has a controlling terminal. */
+  /** Whether it has a controlling terminal. Windows does not tell, so there each may have. */
   readonly terminal: boolean
 }
 
-/** The other processes whose working directory is at or under `directory`. Windows cannot tell, and lists none. */
+/** The other processes whose working directory is at or under `directory`. */
 export function inside(directory: string): Effect.Effect<readonly Info[]> {
   const wanted = (pid: number, cwd: string): boolean => pid !== process.pid && Paths.contains(directory, cwd)
-  if (process.platform === "win32") return Effect.succeed([])
+  if (process.platform === "win32")
+    return Effect.sync(() =>
+      Windows.processes().flatMap((item) => (wanted(item.pid, item.cwd) ? { ...item, group: 0, terminal: true } : [])),
+    )
   if (process.platform !== "linux") return fromLsof(wanted)
   return Effect.sync(() =>
     Paths.list("/proc").flatMap((name) => {
@@ -27,6 +31,11 @@ export function inside(directory: string): Effect.Effect<readonly Info[]> {
       return cwd && status ? [{ ...status, cwd }] : []
     }),
   )
+}
+
+/** Processes as a message names them. */
+export function names(processes: readonly Info[]): string {
+  return processes.map((item) => `${item.name} (${item.pid})`).join(", ")
 }
 
 /** Where a process is working now, on systems that tell cheaply. */
@@ -85,8 +94,10 @@ const fromLsof = Effect.fnUntraced(function* (
   wanted: (pid: number, cwd: string) => boolean,
 ): Effect.fn.Return<readonly Info[]> {
   // Both programs exit with 1 when a process ends while they look, so only their output counts.
+  // In another locale, `lsof` escapes what is not ASCII.
+  const env = { LC_ALL: "en_US.UTF-8" }
   const output = (program: string, args: readonly string[]): Effect.Effect<string> =>
-    Effect.map(Runner.run({ program, args, cwd: "/", seconds: 10 }), ({ stdout }) => stdout.toString())
+    Effect.map(Runner.run({ program, args, cwd: "/", env, seconds: 10 }), ({ stdout }) => stdout.toString())
   const listed = (yield* output("lsof", ["-w", "-d", "cwd", "-F", "pgRcn"])).split(/^p/m).flatMap((block) => {
     const field = (letter: string): string => block.match(new RegExp(`\n${letter}(.*)`))?.[1] ?? ""
     const found = {

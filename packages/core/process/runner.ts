@@ -24,8 +24,8 @@ export interface Input {
   readonly stdin?: Buffer | undefined
   /** How long it may take. */
   readonly seconds: number
-  /** Has the platform's shell read `program` as a command line. */
-  readonly shell?: boolean | undefined
+  /** Has this shell, or the platform's, read `program` as a command line. */
+  readonly shell?: string | boolean | undefined
   /** Gives it a process group and no terminal, so that it can ask no question and its children are ended with it. */
   readonly group?: boolean | undefined
   /** With `group`: what it leaves in the background ends at once if it fails, and otherwise with the server. */
@@ -72,16 +72,18 @@ export const run = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<
       stdio: [input.stdin ? "pipe" : "ignore", fifo?.writer ?? "pipe", fifo?.writer ?? "pipe"],
     })
     const watch = input.group && child.pid !== undefined ? Groups.watch(child.pid, input.marker) : undefined
+    // Git removes its lock files when it is asked to end.
+    const kill = watch?.kill ?? ((): void => void child.kill())
     settle = (ending) => {
       const succeeded = ending?.kind === "exited" && ending.code === 0
       if (input.ownsBackground && succeeded) return watch?.linger()
-      if (input.ownsBackground && watch) kill(child, input)
+      if (input.ownsBackground) watch?.kill()
       watch?.release()
     }
     const keep = (chunk: Buffer): void => {
       stdout.add(chunk)
       if (!stdout.full()) return
-      kill(child, input)
+      kill()
       end({ kind: "overflowed" })
     }
     child.stdout?.on("data", input.output ?? keep)
@@ -93,10 +95,7 @@ export const run = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<
     const gently = Effect.suspend(
       () => (child.pid && child.exitCode === null && input.stop?.(child.pid)) || Effect.void,
     )
-    return Effect.andThen(
-      gently,
-      Effect.sync(() => kill(child, input)),
-    )
+    return Effect.andThen(gently, Effect.sync(kill))
   }).pipe(
     Effect.onExit((exit) => Effect.sync(() => settle?.(Exit.isSuccess(exit) ? exit.value : undefined))),
     Effect.ensuring(
@@ -173,20 +172,5 @@ function collector(limit: number): { add: (chunk: Buffer) => void; full: () => b
       chunks = undefined
       return all
     },
-  }
-}
-
-function kill(child: ChildProcess, input: Input): void {
-  if (child.pid === undefined) return
-  // Git removes its lock files when it is asked to end.
-  if (!input.group) return void child.kill()
-  if (process.platform === "win32")
-    return void spawn("taskkill", ["/pid", String(child.pid), "/t", "/f"], { windowsHide: true }).on("error", () =>
-      child.kill(),
-    )
-  try {
-    process.kill(-child.pid, "SIGKILL")
-  } catch {
-    // The whole group has gone already.
   }
 }

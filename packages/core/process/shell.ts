@@ -5,6 +5,7 @@ import { randomUUID } from "node:crypto"
 import { existsSync } from "node:fs"
 import path from "node:path"
 import { type LifecycleError, refuse } from "../error.js"
+import { Cmd } from "./cmd.js"
 import { Family } from "./family.js"
 import { Output } from "./output.js"
 import { Runner } from "./runner.js"
@@ -27,12 +28,17 @@ export interface Input {
   readonly leaves?: "background" | "nothing"
   /** Commands that share this are one job, and ending one ends what the others left running. */
   readonly tag?: string
+  /** The option `shell`. */
+  readonly shell?: string | undefined
   /** Use a login bash, as OpenCode does for a project's start command. */
   readonly login?: boolean
 }
 
 /** Runs a user's command in a shell and logs its output as it comes. A failure or a timeout ends all that it started. */
 export const run = Effect.fn("Worktree.command")(function* (input: Input): Effect.fn.Return<void, LifecycleError> {
+  const problem = Cmd.used(input.shell) && Cmd.problem(input.command, input.env)
+  if (problem)
+    return yield* refuse("command", `The ${input.label} command \`${input.command}\` was not run. It ${problem}`)
   const fork = Effect.runForkWith(yield* Effect.context())
   const output = Output.open(input.log)
   const tag = input.tag ?? randomUUID()
@@ -57,7 +63,9 @@ export const run = Effect.fn("Worktree.command")(function* (input: Input): Effec
   }).pipe(Effect.ensuring(Effect.sync(() => clearInterval(timer))))
   if (input.leaves === "nothing") yield* Effect.uninterruptible(Family.end(undefined, tag))
   echo(output.first())
-  const why = Runner.describe(result.ending) + (result.ending.kind === "timedOut" ? " (option hookTimeout)" : "")
+  const { kind } = result.ending
+  const option = kind === "timedOut" ? "hookTimeout" : kind === "notStarted" && input.shell && "shell"
+  const why = Runner.describe(result.ending) + (option ? ` (option ${option})` : "")
   const written = output.note(`${input.label} ${why}`)
   if (Runner.code(result) === 0) return
   const what = `The ${input.label} command \`${input.command}\` ${why}${written ? `. Its log is ${input.log}` : ""}`
@@ -65,8 +73,9 @@ export const run = Effect.fn("Worktree.command")(function* (input: Input): Effec
 })
 
 /** People write for the shell that they type in, so bash is taken where there is one. */
-function invocation({ command, login }: Input): Pick<Runner.Input, "program" | "args" | "shell"> {
-  if (process.platform === "win32") return { program: command, args: [], shell: true }
+function invocation({ command, login, shell }: Input): Pick<Runner.Input, "program" | "args" | "shell"> {
+  if (Cmd.used(shell)) return { program: command, args: [], shell: shell ?? true }
+  if (shell) return { program: shell, args: ["-c", command] }
   const bash = process.env.PATH?.split(path.delimiter).some((folder) => existsSync(path.join(folder, "bash")))
   return { program: bash ? "bash" : "/bin/sh", args: [login ? "-lc" : "-c", command] }
 }

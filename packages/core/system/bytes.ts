@@ -6,6 +6,8 @@ import path from "node:path"
 
 /** The file system's name for a path that git reported under `root`. */
 export function file(root: string, name: string): Buffer {
+  // On Windows, Bun passes some paths on as they are spelled, where `.` would be a name like any other.
+  if (process.platform === "win32") return Buffer.from(path.join(root, text(name)))
   return Buffer.concat([Buffer.from(root + path.sep), Buffer.from(name, "latin1")])
 }
 

@@ -3,8 +3,9 @@ export * as Transfer from "./transfer.js"
 import { randomUUID } from "node:crypto"
 import { constants, type Stats } from "node:fs"
 import { chmod, copyFile, link, lutimes, mkdir, readlink, rename, rm, rmdir, symlink, unlink } from "node:fs/promises"
-import { setTimeout } from "node:timers/promises"
+import path from "node:path"
 import { Bytes } from "./bytes.js"
+import { Held } from "./held.js"
 import { Tree } from "./tree.js"
 
 // Bringing a file or folder from one tree to the same place in another. Folders are merged, and nothing is ever
@@ -19,9 +20,6 @@ export interface Way {
   /** Takes the failure of one file or folder, in place of failing the whole. */
   readonly failed?: (name: string, error: unknown) => Promise<void>
 }
-
-// What a directory that some program holds open gives on Windows.
-const held = ["EBUSY", "EPERM", "EACCES"]
 
 /** Moves by renaming. What is in the way stays, and so does what it is in the way of. */
 export async function move(way: Way, name = ""): Promise<void> {
@@ -50,11 +48,7 @@ export async function renameHeld(from: string | Buffer, to: string | Buffer, sta
     await renameHeld(from, to).catch((error: unknown) => chmod(from, stats.mode).then(() => Promise.reject(error)))
     return chmod(to, stats.mode)
   }
-  for (let round = 0; round < 10; round++) {
-    if (await rename(from, to).then(() => true, Tree.unless(...held))) return
-    await setTimeout(100)
-  }
-  return rename(from, to)
+  return Held.patiently(() => rename(from, to))
 }
 
 /** Copies, with modes and times, as copy-on-write clones where the file system has them. */
@@ -74,7 +68,8 @@ export function mirror(way: Way, name = ""): Promise<void> {
 export async function carry(way: Way): Promise<void> {
   const copied: (() => Promise<void>)[] = []
   await merge(way, "", async (from, to, stats, name) => {
-    const spare = Buffer.concat([to.subarray(0, to.lastIndexOf("/") + 1), Buffer.from(`.copy-${randomUUID()}`)])
+    const folder = path.posix.dirname(name)
+    const spare = Bytes.file(way.to, Tree.under(folder, `.copy-${randomUUID()}`))
     await copyOne(from, spare, stats)
       .then(() => (stats.isFile() ? Tree.sync(spare) : undefined))
       .catch((error: unknown) => rm(spare, { force: true }).then(() => Promise.reject(error)))
@@ -83,7 +78,7 @@ export async function carry(way: Way): Promise<void> {
       // A process has made a file of this name again since an earlier one was carried.
       const taken = await Tree.stat(way.to, name)
       await rename(spare, taken ? Buffer.concat([to, Buffer.from(`.${Date.now()}`)]) : to)
-      await Tree.sync(spare.subarray(0, spare.lastIndexOf("/")))
+      await Tree.sync(Bytes.file(way.to, folder))
       await unlink(from)
     })
   }).finally(() => Tree.each(copied, (finish) => finish()))

@@ -22,8 +22,12 @@ export function stat(root: string, name: string): Promise<Stats | undefined> {
 }
 
 /** What a folder holds. */
-export function children(root: string, name: string): Promise<Dirent[]> {
-  return readdir(Bytes.file(root, name), { withFileTypes: true, encoding: "latin1" })
+export async function children(root: string, name: string): Promise<Dirent[]> {
+  const folder = Bytes.file(root, name)
+  if (process.platform !== "win32") return readdir(folder, { withFileTypes: true, encoding: "latin1" })
+  // On Windows, Bun gives text whatever encoding is asked for.
+  const all = await readdir(folder, { withFileTypes: true })
+  return all.map((child) => Object.assign(child, { name: Bytes.of(child.name) }))
 }
 
 /** Sockets, pipes and devices hold nothing to keep. */
@@ -113,7 +117,9 @@ export async function now(folder: string): Promise<number> {
 
 /** Waits until a file, or the list of a folder, is on disk. Some systems have no way to do that for a folder. */
 export async function sync(file: string | Buffer): Promise<void> {
-  const handle = await open(file, "r")
+  // Windows flushes only what is open for writing, which a read-only file cannot be.
+  const writable = process.platform === "win32" ? await open(file, "r+").catch(() => undefined) : undefined
+  const handle = writable ?? (await open(file, "r"))
   await handle
     .sync()
     .catch(unless("EPERM", "EINVAL", "ENOTSUP"))

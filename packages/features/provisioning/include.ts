@@ -1,7 +1,6 @@
 export * as Include from "./include.js"
 
 import { Effect } from "effect"
-import { readdir } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError, messageOf } from "../../core/error.js"
 import { Git } from "../../core/git/git.js"
@@ -10,6 +9,7 @@ import { Disposable } from "../../core/inventory/disposable.js"
 import { Primary } from "../../core/inventory/primary.js"
 import { Bytes } from "../../core/system/bytes.js"
 import { Paths } from "../../core/system/paths.js"
+import { Tree } from "../../core/system/tree.js"
 import type { Worktrees } from "../../sdk/effect.js"
 import { homeOf, type Instance } from "../instance.js"
 import { Transplant } from "./transplant.js"
@@ -44,9 +44,7 @@ const copy = Effect.fn("Worktree.include")(function* (
     if (matcher.matches(Bytes.text(name))) return transplant.copy(name.replace(/\/$/, ""))
     if (!name.endsWith("/")) return
     if (disposable(source, name) && !matcher.leadsThrough(Bytes.text(name))) return
-    const children = await readdir(Bytes.file(source, name), { withFileTypes: true, encoding: "latin1" }).catch(
-      (error: unknown) => (report(name, messageOf(error)), []),
-    )
+    const children = await Tree.children(source, name).catch((error: unknown) => (report(name, messageOf(error)), []))
     // Another repository, or another worktree.
     if (children.some((child) => child.name === ".git")) return
     for (const child of children) await visit(name + child.name + (child.isDirectory() ? "/" : ""))

@@ -1,6 +1,8 @@
 export * as Ports from "./ports.js"
 
-import { Effect, Result } from "effect"
+import { Effect } from "effect"
+import { once } from "node:events"
+import { connect, createServer } from "node:net"
 import { z } from "zod"
 import { type LifecycleError, refuse } from "../../core/error.js"
 import { Repository } from "../../core/git/repository.js"
@@ -69,7 +71,8 @@ function reserve(repository: Repository.Info, slug: string): Effect.Effect<void,
     const start = parseInt(Name.hash(slug).slice(0, 8), 16)
     for (let step = 0; step < BLOCKS; step++) {
       const port = FIRST + ((start + step) % BLOCKS) * COUNT
-      if (!taken.has(port) && isFree(port)) return yield* store.write(repository, slug, { port })
+      if (!taken.has(port) && (yield* Effect.promise(() => isFree(port))))
+        return yield* store.write(repository, slug, { port })
     }
     return yield* refuse(
       "taken",
@@ -78,15 +81,28 @@ function reserve(repository: Repository.Info, slug: string): Effect.Effect<void,
   }).pipe(Lock.exclusive(repository, "ports"))
 }
 
-function isFree(first: number): boolean {
-  const inUse = (hostname: string, port: number): boolean => {
-    const probe = Result.try(() =>
-      Bun.listen({ hostname, port, exclusive: true, socket: { data: () => {} } }).stop(true),
-    )
-    // A machine without IPv6 fails in another way, and has nothing listening there.
-    return Result.isFailure(probe) && (hostname !== "::1" || Object(probe.failure).code === "EADDRINUSE")
+async function isFree(first: number): Promise<boolean> {
+  const probes = Array.from({ length: COUNT }, (_, index) => [
+    inUse("127.0.0.1", first + index),
+    inUse("::1", first + index),
+  ])
+  return !(await Promise.all(probes.flat())).includes(true)
+}
+
+async function inUse(host: string, port: number): Promise<boolean> {
+  // Only Linux refuses to listen beside a listener on every address, so elsewhere that one has to answer.
+  if (process.platform !== "linux") {
+    const socket = connect({ host, port })
+    await once(socket, "connect", { signal: AbortSignal.timeout(100) }).catch(() => {})
+    // Under Wine a refused connection is reported as made, but has no other end.
+    const answered = socket.remoteAddress !== undefined && !socket.connecting && !socket.destroyed
+    socket.on("error", () => {}).destroy()
+    if (answered) return true
   }
-  return Array.from({ length: COUNT }, (_, index) => first + index).every(
-    (port) => !inUse("127.0.0.1", port) && !inUse("::1", port),
+  const probe = createServer().listen({ host, port, exclusive: true })
+  return once(probe, "listening").then(
+    () => once(probe.close(), "close").then(() => false),
+    // A machine without IPv6 fails in another way, and has nothing listening there.
+    (error: unknown) => host !== "::1" || Object(error).code === "EADDRINUSE",
   )
 }

@@ -23,23 +23,17 @@ const handle = Effect.fnUntraced(function* (directory: string, stop: boolean): E
   )
   const asking = Clients.among(stop ? strays.map((item) => item.pid) : [])
   // What our own commands left always goes. One with a terminal is somebody's shell or editor.
-  const spared = strays.filter(
-    (item) => !Groups.lingers(item.group) && (!stop || item.terminal || asking.has(item.pid)),
-  )
+  const spared = strays.filter((item) => !Groups.lingers(item) && (!stop || item.terminal || asking.has(item.pid)))
   const stopping = strays.filter((item) => !spared.includes(item))
   if (spared.length > 0)
     yield* Effect.logWarning(
-      `Still working inside ${directory}: ${names(spared)}. The option stopProcesses ends those that have no terminal and no connection to this server.`,
+      `Still working inside ${directory}: ${Processes.names(spared)}. The option stopProcesses ends those that have no terminal and no connection to this server.`,
     )
   if (stopping.length === 0) return
-  yield* Effect.logInfo(`Stopping what works inside ${directory}: ${names(stopping)}`)
+  yield* Effect.logInfo(`Stopping what works inside ${directory}: ${Processes.names(stopping)}`)
   const left = yield* Processes.stop(
     stopping.map((item) => item.pid),
     { kill: true },
   )
   if (left.length > 0) return yield* Eviction.stuck(directory, `process ${left.join(", ")} cannot be stopped`)
 })
-
-function names(processes: readonly Processes.Info[]): string {
-  return processes.map((item) => `${item.name} (${item.pid})`).join(", ")
-}

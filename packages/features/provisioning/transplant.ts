@@ -1,11 +1,12 @@
 export * as Transplant from "./transplant.js"
 
 import { constants, existsSync, type Stats } from "node:fs"
-import { chmod, copyFile, lstat, mkdir, readdir, readlink, symlink, utimes } from "node:fs/promises"
+import { chmod, copyFile, lstat, mkdir, readlink, symlink, utimes } from "node:fs/promises"
 import path from "node:path"
 import { messageOf } from "../../core/error.js"
 import { Bytes } from "../../core/system/bytes.js"
 import { Paths } from "../../core/system/paths.js"
+import { Tree } from "../../core/system/tree.js"
 
 const AT_ONCE = 16
 
@@ -34,7 +35,7 @@ export function between(
   }
 
   async function folder(name: string): Promise<void> {
-    const children = await readdir(from(name), { withFileTypes: true, encoding: "latin1" })
+    const children = await Tree.children(source, name)
     if (children.some((child) => child.name === ".git" && !child.isDirectory()))
       return report(name, "it is a worktree or submodule, whose git directory cannot be shared")
     const files = children.filter((child) => !child.isDirectory())

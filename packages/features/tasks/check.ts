@@ -15,11 +15,11 @@ export function land(input: Omit<Land.Input, "check">): Host.Step<Land.Landed> {
 }
 
 const check = Effect.fnUntraced(function* (target: Target.Info, cwd: string): Host.Steps {
-  const { check: commands, hookTimeout: seconds } = (yield* Host.Service).options
+  const { check: commands, hookTimeout: seconds, shell } = (yield* Host.Service).options
   if (Preparation.read(target.repository, target.slug).state === "preparing")
     return yield* refuse("busy", "It is still being prepared, and the check needs that. Try again when it is ready.")
   yield* Submodules.initialise(target.directory, cwd, seconds).pipe(logged("The check runs without submodules"))
   const worktree = yield* Target.payload(yield* Target.describe(target))
-  const how = { label: "check", cwd, seconds, env: { OPENCODE_WORKTREE_PATH: cwd }, leaves: "nothing" } as const
+  const how = { label: "check", cwd, seconds, shell, env: { OPENCODE_WORKTREE_PATH: cwd }, leaves: "nothing" } as const
   yield* Commands.run(yield* homeFor(target), worktree, how, commands)
 })

@@ -5,6 +5,7 @@ import type { LifecycleError } from "../../core/error.js"
 import { Repository } from "../../core/git/repository.js"
 import { Here } from "../../core/inventory/here.js"
 import { Target } from "../../core/inventory/target.js"
+import { Options } from "../../core/options.js"
 import { Shell } from "../../core/process/shell.js"
 import { logged } from "../../core/report.js"
 import { Jobs } from "../../core/state/jobs.js"
@@ -27,7 +28,7 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
     const { repository } = home
     Logs.tidy(repository)
     yield* Preparation.clear(repository, worktree.slug)
-    yield* run(home, worktree, { label: "setup", seconds: options.hookTimeout }, options.setup).pipe(
+    yield* run(home, worktree, { label: "setup", ...within(options) }, options.setup).pipe(
       Effect.tapError(({ message }) => Preparation.write(repository, worktree.slug, { error: message, setup: true })),
       // Getting work back matters more than its setup.
       Effect.catch((error) => Effect.flatMap(restoring(repository, worktree), (yes) => (yes ? Effect.void : error))),
@@ -38,13 +39,13 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
   yield* tree.hook(
     "remove.before",
     Effect.fnUntraced(function* ({ force, ...worktree }) {
-      const { teardown, hookTimeout: seconds } = yield* instance.options
-      if (teardown.length === 0) return
+      const options = yield* instance.options
+      if (options.teardown.length === 0) return
       const home = yield* homeOf(instance, worktree)
       // It could start again what the teardown has just stopped.
       yield* Jobs.stop({ repository: home.repository, slug: worktree.slug, kind: "prepare" })
-      for (const command of teardown) {
-        const one = run(home, worktree, { label: "teardown", seconds }, [command])
+      for (const command of options.teardown) {
+        const one = run(home, worktree, { label: "teardown", ...within(options) }, [command])
         yield* force ? one.pipe(logged("Going on, as the removal is forced")) : one
       }
     }),
@@ -52,23 +53,28 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
   yield* tree.on(
     "removed",
     Effect.fnUntraced(function* (worktree) {
-      const { afterRemove, hookTimeout: seconds } = yield* instance.options
+      const options = yield* instance.options
       const repository = yield* Repository.open(instance.primary)
       Logs.tidy(repository)
-      if (afterRemove.length === 0) return
+      if (options.afterRemove.length === 0) return
       const env = variables(worktree, instance.primary, yield* instance.run(Ports.last(worktree)))
       const log = Logs.file(repository, worktree.slug)
-      for (const command of afterRemove)
-        yield* Shell.run({ label: "afterRemove", command, cwd: instance.primary, env, seconds, log })
+      for (const command of options.afterRemove)
+        yield* Shell.run({ label: "afterRemove", command, cwd: instance.primary, env, log, ...within(options) })
     }),
   )
 })
+
+/** The shell and the time that the options give a command. */
+export function within({ shell, hookTimeout }: Options.Info): Pick<Shell.Input, "shell" | "seconds"> {
+  return { shell, seconds: hookTimeout }
+}
 
 /** Runs commands in a worktree, one after another, until one fails. */
 export const run = Effect.fnUntraced(function* (
   home: Home,
   worktree: Subject,
-  how: Pick<Shell.Input, "label" | "seconds" | "leaves" | "tag"> & Partial<Pick<Shell.Input, "cwd" | "env">>,
+  how: Pick<Shell.Input, "label" | "seconds" | "shell" | "leaves" | "tag"> & Partial<Pick<Shell.Input, "cwd" | "env">>,
   commands: readonly string[],
 ): Effect.fn.Return<void, LifecycleError> {
   for (const command of commands)

@@ -93,11 +93,11 @@ const launch = Effect.fnUntraced(function* (target: Target.Info, run: Instance["
   // Recovery publishes the event of a create whose server has ended.
   yield* Preparation.write(repository, slug, { setup })
   let unfinished = setup
-  const seconds = options.hookTimeout
+  const how = Commands.within(options)
   const work = Effect.gen(function* () {
-    if (setup) yield* Commands.run(home, worktree, { label: "setup", seconds }, options.setup)
+    if (setup) yield* Commands.run(home, worktree, { label: "setup", ...how }, options.setup)
     unfinished = undefined
-    yield* Commands.run(home, worktree, { label: "prepare", seconds, tag: randomUUID() }, options.prepare)
+    yield* Commands.run(home, worktree, { label: "prepare", ...how, tag: randomUUID() }, options.prepare)
     yield* Serve.start(home, worktree, options).pipe(logged(`Could not start the server of ${worktree.directory}`))
   })
   const job = Effect.onExit(work, (exit) => {

@@ -18,12 +18,12 @@ import { Preparation } from "./preparation.js"
 export const start = Effect.fnUntraced(function* (
   home: Home,
   worktree: Commands.Subject,
-  { serve }: Options.Info,
+  { serve, shell }: Options.Info,
 ): Effect.fn.Return<void, LifecycleError> {
   if (!serve) return
   const { repository } = home
   const env = { PORT: String(yield* Ports.ensure(repository, worktree.slug)) }
-  const command = Commands.run(home, worktree, { label: "serve", env, leaves: "nothing" }, [serve]).pipe(
+  const command = Commands.run(home, worktree, { label: "serve", shell, env, leaves: "nothing" }, [serve]).pipe(
     Effect.andThen(refuse("command", "The serve command has exited. It has to stay in the foreground.")),
     logged(`The server of ${worktree.directory} has stopped`),
   )

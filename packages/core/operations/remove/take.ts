@@ -1,12 +1,13 @@
 export * as Take from "./take.js"
 
 import { Effect } from "effect"
-import { rm, rmdir, writeFile } from "node:fs/promises"
+import { rm, writeFile } from "node:fs/promises"
 import path from "node:path"
 import { attempt } from "../../error.js"
 import { Entry } from "../../git/entry.js"
 import type { Repository } from "../../git/repository.js"
 import { Host } from "../../host.js"
+import { Eviction } from "../../process/eviction.js"
 import { explain, logged } from "../../report.js"
 import { Commits } from "../../snapshot/commits.js"
 import { Folder } from "../../snapshot/folder.js"
@@ -18,7 +19,6 @@ import { Gone } from "../../state/gone.js"
 import { Journal } from "../../state/journal.js"
 import { Lock } from "../../state/lock.js"
 import { Trash } from "../../state/trash.js"
-import { Paths } from "../../system/paths.js"
 import { Transfer } from "../../system/transfer.js"
 import { Tree } from "../../system/tree.js"
 
@@ -51,10 +51,11 @@ export const directory = Effect.fn("Worktree.take")(function* (input: Input): Ho
   })
   yield* step(input, "sort")
   return yield* take.pipe(
+    Eviction.nameHolders(record.directory),
     explain(
       (message) =>
         `Could not take ${record.directory} away, so it is left as it is: ${message}. The worktree is whole. ` +
-        "Close what is using it, or correct what is named here, and try again.",
+        "Correct that, and try again.",
     ),
     Effect.tapError(() => undo(input)),
   )
@@ -109,8 +110,7 @@ export const leftover = Effect.fnUntraced(function* (input: Input): Host.Steps<J
   const empty = Effect.gen(function* () {
     const work = entry !== undefined && (yield* save(input, entry, undefined)).work
     if (work) yield* Sweep.plan(input, undefined, {})
-    // `rmdir` takes only an empty directory, so a file that has just appeared is safe.
-    if (Paths.exists(record.directory)) yield* attempt(() => rmdir(record.directory))
+    yield* Eviction.clear(record.directory)
     return work
   })
   return yield* inPlace(input, empty)
@@ -141,7 +141,7 @@ const inPlace = Effect.fnUntraced(function* (input: Input, saving: Host.Step<boo
   yield* step(input, "snapshot")
   return yield* Effect.flatMap(saving, (work) => step(input, "take", work)).pipe(
     Effect.onError(() => abandon.pipe(logged("Could not tidy up after a failed removal"))),
-    explain((message) => `Could not save a snapshot of ${record.directory}, so it is left as it is: ${message}`),
+    explain((message) => `${record.directory} is left as it is. ${message}`),
   )
 })
 
