@@ -11,7 +11,10 @@ const slow = {
   crashes: "test/host-v2/crashes.test.ts",
   install: "test/lifecycle/install.test.ts",
   compat: "test/compat/",
+  "test/node": "test/node/",
 }
+/** These need another OpenCode, and have scripts of their own. */
+const apart = { "stand-down": "test/hosts/", windows: "test/windows/" }
 
 // A test's server ends before optimised code repays its compiling, which took a quarter of the server's CPU time.
 const lateOptimising = {
@@ -23,9 +26,14 @@ const lateOptimising = {
 
 function selection(all: readonly string[]): string[] {
   const args = all.filter((arg) => arg !== "--slow")
-  const unnamed = Object.entries(slow).flatMap(([word, group]) => (args.some((arg) => arg.includes(word)) ? [] : group))
+  const without = (groups: Record<string, string>): string[] =>
+    Object.entries(groups).flatMap(([word, group]) => (args.some((arg) => arg.includes(word)) ? [] : group))
+  const unnamed = without(slow)
   if (all.includes("--slow")) return unnamed.length < Object.keys(slow).length ? args : [...args, ...unnamed]
-  return [...unnamed.map((group) => `--path-ignore-patterns=${group.replace(/\/$/, "/**")}`), ...args]
+  return [
+    ...[...unnamed, ...without(apart)].map((group) => `--path-ignore-patterns=${group.replace(/\/$/, "/**")}`),
+    ...args,
+  ]
 }
 
 // With the last run's durations the longest files start first, so that none is left running alone at the end.

@@ -14,7 +14,8 @@ import {
 import { Model } from "./model.js"
 import { Probe } from "./probe.js"
 
-export const hosts: Major[] = [2, 1]
+/** Both, unless `npm run test:hosts` is trying a version of one. */
+export const hosts: Major[] = process.env.OPENCODE_TEST_HOST ? [Number(process.env.OPENCODE_TEST_HOST)] : [2, 1]
 export const alive = Processes.alive
 
 // OpenCode 2 sets up each of its own plugins for every Location. The stand-in model needs only the dynamic provider.

@@ -1,0 +1,3 @@
+import { load } from "./load.mjs"
+
+export const { worktrees } = await load("packages/sdk/effect.ts")

@@ -1,0 +1,3 @@
+import { load } from "./load.mjs"
+
+export default (await load("server.ts")).default
