@@ -12,6 +12,10 @@ const slow = {
   install: "test/lifecycle/install.test.ts",
   compat: "test/compat/",
   "test/node": "test/node/",
+  races: "test/host-v2/races.test.ts",
+  "newer-git": "test/differential/newer-git.test.ts",
+  tui: "test/tui/",
+  patches: "test/patches/",
 }
 /** These need another OpenCode, and have scripts of their own. */
 const apart = { "stand-down": "test/hosts/", windows: "test/windows/" }

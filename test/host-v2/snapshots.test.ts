@@ -232,6 +232,7 @@ test("plain git recovers the work; ignored files stay out of git, and are their 
   expect(files(stored(t.project, "snapshots", id, "files"), /^$/)).toContainAllKeys([
     ".env",
     "a.txt",
+    "added.txt",
     "new/untracked.txt",
   ])
   expect(statSync(stored(t.project, "snapshots", id)).mode & 0o777).toBe(0o700)

@@ -25,7 +25,7 @@ export const patterns = Effect.fnUntraced(function* (source: string): Effect.fn.
   if (!Paths.exists(file)) return []
   const no = (why: string): Effect.Effect<never, LifecycleError> => refuse("invalid", why)
   if ((yield* attempt(() => stat(file))).size > MAX_BYTES) return yield* no(`${file} is larger than 1 MiB. Shorten it.`)
-  const text = yield* attempt(() => readFile(file, "utf8"))
+  const text = yield* attempt(() => readFile(file).then((bytes) => new Blob([bytes]).text()))
   if (text.includes("\0")) return yield* no(`${file} is not UTF-8 text. Save it as UTF-8.`)
   const lines = text
     .split(/[\r\n]+/)

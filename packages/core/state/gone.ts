@@ -29,6 +29,7 @@ export function announce(repository: Repository.Info, directory: string): Effect
     Repository.makeFolder(repository, "removed")
     rmSync(mark(repository, directory), { force: true })
     writeFileSync(mark(repository, directory), "")
+    Repository.share(repository, mark(repository, directory))
   })
 }
 

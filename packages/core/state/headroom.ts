@@ -26,9 +26,10 @@ export function keep(repository: Repository.Info): Effect.Effect<void> {
   return attempt(async () => {
     const has = sizeOf(file(repository))
     const more = Math.min(wanted(repository) - has, free(repository) - 64 * KIB)
+    if (more <= 64 * KIB || !Paths.exists(repository.state) || Entry.gitdirs(repository.common).length === 0) return
     // Random bytes, since some file systems compress.
-    if (more > 64 * KIB && Paths.exists(repository.state) && Entry.gitdirs(repository.common).length > 0)
-      await writeFile(file(repository), randomBytes(more), { flag: "a" })
+    await writeFile(file(repository), randomBytes(more), { flag: "a" })
+    Repository.share(repository, file(repository))
   }).pipe(Effect.ignore)
 }
 
