@@ -7,7 +7,7 @@ import { writeFile } from "node:fs/promises"
 import path from "node:path"
 import { attempt } from "../error.js"
 import { Entry } from "../git/entry.js"
-import type { Repository } from "../git/repository.js"
+import { Repository } from "../git/repository.js"
 import { Paths } from "../system/paths.js"
 
 // People remove worktrees to free a full disk, and a removal has to write before it may delete. One file holds the room.
