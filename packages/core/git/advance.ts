@@ -1,17 +1,7 @@
 export * as Advance from "./advance.js"
 
 import { Effect } from "effect"
-import {
-  accessSync,
-  constants,
-  copyFileSync,
-  lstatSync,
-  readdirSync,
-  rmSync,
-  type Stats,
-  statSync,
-  utimesSync,
-} from "node:fs"
+import { accessSync, constants, copyFileSync, lstatSync, rmSync, type Stats, statSync, utimesSync } from "node:fs"
 import path from "node:path"
 import { attempt, type LifecycleError } from "../error.js"
 import { Bytes } from "../system/bytes.js"
@@ -33,12 +23,14 @@ export interface Input {
   readonly resumed?: boolean
 }
 
+type Side = "from" | "to"
+
 export interface Look {
   /** Every path that differs between the trees, as text. */
   readonly changed: readonly string[]
   /** The files that would be overwritten or deleted, or whose folder may not be written, as text. */
   readonly blocking: readonly string[]
-  /** Those that are as `to` has them already, in the form of `Bytes`. */
+  /** The entries of those that are as `to` has them already, for `git update-index --index-info`. */
   readonly done: readonly string[]
 }
 
@@ -58,15 +50,15 @@ export const look = Effect.fnUntraced(function* (input: Input): Effect.fn.Return
   const env = yield* attempt(() => copyIndex(directory, input.spare))
   const git = (args: readonly string[], options?: Git.Options): Effect.Effect<string[], LifecycleError> =>
     Effect.map(Git.run(directory, args, { encoding: "latin1", env, ...options }), (listed) => Git.split(listed))
-  const names = ["-z", "--name-only", "--no-renames", "--ignore-submodules=all"]
+  const flags = ["-z", "--no-renames", "--ignore-submodules=all"]
   const differing = (tree: string): Effect.Effect<Set<string>, LifecycleError> =>
-    Effect.map(git(["diff-index", "--cached", ...names, tree, "--"]), (listed) => new Set(listed))
+    Effect.map(git(["diff-index", "--cached", "--name-only", ...flags, tree, "--"]), (listed) => new Set(listed))
   const neither = Effect.map(Effect.all([differing(from), differing(to)]), ([notFrom, notTo]) => ({
     notFrom,
     names: changed.filter((name) => notFrom.has(name) && notTo.has(name)),
   }))
-  const changed = yield* git(["diff-tree", "-r", ...names, from, to, "--"])
-  const all = new Set(changed)
+  const all = changes(yield* git(["diff-tree", "-r", ...flags, from, to, "--"]))
+  const changed = Array.from(all.keys())
   const stat = (name: string): Stats | undefined => Paths.orMissing(() => lstatSync(Bytes.file(directory, name)))
   const parents = Array.from(Tree.parents(changed))
   const notFolders = new Set(parents.filter((name) => stat(name)?.isDirectory() === false))
@@ -76,28 +68,52 @@ export const look = Effect.fnUntraced(function* (input: Input): Effect.fn.Return
     files = [],
     missing = [],
   } = Object.groupBy(reachable, (name) => (stat(name) ? (stat(name)?.isDirectory() ? "folders" : "files") : "missing"))
-  const holdsMore = (folder: string): boolean =>
-    readdirSync(Bytes.file(directory, folder), { withFileTypes: true, encoding: "latin1" }).some((child) =>
-      child.isDirectory() ? holdsMore(`${folder}/${child.name}`) : !all.has(`${folder}/${child.name}`),
-    )
+  const holdsMore = async (folder: string): Promise<boolean> => {
+    for (const child of await Tree.children(directory, folder)) {
+      const name = Tree.under(folder, child.name)
+      if (child.isDirectory() ? await holdsMore(name) : !all.has(name)) return true
+    }
+    return false
+  }
+  const full = yield* Effect.filter(folders, (name) => attempt(() => holdsMore(name)))
   const closed = parents.filter((name) => stat(name)?.isDirectory() && !writable(Bytes.file(directory, name)))
 
   const sparse = new Set(
     (yield* git(["ls-files", "-t", "-z"])).flatMap((line) => (line.startsWith("S ") ? line.slice(2) : [])),
   )
   const gone = input.resumed ? [] : missing.filter((name) => !sparse.has(name))
-  // Taken out first, so that git looks even at a file that it was told to assume unchanged.
-  yield* git(["update-index", "--force-remove", "-z", "--stdin"], Bytes.input([...files, ...gone]))
-  yield* git(["update-index", "--add", "--replace", "--info-only", "-z", "--stdin"], Bytes.input(files))
-  const now = yield* neither
+  const entries = (side: Side, names: readonly string[]): string[] =>
+    names.map((name) => `${all.get(name)?.[side]}\t${name}`)
+  const has = (side: Side, name: string): boolean => !all.get(name)?.[side].startsWith("000000")
+  // Where case is ignored, both names of a file that is renamed only in case lead to it.
+  const identity = (name: string): string => `${stat(name)?.ino} ${Bytes.text(name).toLowerCase()}`
+  const twins = Array.from(Map.groupBy(files, identity).values()).filter((group) => group.length > 1)
+  const doubled = new Set(twins.flat())
+  // Git reads a file in the light of its entry, which gives the line endings, and the mode where the disk has none.
+  // A new entry also makes it look at a file that it was told to assume unchanged.
+  const readAs = Effect.fnUntraced(function* (side: Side, names: readonly string[]) {
+    const present = names.filter((name) => !doubled.has(name) || has(side, name))
+    yield* git(["update-index", "-z", "--index-info"], Bytes.input(entries(side, names)))
+    yield* git(["update-index", "--add", "--replace", "--info-only", "-z", "--stdin"], Bytes.input(present))
+    return yield* neither
+  })
+  yield* git(["update-index", "--force-remove", "-z", "--stdin"], Bytes.input(gone))
+  const first = yield* readAs("from", files)
+  const doubts = new Set(first.names)
+  for (const group of twins) if (group.some((name) => doubts.has(name))) for (const name of group) doubts.add(name)
+  const again = files.filter((name) => doubts.has(name))
+  const now = again.length > 0 ? yield* readAs("to", again) : first
   // Git cannot take a file in a folder's place as done.
   const inPlace = Array.from(notFolders).filter((name) => !all.has(name) || now.notFrom.has(name))
-  const others = [...inPlace, ...folders.filter(holdsMore), ...closed]
+  const others = [...inPlace, ...full, ...closed]
   const blocking = new Set([...now.names, ...others])
   return {
     changed: changed.map(Bytes.text),
     blocking: Array.from(blocking, Bytes.text),
-    done: changed.filter((name) => now.notFrom.has(name) && !blocking.has(name)),
+    done: entries(
+      "to",
+      changed.filter((name) => now.notFrom.has(name) && !blocking.has(name)),
+    ),
   }
 })
 
@@ -106,6 +122,16 @@ export function files({ directory, from, to, spare }: Input): Effect.Effect<stri
   // A sparse checkout would take the edits for committed files, and delete those that lie outside it.
   const args = ["read-tree", "-m", "-u", "--no-recurse-submodules", "--no-sparse-checkout", from, to]
   return Git.run(directory, args, { env: { GIT_INDEX_FILE: spare }, seconds: Git.SECONDS })
+}
+
+/** The mode and object on each side, by path, from the output of `git diff-tree -z`. */
+function changes(fields: readonly string[]): Map<string, Record<Side, string>> {
+  const all = new Map<string, Record<Side, string>>()
+  for (let at = 0; at < fields.length; at += 2) {
+    const [fromMode, toMode, from, to] = (fields[at] ?? "").slice(1).split(" ")
+    all.set(fields[at + 1] ?? "", { from: `${fromMode} ${from}`, to: `${toMode} ${to}` })
+  }
+  return all
 }
 
 function writable(folder: Buffer): boolean {

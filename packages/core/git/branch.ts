@@ -1,6 +1,7 @@
 export * as Branch from "./branch.js"
 
 import { Effect } from "effect"
+import path from "node:path"
 import { type LifecycleError, refuse } from "../error.js"
 import { Paths } from "../system/paths.js"
 import { Git } from "./git.js"
@@ -20,8 +21,8 @@ export const find = Effect.fnUntraced(function* (
   name: string,
 ): Effect.fn.Return<Info, LifecycleError> {
   const commit = yield* Refs.find(repository.checkout, `refs/heads/${name}`)
-  const checkouts = commit ? Array.from(yield* heads(repository.checkout)) : []
-  return { commit, checkedOutAt: checkouts.find(([, head]) => head.branch === name)?.[0] }
+  const checkouts = commit ? Array.from((yield* heads(repository.checkout)).values()) : []
+  return { commit, checkedOutAt: checkouts.find((head) => head.branch === name)?.directory }
 })
 
 /** Refuses a name that git would not take as it is. */
@@ -71,7 +72,7 @@ export function heldElsewhere(
 /** The HEAD of every checkout of a repository from one git call, by `Paths.key` of its directory. */
 export const heads = Effect.fnUntraced(function* (
   checkout: string,
-): Effect.fn.Return<ReadonlyMap<string, Head.Info>, LifecycleError> {
+): Effect.fn.Return<ReadonlyMap<string, Head.Info & { readonly directory: string }>, LifecycleError> {
   // Git gives up if it meets an entry that another git is in the middle of writing.
   const output = yield* Git.run(checkout, ["worktree", "list", "--porcelain", "-z"]).pipe(Effect.retry({ times: 3 }))
   return new Map(
@@ -82,9 +83,8 @@ export const heads = Effect.fnUntraced(function* (
       const directory = field("worktree ")
       const head = field("HEAD ")
       if (directory === null) return []
-      return [
-        [Paths.key(directory), { branch: field("branch refs/heads/"), head: /^0+$/.test(head ?? "") ? null : head }],
-      ]
+      const info = { branch: field("branch refs/heads/"), head: /^0+$/.test(head ?? "") ? null : head }
+      return [[Paths.key(directory), { ...info, directory: path.resolve(directory) }]]
     }),
   )
 })

@@ -199,8 +199,7 @@ const forward = Effect.fnUntraced(function* (key: Folder.Key, plan: Journal.Plan
     )
   }
   const { directory, done } = checkout
-  if (done.length > 0)
-    yield* Git.run(directory, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], Bytes.input(done))
+  if (done.length > 0) yield* Git.run(directory, ["update-index", "-z", "--index-info"], Bytes.input(done))
   const flags = [
     "--quiet",
     "--ff-only",
