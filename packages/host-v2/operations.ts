@@ -3,14 +3,16 @@ export * as Operations from "./operations.js"
 import { Deferred, Effect, Fiber, Result, type Scope } from "effect"
 import { randomUUID } from "node:crypto"
 import path from "node:path"
-import { LifecycleError, messageOf } from "../core/error.js"
+import { LifecycleError, messageOf, refuse } from "../core/error.js"
 import { Host } from "../core/host.js"
 import { Target } from "../core/inventory/target.js"
+import { Name } from "../core/name.js"
 import { Create } from "../core/operations/create.js"
 import { Plan } from "../core/operations/create/plan.js"
 import { Refresh } from "../core/operations/refresh.js"
 import { Remove } from "../core/operations/remove.js"
 import { Restore } from "../core/operations/restore.js"
+import { Cmd } from "../core/process/cmd.js"
 import { explain } from "../core/report.js"
 import { Commands } from "../features/tasks/commands.js"
 import { Preparation } from "../features/tasks/preparation.js"
@@ -83,11 +85,15 @@ export const asStrategy = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Made, LifecycleError, Scope.Scope> {
   const ready = yield* Deferred.make<Made>()
   const stored = yield* Deferred.make<Create.Storing>()
-  const operation = Effect.flatMap(Plan.make({ ...request, strategy: project.settings.selected }), (plan) =>
-    Create.run(plan, {
+  const operation = Effect.gen(function* () {
+    const plan = yield* Plan.make({ ...request, strategy: project.settings.selected })
+    // The host runs the start command itself, so this is the last chance to refuse.
+    const problem = project.startCommand?.trim() && Cmd.startProblem(Name.folder(plan.name))
+    if (problem) return yield* refuse("invalid", `Nothing was created, as the project has a start command. ${problem}`)
+    return yield* Create.run(plan, {
       store: (worktree) => Effect.andThen(Deferred.succeed(ready, worktree), Deferred.await(stored)),
-    }),
-  )
+    })
+  })
   const fiber = yield* Effect.forkDetach(Project.run(project, operation))
   Server.state.storing.set(
     yield* Effect.fiber,

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs"
 import path from "node:path"
 import { executable, Project, startServer, until, write } from "../../packages/testkit/index.js"
 import { blocks, pages } from "../docs/pages.js"
-import { alive, entries, failure, read } from "../support/suite.js"
+import { alive, entries, failure, read, startCommand } from "../support/suite.js"
 import { windows } from "./support.js"
 
 const t = windows()
@@ -86,6 +86,17 @@ test("a name or a branch never becomes a command, even in a batch file", async (
     expect((await failure(project.rpc("create", request))).message).toContain("would take & for part of a command")
   await project.rpc("create", { name: "fine", branch: "fix(ui)/fine" })
   expect(existsSync(ran)).toBe(false)
+})
+
+test("a name never becomes a command through the project's start command", async () => {
+  const ran = path.join(t.sandbox.folder("ran"), "ran.txt")
+  const project = await t.server.project({ files: { "b.cmd": `echo ran> ${ran}\r\n` } })
+  const directory = await project.create("a&b")
+  await startCommand(project, "echo %OPENCODE_WORKTREE_PATH%")
+  const refusal = expect.stringContaining("would take & for part of a command")
+  expect([(await failure(project.reset(directory))).message, existsSync(ran)]).toEqual([refusal, false])
+  expect([(await failure(project.create("c&b"))).message, existsSync(ran)]).toEqual([refusal, false])
+  expect(entries(project)).toHaveLength(1)
 })
 
 test("the manual's Windows lines work", async () => {

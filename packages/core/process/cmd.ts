@@ -28,3 +28,11 @@ export function problem(command: string, env: Readonly<Record<string, string>> =
       "Use a name and a branch without it, or set the option `shell`."
   )
 }
+
+/** Why a project's start command must not run in a worktree's folder. It gets the name as part of the path. */
+export function startProblem(folder: string): string | undefined {
+  const [found] = (used(undefined) && special.exec(folder)) || []
+  return found
+    ? `In the name ${folder}, cmd.exe would take ${found} for part of a command. Use a name without it.`
+    : undefined
+}

@@ -1,11 +1,13 @@
 export * as Commands from "./commands.js"
 
 import { Effect } from "effect"
-import type { LifecycleError } from "../../core/error.js"
+import path from "node:path"
+import { type LifecycleError, refuse } from "../../core/error.js"
 import { Repository } from "../../core/git/repository.js"
 import { Here } from "../../core/inventory/here.js"
 import { Target } from "../../core/inventory/target.js"
 import { Options } from "../../core/options.js"
+import { Cmd } from "../../core/process/cmd.js"
 import { Shell } from "../../core/process/shell.js"
 import { logged } from "../../core/report.js"
 import { Jobs } from "../../core/state/jobs.js"
@@ -99,6 +101,8 @@ export const start = Effect.fnUntraced(function* (
   source: string,
 ): Effect.fn.Return<void, LifecycleError> {
   if (!command?.trim()) return
+  const problem = Cmd.startProblem(path.basename(directory))
+  if (problem) return yield* refuse("command", `It was not run. ${problem}`)
   const here = yield* Here.find(directory)
   const log = here?.record && Logs.file(here.repository, here.record.slug)
   const env = { OPENCODE_WORKTREE_BASE: source, OPENCODE_WORKTREE_PATH: directory }
