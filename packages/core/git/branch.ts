@@ -11,6 +11,8 @@ import type { Repository } from "./repository.js"
 
 /** A branch's commit, if it exists, and the checkout that has it, if one does. */
 export interface Info {
+  /** Its name as git lists it, which may be in another case than the one asked for. */
+  readonly name: string
   readonly commit: string | undefined
   readonly checkedOutAt: string | undefined
 }
@@ -18,12 +20,36 @@ export interface Info {
 /** Looks a branch up. */
 export const find = Effect.fnUntraced(function* (
   repository: Repository.Info,
-  name: string,
+  asked: string,
 ): Effect.fn.Return<Info, LifecycleError> {
+  const name = yield* listedAs(repository.common, asked)
   const commit = yield* Refs.find(repository.checkout, `refs/heads/${name}`)
   const checkouts = commit ? Array.from((yield* heads(repository.checkout)).values()) : []
-  return { commit, checkedOutAt: checkouts.find((head) => head.branch === name)?.directory }
+  const checkout =
+    checkouts.find((head) => head.branch === name) ?? checkouts.find((head) => same(repository, head.branch, name))
+  return { name, commit, checkedOutAt: checkout?.directory }
 })
+
+/** Whether two names are those of one branch. A HEAD keeps the spelling that somebody typed. */
+export function same(repository: Repository.Info, left: string | null, right: string): boolean {
+  return left === right || (left?.toLowerCase() === right.toLowerCase() && ignoresCase(repository.common))
+}
+
+/** The name under which git lists a branch. Where case is ignored, `Fix/two` is kept in the folder of `fix/one`. */
+export const listedAs = Effect.fnUntraced(function* (
+  gitdir: string,
+  name: string,
+): Effect.fn.Return<string, LifecycleError> {
+  if (!ignoresCase(gitdir)) return name
+  const args = Git.at(gitdir, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"])
+  const all = Git.split(yield* Git.run(gitdir, args), "\n")
+  return all.includes(name) ? name : (all.find((other) => other.toLowerCase() === name.toLowerCase()) ?? name)
+})
+
+/** Git keeps each branch in a file, unless it uses a reftable, so the file system decides. */
+function ignoresCase(gitdir: string): boolean {
+  return Paths.exists(path.join(gitdir, "head")) && !Paths.exists(path.join(gitdir, "reftable"))
+}
 
 /** Refuses a name that git would not take as it is. */
 export const validate = Effect.fnUntraced(function* (
@@ -64,7 +90,7 @@ export function heldElsewhere(
   const args = ["for-each-ref", "--format=%(refname)", "--contains", commit, "refs/heads", "refs/remotes"]
   return Effect.map(Git.run(repository.checkout, args), (listed) =>
     Git.split(listed, "\n").some(
-      (other) => other.replace(/^refs\/remotes\/[^/]+\//, "refs/heads/") !== `refs/heads/${name}`,
+      (other) => !same(repository, other.replace(/^refs\/(heads|remotes\/[^/]+)\//, ""), name),
     ),
   )
 }

@@ -45,13 +45,14 @@ export const run = Effect.fn("Worktree.land")(function* (input: Input): Host.Ste
   const no = (why: string): string => `Cannot land ${directory}: ${why}. Nothing was changed.`
   const idle = Guard.idle(directory, no)
   yield* idle
-  const into = input.into ?? (yield* Merged.base(repository, target.record))
-  if (!into) return yield* refuse("invalid", `${no("it has no base branch")} Name one with \`into\`.`)
-  yield* Branch.validate(repository, into)
+  const asked = input.into ?? (yield* Merged.base(repository, target.record))
+  if (!asked) return yield* refuse("invalid", `${no("it has no base branch")} Name one with \`into\`.`)
+  yield* Branch.validate(repository, asked)
+  const { name: into, commit } = yield* Branch.find(repository, asked)
   const before = yield* Target.describe(target)
-  if (into === before.branch)
+  if (Branch.same(repository, before.branch, into))
     return yield* refuse("invalid", `${no(`it is on ${into} itself`)} Name another branch with \`into\`.`)
-  if (!(yield* Branch.find(repository, into)).commit)
+  if (!commit)
     return yield* refuse("invalid", `${no(`there is no local branch ${into}`)} Make it, or name another with \`into\`.`)
   if ((yield* Hook.run("land.before", { ...(yield* Target.payload(before)), into })) === "ran") yield* idle
 

@@ -33,8 +33,8 @@ export const run = Effect.fn("Worktree.switch")(function* (
   yield* Guard.idle(directory, no)
 
   const remote = (yield* Branch.find(repository, asked)).commit ? undefined : yield* Remotes.find(directory, asked)
-  const name = remote?.name ?? asked
-  const local = yield* Branch.find(repository, name)
+  const local = yield* Branch.find(repository, remote?.name ?? asked)
+  const { name } = local
   const commit = local.commit ?? remote?.commit
   if (!commit) return yield* refuse("invalid", `${no("there is no such branch")} Check its spelling, or fetch it.`)
   if (remote && local.commit && local.commit !== remote.commit)

@@ -3,6 +3,7 @@ export * as Commits from "./commits.js"
 import { Effect } from "effect"
 import path from "node:path"
 import { type LifecycleError, refuse } from "../error.js"
+import { Branch } from "../git/branch.js"
 import { Git } from "../git/git.js"
 import type { Head } from "../git/head.js"
 import { Reflog } from "../git/reflog.js"
@@ -48,7 +49,8 @@ export const atRisk = Effect.fnUntraced(function* (
     operation === "remove"
       ? (yield* Reflog.read(gitdir)).map((move) => move.commit).filter((id) => /[^0]/.test(id))
       : []
-  const moving = operation === "reset" && head.branch ? [`--exclude=${head.branch}`] : []
+  const moving =
+    operation === "reset" && head.branch ? [`--exclude=${yield* Branch.listedAs(gitdir, head.branch)}`] : []
   const unheld = (tips: readonly string[], refs: readonly string[], ...held: string[]): ReturnType<typeof git> =>
     git(
       [

@@ -6,6 +6,7 @@ import { mkdir, rename, rm, writeFile } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError } from "../error.js"
 import { Git } from "../git/git.js"
+import { Branch } from "../git/branch.js"
 import { Repository } from "../git/repository.js"
 import { destroy } from "../system/destroy.js"
 import { Paths } from "../system/paths.js"
@@ -31,7 +32,8 @@ export const write = Effect.fnUntraced(function* (
   const { repository } = key
   // A large staged file is an object already, and the index holds it until the ref does.
   const small = `--filter=blob:limit=${Stash.FILE_BYTES + 1}`
-  const held = ["--not", ...(leaving ? [`--exclude=${leaving}`] : []), "--branches", "--tags", "--remotes"]
+  const moving = leaving ? [`--exclude=${yield* Branch.listedAs(repository.common, leaving)}`] : []
+  const held = ["--not", ...moving, "--branches", "--tags", "--remotes"]
   const input = yield* raw.real([...Commits.listObjects, small, commit, ...held])
   const base = path.join(raw.objects, "pack", "pack")
   const whole = ["-c", "pack.packSizeLimit=0", "-c", "pack.writeReverseIndex=false"]

@@ -31,8 +31,8 @@ export const choose = Effect.fnUntraced(function* (
   const named = yield* Branch.find(repository, spelled)
   if (named.commit && !asked.local && "name" in asked) yield* refuseHiding(plan, spelled)
   const remote = named.commit || asked.local ? undefined : yield* onRemote(plan, spelled, "name" in asked)
-  const name = remote?.name ?? spelled
-  const local = name === spelled ? named : yield* Branch.find(repository, name)
+  const local = remote && remote.name !== spelled ? yield* Branch.find(repository, remote.name) : named
+  const { name } = local
   const commit = remote?.commit ?? local.commit
 
   if ("template" in asked && (local.checkedOutAt || (commit && (asked.local || plan.baseAsked))))

@@ -42,6 +42,6 @@ export const obtain = Effect.fn("Worktree.pullRequest")(function* (
       "conflict",
       `The branch ${branch} has commits that request ${number} no longer has. Nothing was created. Delete it, or name another branch.`,
     )
-  yield* Git.run(checkout, ["update-ref", "-m", `request ${number}`, `refs/heads/${branch}`, commit, old.commit])
+  yield* Git.run(checkout, ["update-ref", "-m", `request ${number}`, `refs/heads/${old.name}`, commit, old.commit])
   return commit
 })
