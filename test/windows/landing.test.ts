@@ -60,3 +60,13 @@ test("a land finds a checkout whose path does not survive lower case", async () 
   await project.rpc("land", { directory, into: "release" })
   expect(read(other, "new.txt")).toBe("new")
 })
+
+test("of two tracked names that share one file, a land does not give one the other's content", async () => {
+  const project = identify(await t.server.project({ files: { "notes.txt": "small", "other.txt": "capital" } }))
+  project.git("update-index", "--add", "--cacheinfo", `100644,${project.git("rev-parse", ":other.txt")},NOTES.txt`)
+  project.git("commit", "--quiet", "-m", "Add a twin")
+  const directory = await project.create("twins")
+  write(directory, { "new.txt": "new" })
+  await project.rpc("land", { directory, message: "Add a file", remove: false })
+  expect(project.git("show", "--name-only", "--format=")).toBe("new.txt")
+})

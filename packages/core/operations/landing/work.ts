@@ -1,6 +1,7 @@
 export * as Work from "./work.js"
 
 import { Effect } from "effect"
+import { lstatSync } from "node:fs"
 import path from "node:path"
 import { attempt, refuse } from "../../error.js"
 import { Advance } from "../../git/advance.js"
@@ -53,10 +54,23 @@ export const read = Effect.fnUntraced(function* (key: Folder.Key, { directory, g
   const added = status.untracked.filter(
     (name) => !name.endsWith("/") && !secret.has(name) && !Disposable.link(place, name),
   )
+  const edited = yield* attempt(() => ownEdits(directory, status))
   yield* git(["update-index", "--force-remove", "-z", "--stdin"], Bytes.input(status.deleted))
-  yield* git(["update-index", "--add", "--replace", "-z", "--stdin"], Bytes.input([...status.edited, ...added]))
+  yield* git(["update-index", "--add", "--replace", "-z", "--stdin"], Bytes.input([...edited, ...added]))
   return { head, index, files: yield* git(["write-tree"]), committed: yield* git(["rev-parse", `${head}^{tree}`]) }
 })
+
+/** Where case is ignored, two tracked names may share one file. While it is as one has it, the other only looks edited. */
+function ownEdits(directory: string, { index, edited }: Status.Info): string[] {
+  const folded = (name: string): string => Bytes.text(name).toLowerCase()
+  const inode = (name: string): bigint | undefined =>
+    Paths.orMissing(() => lstatSync(Bytes.file(directory, name), { bigint: true }))?.ino
+  const differing = new Set(edited)
+  // Git does not look at a file with another flag, so that may have been edited too.
+  const unchanged = edited.length > 0 ? index.filter((item) => item.flag === "H" && !differing.has(item.path)) : []
+  const twins = Map.groupBy(unchanged, (item) => folded(item.path))
+  return edited.filter((name) => !twins.get(folded(name))?.some((twin) => inode(twin.path) === inode(name)))
+}
 
 /** Refuses a checkout that is in the middle of a merge or the like, where new changes would end up in its commit. */
 export const refuseUnfinished = Effect.fnUntraced(function* (directory: string): Host.Steps {
