@@ -34,7 +34,7 @@ const nowhere: Distance = { ahead: null, behind: null }
 /** Every worktree with its state. It only reads, and takes no index lock. */
 export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[], Activity.Service> {
   const deadline = (yield* Clock.currentTimeMillis) + ALL_SECONDS * 1000
-  const worktrees = yield* Protection.survey()
+  const worktrees = yield* Protection.survey(yield* Target.scan())
   const measures = new Map<Repository.Info, Measure>()
   const defaults = new Map<Repository.Info, Effect.Effect<string | undefined>>()
   for (const repository of new Set(worktrees.map(({ target }) => target.repository))) {

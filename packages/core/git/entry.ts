@@ -4,6 +4,7 @@ import { statSync, writeFileSync } from "node:fs"
 import { rm, writeFile } from "node:fs/promises"
 import path from "node:path"
 import { Paths } from "../system/paths.js"
+import { whileUnchanged } from "../system/unchanged.js"
 
 /**
  * Git's entry for one linked worktree: `worktrees/<id>` in the common directory. It is read from the files that
@@ -19,6 +20,12 @@ export interface Info {
 }
 
 const STAMP = "opencode-id"
+
+/** The checkout that an entry's file `gitdir` names. */
+const named = whileUnchanged((file): string | undefined => {
+  const dotgit = Paths.read(file)
+  return dotgit ? path.dirname(path.resolve(path.dirname(file), dotgit)) : undefined
+})
 
 /** The git directory of the checkout whose root is `directory`. It never looks at parent folders. */
 export function gitdir(directory: string): string | undefined {
@@ -46,17 +53,29 @@ export function list(commonDirectory: string): Info[] {
   return gitdirs(commonDirectory).flatMap((directory) => read(directory) ?? [])
 }
 
+/** The real paths that a repository's entries give for their checkouts. */
+export function checkouts(commonDirectory: string): string[] {
+  return Paths.realAll(gitdirs(commonDirectory).flatMap((directory) => named(path.join(directory, "gitdir")) ?? []))
+}
+
 /** The entry in one git directory, if it is complete. */
 export function read(directory: string): Info | undefined {
-  const dotgit = Paths.read(path.join(directory, "gitdir"))
+  const root = named(path.join(directory, "gitdir"))
   const written = Paths.orMissing(() => statSync(path.join(directory, "commondir")))
-  if (!dotgit || !written) return undefined
+  if (!root || !written) return undefined
   return {
     gitdir: directory,
-    directory: Paths.real(path.dirname(path.resolve(directory, dotgit))),
+    directory: Paths.real(root),
     locked: lockReason(directory),
     identity: `${path.basename(directory)}@${Paths.read(path.join(directory, STAMP))?.match(/^\d+$/)?.[0] ?? Math.floor(written.mtimeMs)}`,
   }
+}
+
+/** The entry of the linked worktree whose root is the real path `directory`, if the two name each other. */
+export function of(directory: string): Info | undefined {
+  const own = gitdir(directory)
+  const entry = own === undefined ? undefined : read(own)
+  return entry && Paths.same(entry.directory, directory) ? entry : undefined
 }
 
 /** An identity starts as a file's time, which a copy does not keep. This writes it down. */

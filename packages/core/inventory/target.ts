@@ -39,19 +39,10 @@ export const scan = Effect.fnUntraced(function* (): Host.Steps<readonly Info[]> 
   const rows = new Map(inventory.map((row) => [Paths.key(row.directory), row]))
   const found = new Map<string, Info>()
   const add = (repository: Repository.Info, directory: string, slug: string, known: Partial<Info>): void => {
-    const row = rows.get(Paths.key(directory))
-    const strategy = known.record?.strategy ?? row?.strategy ?? "git"
+    const key = Paths.key(directory)
     // In a bare repository, the primary checkout is a linked worktree too.
-    if (found.has(Paths.key(directory)) || Paths.same(directory, host.primary)) return
-    found.set(Paths.key(directory), {
-      ...known,
-      repository,
-      directory,
-      slug,
-      strategy,
-      foreign: strategy !== "git" || host.strategies.has(strategy),
-      listed: row?.strategy !== undefined,
-    })
+    if (!found.has(key) && !Paths.same(directory, host.primary))
+      found.set(key, complete(host, rows.get(key), { ...known, repository, directory, slug }))
   }
   const slugs = new Set<string>()
   const vacated = new Set<string | null>()
@@ -94,9 +85,52 @@ export const scan = Effect.fnUntraced(function* (): Host.Steps<readonly Info[]> 
   return Array.from(found.values())
 })
 
-/** What is known of one real path. */
-export function find(directory: string): Host.Step<Info | undefined> {
-  return Effect.map(scan(), (targets) => targets.find((target) => Paths.same(target.directory, directory)))
+/** What is known of one real path. A live worktree that has its usual record is found without a look at the others. */
+export const find = Effect.fnUntraced(function* (
+  directory: string,
+  known?: readonly Host.Row[],
+): Host.Steps<Info | undefined> {
+  const host = yield* Host.Service
+  const rows = known ?? (yield* host.inventory.list)
+  const entry = Entry.of(directory)
+  const repository =
+    entry && (yield* Repository.all(rows)).find(({ common }) => Paths.same(common, path.resolve(entry.gitdir, "../..")))
+  const record = repository && (yield* Record.store.read(repository, Name.slug(directory)))
+  const key = Paths.key(directory)
+  const here = (other: string): boolean => Paths.key(other) === key
+  if (!entry || !record || record.entry !== entry.identity || here(host.primary))
+    return (yield* places(rows)).some(here) ? (yield* scan()).find((target) => here(target.directory)) : undefined
+  const row = rows.find((item) => here(item.directory))
+  return complete(host, row, { repository, directory: entry.directory, slug: record.slug, entry, record })
+})
+
+/** The checkouts, and traces of them, that lie inside a directory. */
+export const inside = Effect.fnUntraced(function* (
+  directory: string,
+  rows?: readonly Host.Row[],
+): Host.Steps<string[]> {
+  const all = yield* places(rows ?? (yield* (yield* Host.Service).inventory.list))
+  return all.filter((other) => Paths.contains(directory, other) && !Paths.same(directory, other))
+})
+
+/** Every directory that a scan could find, and the clones, at a fraction of its cost. */
+const places = Effect.fnUntraced(function* (rows: readonly Host.Row[]): Host.Steps<string[]> {
+  const found = [(yield* Host.Service).primary, ...rows.map((row) => row.directory)]
+  for (const repository of yield* Repository.all(rows)) {
+    found.push(...Entry.checkouts(repository.common))
+    found.push(...(yield* Record.store.all(repository)).map((record) => record.directory))
+  }
+  return Array.from(new Set(found))
+})
+
+function complete(
+  host: Host.Interface,
+  row: Host.Row | undefined,
+  known: Omit<Info, "strategy" | "foreign" | "listed">,
+): Info {
+  const strategy = known.record?.strategy ?? row?.strategy ?? "git"
+  const foreign = strategy !== "git" || host.strategies.has(strategy)
+  return { ...known, strategy, foreign, listed: row?.strategy !== undefined }
 }
 
 /** The real path of a directory that a caller names. */

@@ -18,8 +18,8 @@ export interface Request {
 /** Decides whether a removal or reset may go ahead. It changes nothing, and reads git's entry afresh each time. */
 export const check = Effect.fn("Worktree.guard")(function* (directory: string, request: Request): Host.Steps {
   const host = yield* Host.Service
-  const targets = yield* Target.scan()
-  const target = targets.find((item) => Paths.same(item.directory, directory))
+  const rows = yield* host.inventory.list
+  const target = yield* Target.find(directory, rows)
   const no = (why: string, advice: string): string =>
     `Cannot ${request.operation} ${directory}: ${why}. Nothing was changed. ${advice}`
   const needsForce = (reason: Reason, why: string, effect: string): LifecycleError =>
@@ -47,10 +47,7 @@ export const check = Effect.fn("Worktree.guard")(function* (directory: string, r
       "it is forgotten",
     )
 
-  const checkouts = [host.primary, ...[...targets, ...(yield* host.inventory.list)].map((item) => item.directory)]
-  const inner = checkouts.find(
-    (other) => Paths.contains(directory, other) && !Paths.same(directory, other) && Paths.list(other).length > 0,
-  )
+  const inner = (yield* Target.inside(directory, rows)).find((other) => Paths.list(other).length > 0)
   if (inner) return yield* refuse("nested", no(`the worktree ${inner} is inside it`, "Remove or move that one first."))
   if (state !== "live") return
 
@@ -87,10 +84,8 @@ export const check = Effect.fn("Worktree.guard")(function* (directory: string, r
 export const idle = Effect.fnUntraced(function* (directory: string, no: (why: string) => string): Host.Steps {
   const { sessions } = yield* Host.Service
   const all = yield* sessions.running(directory)
-  const inner = (all.length > 0 ? yield* Target.scan() : []).filter(
-    (target) => Paths.contains(directory, target.directory) && !Paths.same(directory, target.directory),
-  )
-  const theirs = (yield* Effect.forEach(inner, (target) => sessions.running(target.directory))).flat()
+  const inner = all.length > 0 ? yield* Target.inside(directory) : []
+  const theirs = (yield* Effect.forEach(inner, sessions.running)).flat()
   const own = all.filter((id) => !theirs.includes(id))
   if (own.length > 0)
     return yield* refuse("session", `${no(`a session is running in it (${some(own)})`)} Wait for it, or interrupt it.`)

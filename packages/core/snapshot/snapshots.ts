@@ -106,7 +106,8 @@ export const discard = Effect.fn("Worktree.discard")(function* (id: string): Hos
 
 /** Starts the sweep of an operation that has ended, and the deleting of its trash. Returns the sweep. */
 export function sweepLater({ repository, id }: Folder.Key): Effect.Effect<Fiber.Fiber<void>> {
-  return Effect.tap(Effect.forkDetach(Sweep.run(repository, id)), (sweep) =>
+  // Reading its list would hold up the operation's answer.
+  return Effect.tap(Effect.forkDetach(Effect.delay(Sweep.run(repository, id), 5)), (sweep) =>
     Effect.forkDetach(Effect.andThen(Fiber.await(sweep), Trash.empty(repository))),
   )
 }

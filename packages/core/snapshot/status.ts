@@ -37,10 +37,11 @@ export interface Info {
   readonly unknown?: true
 }
 
-// Every setting that could hide a change is overridden.
 const settings = ["fsmonitor=false", "untrackedCache=false", "trustctime=true", "checkStat=default"]
+/** Arguments that override every setting that could hide a change. */
+export const strict = settings.flatMap((setting) => ["-c", `core.${setting}`])
 const flags = ["--untracked-files=all", "--ignored=matching", "--ignore-submodules=dirty", "--no-renames"]
-const status = [...settings.flatMap((setting) => ["-c", `core.${setting}`]), "status", "--porcelain=v2", "-z", ...flags]
+const status = [...strict, "status", "--porcelain=v2", "-z", ...flags]
 
 /** Runs git on a checkout, with names in the form of `Bytes`, and returns its records. */
 export function git(
@@ -53,14 +54,13 @@ export function git(
 }
 
 /** Reads the status of a checkout. A damaged index or a filter that fails only means that more is kept. */
-export const read = Effect.fnUntraced(function* (checkout: Checkout): Effect.fn.Return<Info> {
-  const doubt = <A>(question: Effect.Effect<A, LifecycleError>): Effect.Effect<A | undefined> =>
-    Effect.catch(question, (error) => Effect.as(Effect.logWarning(`Every file is kept. ${error.message}`), undefined))
-  const [lines, index] = yield* Effect.all([doubt(git(checkout, status)), doubt(listIndex(checkout))], {
-    concurrency: 2,
-  })
-  const info = blank(index ?? [])
-  if (!lines || !index) return { ...info, unknown: true }
+export const read = Effect.fnUntraced(function* (
+  checkout: Checkout,
+  indexed: Effect.Effect<Indexed[] | undefined> = index(checkout),
+): Effect.fn.Return<Info> {
+  const [lines, entries] = yield* Effect.all([doubt(git(checkout, status)), indexed], { concurrency: 2 })
+  const info = blank(entries)
+  if (!lines || !entries) return { ...info, unknown: true }
   for (const line of lines) {
     if (line.startsWith("! ")) info.ignored.push(line.slice(2))
     else if (line.startsWith("? ")) info.untracked.push(line.slice(2))
@@ -76,6 +76,11 @@ export const read = Effect.fnUntraced(function* (checkout: Checkout): Effect.fn.
   return info
 })
 
+/** A checkout's index, unless it is damaged. */
+export function index(checkout: Checkout): Effect.Effect<Indexed[] | undefined> {
+  return doubt(listIndex(checkout))
+}
+
 /** What is left to read when the files are gone: the index. */
 export const readIndex = Effect.fnUntraced(function* (gitdir: string): Effect.fn.Return<Info, LifecycleError> {
   const checkout = { root: gitdir, gitdir }
@@ -86,8 +91,8 @@ export const readIndex = Effect.fnUntraced(function* (gitdir: string): Effect.fn
 })
 
 /** The status of a folder that git knows nothing of. */
-export function blank(index: readonly Indexed[] = []): Info {
-  return { index, staged: [], edited: [], deleted: [], untracked: [], ignored: [] }
+export function blank(entries: readonly Indexed[] = []): Info {
+  return { index: entries, staged: [], edited: [], deleted: [], untracked: [], ignored: [] }
 }
 
 /** The attributes that are set for each of some paths. */
@@ -105,6 +110,12 @@ export const attributes = Effect.fnUntraced(function* (
   }
   return found
 })
+
+function doubt<A>(question: Effect.Effect<A, LifecycleError>): Effect.Effect<A | undefined> {
+  return Effect.catch(question, (error) =>
+    Effect.as(Effect.logWarning(`Every file is kept. ${error.message}`), undefined),
+  )
+}
 
 function listIndex(checkout: Checkout): Effect.Effect<Indexed[], LifecycleError> {
   return Effect.map(git(checkout, ["ls-files", "--stage", "-v", "-z"]), (lines) =>

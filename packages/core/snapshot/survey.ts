@@ -3,18 +3,17 @@ export * as Survey from "./survey.js"
 import { Effect } from "effect"
 import path from "node:path"
 import { attempt, type LifecycleError } from "../error.js"
-import { Head } from "../git/head.js"
 import { Submodule } from "../git/submodule.js"
 import { WorktreeInclude } from "../git/worktreeinclude.js"
 import { Host } from "../host.js"
 import { Disposable } from "../inventory/disposable.js"
 import type { Record } from "../state/record.js"
 import { Bytes } from "../system/bytes.js"
-import { Paths } from "../system/paths.js"
 import { Tree } from "../system/tree.js"
 import { Commits } from "./commits.js"
 import { Compare } from "./compare.js"
 import { Folder } from "./folder.js"
+import { Listing } from "./listing.js"
 import { Status } from "./status.js"
 import { Tracked } from "./tracked.js"
 import { Untracked } from "./untracked.js"
@@ -126,7 +125,7 @@ export const take = Effect.fn("Worktree.survey")(function* (key: Folder.Key, inp
   }
 })
 
-/** Reads a checkout and its submodules. It lists each tracked folder itself, as git is silent on some of what is there. */
+/** Reads a checkout and its submodules. */
 const read = Effect.fnUntraced(function* (
   record: Record.Info,
   entry: string,
@@ -134,37 +133,17 @@ const read = Effect.fnUntraced(function* (
   folder: string,
   moved = false,
 ): Effect.fn.Return<Checkout[], LifecycleError> {
-  const status = yield* Status.read(checkout)
-  const index = new Map(status.index.map((item) => [item.path, item]))
-  const folders = Tree.parents(index.keys())
-  const present: Status.Indexed[] = []
-  const others: Untracked.Item[] = []
-  const submodules: { readonly item: Status.Indexed; readonly gitdir: string; readonly head: string | null }[] = []
-  const queue = [""]
-  for (const parent of queue) {
-    const children = yield* Effect.promise(() => Tree.children(checkout.root, parent).catch(() => undefined))
-    if (!children) others.push({ name: Tree.under(folder, parent), kind: "folder" })
-    for (const child of children ?? []) {
-      const name = Tree.under(parent, child.name)
-      const item = index.get(name)
-      const isSubmodule = item?.mode === Status.GITLINK
-      if (name === ".git" || !Tree.isData(child)) continue
-      if (child.isDirectory() && (isSubmodule || folders.has(name))) {
-        const gitdir =
-          isSubmodule &&
-          moduleOf(
-            entry,
-            path.join(checkout.root, Bytes.text(name)),
-            path.join(record.directory, Bytes.text(Tree.under(folder, name))),
-          )
-        // One whose repository git cannot read is a folder like any other.
-        const known = gitdir && (yield* Effect.orElseSucceed(Head.read(gitdir), () => undefined))
-        if (known) submodules.push({ item, gitdir, head: known.head })
-        else queue.push(name)
-      } else if (item && !isSubmodule && !child.isDirectory()) present.push(item)
-      else others.push(Untracked.item(Tree.under(folder, parent), child))
-    }
-  }
+  const indexed = yield* Effect.cached(Status.index(checkout))
+  const place = { root: checkout.root, folder, directory: record.directory, entry }
+  // Git's status takes the longest, so all that needs only the index goes on beside it.
+  const [status, { present, others, submodules }, rules] = yield* Effect.all(
+    [
+      Status.read(checkout, indexed),
+      Effect.flatMap(indexed, (index = []) => Listing.read(place, index)),
+      Effect.flatMap(indexed, (index = []) => Effect.exit(Tracked.rules(checkout, index))),
+    ],
+    { concurrency: 3 },
+  )
 
   // Git does not miss a file that it was told to assume unchanged.
   const there = new Set(present)
@@ -177,7 +156,9 @@ const read = Effect.fnUntraced(function* (
   const { edited = [], unchanged = [] } = Object.groupBy(present, (item) =>
     status.unknown || item.stage !== "0" || differing.has(item.path) ? "edited" : "unchanged",
   )
-  const doubtful = new Set(yield* Tracked.doubtful(checkout, status, unchanged, record.checkedOut))
+  const doubtful = new Set(
+    unchanged.length > 0 ? yield* Tracked.doubtful(checkout, status, yield* rules, unchanged, record.checkedOut) : [],
+  )
   const full = (items: readonly Status.Indexed[]): string[] => items.map((item) => Tree.under(folder, item.path))
   const found: Checkout[] = [
     {
@@ -197,11 +178,3 @@ const read = Effect.fnUntraced(function* (
   }
   return found
 })
-
-/** A submodule's repository, if the worktree's entry holds it. The path to it starts where the files belong. */
-function moduleOf(entry: string, root: string, belongs: string): string | undefined {
-  const dotgit = path.join(root, ".git")
-  const pointer = Paths.isDirectory(dotgit) ? undefined : Paths.read(dotgit)?.match(/^gitdir: (.+)$/s)?.[1]
-  const gitdir = pointer && Paths.real(path.resolve(belongs, pointer))
-  return gitdir && Paths.contains(entry, gitdir) && Paths.exists(path.join(gitdir, "HEAD")) ? gitdir : undefined
-}

@@ -17,10 +17,31 @@ import { Status } from "./status.js"
 const COMPARED_BYTES = 256 * 1024 * 1024
 const rewriting = ["filter", "ident", "working-tree-encoding"]
 
+/** What decides how git converts a checkout's files. */
+export interface Rules {
+  readonly attributes: ReadonlyMap<string, ReadonlyMap<string, string>>
+  readonly settings: ReadonlyMap<string | undefined, string>
+}
+
+/** Asks git for the rules of the files in an index. */
+export const rules = Effect.fnUntraced(function* (
+  checkout: Status.Checkout,
+  index: readonly Status.Indexed[],
+): Effect.fn.Return<Rules, LifecycleError> {
+  const names = index.flatMap((item) => (item.flag === "H" ? item.path : []))
+  const [attributes, listed] = yield* Effect.all(
+    [Status.attributes(checkout, names), Status.git(checkout, ["config", "--list", "-z"])],
+    { concurrency: 2 },
+  )
+  const pairs = listed.map((line) => line.toLowerCase().split("\n", 2))
+  return { attributes, settings: new Map(pairs.map(([key, value = "true"]) => [key, value])) }
+})
+
 /** Those of some unchanged files that git may not be able to give back. `checkedOut` is when git wrote them all. */
 export const doubtful = Effect.fnUntraced(function* (
   checkout: Status.Checkout,
   status: Status.Info,
+  { attributes, settings }: Rules,
   unchanged: readonly Status.Indexed[],
   checkedOut = 0,
 ): Effect.fn.Return<string[], LifecycleError> {
@@ -31,16 +52,8 @@ export const doubtful = Effect.fnUntraced(function* (
     item.flag === "H" && !staged.has(item.path) ? "seen" : "hidden",
   )
   // Under rules that have changed since, git would write an untouched file differently.
-  const rules = status.index.map((item) => item.path).filter((name) => /(^|\/)\.gitattributes$/.test(name))
-  const newRules = checkedOut > 0 && rules.some((name) => (stat(root, name)?.ctimeMs ?? 0) > checkedOut)
-  const names = seen.map((item) => item.path)
-  const [attributes, listed] = yield* Effect.all(
-    [Status.attributes(checkout, names), Status.git(checkout, ["config", "--list", "-z"])],
-    { concurrency: 2 },
-  )
-  const settings = new Map(
-    listed.map((line) => line.toLowerCase().split("\n", 2)).map(([key, value = "true"]) => [key, value]),
-  )
+  const ruleFiles = status.index.map((item) => item.path).filter((name) => /(^|\/)\.gitattributes$/.test(name))
+  const newRules = checkedOut > 0 && ruleFiles.some((name) => (stat(root, name)?.ctimeMs ?? 0) > checkedOut)
   const autocrlf = !/^(false|no|off|0|)$/.test(settings.get("core.autocrlf") ?? "")
   const writesCrlf = autocrlf
     ? settings.get("core.autocrlf") !== "input"

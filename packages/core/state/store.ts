@@ -10,6 +10,7 @@ import { Repository } from "../git/repository.js"
 import { Options } from "../options.js"
 import { Paths } from "../system/paths.js"
 import { Tree } from "../system/tree.js"
+import { whileUnchanged } from "../system/unchanged.js"
 
 /** The format of a stored file, unless its folder has a later one. */
 const VERSION = 1
@@ -36,19 +37,16 @@ export interface Folder<A> {
   readonly dropDamaged: (repository: Repository.Info, key: string) => Effect.Effect<void, LifecycleError>
 }
 
-interface Format<A> {
-  readonly schema: z.ZodType<A>
-  /** The latest format that can be read, and the one that is written. */
-  readonly version: number
-}
+/** Reads a file, and gives undefined if it is missing. It throws if the file is unreadable. */
+type Format<A> = (file: string) => A | undefined
 
 const Versioned = z.object({ version: z.int().positive() })
 const formats = new Map<string, Format<unknown>>()
 const reported = new Set<string>()
 
-/** Declares a folder of the plugin's state. */
+/** Declares a folder of the plugin's state. `version` is the latest format that can be read, and the one that is written. */
 export function folder<A extends object>(name: string, schema: z.ZodType<A>, version = VERSION): Folder<A> {
-  const format = { schema, version }
+  const format = whileUnchanged((file) => parse(file, schema, version))
   formats.set(name, format)
   const file = (repository: Repository.Info, key: string): string => path.join(repository.state, name, `${key}.json`)
   const keys = (repository: Repository.Info): string[] =>
@@ -56,10 +54,7 @@ export function folder<A extends object>(name: string, schema: z.ZodType<A>, ver
   const read = (repository: Repository.Info, key: string): Effect.Effect<A | undefined> =>
     Effect.suspend(() => {
       const result = load(file(repository, key), format)
-      if (Result.isSuccess(result)) return Effect.succeed(result.success)
-      if (reported.has(result.failure)) return Effect.undefined
-      reported.add(result.failure)
-      return Effect.logWarning(result.failure).pipe(Effect.as(undefined))
+      return Result.isSuccess(result) ? Effect.succeed(result.success) : Effect.as(report(result.failure), undefined)
     })
   return {
     keys,
@@ -68,9 +63,14 @@ export function folder<A extends object>(name: string, schema: z.ZodType<A>, ver
     peek: (repository, key) => Result.getOrUndefined(load(file(repository, key), format)),
     has: (repository, key) => Paths.exists(file(repository, key)),
     all: (repository) =>
-      Effect.suspend(() => Effect.forEach(keys(repository), (key) => read(repository, key))).pipe(
-        Effect.map((values) => values.filter((value) => value !== undefined)),
-      ),
+      Effect.suspend(() => {
+        const results = keys(repository).map((key) => load(file(repository, key), format))
+        const values = results.flatMap((result) => Result.getOrUndefined(result) ?? [])
+        return Effect.as(
+          Effect.forEach(results.filter(Result.isFailure), ({ failure }) => report(failure)),
+          values,
+        )
+      }),
     write: (repository, key, value, how) =>
       Effect.suspend(() => {
         const current = load(file(repository, key), format)
@@ -101,17 +101,24 @@ export function problems(repository: Repository.Info): string[] {
   )
 }
 
+function report(problem: string): Effect.Effect<void> {
+  if (reported.has(problem)) return Effect.void
+  reported.add(problem)
+  return Effect.logWarning(problem)
+}
+
+function parse<A>(file: string, schema: z.ZodType<A>, latest: number): A | undefined {
+  const text = Paths.read(file)
+  if (text === undefined) return undefined
+  const json: unknown = JSON.parse(text)
+  const { version } = Versioned.parse(json)
+  if (version > latest) throw new Error(`it is in format ${version}, from a newer release; update the plugin`)
+  return schema.parse(json)
+}
+
 function load<A>(file: string, format: Format<A>): Result.Result<A | undefined, string> {
   return Result.try({
-    try: () => {
-      const text = Paths.read(file)
-      if (text === undefined) return undefined
-      const json: unknown = JSON.parse(text)
-      const version = Versioned.parse(json).version
-      if (version > format.version)
-        throw new Error(`it is in format ${version}, from a newer release; update the plugin`)
-      return format.schema.parse(json)
-    },
+    try: () => format(file),
     catch: (error) =>
       `${file} is unreadable and is left as it is: ${error instanceof z.ZodError ? Options.describe(error) : messageOf(error)}`,
   })

@@ -4,6 +4,9 @@ import { Result } from "effect"
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs"
 import path from "node:path"
 
+// An error costs several times as much as the look itself.
+const quiet = { throwIfNoEntry: false }
+
 /** Whether `child` is `parent` or lies under it. Give it real paths; `wt-2` is not under `wt`. */
 export function contains(parent: string, child: string, platform: typeof path.posix = path): boolean {
   const relative = platform.relative(parent, child)
@@ -32,6 +35,23 @@ export function real(input: string): string {
   return orMissing(() => lstatSync(last))?.isSymbolicLink() ? real(path.resolve(parent, readlinkSync(last))) : last
 }
 
+/** The same for many paths, most of which share a parent. */
+export function realAll(inputs: readonly string[]): string[] {
+  return Array.from(Map.groupBy(inputs, path.dirname)).flatMap(([parent, group]) => {
+    const resolved = real(parent)
+    // A folder that may not be listed can still be passed through.
+    const children = Result.getOrElse(
+      Result.try(() => readdirSync(resolved, { withFileTypes: true })),
+      () => [],
+    )
+    const plain = new Set(children.flatMap((child) => (child.isDirectory() ? child.name : [])))
+    return group.map((input) => {
+      const name = path.basename(input)
+      return plain.has(name) ? path.join(resolved, name) : real(input)
+    })
+  })
+}
+
 /** The same for somebody else's path, which may not be ours to look at. */
 export function realOrGiven(input: string): string {
   return Result.getOrUndefined(Result.try(() => real(input))) ?? input
@@ -44,12 +64,12 @@ export function leadsInto(directory: string, spelled: string): boolean {
 
 /** Whether anything is there, a dangling symlink included. Throws when it cannot tell. */
 export function exists(file: string | Buffer): boolean {
-  return orMissing(() => lstatSync(file)) !== undefined
+  return orMissing(() => lstatSync(file, quiet)) !== undefined
 }
 
 /** Whether a directory is there. Throws when it cannot tell. */
 export function isDirectory(file: string): boolean {
-  return orMissing(() => statSync(file))?.isDirectory() ?? false
+  return orMissing(() => statSync(file, quiet))?.isDirectory() ?? false
 }
 
 /** The names in a directory, and none if it is missing. */
@@ -60,7 +80,10 @@ export function list(directory: string): string[] {
 /** A small file's text without its last newline, or undefined if it is missing. */
 export function read(file: string): string | undefined {
   // Reading a pipe would stop the whole server.
-  return orMissing(() => (statSync(file).isFIFO() ? undefined : readFileSync(file, "utf8")))?.replace(/\r?\n$/, "")
+  return orMissing(() => ((statSync(file, quiet)?.isFIFO() ?? true) ? undefined : readFileSync(file, "utf8")))?.replace(
+    /\r?\n$/,
+    "",
+  )
 }
 
 /** Only "no such file" means missing: a file that may not be read must never pass for one that is gone. */

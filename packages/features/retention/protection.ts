@@ -18,12 +18,14 @@ export interface Info {
   readonly protectedBy: readonly Reason[]
 }
 
-/** Looks at every worktree of the project. It runs no git command and writes nothing. */
-export const survey = Effect.fnUntraced(function* (): Host.Steps<readonly Info[], Activity.Service> {
+/** Looks at some worktrees. It runs no git command and writes nothing. */
+export const survey = Effect.fnUntraced(function* (
+  all: readonly Target.Info[],
+): Host.Steps<readonly Info[], Activity.Service> {
   const activities = yield* Activity.Service
   const now = yield* Effect.orElseSucceed(activities.now, () => undefined)
   const found: Info[] = []
-  for (const [repository, targets] of Map.groupBy(yield* Target.scan(), (target) => target.repository)) {
+  for (const [repository, targets] of Map.groupBy(all, (target) => target.repository)) {
     const busy = yield* Target.busy(repository)
     const elsewhere = yield* Presence.elsewhere(repository)
     for (const target of targets) {

@@ -1,7 +1,7 @@
 export * as Retention from "./retention.js"
 
 import { Clock, Effect, Queue, Result, type Scope } from "effect"
-import { refuse } from "../../core/error.js"
+import { attempt, refuse } from "../../core/error.js"
 import { Head } from "../../core/git/head.js"
 import { Host } from "../../core/host.js"
 import { Changes } from "../../core/inventory/changes.js"
@@ -10,6 +10,7 @@ import { Target } from "../../core/inventory/target.js"
 import { Remove } from "../../core/operations/remove.js"
 import { explain, logged } from "../../core/report.js"
 import { Paths } from "../../core/system/paths.js"
+import { Tree } from "../../core/system/tree.js"
 import type { Worktrees } from "../../sdk/effect.js"
 import type { Cleanup, Protection as Reason } from "../../sdk/rpc.js"
 import type { Instance } from "../instance.js"
@@ -44,7 +45,10 @@ export const cleanup = Effect.fn("Worktree.cleanup")(function* (input: Input): H
     )),
   ]
   const sessions = yield* activity.sessions
-  const worktrees = (yield* Protection.survey()).filter(({ target }) => Target.state(target) === "live")
+  const all = yield* Target.scan()
+  const worktrees = yield* Protection.survey(
+    yield* attempt(() => Tree.filter(all, (item) => Target.state(item) === "live")),
+  )
   const free = worktrees.filter((item) => item.protectedBy.length === 0)
   const candidates = input.merged
     ? yield* Effect.filter(free, ({ target }) => isMerged(target), { concurrency: 4 })
@@ -61,16 +65,18 @@ export const cleanup = Effect.fn("Worktree.cleanup")(function* (input: Input): H
       })),
     { concurrency: 4 },
   )
-  const spare = unprotected
-    .toSorted((left, right) => right.used - left.used)
-    .slice(keep)
-    .map((item) => item.directory)
+  const surplus = new Set(
+    unprotected
+      .toSorted((left, right) => right.used - left.used)
+      .slice(keep)
+      .map((item) => item.directory),
+  )
 
   const result: Cleanup = { removed: [], kept: [] }
   for (const { target, protectedBy } of worktrees) {
     const { directory } = target
     const own = host.caller.directory !== undefined && Paths.leadsInto(directory, host.caller.directory)
-    const due = spare.includes(directory)
+    const due = surplus.has(directory)
     const reasons: Reason[] = [
       ...protectedBy,
       ...(own ? ["caller" as const] : []),
@@ -125,8 +131,9 @@ const remove = Effect.fnUntraced(function* (
   merged = false,
 ): Host.Steps<Omit<Cleanup["kept"][number], "directory"> | undefined, Activity.Service> {
   const { directory } = target
-  const protection = Protection.survey().pipe(
-    Effect.map((found) => found.find((item) => item.target.directory === directory)?.protectedBy),
+  const protection = Target.find(directory).pipe(
+    Effect.flatMap((now) => Protection.survey(now ? [now] : [])),
+    Effect.map(([found]) => found?.protectedBy),
     Effect.provideService(Activity.Service, yield* Activity.Service),
   )
   // Earlier removals and the teardown take time, in which somebody may pin this one or open a terminal in it.

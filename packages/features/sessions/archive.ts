@@ -1,7 +1,6 @@
 export * as Archive from "./archive.js"
 
 import { Effect } from "effect"
-import path from "node:path"
 import { z } from "zod"
 import { Repository } from "../../core/git/repository.js"
 import type { Host } from "../../core/host.js"
@@ -47,8 +46,7 @@ const revive = Effect.fnUntraced(function* (
     for (const session of (yield* activity.sessions).filter((item) => ids.includes(item.id))) {
       // One that the user has moved on since stays where it is.
       if (!Paths.contains(restored.directory, session.directory)) continue
-      const same = path.join(directory, path.relative(restored.directory, session.directory))
-      const place = Paths.isDirectory(same) ? same : directory
+      const place = Paths.counterpart(session.directory, restored.directory, directory)
       yield* activity
         .revive(session.id, place === session.directory ? undefined : place)
         .pipe(logged(`Could not bring back the session ${session.id}`))

@@ -57,9 +57,9 @@ function isName(checkout: string, base: string): Effect.Effect<boolean> {
 export const refuseLeftover = Effect.fnUntraced(function* (instance: Instance): Effect.fn.Return<void, LifecycleError> {
   const repository = Repository.find(instance.primary)
   if (!repository || Entry.gitdir(instance.directory)) return
+  const real = Paths.realOrGiven(instance.directory)
   const gone = (yield* Record.store.all(repository)).find(
-    (record) =>
-      record.entry !== null && Paths.leadsInto(record.directory, instance.directory) && !Entry.gitdir(record.directory),
+    (record) => record.entry !== null && Paths.contains(record.directory, real) && !Entry.gitdir(record.directory),
   )
   if (gone) return yield* refuse("missing", GONE)
 })
