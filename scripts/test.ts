@@ -14,6 +14,7 @@ const slow = {
   "test/node": "test/node/",
   races: "test/host-v2/races.test.ts",
   "newer-git": "test/differential/newer-git.test.ts",
+  "differential/spare": "test/differential/spare.test.ts",
   tui: "test/tui/",
   patches: "test/patches/",
 }

@@ -35,6 +35,7 @@ export const Schema = z.strictObject({
     .array(text, "expected a list of folders in gitignore syntax")
     .default([])
     .describe("More ignored folders that need no saving, in gitignore syntax"),
+  spare: z.boolean().default(false).describe("Keep one checkout made in advance, for a faster create"),
   stopProcesses: z.boolean().default(false).describe("On removal, end other processes that work inside"),
   worktrunk: z.boolean().default(false).describe("Keep worktrunk's activity marker up to date"),
 })

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test"
-import { appendFileSync, chmodSync, existsSync, rmSync, symlinkSync } from "node:fs"
+import { appendFileSync, chmodSync, existsSync, rmSync, statSync, symlinkSync } from "node:fs"
 import path from "node:path"
-import { Project, Sandbox, startServer, write } from "../../packages/testkit/index.js"
+import { Project, Sandbox, startServer, until, write } from "../../packages/testkit/index.js"
 import { files, state } from "../support/state.js"
 import { failure, read } from "../support/suite.js"
 import { type Builder, builder } from "./builder.js"
@@ -12,7 +12,7 @@ const unused = ["-opencode.provider.*", "-opencode.websearch.*", "-opencode.brow
 
 /**
  * Takes every shape through create, edit, remove, restore and reset, on one server that runs the executable `git`.
- * To run it with other plugin options, call this from one more test file.
+ * `options` are the plugin's.
  */
 export function corpus(git: string | undefined, options: { branch?: string; [name: string]: unknown } = {}) {
   const printed = git && Bun.spawnSync([git, "--version"]).stdout.toString()
@@ -49,6 +49,9 @@ export function corpus(git: string | undefined, options: { branch?: string; [nam
           expect(seen.ours).toEqual(seen.plain)
           expect(seen.plain.createHooks.some((line) => line.startsWith("post-checkout"))).toBe(shape.hooked ?? false)
         })
+        if (options.spare)
+          test("the spare is used, unless git has to do more than write files", () =>
+            expect(seen.fromSpare).toBe(!shape.hooked && !shape.noSpare))
         test("a restore brings back what was removed", () => {
           expect(seen.left).toBe(false)
           expect(seen.restored).toEqual(seen.ours.edited)
@@ -78,8 +81,11 @@ async function observe(server, shape: Shape, options) {
   // A removal keeps a branch that has commits, and the next worktree of that name would start from them.
   const dropBranch = () => branch && b.git(primary, "update-ref", "-d", `refs/heads/${branch}`)
 
+  const spare = options.spare && (await spareOf(b, project))
   hooksRun(b)
   const directory = await project.create("task")
+  const fromSpare =
+    spare > 0 && spare === statSync(path.join(directory, "docs/guide.md"), { throwIfNoEntry: false })?.mtimeMs
   const ours = work(b, directory)
   done("create")
 
@@ -111,7 +117,18 @@ async function observe(server, shape: Shape, options) {
   hooksRun(b)
   if (shape.byHand) shape.byHand(b, { primary, directory, add })
   else add()
-  return { ours, plain: work(b, directory), left, restored, reset, before, after, fsck: checked }
+  return { ours, plain: work(b, directory), fromSpare, left, restored, reset, before, after, fsck: checked }
+}
+
+/** Waits for the spare, or for the reason that there is none. Returns when one of its files was written. */
+async function spareOf(b: Builder, project: Project) {
+  const common = path.resolve(project.directory, b.git(project.directory, "rev-parse", "--git-common-dir"))
+  const file = path.join(common, "opencode-worktree/spare/ready/files/docs/guide.md")
+  await project.refresh()
+  await until(
+    async () => existsSync(file) || /spare has no effect: (?!HEAD)/.test((await project.rpc("status")).problems),
+  )
+  return statSync(file, { throwIfNoEntry: false })?.mtimeMs
 }
 
 /** Checks that a create is refused and changes nothing, and then makes the first commit, as the refusal advises. */

@@ -12,6 +12,8 @@ export interface Shape {
   since?: string
   /** Whether its `post-checkout` hook must have run, so that two empty logs do not pass for the same. */
   hooked?: boolean
+  /** The option `spare` must not be used here, though there is no hook. */
+  noSpare?: boolean
   /** Where the plugin means to do more than git: the steps by hand that give the same. `add` is `git worktree add`. */
   byHand?(b: Builder, it: { primary: string; directory: string; add(...flags: string[]): void }): void
   /** The words that a create is refused with until the first commit. */
@@ -72,6 +74,7 @@ export const shapes: Record<string, Shape> = {
 
   LFS: {
     program: "git-lfs",
+    noSpare: true,
     make(b) {
       const directory = b.repository()
       b.git(directory, "lfs", "install", "--local")
@@ -80,6 +83,7 @@ export const shapes: Record<string, Shape> = {
   },
   "git-crypt": {
     program: "git-crypt",
+    noSpare: true,
     make(b) {
       const directory = b.repository()
       b.git(directory, "crypt", "init")
@@ -94,14 +98,18 @@ export const shapes: Record<string, Shape> = {
     },
   },
   "a clean filter that drops lines": {
+    noSpare: true,
     make: (b) => b.attributes(b.configure(b.repository(), { "filter.strip.clean": "sed /^output/d" }), "filter=strip"),
   },
   autocrlf: { make: (b) => b.clone(b.repository(), "--config", "core.autocrlf=true") },
 
-  "a sparse checkout": { make: (b) => sparse(b, b.repository()) },
-  "a sparse index": { make: (b) => sparse(b, b.repository(), "--sparse-index") },
+  "a sparse checkout": { noSpare: true, make: (b) => sparse(b, b.repository()) },
+  "a sparse index": { noSpare: true, make: (b) => sparse(b, b.repository(), "--sparse-index") },
   "a partial clone": { make: (b) => b.clone(b.repository(), "--filter=blob:none") },
-  "a sparse partial clone": { make: (b) => sparse(b, b.clone(b.repository(), "--filter=blob:none", "--sparse")) },
+  "a sparse partial clone": {
+    noSpare: true,
+    make: (b) => sparse(b, b.clone(b.repository(), "--filter=blob:none", "--sparse")),
+  },
   "a shallow clone": { make: (b) => b.clone(b.repository(), "--depth=1") },
 
   "SHA-256": { make: (b) => b.repository("--object-format=sha256") },
@@ -164,7 +172,7 @@ export const shapes: Record<string, Shape> = {
       return directory
     },
   },
-  "a shared group": { make: (b) => b.repository("--shared=group") },
+  "a shared group": { noSpare: true, make: (b) => b.repository("--shared=group") },
   "no commit yet": { make: (b) => b.init(), refusal: /commit/i },
 }
 

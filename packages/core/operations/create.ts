@@ -8,6 +8,8 @@ import { attempt, type LifecycleError, printable } from "../error.js"
 import { Entry } from "../git/entry.js"
 import { Refs } from "../git/refs.js"
 import type { Repository } from "../git/repository.js"
+import { Trash } from "../state/trash.js"
+import { Spare } from "./create/spare.js"
 import { Hook } from "./hook.js"
 import { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
@@ -87,7 +89,13 @@ export const run = Effect.fn("Worktree.create")(function* (
       return `Could not create ${place.directory}. ${message}${left}`
     }),
   )
-  return yield* announce(repository, intent, options.store)
+  const made = yield* announce(repository, intent, options.store)
+  if (host.options.spare)
+    yield* Effect.andThen(Trash.empty(repository), Spare.keep()).pipe(
+      logged("Could not make a spare"),
+      Effect.forkDetach,
+    )
+  return made
 }, Effect.scoped)
 
 /** The steps after the worktree is complete. Each can run twice, so recovery runs them all. */

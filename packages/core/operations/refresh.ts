@@ -17,6 +17,7 @@ import { Lock } from "../state/lock.js"
 import { Record } from "../state/record.js"
 import { Trash } from "../state/trash.js"
 import { Paths } from "../system/paths.js"
+import { Spare } from "./create/spare.js"
 import { Remove } from "./remove.js"
 
 /**
@@ -84,6 +85,7 @@ export function tidy(): Effect.Effect<void, never, Host.Service> {
     each((repository) => attempt(() => Lock.freeAbandoned(repository))),
     each(Trash.empty),
     each(Headroom.keep),
+    Spare.keep(),
   ]
   return Effect.forEach(steps, logged("Could not tidy up"), { discard: true })
 }

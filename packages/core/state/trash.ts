@@ -22,10 +22,11 @@ import { Trouble } from "./trouble.js"
 /** Release 0.1.0's notes of trash that lies beside its worktree, on another file system. */
 const notes = Store.folder("trash", z.object({ directory: z.string() }))
 
-/** Takes something away in one rename, so that no other program meets it half deleted. */
-export function put(repository: Repository.Info, id: string, file: string): Promise<void> {
-  const folder = Repository.makeFolder(repository, "trash")
-  return Transfer.renameHeld(file, path.join(folder, `${id}.${randomBytes(4).toString("hex")}`))
+/** Takes something away in one rename, so that no other program meets it half deleted. Returns where it is. */
+export async function put(repository: Repository.Info, id: string, file: string): Promise<string> {
+  const to = path.join(Repository.makeFolder(repository, "trash"), `${id}.${randomBytes(4).toString("hex")}`)
+  await Transfer.renameHeld(file, to)
+  return to
 }
 
 /** The same for a part of a worktree, which keeps its name there. `name` is in the form of `Bytes`. */

@@ -10,11 +10,13 @@ import { GitCrypt } from "../../git/git-crypt.js"
 import { Remotes } from "../../git/remotes.js"
 import { Host } from "../../host.js"
 import { Runner } from "../../process/runner.js"
+import { Status } from "../../snapshot/status.js"
 import { Lock } from "../../state/lock.js"
 import { Paths } from "../../system/paths.js"
 import type { BranchChoice } from "./branch-choice.js"
 import type { Plan } from "./plan.js"
 import type { Reserve } from "./reserve.js"
+import { Spare } from "./spare.js"
 
 // Below this many files, starting the workers costs more than they save.
 const parallel = ["-c", "checkout.workers=0", "-c", "checkout.thresholdForParallelism=500"]
@@ -33,11 +35,26 @@ export function lockReason(id: string): string {
   return `OpenCode is creating this worktree (${id})`
 }
 
-/**
- * Has `git worktree add` make the worktree, so that hooks, filters and sparse patterns work as they do without us.
- * `registered` runs once git knows it, while the files are checked out. It is left locked.
- */
+/** Makes the worktree, and leaves it locked. `registered` runs once git knows it, before its files are complete. */
 export const add = Effect.fn("Worktree.checkout")(function* (
+  plan: Plan.Info,
+  place: Reserve.Place,
+  id: string,
+  registered: Host.Step,
+): Host.Steps<Made> {
+  const spare = yield* Spare.claim(plan.repository, plan.parent, id)
+  if (!spare) return yield* byGit(plan, place, id, registered)
+  const entry = yield* addEmpty(plan, place, id)
+  yield* Spare.place(spare, entry)
+  yield* registered
+  // This is the step that `git worktree add` would have taken. The settings make it see any file that was touched.
+  const reset = [...parallel, ...Status.strict, "reset", "--hard", "--no-recurse-submodules", "--quiet"]
+  yield* Git.run(place.directory, reset, { seconds: Git.SECONDS })
+  return { entry, output: undefined, notes: [] }
+})
+
+/** With `git worktree add`, hooks, filters and sparse patterns work as they do without us. */
+const byGit = Effect.fnUntraced(function* (
   plan: Plan.Info,
   place: Reserve.Place,
   id: string,
@@ -89,7 +106,7 @@ export const add = Effect.fn("Worktree.checkout")(function* (
   }
 }, Effect.scoped)
 
-/** Makes git's entry and the branch, with the directory empty and locked, for a snapshot to fill. */
+/** Makes git's entry and the branch, with the directory empty and locked, for a snapshot or a spare to fill. */
 export const addEmpty = Effect.fnUntraced(function* (
   plan: Plan.Info,
   place: Reserve.Place,

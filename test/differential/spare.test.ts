@@ -1,0 +1,3 @@
+import { corpus } from "./corpus.js"
+
+corpus(Bun.which("git"), { spare: true })

@@ -1,0 +1,122 @@
+import { describe, expect, test } from "bun:test"
+import { chmodSync, existsSync, renameSync, rmSync, statSync, utimesSync } from "node:fs"
+import path from "node:path"
+import { Project, startServer, until, write } from "../../packages/testkit/index.js"
+import { state } from "../support/state.js"
+import { entries, hosts, list, read, stored, suite } from "../support/suite.js"
+
+const files = {
+  "src/same.txt": "same\n",
+  "src/edited.txt": "old\n",
+  "src/gone.txt": "gone\n",
+  "run.sh": "",
+  thing: "",
+  "docs/a.md": "",
+}
+const spare = (project, ...parts) => stored(project, "spare/ready", ...parts)
+
+/** A spare is a second old by the time it is ready, so a file that git writes anew has another time. */
+const identity = (folder) => statSync(path.join(folder, "src/same.txt")).mtimeMs
+
+/** Waits for the spare, and returns what its use is known by. */
+async function ready(project) {
+  await until(() => existsSync(spare(project)))
+  return identity(spare(project, "files"))
+}
+
+/** Creates a worktree, checks it against git's own, and says whether it came from the spare with that mark. */
+async function created(t, project, mark, name?) {
+  const directory = await project.create(name)
+  const plain = path.join(t.server.sandbox.folder("plain"), "tree")
+  project.git("worktree", "add", "--quiet", "--detach", plain, t.git(directory, "rev-parse", "HEAD"))
+  expect(state(t.git, directory).files).toEqual(state(t.git, plain).files)
+  for (const args of [
+    ["status", "--porcelain", "--ignored"],
+    ["ls-files", "--stage", "-v"],
+  ])
+    expect(t.git(directory, ...args)).toBe(t.git(plain, ...args))
+  return identity(directory) === mark
+}
+
+describe.each(hosts)("on OpenCode %d", (host) => {
+  const t = suite(host, () => ({ files, options: { spare: true } }))
+
+  test("a create takes the spare and brings it up to date, and another is made", async () => {
+    const { project } = t
+    const mark = await ready(project)
+    expect([await project.rows(), entries(project)]).toEqual([[], []])
+    project.git("rm", "--quiet", "src/gone.txt", "thing")
+    chmodSync(path.join(project.directory, "run.sh"), 0o755)
+    t.commit(project.directory, { "src/edited.txt": "new\n", "thing/new.txt": "new\n" })
+    expect(await created(t, project, mark)).toBe(true)
+    expect(await created(t, project, await ready(project))).toBe(true)
+    await until(() => list(stored(project, "trash")).length === 0)
+  })
+})
+
+describe("a spare that is in doubt", () => {
+  const t = suite(2, () => ({ options: false }))
+  const open = () => t.another({ files, options: { spare: true } })
+  const inside = (project, name) => spare(project, "files", name)
+
+  test.each([
+    ["a file was put into it", (p) => write(inside(p, "src"), { ".env": "" }), false],
+    ["a repository was put into it", (p) => write(inside(p, "src"), { ".git/HEAD": "" }), false],
+    ["its index is damaged", (p) => write(spare(p), { index: "" }), false],
+    ["its stamp is gone", (p) => rmSync(spare(p, "stamp")), false],
+    ["the attributes have changed", (p) => t.commit(p.directory, { ".gitattributes": "*.txt eol=crlf\n" }), false],
+    ["git has attributes of its own", (p) => write(p.directory, { ".git/info/attributes": "* eol=crlf\n" }), false],
+    ["git's settings have changed", (p) => p.git("config", "core.autocrlf", "true"), false],
+    ["a folder of it is gone", (p) => rmSync(inside(p, "docs"), { recursive: true }), false],
+    ["a file of it was made read-only", (p) => chmodSync(inside(p, "src/edited.txt"), 0o444), true],
+    [
+      "a file of it was edited, and its time put back",
+      (p) => {
+        const { atime, mtime } = statSync(inside(p, "src/edited.txt"))
+        write(inside(p, "src"), { "edited.txt": "OLD\n" })
+        utimesSync(inside(p, "src/edited.txt"), atime, mtime)
+      },
+      true,
+    ],
+  ])("gives what git gives when %s", async (_, disturb, used) => {
+    const project = await open()
+    const mark = await ready(project)
+    disturb(project)
+    expect(await created(t, project, mark)).toBe(used)
+  })
+
+  test("is passed over once git has a hook, which runs", async () => {
+    const project = await open()
+    const mark = await ready(project)
+    const ran = path.join(t.server.sandbox.folder("hook"), "ran")
+    write(project.directory, { ".git/hooks/post-checkout": `#!/bin/sh\necho "$1" > "${ran}"\n` })
+    chmodSync(path.join(project.directory, ".git/hooks/post-checkout"), 0o755)
+    expect([identity(await project.create()) === mark, read(ran)]).toEqual([false, `${"0".repeat(40)}\n`])
+    await until(async () =>
+      /spare has no effect: git has a post-checkout hook/.test((await project.rpc("status")).problems),
+    )
+  })
+
+  test("goes to one of two servers that want it", async () => {
+    const project = await open()
+    await using server = await startServer({ sandbox: t.server.sandbox })
+    const second = await Project.open(server, project.directory)
+    const mark = await ready(project)
+    const made = await Promise.all([project.create("one"), second.create("two")])
+    expect(made.filter((directory) => identity(directory) === mark)).toHaveLength(1)
+    expect(state(t.git, made[0]).files).toEqual(state(t.git, made[1]).files)
+    for (const directory of made) expect(t.git(directory, "status", "--porcelain")).toBe("")
+  })
+
+  test("is made again when only half of one is there, and deleted when the option goes", async () => {
+    const project = await open()
+    await ready(project)
+    renameSync(spare(project), stored(project, "spare/making"))
+    write(stored(project, "spare/making"), { "files/stray.txt": "", "index.lock": "" })
+    await project.refresh()
+    expect(await created(t, project, await ready(project))).toBe(true)
+    await ready(project)
+    await t.configure(project, {})
+    await until(() => !existsSync(stored(project, "spare")))
+  })
+})
