@@ -1,6 +1,6 @@
 import { startServer, until } from "../packages/testkit/index.js"
 import { Model, prompt, session } from "../test/support/model.js"
-import { median, rounds, sources, time } from "./measure.js"
+import { report, rounds, sources, time } from "./measure.js"
 
 /** From a session's first message to the model's first request, with a 20-second install as `prepare` and as `setup`. */
 export async function firstMessage(): Promise<void> {
@@ -17,11 +17,7 @@ export async function firstMessage(): Promise<void> {
       return millis
     }
   }
-  const samples = await rounds(2, { prepare: await start("prepare"), setup: await start("setup") })
+  const samples = await rounds(2, { patched: await start("prepare"), other: await start("setup") })
   await model.stop()
-  const ms = (name: "prepare" | "setup"): string => median(samples.map((sample) => sample[name])).toFixed(0)
-  const ratio = median(samples.map((sample) => sample.prepare / sample.setup)).toFixed(2)
-  console.log(
-    `| First message to first request | ${ms("prepare")} | ${ms("setup")} | | ${ratio} | 0.15 | against the install as setup |`,
-  )
+  report("First message to first request, with a 20 s install as `prepare`", "as `setup`", 0.15, samples)
 }

@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process"
 import { randomBytes } from "node:crypto"
 import { appendFileSync } from "node:fs"
 import path from "node:path"
-import { type Project, type Server, write } from "../packages/testkit/index.js"
-import { longestWait, median, rounds, settled, sources, time } from "./measure.js"
+import { type Project, write } from "../packages/testkit/index.js"
+import { longestWait, report, rounds, type Servers, settled, sources, time } from "./measure.js"
 
 const works: Record<string, (directory: string) => void> = {
   "a 2 GB untracked file": (directory) => {
@@ -14,7 +14,7 @@ const works: Record<string, (directory: string) => void> = {
 }
 
 /** Forced removals of worktrees with much in them, and how long another request waits until the background work ends. */
-export async function heavy(patched: Server, stock: Server): Promise<void> {
+export async function heavy({ patched, stock }: Servers): Promise<void> {
   const files = sources(100)
   const [ours, theirs] = [await patched.project({ files }), await stock.project({ files, options: false })]
   for (const [work, fill] of Object.entries(works)) {
@@ -34,10 +34,8 @@ export async function heavy(patched: Server, stock: Server): Promise<void> {
       }
       return answered
     }
-    const samples = await rounds(3, { patched: () => removal(ours), stock: () => removal(theirs) })
-    const ms = (name: "patched" | "stock"): string => median(samples.map((sample) => sample[name])).toFixed(0)
-    const ratio = median(samples.map((sample) => sample.patched / sample.stock)).toFixed(2)
+    const samples = await rounds(3, { patched: () => removal(ours), other: () => removal(theirs) })
     const wait = `longest wait of another request ${Math.max(...waits).toFixed(0)} ms (target 250)`
-    console.log(`| Force-remove, ${work} | ${ms("patched")} | ${ms("stock")} | | ${ratio} | 1 | ${wait} |`)
+    report(`Force-remove, ${work}`, "stock", 1, samples, wait)
   }
 }

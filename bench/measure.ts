@@ -1,7 +1,34 @@
+import { readFileSync } from "node:fs"
 import path from "node:path"
 import { setTimeout } from "node:timers/promises"
 import { Paths } from "../packages/core/system/paths.js"
-import { type Project, until } from "../packages/testkit/index.js"
+import { type Project, type Server, until } from "../packages/testkit/index.js"
+
+/** A server with the plugin, and one without. */
+export type Servers = Record<"patched" | "stock", Server>
+
+/** Prints a line of the table. */
+export function report(
+  work: string,
+  against: string,
+  target: number,
+  samples: readonly Record<"patched" | "other", number>[],
+  note = "",
+): void {
+  const ms = (name: "patched" | "other"): string => median(samples.map((sample) => sample[name])).toFixed(0)
+  const ratio = median(samples.map((sample) => sample.patched / sample.other)).toFixed(2)
+  const verdict = `${ratio} | ${target}${Number(ratio) > target ? " (missed)" : ""}`
+  console.log(`| ${work} | ${ms("patched")} | ${against} | ${ms("other")} | ${verdict} | ${note} |`)
+}
+
+/** Milliseconds of CPU time that a server and its children use during `run`. It reads Linux's /proc. */
+export async function cpu(server: Server, run: () => Promise<unknown>): Promise<number> {
+  const ticks = (): string[] => readFileSync(`/proc/${server.pid}/stat`, "utf8").split(" ").slice(13, 17)
+  const used = (): number => ticks().reduce((sum, count) => sum + 10 * Number(count), 0)
+  const before = used()
+  await run()
+  return used() - before
+}
 
 /** The middle value. */
 export function median(values: readonly number[]): number {

@@ -1,32 +1,13 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test"
-import path from "node:path"
-import { pathToFileURL } from "node:url"
 import { executable, lifecycle, Sandbox, startServer } from "../../packages/testkit/index.js"
+import { packed } from "../support/packed.js"
 import { hosts, read } from "../support/suite.js"
 
 // The host installs the package's dependencies from the npm registry, as it does for a user.
 
 const sandbox = new Sandbox()
-const specs = {}
-const folder = sandbox.folder("pack")
-const clone = path.join(folder, "package")
-const env = {
-  npm_config_offline: "false",
-  npm_config_registry: (await Bun.$`npm config get registry`.text()).trim(),
-  npm_config_cache: path.join(sandbox.root, "npm"),
-}
-
-beforeAll(async () => {
-  const tarball = path.join(
-    folder,
-    (await Bun.$`npm pack --silent --pack-destination ${folder}`.cwd(lifecycle).text()).trim(),
-  )
-  await Bun.$`tar -xzf ${tarball}`.cwd(folder)
-  sandbox.git(clone, "init", "--quiet")
-  sandbox.commit(clone, {})
-  specs["a tarball"] = `opencode-worktree-lifecycle@file:${tarball}`
-  specs["a git URL"] = `opencode-worktree-lifecycle@git+${pathToFileURL(clone)}`
-})
+let clone, specs, env
+beforeAll(async () => void ({ clone, specs, env } = await packed(sandbox)))
 afterAll(() => sandbox.remove())
 
 describe.each(hosts)("installing on OpenCode %d", (host) => {
