@@ -76,7 +76,7 @@ describe("with OpenCode's background service", () => {
   })
   afterAll(() => shell(bin, "opencode service stop"))
 
-  test("the shell lines of the RPC and storage pages work", async () => {
+  test("the shell lines of the RPC, storage and troubleshooting pages work", async () => {
     const project = repository()
     const env = {}
     const call = async (heading) => {
@@ -84,6 +84,8 @@ describe("with OpenCode's background service", () => {
       return answer.trim() && JSON.parse(answer).output
     }
     expect((await call("status")).problems).toEqual([])
+    const first = await shell(project, blocks(pages["docs/troubleshooting.md"], "sh")[0])
+    expect(JSON.parse(first).output.log).toEndWith("opencode/log/opencode.log")
     const { directory, projectID, branch } = await call("create")
     expect(branch).toBe("feat/login")
     Object.assign(env, { DIR: directory, PROJECT: projectID })

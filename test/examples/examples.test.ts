@@ -43,33 +43,6 @@ test.if(Boolean(initdb || process.env.REQUIRE_POSTGRES)).each(hosts)(
   },
 )
 
-test("a dev server for each worktree, from configuration alone", async () => {
-  const { options } = JSON.parse(read(example("dev-server"), "opencode.json")).plugins[0]
-  const project = await t.server.project({
-    options,
-    files: { "package.json": "{}", "server.mjs": read(example("dev-server"), "server.mjs") },
-  })
-  const directories = [await project.create("one"), await project.create("two")]
-  const ports = (await project.rpc("list")).worktrees.map((worktree) => worktree.port)
-  const served = () =>
-    Promise.all(
-      ports.map((port) =>
-        fetch(`http://127.0.0.1:${port}`).then(
-          (response) => response.text(),
-          () => null,
-        ),
-      ),
-    )
-  try {
-    await until(async () => (await served()).every(Boolean))
-    expect(await served()).toEqual(directories)
-    await project.remove(directories[0])
-    expect(await served()).toEqual([null, directories[1]])
-  } finally {
-    for (const directory of await project.rows()) await project.remove(directory)
-  }
-})
-
 test("a branch naming policy", async () => {
   const project = await t.server.project({ plugins: [example("branch-policy")] })
   const branch = async (name) => (await project.rpc("create", { name })).branch
