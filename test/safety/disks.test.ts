@@ -79,10 +79,10 @@ test.if(canLoop)(
       before = mess(directory)
       Bun.spawnSync(["sync", "--file-system", at])
       await project.remove(directory, { force: true })
-      // The image has only what has reached the disk.
-      copyFileSync(file, `${file}.cut`)
-      id = (await project.event("removed", directory)).snapshot
+      // The image has only what has reached the disk. A copy made while the server still wrote would mix two moments.
       await t.server.kill()
+      copyFileSync(file, `${file}.cut`)
+      id = path.basename(project.git("for-each-ref", "--format=%(refname)", "refs/opencode/snapshots"))
     }
     using _ = mount(t.server.sandbox, ["-o", "loop", `${file}.cut`], at)
     project.git("fsck", "--no-dangling")
