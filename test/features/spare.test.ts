@@ -97,6 +97,17 @@ describe("a spare that is in doubt", () => {
     )
   })
 
+  test("leaves the primary checkout alone where git's settings name it as every worktree's files", async () => {
+    const project = await open()
+    await ready(project)
+    project.git("config", "core.worktree", project.directory)
+    project.git("config", "extensions.worktreeConfig", "true")
+    t.commit(project.directory, { "src/edited.txt": "new\n" })
+    write(project.directory, { "src/edited.txt": "work\n" })
+    const directory = await project.create()
+    expect([read(project.directory, "src/edited.txt"), read(directory, "src/edited.txt")]).toEqual(["work\n", "new\n"])
+  })
+
   test("goes to one of two servers that want it", async () => {
     const project = await open()
     await using server = await startServer({ sandbox: t.server.sandbox })

@@ -49,7 +49,8 @@ export const add = Effect.fn("Worktree.checkout")(function* (
   yield* registered
   // This is the step that `git worktree add` would have taken. The settings make it see any file that was touched.
   const reset = [...parallel, ...Status.strict, "reset", "--hard", "--no-recurse-submodules", "--quiet"]
-  yield* Git.run(place.directory, reset, { seconds: Git.SECONDS })
+  // Like that command, it names the folder: `core.worktree` could lead git to another checkout's files.
+  yield* Status.git({ root: place.directory, gitdir: entry.gitdir }, reset, { seconds: Git.SECONDS })
   return { entry, output: undefined, notes: [] }
 })
 
