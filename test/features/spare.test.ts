@@ -108,6 +108,19 @@ describe("a spare that is in doubt", () => {
     expect([read(project.directory, "src/edited.txt"), read(directory, "src/edited.txt")]).toEqual(["work\n", "new\n"])
   })
 
+  test("is made although git calls a file modified as soon as it is checked out", async () => {
+    const project = await open()
+    await ready(project)
+    t.commit(project.directory, { "src/windows.txt": "a\r\n" })
+    write(project.directory, { ".gitattributes": "*.txt text\n" })
+    project.git("add", ".gitattributes")
+    project.git("commit", "--quiet", "-m", "Normalise line endings from now on")
+    await project.create()
+    const mark = await ready(project)
+    const directory = await project.create()
+    expect([identity(directory), read(directory, "src/windows.txt")]).toEqual([mark, "a\r\n"])
+  })
+
   test("goes to one of two servers that want it", async () => {
     const project = await open()
     await using server = await startServer({ sandbox: t.server.sandbox })

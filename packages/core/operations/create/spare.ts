@@ -117,7 +117,8 @@ const make = Effect.fnUntraced(function* (
   const written = yield* attempt(() => Tree.now(spare))
   // Git reads every file again that is from the same second as its index.
   yield* Effect.sleep("1 second")
-  yield* git(spare, gitdir, ["update-index", "--refresh", "--force-write-index"])
+  // Without `-q` it fails at a file that was committed with other line endings than its attributes give.
+  yield* git(spare, gitdir, ["update-index", "-q", "--refresh", "--force-write-index"])
   yield* attempt(() => writeFile(path.join(spare, "stamp"), `${commit} ${made.hash} ${written}`))
   yield* attempt(() => rename(spare, at(repository, "ready")))
 })
