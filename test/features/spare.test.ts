@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test"
 import { chmodSync, existsSync, renameSync, rmSync, statSync, utimesSync } from "node:fs"
 import path from "node:path"
-import { Project, startServer, until, write } from "../../packages/testkit/index.js"
+import { configuration, Project, startServer, until, write } from "../../packages/testkit/index.js"
 import { state } from "../support/state.js"
 import { entries, hosts, list, read, stored, suite } from "../support/suite.js"
 
@@ -119,6 +119,27 @@ describe("a spare that is in doubt", () => {
     const mark = await ready(project)
     const directory = await project.create()
     expect([identity(directory), read(directory, "src/windows.txt")]).toEqual([mark, "a\r\n"])
+  })
+
+  test("fetches nothing in a partial clone, and is made once a create has", async () => {
+    const { sandbox } = t.server
+    const options = { spare: true, base: "origin/next" }
+    const origin = sandbox.repository({ ...files, "opencode.json": configuration(2, { options }) })
+    const directory = sandbox.folder("clone")
+    t.git(origin, "config", "uploadpack.allowFilter", "true")
+    t.git(origin, "switch", "--quiet", "-c", "next")
+    t.commit(origin, { "one.txt": "1", "two.txt": "2", "three.txt": "3" })
+    t.git(origin, "switch", "--quiet", "-")
+    t.git(directory, "clone", "--quiet", "--filter=blob:none", `file://${origin}`, ".")
+    const packs = () => list(path.join(directory, ".git/objects/pack"))
+    const before = packs()
+    const project = await Project.open(t.server, directory)
+    await until(
+      async () => existsSync(spare(project)) || /not been fetched/.test((await project.rpc("status")).problems),
+    )
+    expect(packs()).toEqual(before)
+    await project.create()
+    expect(await created(t, project, await ready(project))).toBe(true)
   })
 
   test("goes to one of two servers that want it", async () => {

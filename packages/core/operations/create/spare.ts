@@ -107,6 +107,10 @@ const make = Effect.fnUntraced(function* (
   const resolve = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${base}^{commit}`]
   const commit = yield* Git.ask(repository.checkout, resolve)
   if (!commit) return yield* refuse("invalid", `${base} is no commit`)
+  // In a partial clone, asking for the sizes would fetch each missing file by itself.
+  const objects = ["rev-list", "--objects", "--no-object-names", "--no-walk", "--missing=print", commit, "--"]
+  if (/^\?/m.test(yield* Git.run(repository.checkout, objects)))
+    return yield* refuse("invalid", `some files of ${base} have not been fetched yet`)
   const sizes = yield* git(spare, gitdir, ["ls-tree", "-r", "-z", "--format=%(objectsize)", commit])
   const bytes = sizes.reduce((sum, size) => sum + (Number(size) || 0) + 4096, 0)
   if (4 * bytes > Headroom.free(repository)) return yield* refuse("space", "the disk has too little room")
