@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test"
 import { chmodSync, existsSync, renameSync, rmSync, statSync, utimesSync } from "node:fs"
 import path from "node:path"
 import { configuration, Project, startServer, until, write } from "../../packages/testkit/index.js"
+import { gitPause } from "../support/git-pause.js"
 import { state } from "../support/state.js"
 import { entries, hosts, list, read, stored, suite } from "../support/suite.js"
 
@@ -140,6 +141,24 @@ describe("a spare that is in doubt", () => {
     expect(packs()).toEqual(before)
     await project.create()
     expect(await created(t, project, await ready(project))).toBe(true)
+  })
+
+  test("is not changed any more once OpenCode 1 has answered with its path", async () => {
+    const pause = gitPause(t.server.sandbox)
+    await using server = await startServer({ host: 1, env: pause.env })
+    const project = await server.project({ files, options: { spare: true } })
+    await ready(project)
+    pause.at("before", "reset --hard")
+    const editing = server
+      .request("POST", "/experimental/worktree", { directory: project.directory, body: {} })
+      .then(({ directory }) => (write(directory, { "src/edited.txt": "work\n" }), directory))
+    await pause.reached()
+    // An answer that is on its way arrives before this one.
+    await project.rows()
+    pause.resume()
+    const directory = await editing
+    await until(() => server.events.some((event) => event.type === "worktree.ready"))
+    expect(read(directory, "src/edited.txt")).toBe("work\n")
   })
 
   test("goes to one of two servers that want it", async () => {

@@ -30,7 +30,7 @@ import { Rollback } from "./create/rollback.js"
 export type Storing = "stored" | "callerLeft"
 
 export interface Options {
-  /** Runs once git knows the worktree, before its files are checked out. OpenCode 1 answers its request here. */
+  /** Runs once git knows the worktree, perhaps before all its files are there. OpenCode 1 answers its request here. */
   readonly registered?: (worktree: Worktree) => Effect.Effect<void, LifecycleError>
   /** Lets the host store the row in its own way. OpenCode 2 does so in its own create. */
   readonly store?: (worktree: Made) => Effect.Effect<Storing>

@@ -35,7 +35,7 @@ export function lockReason(id: string): string {
   return `OpenCode is creating this worktree (${id})`
 }
 
-/** Makes the worktree, and leaves it locked. `registered` runs once git knows it, before its files are complete. */
+/** Makes the worktree, and leaves it locked. `registered` runs once git knows it, perhaps before all files are there. */
 export const add = Effect.fn("Worktree.checkout")(function* (
   plan: Plan.Info,
   place: Reserve.Place,
@@ -46,11 +46,12 @@ export const add = Effect.fn("Worktree.checkout")(function* (
   if (!spare) return yield* byGit(plan, place, id, registered)
   const entry = yield* addEmpty(plan, place, id)
   yield* Spare.place(spare, entry)
-  yield* registered
   // This is the step that `git worktree add` would have taken. The settings make it see any file that was touched.
   const reset = [...parallel, ...Status.strict, "reset", "--hard", "--no-recurse-submodules", "--quiet"]
   // Like that command, it names the folder: `core.worktree` could lead git to another checkout's files.
   yield* Status.git({ root: place.directory, gitdir: entry.gitdir }, reset, { seconds: Git.SECONDS })
+  // Until now the files only looked complete, and the reset would have undone an edit.
+  yield* registered
   return { entry, output: undefined, notes: [] }
 })
 
