@@ -161,6 +161,16 @@ describe("a spare that is in doubt", () => {
     expect(read(directory, "src/edited.txt")).toBe("work\n")
   })
 
+  test("is brought up to date with as many workers as the repository's settings say", async () => {
+    const trace = path.join(t.server.sandbox.folder("trace"), "git")
+    await using server = await startServer({ env: { GIT_TRACE2: trace } })
+    const project = await server.project({ files, options: { spare: true } })
+    const mark = await ready(project)
+    project.git("config", "checkout.workers", "1")
+    expect(identity(await project.create())).toBe(mark)
+    expect(read(trace).match(/ start .* reset --hard.*/)[0]).not.toContain("checkout.workers")
+  })
+
   test("goes to one of two servers that want it", async () => {
     const project = await open()
     await using server = await startServer({ sandbox: t.server.sandbox })

@@ -46,8 +46,9 @@ export const add = Effect.fn("Worktree.checkout")(function* (
   if (!spare) return yield* byGit(plan, place, id, registered)
   const entry = yield* addEmpty(plan, place, id)
   yield* Spare.place(spare, entry)
+  const workers = (yield* Git.settings(plan.source, relevant)).length === 0 ? parallel : []
   // This is the step that `git worktree add` would have taken. The settings make it see any file that was touched.
-  const reset = [...parallel, ...Status.strict, "reset", "--hard", "--no-recurse-submodules", "--quiet"]
+  const reset = [...workers, ...Status.strict, "reset", "--hard", "--no-recurse-submodules", "--quiet"]
   // Like that command, it names the folder: `core.worktree` could lead git to another checkout's files.
   yield* Status.git({ root: place.directory, gitdir: entry.gitdir }, reset, { seconds: Git.SECONDS })
   // Until now the files only looked complete, and the reset would have undone an edit.
