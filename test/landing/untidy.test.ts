@@ -203,3 +203,18 @@ test("update takes the base branch, not a tag of that name", async () => {
   await project.rpc("update", { directory })
   expect(t.git(directory, "rev-parse", "HEAD^")).toBe(tip)
 })
+
+test("nothing is done where core.worktree leads git to the primary checkout's files", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "task", { "task.txt": "task" })
+  t.commit(project.directory, { "main.txt": "main" })
+  project.git("config", "core.worktree", project.directory)
+  project.git("config", "extensions.worktreeConfig", "true")
+  write(project.directory, { "README.md": "work" })
+  const both = () => [project.directory, directory].map((checkout) => state(t.git, checkout))
+  const before = both()
+  for (const operation of ["land", "update", "handoff", "reset"]) {
+    expect(await reason(project.rpc(operation, { directory }))).toBe("invalid")
+    expect(both()).toEqual(before)
+  }
+})

@@ -3,6 +3,7 @@ export * as Guard from "./guard.js"
 import { Effect } from "effect"
 import type { Reason } from "../../schema/reason.js"
 import { LifecycleError, refuse } from "../error.js"
+import { Git } from "../git/git.js"
 import { Host } from "../host.js"
 import { Changes } from "../inventory/changes.js"
 import { Target } from "../inventory/target.js"
@@ -89,6 +90,17 @@ export const idle = Effect.fnUntraced(function* (directory: string, no: (why: st
   const own = all.filter((id) => !theirs.includes(id))
   if (own.length > 0)
     return yield* refuse("session", `${no(`a session is running in it (${some(own)})`)} Wait for it, or interrupt it.`)
+})
+
+/** Refuses if git, when it is run in a checkout, would work on the files of another. */
+export const ownFiles = Effect.fnUntraced(function* (directory: string): Host.Steps {
+  const root = Paths.real((yield* Git.ask(directory, ["rev-parse", "--show-toplevel"])) ?? directory)
+  if (!Paths.same(root, Paths.real(directory)))
+    return yield* refuse(
+      "invalid",
+      `Git's setting core.worktree would make it overwrite the files in ${root}. Nothing was changed. ` +
+        "Only the primary checkout's config.worktree should have that setting; see `git help worktree`.",
+    )
 })
 
 /** A few names, for a message. */

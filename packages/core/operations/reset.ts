@@ -42,6 +42,7 @@ export const run = Effect.fn("Worktree.reset")(function* (input: Input): Host.St
   const { repository, directory, entry } = target
   const check = Guard.check(directory, { operation: "reset", force, saveChanges: true })
   yield* check
+  yield* Guard.ownFiles(directory)
   const { commit } = yield* input.ref === undefined ? usualTarget(repository) : Refs.resolve(directory, input.ref)
 
   yield* Hook.run("reset.before", yield* Target.payload(yield* Target.describe(target)))

@@ -70,6 +70,7 @@ export const open = Effect.fnUntraced(function* (
     if (reftable) await mkdir(path.join(gitdir, "reftable"))
     for (const name of ["config.worktree", "info"]) await Transfer.copy({ from: entry.gitdir, to: gitdir }, name)
   })
+  yield* Guard.ownFiles(directory)
   yield* GitCrypt.link(repository, { ...entry, gitdir })
 
   const base = settings.flatMap((setting) => ["-c", setting])
