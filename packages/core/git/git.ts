@@ -28,7 +28,7 @@ export function run(cwd: string, args: readonly string[], options?: Options): Ef
 }
 
 /** The same, with git's warnings. */
-export function output(cwd: string, args: readonly string[], options?: Options): Effect.Effect<Result, LifecycleError> {
+function output(cwd: string, args: readonly string[], options?: Options): Effect.Effect<Result, LifecycleError> {
   return Effect.flatMap(exec(cwd, args, options), (result) =>
     result.code === 0 ? Effect.succeed(result) : failed(cwd, args, result),
   )

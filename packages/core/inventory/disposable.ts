@@ -8,7 +8,7 @@ import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
 
 /** Folders that tools make again. docs/storage.md lists them. */
-export const names: readonly string[] = [
+const names: readonly string[] = [
   "node_modules",
   "bower_components",
   "__pycache__",

@@ -4,7 +4,7 @@ import { z } from "zod"
 import { Store } from "./store.js"
 
 /** A slug as it is stored. It becomes a file name, so nothing else may pass. */
-export const Slug = z.string().regex(/^[a-z][a-z0-9-]{0,39}$/)
+const Slug = z.string().regex(/^[a-z][a-z0-9-]{0,39}$/)
 
 /** What is remembered of a worktree, for when git can no longer say. */
 export const Info = z.object({
