@@ -44,7 +44,8 @@ const actions = {
     tree.commits.push(t.git(tree.directory, "rev-parse", "HEAD"))
   },
   branch: (_, tree) => t.git(tree.directory, "switch", "--quiet", "-c", unique()),
-  wander: (_, tree) => t.git(tree.directory, "switch", "--quiet", "--detach", "main"),
+  // Git itself refuses while the worktree still has, uncommitted, the files that have landed.
+  wander: (_, tree) => tree.landed || t.git(tree.directory, "switch", "--quiet", "--detach", "main"),
   lock: (_, tree) => {
     tree.locked = !tree.locked
     t.project.git("worktree", tree.locked ? "lock" : "unlock", tree.directory)
@@ -84,7 +85,11 @@ const actions = {
   reset,
   land: (world, tree) => land(world, tree, "squash"),
   landByMerge: (world, tree) => land(world, tree, "merge"),
-  update: (_, tree) => t.project.rpc("update", { directory: tree.directory }),
+  // A file that landed as it was edited conflicts with the other version of it that is still staged.
+  update: (_, tree) =>
+    t.project.rpc("update", { directory: tree.directory }).catch((error) => {
+      expect([tree.landed, error.message]).toEqual([true, expect.stringContaining("The changes conflict in")])
+    }),
   editPrimary: (world) => edit(world.primary, unique()),
   async handoff(world, tree) {
     const { files: names } = await t.project.rpc("handoff", { directory: tree.directory })
@@ -118,6 +123,7 @@ async function land(world, tree, mode) {
     expect([texts, error.message]).toEqual([[], expect.stringContaining("no changes")])
   })
   world.primary.texts.push(...texts)
+  tree.landed ||= Boolean(landed)
   if (!landed || tree.locked) return
   await removed(world, tree, earlier)
 }
