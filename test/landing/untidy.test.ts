@@ -213,8 +213,9 @@ test("nothing is done where core.worktree leads git to the primary checkout's fi
   write(project.directory, { "README.md": "work" })
   const both = () => [project.directory, directory].map((checkout) => state(t.git, checkout))
   const before = both()
-  for (const operation of ["land", "update", "handoff", "reset"]) {
-    expect(await reason(project.rpc(operation, { directory }))).toBe("invalid")
+  project.git("branch", "other")
+  for (const [operation, more] of [["land"], ["update"], ["handoff"], ["reset"], ["switch", { branch: "other" }]]) {
+    expect(await reason(project.rpc(operation, { directory, ...more }))).toBe("invalid")
     expect(both()).toEqual(before)
   }
 })

@@ -31,6 +31,7 @@ export const run = Effect.fn("Worktree.switch")(function* (
   const no = (why: string): string => `Cannot switch ${directory} to ${asked}: ${why}. Nothing was changed.`
   yield* Branch.validate(repository, asked)
   yield* Guard.idle(directory, no)
+  yield* Guard.ownFiles(directory)
 
   const remote = (yield* Branch.find(repository, asked)).commit ? undefined : yield* Remotes.find(directory, asked)
   const local = yield* Branch.find(repository, remote?.name ?? asked)
