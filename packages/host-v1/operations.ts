@@ -5,6 +5,7 @@ import path from "node:path"
 import { attempt, type LifecycleError, refuse } from "../core/error.js"
 import { Refs } from "../core/git/refs.js"
 import { Host } from "../core/host.js"
+import { Lookup } from "../core/inventory/lookup.js"
 import { Target } from "../core/inventory/target.js"
 import { Create } from "../core/operations/create.js"
 import { Plan } from "../core/operations/create/plan.js"
@@ -133,7 +134,7 @@ const create = Effect.fnUntraced(function* (
     })
     yield* Preparation.ended(plan.repository, slug)
     // A removal cancels the preparing, and then takes the directory.
-    yield* Effect.scoped(Target.claimLive(directory))
+    yield* Effect.scoped(Lookup.claimLive(directory))
     yield* Instances.unloadIfIdle(link, directory).pipe(logged(`Could not reload ${directory}`))
     yield* attempt(async () =>
       (await link.load(directory)).publish("worktree.ready", { name, ...(branch && { branch }) }),

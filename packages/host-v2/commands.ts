@@ -4,7 +4,7 @@ import type { Plugin } from "@opencode/plugin/effect"
 import { Effect, type Scope } from "effect"
 import path from "node:path"
 import { type LifecycleError, refuse } from "../core/error.js"
-import { Target } from "../core/inventory/target.js"
+import { Lookup } from "../core/inventory/lookup.js"
 import { Guard } from "../core/operations/guard.js"
 import { Handoff } from "../core/operations/handoff.js"
 import { Land } from "../core/operations/land.js"
@@ -27,7 +27,7 @@ export function attach(
   const subject = (project: Project.Info, name: string, text: string): Effect.Effect<string, LifecycleError> => {
     if (inside) return Effect.succeed(instance.checkout)
     return text
-      ? Project.provide(project, Target.locate(text))
+      ? Project.provide(project, Lookup.locate(text))
       : refuse("primary", `This session is not in a worktree. Name one: /${name} NAME`)
   }
 

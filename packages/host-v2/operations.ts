@@ -5,6 +5,7 @@ import { randomUUID } from "node:crypto"
 import path from "node:path"
 import { LifecycleError, messageOf, refuse } from "../core/error.js"
 import { Host } from "../core/host.js"
+import { Lookup } from "../core/inventory/lookup.js"
 import { Target } from "../core/inventory/target.js"
 import { Name } from "../core/name.js"
 import { Create } from "../core/operations/create.js"
@@ -153,7 +154,7 @@ export const restore = Effect.fnUntraced(function* (
   id: string,
 ): Effect.fn.Return<Made, LifecycleError> {
   const worktree = yield* Project.run(project, Restore.run(id))
-  const { repository } = yield* Project.provide(project, Target.resolve(worktree.directory))
+  const { repository } = yield* Project.provide(project, Lookup.resolve(worktree.directory))
   const { error, setup } = Preparation.read(repository, worktree.slug)
   if (!error || !setup) return yield* Effect.as(start(project, worktree.directory), worktree)
   return { ...worktree, notes: [...(worktree.notes ?? []), error] }

@@ -4,7 +4,7 @@ import type { Plugin } from "@opencode/plugin/effect"
 import type { RpcHandlers } from "@opencode/plugin/effect/rpc"
 import { Effect } from "effect"
 import { refuse } from "../core/error.js"
-import { Target } from "../core/inventory/target.js"
+import { Lookup } from "../core/inventory/lookup.js"
 import { PullRequest } from "../core/operations/create/pull-request.js"
 import { Handoff } from "../core/operations/handoff.js"
 import { Reconnect } from "../core/operations/reconnect.js"
@@ -58,7 +58,7 @@ export function handlers(context: Plugin.Context): RpcHandlers<typeof WorktreeRp
     run: (project: Project.Info, input: Input) => Effect.Effect<Output, unknown>,
   ) =>
     method(patch, (project, input: Input) =>
-      Effect.flatMap(Project.provide(project, Target.locate(input.directory)), (directory) =>
+      Effect.flatMap(Project.provide(project, Lookup.locate(input.directory)), (directory) =>
         run(project, { ...input, directory }),
       ),
     )
@@ -83,7 +83,7 @@ export function handlers(context: Plugin.Context): RpcHandlers<typeof WorktreeRp
       Effect.as(Project.run(project, Serve.request(directory, stop)), {}),
     ),
     log: on("create", (project, { directory }) =>
-      Effect.map(Project.provide(project, Target.resolve(directory)), ({ repository, slug }) =>
+      Effect.map(Project.provide(project, Lookup.resolve(directory)), ({ repository, slug }) =>
         Logs.tail(repository, slug),
       ),
     ),
@@ -103,7 +103,7 @@ export function handlers(context: Plugin.Context): RpcHandlers<typeof WorktreeRp
     cleanup: method(
       "remove",
       Effect.fnUntraced(function* (project, { only, ...input }) {
-        const directories = only && (yield* Project.provide(project, Effect.forEach(only, Target.locate)))
+        const directories = only && (yield* Project.provide(project, Effect.forEach(only, Lookup.locate)))
         const named = directories && new Set(directories.map((directory) => Paths.key(Paths.realOrGiven(directory))))
         const skip = (directory: string): boolean => named?.has(Paths.key(directory)) === false
         return yield* Project.run(project, Retention.cleanup({ ...input, skip }))

@@ -5,7 +5,7 @@ import { refuse } from "../error.js"
 import { Advance } from "../git/advance.js"
 import { Host } from "../host.js"
 import { Merged } from "../inventory/merged.js"
-import { Target } from "../inventory/target.js"
+import { Lookup } from "../inventory/lookup.js"
 import { explain } from "../report.js"
 import type { Folder } from "../snapshot/folder.js"
 import type { Journal } from "../state/journal.js"
@@ -18,7 +18,7 @@ import { Work } from "./landing/work.js"
 /** Applies a worktree's work to the primary checkout as unstaged changes, all or nothing. Returns the files that it covers. */
 export const run = Effect.fn("Worktree.handoff")(function* (input: string): Host.Steps<string[], Scope.Scope> {
   const { primary } = yield* Host.Service
-  const target = yield* Target.claimLive(input)
+  const target = yield* Lookup.claimLive(input)
   const { repository } = target
   const move = yield* Effect.gen(function* () {
     const attempt = yield* Attempt.begin(target, "handoff")

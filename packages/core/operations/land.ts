@@ -10,6 +10,7 @@ import type { Repository } from "../git/repository.js"
 import { Git } from "../git/git.js"
 import { Host } from "../host.js"
 import { Merged } from "../inventory/merged.js"
+import { Lookup } from "../inventory/lookup.js"
 import { Target } from "../inventory/target.js"
 import { explain } from "../report.js"
 import { Commits } from "../snapshot/commits.js"
@@ -40,7 +41,7 @@ export type Landed = Events["landed"] & { readonly notes?: string[] }
 
 /** Puts a worktree's work on a branch, and removes the worktree. Nothing is pushed. */
 export const run = Effect.fn("Worktree.land")(function* (input: Input): Host.Steps<Landed, Scope.Scope> {
-  const target = yield* Target.claimLive(input.directory)
+  const target = yield* Lookup.claimLive(input.directory)
   const { repository, directory } = target
   const no = (why: string): string => `Cannot land ${directory}: ${why}. Nothing was changed.`
   const idle = Guard.idle(directory, no)
@@ -110,7 +111,7 @@ export const resume = Effect.fnUntraced(function* (key: Folder.Key, intent: Jour
 
 /** Removes a worktree that has landed with `remove: false`, unless it has changed since. */
 export const remove = Effect.fn("Worktree.land.remove")(function* (directory: string): Host.Steps<void, Scope.Scope> {
-  const target = yield* Target.claimLive(directory)
+  const target = yield* Lookup.claimLive(directory)
   const attempt = yield* Attempt.begin(target, "land")
   const last = yield* Combine.store.read(target.repository, attempt.record.slug)
   yield* removeUnchanged(attempt, target, attempt.entry, last)

@@ -11,6 +11,7 @@ import { Git } from "../git/git.js"
 import { Repository } from "../git/repository.js"
 import { Hook } from "./hook.js"
 import type { Host } from "../host.js"
+import { Lookup } from "../inventory/lookup.js"
 import { Target } from "../inventory/target.js"
 import { Gone } from "../state/gone.js"
 import { Lock } from "../state/lock.js"
@@ -20,7 +21,7 @@ import { Create } from "./create.js"
 
 /** Gives a directory that was moved by hand, and pruned for that, its entry and its branch back. No file is changed. */
 export const run = Effect.fn("Worktree.reconnect")(function* (input: string): Host.Steps<Made, Scope.Scope> {
-  const directory = yield* Target.absolute(input)
+  const directory = yield* Lookup.absolute(input)
   const no = (why: string): Host.Step<never> =>
     refuse("unknown", `Cannot reconnect ${directory}: ${why}. Nothing was changed.`)
   const pointer = Entry.gitdir(directory) ?? directory

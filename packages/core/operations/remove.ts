@@ -13,6 +13,7 @@ import { Hook } from "./hook.js"
 import { Host } from "../host.js"
 import { Evidence } from "../inventory/evidence.js"
 import { Merged } from "../inventory/merged.js"
+import { Lookup } from "../inventory/lookup.js"
 import { Target } from "../inventory/target.js"
 import { logged } from "../report.js"
 import { Folder } from "../snapshot/folder.js"
@@ -45,7 +46,7 @@ export interface Input {
 export const run = Effect.fn("Worktree.remove")(function* (
   input: Input,
 ): Host.Steps<Events["removed"] | undefined, Scope.Scope> {
-  const claim = yield* Target.claim(input.directory)
+  const claim = yield* Lookup.claim(input.directory)
   return claim.kind === "claimed" ? yield* claimed(claim.target, input) : undefined
 }, Effect.scoped)
 

@@ -11,6 +11,7 @@ import type { Repository } from "../git/repository.js"
 import { Eviction } from "../process/eviction.js"
 import { Hook } from "./hook.js"
 import { Host } from "../host.js"
+import { Lookup } from "../inventory/lookup.js"
 import { Target } from "../inventory/target.js"
 import { explain } from "../report.js"
 import { Folder } from "../snapshot/folder.js"
@@ -32,7 +33,7 @@ export interface Input {
 export const run = Effect.fn("Worktree.reset")(function* (input: Input): Host.Steps<Events["reset"], Scope.Scope> {
   const host = yield* Host.Service
   const force = input.force ?? false
-  const claim = yield* Target.claim(input.directory)
+  const claim = yield* Lookup.claim(input.directory)
   const target = claim.kind === "claimed" ? claim.target : undefined
   if (!target?.entry)
     return yield* refuse(

@@ -12,6 +12,7 @@ import { Head } from "../git/head.js"
 import { Remotes } from "../git/remotes.js"
 import { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
+import { Lookup } from "../inventory/lookup.js"
 import { Target } from "../inventory/target.js"
 import { Lock } from "../state/lock.js"
 import { Paths } from "../system/paths.js"
@@ -23,8 +24,8 @@ export const run = Effect.fn("Worktree.switch")(function* (
   asked: string,
 ): Host.Steps<Head.Info, Scope.Scope> {
   const host = yield* Host.Service
-  const directory = yield* Target.absolute(input)
-  const target = Paths.same(directory, Paths.real(host.primary)) ? undefined : yield* Target.claimLive(directory)
+  const directory = yield* Lookup.absolute(input)
+  const target = Paths.same(directory, Paths.real(host.primary)) ? undefined : yield* Lookup.claimLive(directory)
   const repository = yield* Repository.open(directory)
   if (!target) yield* Lock.worktree(repository, directory)
   const gitdir = Entry.gitdir(directory) ?? repository.common

@@ -11,6 +11,7 @@ import { Refs } from "../git/refs.js"
 import { Submodule } from "../git/submodule.js"
 import { Host } from "../host.js"
 import { Merged } from "../inventory/merged.js"
+import { Lookup } from "../inventory/lookup.js"
 import { Target } from "../inventory/target.js"
 import { explain } from "../report.js"
 import type { Folder } from "../snapshot/folder.js"
@@ -24,7 +25,7 @@ import { Work } from "./landing/work.js"
 
 /** Brings a worktree up to date with its base branch, keeping its staged and unstaged changes. */
 export const run = Effect.fn("Worktree.update")(function* (input: string): Host.Steps<Made, Scope.Scope> {
-  const target = yield* Target.claimLive(input)
+  const target = yield* Lookup.claimLive(input)
   const { repository, directory } = target
   const idle = Guard.idle(directory, (why) => `Cannot update ${directory}: ${why}. Nothing was changed.`)
   yield* idle

@@ -5,6 +5,7 @@ import { z } from "zod"
 import { refuse } from "../../core/error.js"
 import { Repository } from "../../core/git/repository.js"
 import type { Host } from "../../core/host.js"
+import { Lookup } from "../../core/inventory/lookup.js"
 import { Target } from "../../core/inventory/target.js"
 import { Store } from "../../core/state/store.js"
 import type { Worktree } from "../../schema/payload.js"
@@ -18,7 +19,7 @@ export function has(target: Target.Info): boolean {
 
 /** Pins a worktree against retention, or unpins it. */
 export const set = Effect.fn("Worktree.pin")(function* (directory: string, pinned: boolean): Host.Steps {
-  const target = yield* Target.resolve(directory)
+  const target = yield* Lookup.resolve(directory)
   if (pinned) return yield* store.write(target.repository, target.slug, {})
   yield* store.remove(target.repository, target.slug)
   if (has(target))

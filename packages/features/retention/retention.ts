@@ -6,6 +6,7 @@ import { Head } from "../../core/git/head.js"
 import { Host } from "../../core/host.js"
 import { Changes } from "../../core/inventory/changes.js"
 import { Merged } from "../../core/inventory/merged.js"
+import { Lookup } from "../../core/inventory/lookup.js"
 import { Target } from "../../core/inventory/target.js"
 import { Remove } from "../../core/operations/remove.js"
 import { explain, logged } from "../../core/report.js"
@@ -122,7 +123,7 @@ export const attach = Effect.fnUntraced(function* (
 
 /** `created` comes just before its operation lets go, and until then the worktree would not be counted. */
 function finished(directory: string): Host.Step {
-  return Effect.ignore(Effect.scoped(Target.claim(directory)))
+  return Effect.ignore(Effect.scoped(Lookup.claim(directory)))
 }
 
 /** Returns why the worktree was kept after all, if it was. */

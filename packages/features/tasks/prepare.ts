@@ -5,6 +5,7 @@ import { randomUUID } from "node:crypto"
 import { messageOf, refuse } from "../../core/error.js"
 import { Repository } from "../../core/git/repository.js"
 import { Host } from "../../core/host.js"
+import { Lookup } from "../../core/inventory/lookup.js"
 import { Target } from "../../core/inventory/target.js"
 import { logged } from "../../core/report.js"
 import { Jobs } from "../../core/state/jobs.js"
@@ -34,7 +35,7 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
     if (state === "ready" && prepare.length === 0 && !serve) return
     // The event comes just before its operation lets go. A removal that gets in first leaves nothing to do.
     const next = instance.run(
-      Effect.scoped(Effect.flatMap(Target.claimLive(event.directory), (target) => launch(target, instance.run))),
+      Effect.scoped(Effect.flatMap(Lookup.claimLive(event.directory), (target) => launch(target, instance.run))),
     )
     yield* next.pipe(
       Effect.tapError(({ message }) =>
@@ -63,7 +64,7 @@ export const request = Effect.fn("Worktree.prepare")(function* (
   cancel: boolean,
   run: Instance["run"],
 ): Host.Steps<void, Scope.Scope> {
-  const target = yield* Target.claimLive(directory)
+  const target = yield* Lookup.claimLive(directory)
   const { repository, slug } = target
   const { state, setup } = Preparation.read(repository, slug)
   if (cancel) {

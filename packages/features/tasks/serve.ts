@@ -5,6 +5,7 @@ import { type LifecycleError, refuse } from "../../core/error.js"
 import type { Repository } from "../../core/git/repository.js"
 import { Host } from "../../core/host.js"
 import { Here } from "../../core/inventory/here.js"
+import { Lookup } from "../../core/inventory/lookup.js"
 import { Target } from "../../core/inventory/target.js"
 import type { Options } from "../../core/options.js"
 import { logged } from "../../core/report.js"
@@ -45,7 +46,7 @@ export const request = Effect.fn("Worktree.serve")(function* (
   stop: boolean,
 ): Host.Steps<void, Scope.Scope> {
   const { options } = yield* Host.Service
-  const target = yield* Target.claimLive(directory)
+  const target = yield* Lookup.claimLive(directory)
   const { repository, slug } = target
   if (!stop && !options.serve)
     return yield* refuse("invalid", "There is nothing to start: the option `serve` is not set. Nothing was changed.")
@@ -64,7 +65,7 @@ export const resume = Effect.fnUntraced(function* (instance: Instance): Effect.f
   const options = yield* Effect.orElseSucceed(instance.primaryOptions() ?? instance.options, () => undefined)
   if (!options || state(repository, record.slug, options) !== "stopped") return
   const step = Effect.gen(function* () {
-    const claim = yield* Target.claim(instance.checkout)
+    const claim = yield* Lookup.claim(instance.checkout)
     if (claim.kind === "claimed" && Preparation.read(repository, record.slug).state === "ready")
       yield* launch(claim.target)
   })
