@@ -1,11 +1,11 @@
 import { expect, test } from "bun:test"
-import { cpSync, existsSync, renameSync, rmSync } from "node:fs"
+import { cpSync, existsSync, renameSync, rmSync, utimesSync } from "node:fs"
 import path from "node:path"
 import { configuration, Project, startServer, write } from "../../packages/testkit/index.js"
 import { canMount } from "../support/disks.js"
 import { wrapped } from "../support/limited.js"
 import { state } from "../support/state.js"
-import { branches, entries, failure, suite } from "../support/suite.js"
+import { branches, entries, failure, read, suite } from "../support/suite.js"
 
 const t = suite(2, () => ({ options: { branch: "work/{name}" } }))
 
@@ -50,6 +50,38 @@ test.each([false, true])("one that turns up elsewhere is reconnected (its name i
   if (later) expect(t.git(later, "status", "--short", "--branch")).toBe(`## ${branch}`)
   for (const other of [moved, t.server.sandbox.repository({})])
     expect((await failure(t.project.rpc("reconnect", { directory: other }))).message).toContain("Nothing was changed")
+})
+
+test("of several pruned worktrees of one name, each gets its own entry back, or none", async () => {
+  const away = []
+  for (const number of [1, 2, 3]) {
+    const directory = await t.project.create("namesake")
+    t.commit(directory, { "own.txt": `committed ${number}` })
+    write(directory, { [`staged-${number}`]: "" })
+    t.git(directory, "add", ".")
+    const moved = path.join(t.server.sandbox.folder("elsewhere"), "there")
+    away.push({ moved, before: state(t.git, directory) })
+    renameSync(directory, moved)
+    await t.project.refresh()
+  }
+  const refused = async (directory) => (await failure(t.project.rpc("reconnect", { directory }))).message
+  const copy = path.join(t.server.sandbox.folder("copy"), "there")
+  cpSync(away[0].moved, copy, { recursive: true })
+  expect(await refused(copy)).toContain("no entry in")
+  // As one whose own entry expired before these were made.
+  utimesSync(path.join(copy, ".git"), 1e9, 1e9)
+  expect(await refused(copy)).toContain("no entry in")
+  // The first is pruned a second time, and so after the others.
+  await t.project.rpc("reconnect", { directory: away[0].moved })
+  const further = path.join(t.server.sandbox.folder("further"), "there")
+  renameSync(away[0].moved, further)
+  away[0].moved = further
+  await t.project.refresh()
+  for (const { moved, before } of [away[1], away[0], away[2]]) {
+    await t.project.rpc("reconnect", { directory: moved })
+    expect(state(t.git, moved)).toMatchObject({ files: before.files, index: before.index })
+    expect(t.git(moved, "show", "HEAD:own.txt")).toBe(read(moved, "own.txt"))
+  }
 })
 
 test("two copies beside a missing worktree leave it as it is", async () => {

@@ -1,7 +1,7 @@
 export * as Reconnect from "./reconnect.js"
 
 import { Effect, type Scope } from "effect"
-import { mkdir, rename } from "node:fs/promises"
+import { mkdir, rename, stat, utimes } from "node:fs/promises"
 import path from "node:path"
 import type { Made } from "../../schema/payload.js"
 import { attempt, messageOf, refuse } from "../error.js"
@@ -31,12 +31,14 @@ export const run = Effect.fn("Worktree.reconnect")(function* (input: string): Ho
   if (!repository) return yield* no("it was not a worktree of this project")
   yield* Lock.worktree(repository, directory)
   if (Entry.read(pointer)?.directory === directory) return yield* no("git knows it already")
-  const name = path.basename(pointer)
-  const pruned = (yield* Gone.pruned.all(repository))
-    .filter(({ id, record }) => record.entry?.startsWith(`${name}@`) && Paths.exists(Gone.entry(repository, id)))
-    .toSorted((left, right) => left.id.localeCompare(right.id))
-    .at(-1)
-  if (!pruned) return yield* no("no pruned entry of git's is kept for it; try `git worktree repair` there")
+  const dotgit = path.join(directory, ".git")
+  const { mtimeMs } = yield* attempt(() => stat(dotgit))
+  const pruned = yield* Gone.entryOf(repository, path.basename(pointer), mtimeMs)
+  if (!pruned)
+    return yield* no(
+      `no entry in ${Gone.entry(repository, "")} fits the name in its .git file and the time that was written; ` +
+        "try `git worktree repair` there",
+    )
 
   const was = pruned.record
   const branch = was.branch === null ? undefined : yield* Branch.find(repository, was.branch)
@@ -48,9 +50,12 @@ export const run = Effect.fn("Worktree.reconnect")(function* (input: string): Ho
     await rename(Gone.entry(repository, pruned.id), gitdir)
   }).pipe(Lock.exclusive(repository, "entries"))
   yield* Gone.pruned.remove(repository, pruned.id)
+  // It has the name from now on, should it be pruned again.
+  yield* Effect.ignore(attempt(() => utimes(dotgit, new Date(), new Date())))
   if (was.head && branch && !branch.commit) yield* Git.run(directory, ["update-ref", "HEAD", was.head])
-  // A branch that another checkout has is not ours to take back.
-  if (was.head && branch?.checkedOutAt) yield* Git.run(directory, ["update-ref", "--no-deref", "HEAD", was.head])
+  // A branch that another checkout has is not ours to take back. If it has moved on, a commit would undo that work.
+  const usedSince = branch?.checkedOutAt || (branch?.commit && branch.commit !== was.head)
+  if (was.head && usedSince) yield* Git.run(directory, ["update-ref", "--no-deref", "HEAD", was.head])
 
   const entry = Entry.read(gitdir)
   const taken = (slug: string): boolean => Record.store.has(repository, slug)

@@ -20,8 +20,11 @@ import { Trash } from "./trash.js"
 
 export const DAY_MILLIS = 24 * 60 * 60 * 1000
 
+const Pruned = z.object({ id: Journal.ID, record: Record.Info, at: z.number(), expires: z.number() })
+export type Pruned = z.infer<typeof Pruned>
+
 /** Git's entries for pruned worktrees, by operation. One may only have been moved, and turn up again. */
-export const pruned = Store.folder("pruned", z.object({ id: Journal.ID, record: Record.Info, expires: z.number() }))
+export const pruned = Store.folder("pruned", Pruned)
 
 /** Notes that a worktree's removal is being announced, since another host on this repository still has a row for it. */
 export function announce(repository: Repository.Info, directory: string): Effect.Effect<void, LifecycleError> {
@@ -45,16 +48,29 @@ export const keepEntry = Effect.fnUntraced(function* (
   gitdir: string,
   days: number,
 ): Effect.fn.Return<void, LifecycleError> {
-  yield* pruned.write(
-    repository,
-    id,
-    { id, record, expires: (yield* Clock.currentTimeMillis) + days * DAY_MILLIS },
-    "synced",
-  )
+  const at = yield* Clock.currentTimeMillis
+  yield* pruned.write(repository, id, { id, record, at, expires: at + days * DAY_MILLIS }, "synced")
   yield* attempt(() => Transfer.renameHeld(gitdir, entry(repository, id)))
   yield* Effect.logInfo(
     `Pruned ${record.directory}. If it was only moved, \`reconnect\` brings it back; git's entry is in ${entry(repository, id)}`,
   )
+})
+
+/**
+ * The kept entry of a directory whose `.git` file names the entry `name`, and was written at the time `written`. Git
+ * uses a name again, but for one worktree at a time, so it is the entry that had the name then.
+ */
+export const entryOf = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  name: string,
+  written: number,
+): Effect.fn.Return<Pruned | undefined> {
+  const [next] = (yield* pruned.all(repository))
+    .filter(({ record, at }) => record.entry?.startsWith(`${name}@`) && at >= written)
+    .toSorted((left, right) => left.at - right.at)
+  const made = Number(next?.record.entry?.slice(name.length + 1))
+  // The two times may come from different disks.
+  return next && made < written + 60_000 && Paths.exists(entry(repository, next.id)) ? next : undefined
 })
 
 /** Where a pruned worktree's entry is kept. */
