@@ -5,7 +5,7 @@ import { existsSync } from "node:fs"
 import path from "node:path"
 import { lifecycle, until, write } from "../../packages/testkit/index.js"
 import { failure, hosts, read, suite } from "../support/suite.js"
-import { eachRelease } from "./releases.js"
+import { eachRelease, sourceOf } from "./releases.js"
 
 eachRelease("the SDK and RPC definition", (release) => {
   test("every export path is still there, with its values", async () => {
@@ -18,12 +18,11 @@ eachRelease("the SDK and RPC definition", (release) => {
   })
 
   test("every exported type is still there", () => {
-    const today = JSON.parse(read(lifecycle, "package.json")).exports
     const modules = Object.keys(release.exports).filter((name) => !name.endsWith(".json"))
     const lines = modules.flatMap((name, at) =>
       Array.from(read(release.entry(name)).matchAll(/^export (?:(?:type|interface) (\w+)|(?:type )?\{([^}]*)\})/gm))
         .flatMap(([, one, many]) => one ?? many.match(/\w+(?=\s*(,|$))/g))
-        .map((id) => `export type { ${id} as ${id}${at} } from ${JSON.stringify(path.join(lifecycle, today[name]))}`),
+        .map((id) => `export type { ${id} as ${id}${at} } from ${JSON.stringify(sourceOf(lifecycle, name))}`),
     )
     expect(lines.join("\n")).toContain("Worktrees")
     const folder = release.plugin(lines.join("\n"))

@@ -9,6 +9,12 @@ const releases = {
   "0.1.0": "1c257301807df00f50ddf1fb6caea8e8fafb0929",
 }
 
+/** The source file behind one of a package's export paths. */
+export function sourceOf(root: string, name: string) {
+  const target = JSON.parse(read(root, "package.json")).exports[name]
+  return path.join(root, target.types ?? target)
+}
+
 /** Declares the tests once for each release. Its files are there by the time their own `beforeAll` runs. */
 export function eachRelease(subject: string, tests) {
   for (const [version, commit] of Object.entries(releases)) {
@@ -48,9 +54,8 @@ class Release {
     this.exports = JSON.parse(read(this.directory, "package.json")).exports
   }
 
-  /** The file behind one of the package's export paths. */
   entry(name: string) {
-    return path.join(this.directory, this.exports[name])
+    return sourceOf(this.directory, name)
   }
 
   /** Writes a plugin, and returns its folder. */
@@ -60,12 +65,9 @@ class Release {
     return folder
   }
 
-  /** The probe's plugin, on this release's SDK. */
+  /** The probe's plugin as this release had it, since today's registers hooks that its SDK does not know. */
   probe(probe) {
-    const today = read(probe.plugin(this.#sandbox), "index.ts")
-    const source = today.replace(/(?<=import \{ worktrees \} from )"[^"]+"/, () => JSON.stringify(this.entry(".")))
-    if (source === today) throw new Error(`The probe's import of the SDK was not found in:\n${today}`)
-    return this.plugin(source)
+    return probe.plugin(this.#sandbox, "probe", this.directory)
   }
 
   remove() {

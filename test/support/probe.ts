@@ -3,9 +3,9 @@ import path from "node:path"
 import { lifecycle, type Sandbox, until, write } from "../../packages/testkit/index.js"
 
 /** Writes a plugin that has its own copy of the SDK in `./sdk`, and returns its folder. */
-export function plugin(sandbox: Sandbox, source: string): string {
+export function plugin(sandbox: Sandbox, source: string, root = lifecycle): string {
   const folder = sandbox.folder("plugin")
-  cpSync(path.join(lifecycle, "packages/sdk"), path.join(folder, "sdk"), { recursive: true })
+  cpSync(path.join(root, "packages/sdk"), path.join(folder, "sdk"), { recursive: true })
   write(folder, { "index.ts": source, "package.json": '{ "type": "module", "main": "index.ts" }' })
   return folder
 }
@@ -30,13 +30,14 @@ export class Probe {
     },
   })
 
-  plugin(sandbox: Sandbox, id = "probe") {
-    const fixture = JSON.stringify(path.join(import.meta.dir, "probe-plugin.ts"))
+  plugin(sandbox: Sandbox, id = "probe", root = lifecycle) {
+    const fixture = JSON.stringify(path.join(root, "test/support/probe-plugin.ts"))
     return plugin(
       sandbox,
       `import { worktrees } from "./sdk/index.ts"
        import { make } from ${fixture}
        export default make(worktrees, "${id}", "${this.#server.url}")`,
+      root,
     )
   }
 
