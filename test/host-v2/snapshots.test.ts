@@ -331,3 +331,16 @@ test("what .worktreeinclude names is saved once it is edited, even in a disposab
     expect([read(directory, name), list(path.join(directory, "dist"))]).toEqual(["edited", ["config.json"]])
   }
 })
+
+test("a restore fills the worktree, not the checkout that core.worktree names", async () => {
+  const project = await t.another({ files: tracked })
+  const directory = await project.create("astray")
+  t.commit(directory, { "task.txt": "task\n" })
+  project.git("config", "core.worktree", project.directory)
+  project.git("config", "extensions.worktreeConfig", "true")
+  rmSync(path.join(project.directory, "b.txt"))
+  const before = [files(project.directory), files(directory)]
+  await project.remove(directory, { force: true })
+  await project.rpc("restore", { id: (await project.event("removed", directory)).snapshot })
+  expect([files(project.directory), files(directory)]).toEqual(before)
+})

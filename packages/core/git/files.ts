@@ -19,12 +19,14 @@ export const fillIn = Effect.fnUntraced(function* (
   except: readonly string[] = [],
 ): Effect.fn.Return<void, LifecycleError> {
   const unwanted = new Set(except)
-  const missing = Effect.map(Git.run(directory, ["ls-files", "--deleted", "-z"], { encoding: "latin1" }), (listed) =>
-    Git.split(listed).filter((name) => !unwanted.has(name)),
+  const missing = Effect.map(
+    Git.run(directory, Git.here(["ls-files", "--deleted", "-z"]), { encoding: "latin1" }),
+    (listed) => Git.split(listed).filter((name) => !unwanted.has(name)),
   )
   const names = yield* missing
   if (names.length === 0) return
-  yield* Git.run(directory, ["checkout-index", "--index", "-z", "--stdin"], { ...Bytes.input(names), ...slow }).pipe(
+  const write = Git.here(["checkout-index", "--index", "-z", "--stdin"])
+  yield* Git.run(directory, write, { ...Bytes.input(names), ...slow }).pipe(
     // Git also fails if somebody has just written one of them.
     Effect.catch((error) => Effect.flatMap(missing, (left) => (left.length > 0 ? Effect.fail(error) : Effect.void))),
   )

@@ -83,6 +83,11 @@ export function at(gitdir: string, args: readonly string[]): string[] {
   return ["--git-dir", gitdir, "--work-tree", gitdir, ...args]
 }
 
+/** Arguments that keep git on the files of the checkout that it runs in, wherever `core.worktree` leads. */
+export function here(args: readonly string[]): string[] {
+  return ["--work-tree", ".", ...args]
+}
+
 /** Splits git's output into its records. */
 export function split(output: string, separator: "\0" | "\n" = "\0"): string[] {
   return output.split(separator).filter((record) => record !== "")

@@ -20,8 +20,8 @@ export const unpack = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void, LifecycleError> {
   const { directory } = entry
   // Git writes what is missing, and answers with 1 if a file is there already.
-  yield* Git.ask(directory, ["checkout-index", "--all", "--quiet", "--index"])
-  const named = ["checkout-index", "--force", "--ignore-skip-worktree-bits", "-z", "--stdin"]
+  yield* Git.ask(directory, Git.here(["checkout-index", "--all", "--quiet", "--index"]))
+  const named = Git.here(["checkout-index", "--force", "--ignore-skip-worktree-bits", "-z", "--stdin"])
   if (sound && manifest.hidden.length > 0) yield* Git.run(directory, named, Bytes.input(manifest.hidden))
   if (sound) yield* applyEdits(key, manifest, directory).pipe(Effect.scoped)
   yield* attempt(async () => {
