@@ -151,3 +151,14 @@ test("the worktrees of a repository that was copied stay ours", async () => {
   await project.remove(directory)
   expect([branches(project), entries(project)]).toEqual([["main"], []])
 })
+
+test("a worktree's changes are its own, not those of the checkout that core.worktree names", async () => {
+  const project = await t.another()
+  const [dirty, clean] = [await project.create("dirty"), await project.create("clean")]
+  project.git("config", "core.worktree", project.directory)
+  project.git("config", "extensions.worktreeConfig", "true")
+  write(dirty, { "README.md": "work" })
+  expect((await failure(project.remove(dirty))).forceRequired).toBe(true)
+  write(project.directory, { "README.md": "other work" })
+  await project.remove(clean)
+})

@@ -24,7 +24,7 @@ export const read = Effect.fnUntraced(function* (
   source: string,
   ...more: "--branch"[]
 ): Host.Steps<Info> {
-  const args = ["-c", "core.fsmonitor=false", "status", "--porcelain=v2", "-z", ...flags, ...more]
+  const args = Git.here(["-c", "core.fsmonitor=false", "status", "--porcelain=v2", "-z", ...flags, ...more])
   const disposable = Disposable.rule((yield* Host.Service).options.disposable)
   const place = { root: directory, directory, source, disposable }
   const branch = new Map<string, string>()
