@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test"
 import { existsSync, rmSync, symlinkSync } from "node:fs"
 import path from "node:path"
-import { until, write } from "../../packages/testkit/index.js"
+import { configuration, Project, until, write } from "../../packages/testkit/index.js"
 import { gate } from "../support/gate.js"
-import { landable, lines, task } from "../support/landing.js"
+import { base, landable, lines, task } from "../support/landing.js"
 import { session } from "../support/model.js"
 import { state } from "../support/state.js"
 import { failure, read, reason, submodule, suite } from "../support/suite.js"
@@ -218,4 +218,21 @@ test("nothing is done where core.worktree leads git to the primary checkout's fi
     expect(await reason(project.rpc(operation, { directory, ...more }))).toBe("invalid")
     expect(both()).toEqual(before)
   }
+})
+
+test.each(["a submodule", "apart from its git directory"])("work lands in a project that is %s", async (layout) => {
+  const { sandbox } = t.server
+  const origin = sandbox.repository({ ...base, "opencode.json": configuration(2, {}) })
+  const top = sandbox.repository({})
+  if (layout === "a submodule") t.git(top, "submodule", "--quiet", "add", origin, "project")
+  else t.git(top, "clone", "--quiet", "--separate-git-dir", path.join(top, "store"), origin, "project")
+  const project = await Project.open(t.server, path.join(top, "project"))
+  project.git("config", "user.name", "Owner")
+  project.git("config", "user.email", "owner@example.com")
+  const directory = await task(project, "task", { "a.txt": "task" })
+  write(project.directory, { "a.txt": "work" })
+  expect(await reason(project.rpc("land", { directory }))).toBe("dirty")
+  write(project.directory, { "a.txt": lines(), "b.txt": "work" })
+  await project.rpc("land", { directory })
+  expect([read(project.directory, "a.txt"), project.git("status", "--short")]).toEqual(["task", " M b.txt"])
 })

@@ -4,6 +4,7 @@ import { Effect } from "effect"
 import path from "node:path"
 import { type LifecycleError, refuse } from "../error.js"
 import { Paths } from "../system/paths.js"
+import { Entry } from "./entry.js"
 import { Git } from "./git.js"
 import type { Head } from "./head.js"
 import { Refs } from "./refs.js"
@@ -101,12 +102,15 @@ export const heads = Effect.fnUntraced(function* (
 ): Effect.fn.Return<ReadonlyMap<string, Head.Info & { readonly directory: string }>, LifecycleError> {
   // Git gives up if it meets an entry that another git is in the middle of writing.
   const output = yield* Git.run(checkout, ["worktree", "list", "--porcelain", "-z"]).pipe(Effect.retry({ times: 3 }))
+  // For a submodule or a separate git directory, git lists that directory in place of the main checkout.
+  const own = Entry.gitdir(checkout)
+  const main = own !== undefined && own === Entry.common(checkout)
   return new Map(
-    output.split("\0\0").flatMap((block) => {
+    output.split("\0\0").flatMap((block, at) => {
       const lines = Git.split(block)
       const field = (prefix: string): string | null =>
         lines.find((line) => line.startsWith(prefix))?.slice(prefix.length) ?? null
-      const directory = field("worktree ")
+      const directory = main && at === 0 ? checkout : field("worktree ")
       const head = field("HEAD ")
       if (directory === null) return []
       const info = { branch: field("branch refs/heads/"), head: /^0+$/.test(head ?? "") ? null : head }
