@@ -162,3 +162,21 @@ test("a worktree's changes are its own, not those of the checkout that core.work
   write(project.directory, { "README.md": "other work" })
   await project.remove(clean)
 })
+
+test("a pruned worktree that lies beside a missing one of its name is not taken for that", async () => {
+  const directory = await t.project.create("beside")
+  t.commit(directory, { "first.txt": "first" })
+  const before = state(t.git, directory)
+  const away = path.join(t.server.sandbox.folder("elsewhere"), "there")
+  renameSync(directory, away)
+  await t.project.refresh()
+  const later = await t.project.create("beside")
+  t.commit(later, { "second.txt": "second" })
+  const back = `${directory}-old`
+  renameSync(away, back)
+  rmSync(later, { recursive: true })
+  await t.project.refresh()
+  expect(entries(t.project)).not.toContain(back)
+  await t.project.rpc("reconnect", { directory: back })
+  expect(state(t.git, back)).toMatchObject({ files: before.files, index: before.index })
+})
