@@ -180,3 +180,19 @@ test("a pruned worktree that lies beside a missing one of its name is not taken 
   await t.project.rpc("reconnect", { directory: back })
   expect(state(t.git, back)).toMatchObject({ files: before.files, index: before.index })
 })
+
+/** Moves a worktree out of sight, has it pruned, and returns where it is. */
+async function pruned(directory, project = t.project) {
+  const moved = path.join(t.server.sandbox.folder("elsewhere"), "there")
+  renameSync(directory, moved)
+  await project.refresh()
+  return moved
+}
+
+test("a reconnect does not mistake a name that goes on with an @ for its own", async () => {
+  const [directory, longer] = [await t.project.create("react"), await t.project.create("react@19")]
+  await pruned(longer)
+  expect(await t.project.rpc("reconnect", { directory: await pruned(directory) })).toMatchObject({
+    branch: "work/react",
+  })
+})

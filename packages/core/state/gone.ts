@@ -66,7 +66,7 @@ export const entryOf = Effect.fnUntraced(function* (
   written: number,
 ): Effect.fn.Return<Pruned | undefined> {
   const [next] = (yield* pruned.all(repository))
-    .filter(({ record, at }) => record.entry?.startsWith(`${name}@`) && at >= written)
+    .filter(({ record, at }) => record.entry?.replace(/@\d+$/, "") === name && at >= written)
     .toSorted((left, right) => left.at - right.at)
   const made = Number(next?.record.entry?.slice(name.length + 1))
   // The two times may come from different disks.
