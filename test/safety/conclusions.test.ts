@@ -196,3 +196,14 @@ test("a reconnect does not mistake a name that goes on with an @ for its own", a
     branch: "work/react",
   })
 })
+
+test("a refused reconnect advises a repair only where that takes no other worktree's entry", async () => {
+  const advice = async (directory) => (await failure(t.project.rpc("reconnect", { directory }))).message
+  const copy = path.join(t.server.sandbox.folder("copy"), "there")
+  cpSync(await pruned(await t.project.create("advised")), copy, { recursive: true })
+  const later = await t.project.create("advised")
+  expect(await advice(copy)).not.toContain("worktree repair")
+  const moved = path.join(t.server.sandbox.folder("elsewhere"), "there")
+  renameSync(later, moved)
+  expect(await advice(moved)).toContain("worktree repair")
+})

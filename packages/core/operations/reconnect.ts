@@ -30,14 +30,18 @@ export const run = Effect.fn("Worktree.reconnect")(function* (input: string): Ho
   )
   if (!repository) return yield* no("it was not a worktree of this project")
   yield* Lock.worktree(repository, directory)
-  if (Entry.read(pointer)?.directory === directory) return yield* no("git knows it already")
+  const current = Entry.read(pointer)
+  if (current?.directory === directory) return yield* no("git knows it already")
   const dotgit = path.join(directory, ".git")
   const { mtimeMs } = yield* attempt(() => stat(dotgit))
   const pruned = yield* Gone.entryOf(repository, path.basename(pointer), mtimeMs)
   if (!pruned)
     return yield* no(
       `no entry in ${Gone.entry(repository, "")} fits the name in its .git file and the time that was written; ` +
-        "try `git worktree repair` there",
+        // A repair needs the entry, and would take it from a worktree that has it.
+        (current && !Entry.isLive(current)
+          ? "try `git worktree repair` there"
+          : "if it is a copy, give that file the time of the original's"),
     )
 
   const was = pruned.record
