@@ -207,3 +207,11 @@ test("a refused reconnect advises a repair only where that takes no other worktr
   renameSync(later, moved)
   expect(await advice(moved)).toContain("worktree repair")
 })
+
+test("one whose branch cannot be made again is reconnected without it", async () => {
+  const { directory, branch, head, before } = await used("blocked")
+  const moved = await pruned(directory)
+  t.project.git("branch", `${branch}/part`)
+  expect(await t.project.rpc("reconnect", { directory: moved })).toMatchObject({ branch: null, head })
+  expect(state(t.git, moved)).toMatchObject({ files: before.files, index: before.index })
+})

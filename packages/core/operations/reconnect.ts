@@ -56,10 +56,12 @@ export const run = Effect.fn("Worktree.reconnect")(function* (input: string): Ho
   yield* Gone.pruned.remove(repository, pruned.id)
   // It has the name from now on, should it be pruned again.
   yield* Effect.ignore(attempt(() => utimes(dotgit, new Date(), new Date())))
-  if (was.head && branch && !branch.commit) yield* Git.run(directory, ["update-ref", "HEAD", was.head])
+  // A branch such as `fix/one` may be in the way of `fix` by now.
+  const blocked =
+    was.head && branch && !branch.commit && (yield* Git.exec(directory, ["update-ref", "HEAD", was.head])).code !== 0
   // A branch that another checkout has is not ours to take back. If it has moved on, a commit would undo that work.
   const usedSince = branch?.checkedOutAt || (branch?.commit && branch.commit !== was.head)
-  if (was.head && usedSince) yield* Git.run(directory, ["update-ref", "--no-deref", "HEAD", was.head])
+  if (was.head && (blocked || usedSince)) yield* Git.run(directory, ["update-ref", "--no-deref", "HEAD", was.head])
 
   const entry = Entry.read(gitdir)
   const taken = (slug: string): boolean => Record.store.has(repository, slug)
