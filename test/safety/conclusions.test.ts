@@ -5,7 +5,7 @@ import { configuration, Project, startServer, write } from "../../packages/testk
 import { canMount } from "../support/disks.js"
 import { wrapped } from "../support/limited.js"
 import { state } from "../support/state.js"
-import { branches, entries, failure, read, suite } from "../support/suite.js"
+import { branches, entries, failure, read, submodule, suite } from "../support/suite.js"
 
 const t = suite(2, () => ({ options: { branch: "work/{name}" } }))
 
@@ -214,4 +214,20 @@ test("one whose branch cannot be made again is reconnected without it", async ()
   t.project.git("branch", `${branch}/part`)
   expect(await t.project.rpc("reconnect", { directory: moved })).toMatchObject({ branch: null, head })
   expect(state(t.git, moved)).toMatchObject({ files: before.files, index: before.index })
+})
+
+test.each(["renamed", "reconnected"])("a worktree that is %s keeps its submodule", async (how) => {
+  const project = await t.another({ options: { branch: "work/{name}" } })
+  submodule(project)
+  const directory = await project.create("outer")
+  t.commit(path.join(directory, "lib"), { "own.txt": "own" })
+  write(directory, { "lib/lib.txt": "work" })
+  const before = state(t.git, path.join(directory, "lib"))
+  const moved = how === "renamed" ? `${directory}-renamed` : await pruned(directory, project)
+  if (how === "renamed") renameSync(directory, moved)
+  await project.refresh()
+  const later = await project.create("outer")
+  if (how === "reconnected") await project.rpc("reconnect", { directory: moved })
+  expect(state(t.git, path.join(moved, "lib"))).toEqual(before)
+  expect([moved, later].map((checkout) => t.git(checkout, "status", "--short"))).toEqual([" M lib", ""])
 })

@@ -110,6 +110,24 @@ export const connect = Effect.fnUntraced(function* (
   )
 })
 
+/** Those paths hold only where they were, so this corrects them after a worktree or its entry has changed places. */
+export const follow = Effect.fnUntraced(function* (
+  from: Pick<Entry.Info, "directory" | "gitdir">,
+  to: Pick<Entry.Info, "directory" | "gitdir">,
+): Effect.fn.Return<void, LifecycleError> {
+  for (const module of repositories(path.join(to.gitdir, "modules"))) {
+    const config = ["config", "--file", path.join(module, "config"), "core.worktree"]
+    const before = yield* Git.ask(to.directory, config)
+    if (before === undefined) continue
+    const was = path.resolve(from.gitdir, path.relative(to.gitdir, module), before)
+    const checkout = path.join(to.directory, path.relative(from.directory, was))
+    if (!Paths.contains(to.directory, checkout)) continue
+    yield* Paths.exists(path.join(checkout, ".git"))
+      ? connect(module, checkout)
+      : Git.run(to.directory, [...config, path.relative(module, checkout)])
+  }
+})
+
 /** The git directories at or under a `modules` folder, where submodules' names may have slashes. */
 export function repositories(folder: string): string[] {
   if (Paths.exists(path.join(folder, "HEAD")) && Paths.isDirectory(path.join(folder, "objects")))

@@ -9,17 +9,19 @@ import { Branch } from "../git/branch.js"
 import { Entry } from "../git/entry.js"
 import { Git } from "../git/git.js"
 import { Repository } from "../git/repository.js"
+import { Submodule } from "../git/submodule.js"
 import { Hook } from "./hook.js"
 import type { Host } from "../host.js"
 import { Lookup } from "../inventory/lookup.js"
 import { Target } from "../inventory/target.js"
+import { logged } from "../report.js"
 import { Gone } from "../state/gone.js"
 import { Lock } from "../state/lock.js"
 import { Record } from "../state/record.js"
 import { Paths } from "../system/paths.js"
 import { Create } from "./create.js"
 
-/** Gives a directory that was moved by hand, and pruned for that, its entry and its branch back. No file is changed. */
+/** Gives a directory that was moved by hand, and pruned for that, its entry and its branch back. Only `.git` files change. */
 export const run = Effect.fn("Worktree.reconnect")(function* (input: string): Host.Steps<Made, Scope.Scope> {
   const directory = yield* Lookup.absolute(input)
   const no = (why: string): Host.Step<never> =>
@@ -62,6 +64,9 @@ export const run = Effect.fn("Worktree.reconnect")(function* (input: string): Ho
   // A branch that another checkout has is not ours to take back. If it has moved on, a commit would undo that work.
   const usedSince = branch?.checkedOutAt || (branch?.commit && branch.commit !== was.head)
   if (was.head && (blocked || usedSince)) yield* Git.run(directory, ["update-ref", "--no-deref", "HEAD", was.head])
+  yield* Submodule.follow({ directory: was.directory, gitdir: pointer }, { directory, gitdir }).pipe(
+    logged(`Could not reconnect the submodules of ${directory}`),
+  )
 
   const entry = Entry.read(gitdir)
   const taken = (slug: string): boolean => Record.store.has(repository, slug)

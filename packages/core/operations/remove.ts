@@ -8,6 +8,7 @@ import { Branch } from "../git/branch.js"
 import { Entry } from "../git/entry.js"
 import { Git } from "../git/git.js"
 import type { Repository } from "../git/repository.js"
+import { Submodule } from "../git/submodule.js"
 import { Eviction } from "../process/eviction.js"
 import { Hook } from "./hook.js"
 import { Host } from "../host.js"
@@ -107,6 +108,7 @@ export const prune = Effect.fn("Worktree.prune")(function* (
   if (evidence.kind === "moved" && entry) {
     yield* attempt(() => Entry.point(entry.gitdir, evidence.to))
     const moved = { ...target, directory: evidence.to, entry: { ...entry, directory: evidence.to } }
+    yield* Submodule.follow(entry, moved.entry).pipe(logged(`Could not reconnect the submodules of ${evidence.to}`))
     yield* Target.remember(repository, yield* Target.describe(moved))
     yield* host.inventory.add(moved)
     yield* Effect.logInfo(`${directory} has been moved to ${evidence.to}, and git has been told`)

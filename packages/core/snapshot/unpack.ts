@@ -16,7 +16,6 @@ import { Commits } from "./commits.js"
 import { Folder } from "./folder.js"
 import { Format1 } from "./format1.js"
 import { Health } from "./health.js"
-import type { Manifest } from "./manifest.js"
 import { Pack } from "./pack.js"
 import type { Snapshots } from "./snapshots.js"
 
@@ -44,7 +43,8 @@ export const into = Effect.fn("Worktree.unpack")(function* (
     yield* Git.run(directory, ["read-tree", "HEAD"])
   const notes = yield* files(snapshot, directory)
   // Until then, a `.git` file among them leads nowhere, or into the worktree that the snapshot was made of.
-  for (const module of Submodule.repositories(path.join(gitdir, "modules"))) yield* reconnect(manifest, entry, module)
+  if (manifest.gitdir !== null)
+    yield* Submodule.follow({ directory: manifest.record.directory, gitdir: manifest.gitdir }, entry)
   if (!sound) notes.push("The snapshot is broken, so what was staged or only in its commit could not be restored.")
   if (!("days" in manifest)) return yield* Effect.as(Format1.unpack(snapshot, manifest, entry, sound), notes)
 
@@ -81,15 +81,3 @@ export function files(snapshot: Folder.Key, to: string): Effect.Effect<string[],
     return notes.slice(0, 20)
   })
 }
-
-/** A submodule and its repository name each other by relative paths, which hold only where they were. */
-const reconnect = Effect.fnUntraced(function* (manifest: Manifest.Info, entry: Entry.Info, module: string) {
-  const config = ["config", "--file", path.join(module, "config"), "core.worktree"]
-  const before = yield* Git.ask(entry.directory, config)
-  if (before === undefined || manifest.gitdir === null) return
-  const was = path.resolve(manifest.gitdir, path.relative(entry.gitdir, module), before)
-  const checkout = path.join(entry.directory, path.relative(manifest.record.directory, was))
-  if (!Paths.contains(entry.directory, checkout)) return
-  if (Paths.exists(path.join(checkout, ".git"))) return yield* Submodule.connect(module, checkout)
-  yield* Git.run(entry.directory, [...config, path.relative(module, checkout)])
-})
