@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { cpSync, existsSync, renameSync, rmSync, utimesSync } from "node:fs"
+import { cpSync, existsSync, renameSync, rmSync, symlinkSync, utimesSync } from "node:fs"
 import path from "node:path"
 import { configuration, Project, startServer, write } from "../../packages/testkit/index.js"
 import { canMount } from "../support/disks.js"
@@ -230,4 +230,18 @@ test.each(["renamed", "reconnected"])("a worktree that is %s keeps its submodule
   if (how === "reconnected") await project.rpc("reconnect", { directory: moved })
   expect(state(t.git, path.join(moved, "lib"))).toEqual(before)
   expect([moved, later].map((checkout) => t.git(checkout, "status", "--short"))).toEqual([" M lib", ""])
+})
+
+test.each(["restore", "reconnect"])("a %s leaves alone the checkout that a submodule is a link to", async (method) => {
+  const project = await t.another()
+  submodule(project)
+  const directory = await project.create("linked")
+  rmSync(path.join(directory, "lib"), { recursive: true })
+  symlinkSync(path.join(project.directory, "lib"), path.join(directory, "lib"))
+  const before = read(project.directory, "lib/.git")
+  if (method === "restore") {
+    await project.remove(directory, { force: true })
+    await project.rpc("restore", { id: (await project.event("removed", directory)).snapshot })
+  } else await project.rpc("reconnect", { directory: await pruned(directory, project) })
+  expect(read(project.directory, "lib/.git")).toBe(before)
 })

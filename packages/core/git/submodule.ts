@@ -121,7 +121,8 @@ export const follow = Effect.fnUntraced(function* (
     if (before === undefined) continue
     const was = path.resolve(from.gitdir, path.relative(to.gitdir, module), before)
     const checkout = path.join(to.directory, path.relative(from.directory, was))
-    if (!Paths.contains(to.directory, checkout)) continue
+    // A link in its place may lead to another checkout's copy.
+    if (!Paths.contains(to.directory, Paths.real(checkout))) continue
     yield* Paths.exists(path.join(checkout, ".git"))
       ? connect(module, checkout)
       : Git.run(to.directory, [...config, path.relative(module, checkout)])
