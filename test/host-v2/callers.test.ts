@@ -181,8 +181,8 @@ test.each(["copy", "git"])("another plugin's strategy, named %s, makes and remov
   ])
 })
 
-test("restore brings the work back where a plugin has replaced the git strategy", async () => {
-  const strategy = plugin(
+const ownGit = () =>
+  plugin(
     t.server.sandbox,
     `import { execFileSync } from "node:child_process"
      export default { id: "own-git", setup: async (ctx) => {
@@ -195,7 +195,20 @@ test("restore brings the work back where a plugin has replaced the git strategy"
        }))
      } }`,
   )
-  const project = await t.server.project({ plugins: [strategy] })
+
+test("a branch is not checked out in another strategy's worktree if core.worktree leads elsewhere", async () => {
+  const project = await t.server.project({ plugins: [ownGit()], options: { branch: "{name}" } })
+  project.git("switch", "--quiet", "-c", "topic")
+  t.commit(project.directory, { "README.md": "topic" })
+  project.git("switch", "--quiet", "main")
+  project.git("config", "core.worktree", project.directory)
+  project.git("config", "extensions.worktreeConfig", "true")
+  const outcome = await project.create("topic").catch((error) => error.message)
+  expect([project.git("status", "--short"), outcome]).toEqual(["", expect.stringContaining("core.worktree")])
+})
+
+test("restore brings the work back where a plugin has replaced the git strategy", async () => {
+  const project = await t.server.project({ plugins: [ownGit()] })
   const directory = await project.create("theirs")
   write(project.directory, { ".git/info/exclude": ".notes/\n" })
   write(directory, { "draft.txt": "draft", ".notes/plan.md": "plan" })

@@ -13,6 +13,7 @@ import { Runner } from "../../process/runner.js"
 import { Status } from "../../snapshot/status.js"
 import { Lock } from "../../state/lock.js"
 import { Paths } from "../../system/paths.js"
+import { Guard } from "../guard.js"
 import type { BranchChoice } from "./branch-choice.js"
 import type { Plan } from "./plan.js"
 import type { Reserve } from "./reserve.js"
@@ -140,15 +141,13 @@ export const delegate = Effect.fnUntraced(function* (
 })
 
 /** Puts a checkout that another strategy made on the branch that was asked for. */
-export const attach = Effect.fnUntraced(function* (
-  directory: string,
-  branch: BranchChoice.Info,
-): Effect.fn.Return<void, LifecycleError> {
+export const attach = Effect.fnUntraced(function* (directory: string, branch: BranchChoice.Info): Host.Steps {
   if (!Entry.gitdir(directory))
     return yield* refuse(
       "strategy",
       `The branch ${branch.name} cannot be checked out: ${directory} is not a git checkout.`,
     )
+  yield* Guard.ownFiles(directory)
   const how =
     branch.kind === "tracking"
       ? ["--track", "-C", branch.name, "--", branch.upstream.tracking]
