@@ -216,6 +216,28 @@ test("one whose branch cannot be made again is reconnected without it", async ()
   expect(state(t.git, moved)).toMatchObject({ files: before.files, index: before.index })
 })
 
+test("one without a commit is not reconnected to a branch that has taken its branch's name", async () => {
+  const directory = await t.project.create("orphan")
+  t.git(directory, "switch", "--quiet", "--orphan", "pages")
+  const moved = await pruned(directory)
+  t.project.git("branch", "pages")
+  expect((await failure(t.project.rpc("reconnect", { directory: moved }))).message).toContain("Rename that")
+  t.project.git("branch", "--move", "pages", "other-pages")
+  expect(await t.project.rpc("reconnect", { directory: moved })).toMatchObject({ branch: "pages", head: null })
+})
+
+test("one whose commit git has deleted is refused before anything changes", async () => {
+  const project = await t.another({ options: { branch: "work/{name}" } })
+  const directory = await project.create("collected")
+  const head = t.commit(directory, { "own.txt": "own" })
+  const moved = await pruned(directory, project)
+  for (const { id } of (await project.rpc("snapshots")).snapshots) await project.rpc("discard", { id })
+  project.git("branch", "-D", "work/collected")
+  project.git("gc", "--quiet", "--prune=now")
+  const { message } = await failure(project.rpc("reconnect", { directory: moved }))
+  expect([entries(project), message]).toEqual([[], expect.stringContaining(`its commit ${head}`)])
+})
+
 test.each(["renamed", "reconnected"])("a worktree that is %s keeps its submodule", async (how) => {
   const project = await t.another({ options: { branch: "work/{name}" } })
   submodule(project)

@@ -8,6 +8,7 @@ import { attempt, messageOf, refuse } from "../error.js"
 import { Branch } from "../git/branch.js"
 import { Entry } from "../git/entry.js"
 import { Git } from "../git/git.js"
+import { Refs } from "../git/refs.js"
 import { Repository } from "../git/repository.js"
 import { Submodule } from "../git/submodule.js"
 import { Hook } from "./hook.js"
@@ -48,6 +49,11 @@ export const run = Effect.fn("Worktree.reconnect")(function* (input: string): Ho
 
   const was = pruned.record
   const branch = was.branch === null ? undefined : yield* Branch.find(repository, was.branch)
+  if (was.head && !(yield* Refs.find(repository.checkout, was.head)))
+    return yield* no(`git no longer has its commit ${was.head}. Fetch that, or copy the files into a new worktree`)
+  // Without a commit it cannot be detached, and its first one would delete that branch's files.
+  if (!was.head && (branch?.commit || branch?.checkedOutAt))
+    return yield* no(`it has no commit yet, and another branch is called ${was.branch} by now. Rename that one first`)
   // A later worktree may have the entry's name by now.
   const gitdir = Paths.exists(pointer) ? `${pointer}-${pruned.id}` : pointer
   yield* attempt(async () => {
