@@ -4,7 +4,7 @@ import path from "node:path"
 import { configuration, Project, startServer, until, write } from "../../packages/testkit/index.js"
 import { gitPause } from "../support/git-pause.js"
 import { state } from "../support/state.js"
-import { entries, hosts, list, read, stored, suite } from "../support/suite.js"
+import { entries, hosts, list, misdirect, read, stored, suite } from "../support/suite.js"
 
 const files = {
   "src/same.txt": "same\n",
@@ -101,8 +101,7 @@ describe("a spare that is in doubt", () => {
   test("leaves the primary checkout alone where git's settings name it as every worktree's files", async () => {
     const project = await open()
     await ready(project)
-    project.git("config", "core.worktree", project.directory)
-    project.git("config", "extensions.worktreeConfig", "true")
+    misdirect(project)
     t.commit(project.directory, { "src/edited.txt": "new\n" })
     write(project.directory, { "src/edited.txt": "work\n" })
     const directory = await project.create()

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs"
 import path from "node:path"
 import { configuration, until, write } from "../../packages/testkit/index.js"
 import { plugin } from "../support/probe.js"
-import { failure, list, read, stored, suite } from "../support/suite.js"
+import { failure, list, misdirect, read, stored, suite } from "../support/suite.js"
 
 const t = suite(2)
 
@@ -201,8 +201,7 @@ test("a branch is not checked out in another strategy's worktree if core.worktre
   project.git("switch", "--quiet", "-c", "topic")
   t.commit(project.directory, { "README.md": "topic" })
   project.git("switch", "--quiet", "main")
-  project.git("config", "core.worktree", project.directory)
-  project.git("config", "extensions.worktreeConfig", "true")
+  misdirect(project)
   const outcome = await project.create("topic").catch((error) => error.message)
   expect([project.git("status", "--short"), outcome]).toEqual(["", expect.stringContaining("core.worktree")])
 })

@@ -3,7 +3,7 @@ import { chmodSync, existsSync, mkdirSync, rmSync, statSync, symlinkSync, writeF
 import path from "node:path"
 import { until, write } from "../../packages/testkit/index.js"
 import { files, state } from "../support/state.js"
-import { entries, failure, list, read, stored, submodule, suite } from "../support/suite.js"
+import { entries, failure, list, misdirect, read, stored, submodule, suite } from "../support/suite.js"
 
 const tracked = {
   ".gitignore": ".env\n*.db\nnode_modules\n",
@@ -336,8 +336,7 @@ test("a restore fills the worktree, not the checkout that core.worktree names", 
   const project = await t.another({ files: tracked })
   const directory = await project.create("astray")
   t.commit(directory, { "task.txt": "task\n" })
-  project.git("config", "core.worktree", project.directory)
-  project.git("config", "extensions.worktreeConfig", "true")
+  misdirect(project)
   rmSync(path.join(project.directory, "b.txt"))
   const before = [files(project.directory), files(directory)]
   await project.remove(directory, { force: true })

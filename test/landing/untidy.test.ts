@@ -6,7 +6,7 @@ import { gate } from "../support/gate.js"
 import { base, landable, lines, task } from "../support/landing.js"
 import { session } from "../support/model.js"
 import { state } from "../support/state.js"
-import { failure, read, reason, submodule, suite } from "../support/suite.js"
+import { failure, misdirect, read, reason, submodule, suite } from "../support/suite.js"
 
 const t = suite(2)
 
@@ -208,8 +208,7 @@ test("nothing is done where core.worktree leads git to the primary checkout's fi
   const project = await landable(t)
   const directory = await task(project, "task", { "task.txt": "task" })
   t.commit(project.directory, { "main.txt": "main" })
-  project.git("config", "core.worktree", project.directory)
-  project.git("config", "extensions.worktreeConfig", "true")
+  misdirect(project)
   write(project.directory, { "README.md": "work" })
   const both = () => [project.directory, directory].map((checkout) => state(t.git, checkout))
   const before = both()

@@ -5,7 +5,7 @@ import { configuration, Project, startServer, write } from "../../packages/testk
 import { canMount } from "../support/disks.js"
 import { wrapped } from "../support/limited.js"
 import { state } from "../support/state.js"
-import { branches, entries, failure, read, submodule, suite } from "../support/suite.js"
+import { branches, entries, failure, misdirect, read, submodule, suite } from "../support/suite.js"
 
 const t = suite(2, () => ({ options: { branch: "work/{name}" } }))
 
@@ -15,6 +15,15 @@ async function used(name) {
   t.git(directory, "add", "staged.txt")
   return { ...(await t.project.event("created", directory)), before: state(t.git, directory) }
 }
+
+/** Moves a worktree out of sight, has it pruned, and returns where it is. */
+async function pruned(directory, project = t.project) {
+  const moved = path.join(t.server.sandbox.folder("elsewhere"), "there")
+  renameSync(directory, moved)
+  await project.refresh()
+  return moved
+}
+
 const listed = async (directory, project = t.project) =>
   (await project.rpc("list")).worktrees.find((item) => item.directory === directory)
 
@@ -36,9 +45,7 @@ test.each(["refresh", "remove", "create"])(
 
 test.each([false, true])("one that turns up elsewhere is reconnected (its name is used again: %p)", async (again) => {
   const { directory, name, branch, before } = await used(`far-${again}`)
-  const moved = path.join(t.server.sandbox.folder("elsewhere"), "there")
-  renameSync(directory, moved)
-  await t.project.refresh()
+  const moved = await pruned(directory)
   expect([(await t.project.event("removed", directory)).reason, branches(t.project).includes(branch)]).toEqual([
     "pruned",
     false,
@@ -59,10 +66,8 @@ test("of several pruned worktrees of one name, each gets its own entry back, or 
     t.commit(directory, { "own.txt": `committed ${number}` })
     write(directory, { [`staged-${number}`]: "" })
     t.git(directory, "add", ".")
-    const moved = path.join(t.server.sandbox.folder("elsewhere"), "there")
-    away.push({ moved, before: state(t.git, directory) })
-    renameSync(directory, moved)
-    await t.project.refresh()
+    const before = state(t.git, directory)
+    away.push({ moved: await pruned(directory), before })
   }
   const refused = async (directory) => (await failure(t.project.rpc("reconnect", { directory }))).message
   const copy = path.join(t.server.sandbox.folder("copy"), "there")
@@ -73,10 +78,7 @@ test("of several pruned worktrees of one name, each gets its own entry back, or 
   expect(await refused(copy)).toContain("no entry in")
   // The first is pruned a second time, and so after the others.
   await t.project.rpc("reconnect", { directory: away[0].moved })
-  const further = path.join(t.server.sandbox.folder("further"), "there")
-  renameSync(away[0].moved, further)
-  away[0].moved = further
-  await t.project.refresh()
+  away[0].moved = await pruned(away[0].moved)
   for (const { moved, before } of [away[1], away[0], away[2]]) {
     await t.project.rpc("reconnect", { directory: moved })
     expect(state(t.git, moved)).toMatchObject({ files: before.files, index: before.index })
@@ -155,8 +157,7 @@ test("the worktrees of a repository that was copied stay ours", async () => {
 test("a worktree's changes are its own, not those of the checkout that core.worktree names", async () => {
   const project = await t.another()
   const [dirty, clean] = [await project.create("dirty"), await project.create("clean")]
-  project.git("config", "core.worktree", project.directory)
-  project.git("config", "extensions.worktreeConfig", "true")
+  misdirect(project)
   write(dirty, { "README.md": "work" })
   expect((await failure(project.remove(dirty))).forceRequired).toBe(true)
   write(project.directory, { "README.md": "other work" })
@@ -167,9 +168,7 @@ test("a pruned worktree that lies beside a missing one of its name is not taken 
   const directory = await t.project.create("beside")
   t.commit(directory, { "first.txt": "first" })
   const before = state(t.git, directory)
-  const away = path.join(t.server.sandbox.folder("elsewhere"), "there")
-  renameSync(directory, away)
-  await t.project.refresh()
+  const away = await pruned(directory)
   const later = await t.project.create("beside")
   t.commit(later, { "second.txt": "second" })
   const back = `${directory}-old`
@@ -180,14 +179,6 @@ test("a pruned worktree that lies beside a missing one of its name is not taken 
   await t.project.rpc("reconnect", { directory: back })
   expect(state(t.git, back)).toMatchObject({ files: before.files, index: before.index })
 })
-
-/** Moves a worktree out of sight, has it pruned, and returns where it is. */
-async function pruned(directory, project = t.project) {
-  const moved = path.join(t.server.sandbox.folder("elsewhere"), "there")
-  renameSync(directory, moved)
-  await project.refresh()
-  return moved
-}
 
 test("a reconnect does not mistake a name that goes on with an @ for its own", async () => {
   const [directory, longer] = [await t.project.create("react"), await t.project.create("react@19")]

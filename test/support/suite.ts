@@ -58,6 +58,12 @@ export function suite(host: Major, options: (t) => ProjectOptions = () => ({})) 
   return t
 }
 
+/** Makes git take the primary checkout's files for those of every worktree. */
+export function misdirect(project) {
+  project.git("config", "core.worktree", project.directory)
+  project.git("config", "extensions.worktreeConfig", "true")
+}
+
 /** The error of a call that must fail. */
 export function failure(call: Promise<unknown>) {
   return call.then(

@@ -78,6 +78,11 @@ export function of(directory: string): Info | undefined {
   return entry && Paths.same(entry.directory, directory) ? entry : undefined
 }
 
+/** The name of the entry that has this identity. */
+export function nameOf(identity: string): string {
+  return identity.replace(/@\d+$/, "")
+}
+
 /** An identity starts as a file's time, which a copy does not keep. This writes it down. */
 export function stamp({ gitdir, identity }: Info): void {
   const file = path.join(gitdir, STAMP)

@@ -83,7 +83,10 @@ export function at(gitdir: string, args: readonly string[]): string[] {
   return ["--git-dir", gitdir, "--work-tree", gitdir, ...args]
 }
 
-/** Arguments that keep git on the files of the checkout that it runs in, wherever `core.worktree` leads. */
+/**
+ * Arguments that keep git on the files of the checkout that it runs in, wherever `core.worktree` leads. They are not
+ * the default, since git passes them on to the user's hooks as GIT_WORK_TREE.
+ */
 export function here(args: readonly string[]): string[] {
   return ["--work-tree", ".", ...args]
 }

@@ -110,7 +110,7 @@ export const connect = Effect.fnUntraced(function* (
   )
 })
 
-/** Those paths hold only where they were, so this corrects them after a worktree or its entry has changed places. */
+/** Corrects the relative paths between submodules and their repositories, after a worktree or its entry has moved. */
 export const follow = Effect.fnUntraced(function* (
   from: Pick<Entry.Info, "directory" | "gitdir">,
   to: Pick<Entry.Info, "directory" | "gitdir">,

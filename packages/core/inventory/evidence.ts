@@ -1,7 +1,6 @@
 export * as Evidence from "./evidence.js"
 
 import { Effect, Result } from "effect"
-import { statSync } from "node:fs"
 import path from "node:path"
 import { Entry } from "../git/entry.js"
 import { Gone } from "../state/gone.js"
@@ -22,10 +21,9 @@ export const of = Effect.fnUntraced(function* ({ repository, directory, entry }:
     .map((name) => path.join(parent, name))
     .filter((other) => Result.getOrUndefined(Result.try(() => Entry.gitdir(other))) === entry?.gitdir)
   // One that was pruned earlier still names the entry, whose name git has used again.
-  const unpruned = yield* Effect.filter(beside, (other) => {
-    const written = Paths.orMissing(() => statSync(path.join(other, ".git")))?.mtimeMs ?? Infinity
-    return Effect.map(Gone.entryOf(repository, path.basename(entry?.gitdir ?? ""), written), (kept) => !kept)
-  })
+  const unpruned = yield* Effect.filter(beside, (other) =>
+    Effect.map(Gone.entryOf(repository, other, path.basename(entry?.gitdir ?? "")), (kept) => !kept),
+  )
   const [to, ...more] = new Set(unpruned.map(Paths.real))
   if (to && more.length === 0) return { kind: "moved", to }
   if (to)

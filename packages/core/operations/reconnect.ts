@@ -1,10 +1,10 @@
 export * as Reconnect from "./reconnect.js"
 
 import { Effect, type Scope } from "effect"
-import { mkdir, rename, stat, utimes } from "node:fs/promises"
+import { mkdir, rename, utimes } from "node:fs/promises"
 import path from "node:path"
 import type { Made } from "../../schema/payload.js"
-import { attempt, messageOf, refuse } from "../error.js"
+import { attempt, type LifecycleError, messageOf, refuse } from "../error.js"
 import { Branch } from "../git/branch.js"
 import { Entry } from "../git/entry.js"
 import { Git } from "../git/git.js"
@@ -35,9 +35,7 @@ export const run = Effect.fn("Worktree.reconnect")(function* (input: string): Ho
   yield* Lock.worktree(repository, directory)
   const current = Entry.read(pointer)
   if (current?.directory === directory) return yield* no("git knows it already")
-  const dotgit = path.join(directory, ".git")
-  const { mtimeMs } = yield* attempt(() => stat(dotgit))
-  const pruned = yield* Gone.entryOf(repository, path.basename(pointer), mtimeMs)
+  const pruned = yield* Gone.entryOf(repository, directory, path.basename(pointer))
   if (!pruned)
     return yield* no(
       `no entry in ${Gone.entry(repository, "")} fits the name in its .git file and the time that was written; ` +
@@ -52,7 +50,7 @@ export const run = Effect.fn("Worktree.reconnect")(function* (input: string): Ho
   if (was.head && !(yield* Refs.find(repository.checkout, was.head)))
     return yield* no(`git no longer has its commit ${was.head}. Fetch that, or copy the files into a new worktree`)
   // Without a commit it cannot be detached, and its first one would delete that branch's files.
-  if (!was.head && (branch?.commit || branch?.checkedOutAt))
+  if (!was.head && branch?.commit)
     return yield* no(`it has no commit yet, and another branch is called ${was.branch} by now. Rename that one first`)
   // A later worktree may have the entry's name by now.
   const gitdir = Paths.exists(pointer) ? `${pointer}-${pruned.id}` : pointer
@@ -63,13 +61,9 @@ export const run = Effect.fn("Worktree.reconnect")(function* (input: string): Ho
   }).pipe(Lock.exclusive(repository, "entries"))
   yield* Gone.pruned.remove(repository, pruned.id)
   // It has the name from now on, should it be pruned again.
-  yield* Effect.ignore(attempt(() => utimes(dotgit, new Date(), new Date())))
-  // A branch such as `fix/one` may be in the way of `fix` by now.
-  const blocked =
-    was.head && branch && !branch.commit && (yield* Git.exec(directory, ["update-ref", "HEAD", was.head])).code !== 0
-  // A branch that another checkout has is not ours to take back. If it has moved on, a commit would undo that work.
-  const usedSince = branch?.checkedOutAt || (branch?.commit && branch.commit !== was.head)
-  if (was.head && (blocked || usedSince)) yield* Git.run(directory, ["update-ref", "--no-deref", "HEAD", was.head])
+  yield* Effect.ignore(attempt(() => utimes(path.join(directory, ".git"), new Date(), new Date())))
+  if (was.head && branch && !(yield* takeBack(directory, branch, was.head)))
+    yield* Git.run(directory, ["update-ref", "--no-deref", "HEAD", was.head])
   yield* Submodule.follow({ directory: was.directory, gitdir: pointer }, { directory, gitdir }).pipe(
     logged(`Could not reconnect the submodules of ${directory}`),
   )
@@ -86,3 +80,11 @@ export const run = Effect.fn("Worktree.reconnect")(function* (input: string): Ho
   )
   return yield* Create.announce(repository, { id: pruned.id, record, notes })
 }, Effect.scoped)
+
+/** Makes the worktree's branch again if it has gone, and tells whether the worktree can stay on it. */
+function takeBack(directory: string, branch: Branch.Info, head: string): Effect.Effect<boolean, LifecycleError> {
+  // A branch that another checkout has is not ours to take back. If it has moved on, a commit would undo that work.
+  if (branch.commit) return Effect.succeed(!branch.checkedOutAt && branch.commit === head)
+  // A branch such as `fix/one` may be in the way of `fix` by now.
+  return Effect.map(Git.exec(directory, ["update-ref", "HEAD", head]), ({ code }) => code === 0)
+}

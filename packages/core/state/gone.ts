@@ -6,6 +6,7 @@ import { rm } from "node:fs/promises"
 import path from "node:path"
 import { z } from "zod"
 import { attempt, type LifecycleError } from "../error.js"
+import { Entry } from "../git/entry.js"
 import { Repository } from "../git/repository.js"
 import { Name } from "../name.js"
 import { Paths } from "../system/paths.js"
@@ -57,16 +58,18 @@ export const keepEntry = Effect.fnUntraced(function* (
 })
 
 /**
- * The kept entry of a directory whose `.git` file names the entry `name`, and was written at the time `written`. Git
- * uses a name again, but for one worktree at a time, so it is the entry that had the name then.
+ * The kept entry of a directory whose `.git` file names the entry `name`. Git uses a name again, but for one worktree
+ * at a time, so it is the entry that had the name when that file was written.
  */
 export const entryOf = Effect.fnUntraced(function* (
   repository: Repository.Info,
+  directory: string,
   name: string,
-  written: number,
 ): Effect.fn.Return<Pruned | undefined> {
+  const written = Paths.orMissing(() => statSync(path.join(directory, ".git")))?.mtimeMs
+  if (written === undefined) return undefined
   const [next] = (yield* pruned.all(repository))
-    .filter(({ record, at }) => record.entry?.replace(/@\d+$/, "") === name && at >= written)
+    .filter(({ record, at }) => record.entry !== null && Entry.nameOf(record.entry) === name && at >= written)
     .toSorted((left, right) => left.at - right.at)
   const made = Number(next?.record.entry?.slice(name.length + 1))
   // The two times may come from different disks.

@@ -121,9 +121,10 @@ export const clearEntry = Effect.fnUntraced(function* (
   repository: Repository.Info,
   intent: Journal.Remove,
 ): Host.Steps {
-  const name = intent.record.entry?.replace(/@\d+$/, "")
-  const entry = name === undefined ? undefined : Entry.read(path.join(repository.common, "worktrees", name))
-  if (entry?.identity !== intent.record.entry || Entry.isLive(entry)) return
+  const identity = intent.record.entry
+  const entry =
+    identity === null ? undefined : Entry.read(path.join(repository.common, "worktrees", Entry.nameOf(identity)))
+  if (entry?.identity !== identity || Entry.isLive(entry)) return
   const clear =
     intent.reason === "pruned"
       ? Gone.keepEntry(repository, intent, entry.gitdir, (yield* Host.Service).options.snapshotDays)
