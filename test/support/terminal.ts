@@ -14,6 +14,8 @@ export const keys = {
   discard: "\x04",
 }
 
+const TOAST_COLUMN = 18
+
 /** The real `opencode` terminal program in a pseudo-terminal, connected to a test server. */
 export async function terminal(server: Server, directory: string) {
   const size = { cols: 80, rows: 24 }
@@ -26,16 +28,19 @@ export async function terminal(server: Server, directory: string) {
   emulator.onData((answer) => child.terminal.write(answer))
 
   const lines = () => Array.from({ length: size.rows }, (_, row) => emulator.buffer.active.getLine(row))
-  const screen = () =>
+  const screen = (from = 0, to = size.cols) =>
     lines()
-      .map((line) => line.translateToString(true))
+      .map((line) => line.translateToString(true, from, to))
       .join("\n")
   /** The screen's words, whichever way they were wrapped. */
-  const words = () => screen().replace(/[\s┃]+/g, " ")
+  const words = (text = screen()) => text.replace(/[\s┃]+/g, " ")
   const wait = (look: () => unknown, what: string) =>
     until(look, { seconds: 30 }).catch(() => Promise.reject(new Error(`Timed out waiting for ${what}:\n${screen()}`)))
   const see = (text: string | RegExp) =>
     wait(() => (typeof text === "string" ? words().includes(text) : words().match(text)), String(text))
+  /** Reads a toast first and then what is left of it, as a tall one shares rows with the prompt. */
+  const seeToast = (text: RegExp) =>
+    wait(() => words(`${screen(TOAST_COLUMN)}\n${screen(0, TOAST_COLUMN)}`).match(text), String(text))
   const gone = (text: string) => wait(() => !words().includes(text), `"${text}" to go`)
   const press = (text: string) => void child.terminal.write(text)
 
@@ -44,6 +49,7 @@ export async function terminal(server: Server, directory: string) {
     screen,
     words,
     see,
+    seeToast,
     gone,
     press,
     /** Waits for a dialog, types into it, and presses enter or another key. */

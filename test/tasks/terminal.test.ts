@@ -35,7 +35,7 @@ test("with `isolate`, a failing setup is shown, and the message stays in the pro
   await using tui = await terminal(t.server, project.directory)
   const asked = t.model.requests.length
   await tui.answer("Ask anything", "Fix login")
-  await tui.see(/Your message was not sent.*\.log no network.*Fix login/)
+  await tui.seeToast(/Your message was not sent.*\.log no network.*Fix login/)
   expect([t.model.requests.length, await project.rows()]).toEqual([asked, []])
 })
 
@@ -49,7 +49,7 @@ test("after the host's ctrl+a fails, the message runs in the primary checkout on
   await tui.answer("Name worktree", "task")
   await tui.gone("Name worktree")
   await tui.answer("Ask anything", "Fix login")
-  await tui.see(/Your message was not sent.*no network Send it again.*Fix login/)
+  await tui.seeToast(/Your message was not sent.*no network Send it again.*Fix login/)
   expect(t.model.requests).toHaveLength(asked)
   expect(await turn(() => tui.press(keys.enter))).toBe(project.directory)
 })
