@@ -109,6 +109,10 @@ eachRelease("the stored state", (release) => {
     expect([await find(pinned), await find(plain)]).toMatchObject(listed)
   })
 
+  test("a worktree's base branch is the default branch", async () => {
+    expect((await find(plain)).baseBranch).toBe("main")
+  })
+
   test("a pin can be taken off, and a worktree goes with the branch that was made for it", async () => {
     await project.rpc("pin", { directory: pinned, pinned: false })
     expect((await find(pinned)).protectedBy).toEqual([])

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test"
 import path from "node:path"
+import { configuration, write } from "../../packages/testkit/index.js"
 import { failure, suite } from "../support/suite.js"
 
 const t = suite(2, () => ({ options: { setup: 'test "$OPENCODE_WORKTREE_NAME" != failing' } }))
@@ -11,6 +12,21 @@ const refusals = {
   taken: () => t.project.rpc("create", { branch: "main" }),
   command: () => t.project.rpc("create", { name: "failing" }),
   hook: () => (t.probe.on("create.before", () => Promise.reject(new Error("no"))), t.project.rpc("create")),
+  async locked() {
+    const directory = await t.project.create("locked")
+    t.project.git("worktree", "lock", directory)
+    await t.project.rpc("remove", { directory })
+  },
+  async git() {
+    const project = await t.another()
+    write(project.directory, { ".git/refs/heads/held.lock": "" })
+    await project.rpc("create", { branch: "held" })
+  },
+  async off() {
+    const directory = t.server.sandbox.folder("plain")
+    write(directory, { "opencode.json": configuration(2, {}) })
+    await t.server.request("POST", "/api/rpc/worktree/list", { directory, body: { input: {} } })
+  },
   async nested() {
     const directory = await t.project.create("outer")
     t.project.git("worktree", "add", "--quiet", "--detach", path.join(directory, "inner"))

@@ -4,7 +4,7 @@ import path from "node:path"
 import { configuration, Project, until, write } from "../../packages/testkit/index.js"
 import { canLoop, canMount, fill, image, mount } from "../support/disks.js"
 import { state } from "../support/state.js"
-import { entries, list, read, stored, suite } from "../support/suite.js"
+import { entries, list, read, reason, stored, suite } from "../support/suite.js"
 import { writer } from "../support/writer.js"
 
 const t = suite(2, () => ({ files: { ".gitignore": ".env\nnode_modules/\n", "src/a.txt": "a\n" } }))
@@ -46,6 +46,7 @@ describe.each([
     const filler = path.join(disk.at, "filler")
     mkdirSync(filler)
     fill(filler)
+    expect(await reason(project.rpc("pin", { directory: clean, pinned: true }))).toBe("space")
     await project.remove(clean)
     fill(filler)
     expect(await roundTrip(project, dirty, () => rmSync(filler, { recursive: true }))).toEqual(before)
