@@ -191,7 +191,9 @@ test(
           t.project.git("cat-file", "-e", commit)
         for (const tree of [world.primary, ...world.trees]) expectHolds(tree.directory, tree.texts)
         for (const { snapshot, texts } of world.saved.filter((item) => item.texts.length > 0))
-          expectHolds((await t.project.rpc("restore", { id: snapshot })).directory, texts)
+          if (snapshot) expectHolds((await t.project.rpc("restore", { id: snapshot })).directory, texts)
+          // A locked worktree stays after a land, and what has landed needs no snapshot.
+          else for (const text of texts) t.project.git("grep", "--quiet", "--fixed-strings", text, "main")
         expect(world.trees.every((tree) => existsSync(tree.directory))).toBe(true)
         expect((await t.project.rpc("status")).problems).toEqual([])
       }),
