@@ -29,6 +29,8 @@ export function dialog(options: ProjectOptions) {
   }
   afterEach(async () => {
     await tui.close()
+    // A tall dialog covers the footer, which is drawn last.
+    await tui.see("ctrl+p commands")
     if (!tui.words().includes(":main ")) {
       await open()
       await tui.answer(LIST, "Go to the primary")
