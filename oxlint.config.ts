@@ -1,10 +1,10 @@
 import { defineConfig, type OxlintOverride } from "oxlint"
 
 // Each list is from the bottom up: a folder imports only from those before it. docs/architecture.md has the reasons.
-const core = ["system", "process", "git", "state", "inventory", "snapshot", "operations"]
+const engine = ["system", "process", "git", "store", "transaction", "inventory", "snapshot", "work", "operations"]
 const features = ["worktrunk", "provisioning", "tasks", "sessions", "retention"]
-const aboveFeatures = ["patching", "host-v*", "tui", "testkit"]
-const aboveCore = ["sdk", "features", ...aboveFeatures]
+const aboveEngine = ["patching", "host-v*", "cli", "tui", "testkit"]
+const aboveOperations = ["features", ...aboveEngine]
 
 const message = "Imports run downwards: see docs/architecture.md."
 const inside = (folders: readonly string[]): string[] => folders.map((folder) => `**/${folder}/**`)
@@ -14,7 +14,7 @@ function forbid(files: string, ...patterns: { group: string[]; allowTypeImports?
   return { files: [files], rules: { "no-restricted-imports": ["error", restricted] } }
 }
 
-/** Core and the features know no host, so they import no OpenCode package either. */
+/** The engine knows no host, so it imports no OpenCode package either. */
 function below(files: string, folders: readonly string[]): OxlintOverride {
   return forbid(files, { group: ["@opencode*/**", ...inside(folders)] })
 }
@@ -32,14 +32,16 @@ export default defineConfig({
     forbid("**", { group: inside(["host-v*"]) }),
     { files: ["server.ts", "test/support/probe-plugin.ts"], rules: { "no-restricted-imports": "off" } },
     forbid("packages/schema/**", { group: ["../**"] }),
-    below("packages/core/*.ts", [...core, ...aboveCore]),
-    ...core.map((name, at) => below(`packages/core/${name}/**`, [...core.slice(at + 1), ...aboveCore])),
-    below("packages/features/*.ts", aboveFeatures),
-    ...features.map((name, at) => below(`packages/features/${name}/**`, [...features.slice(at + 1), ...aboveFeatures])),
+    below("packages/engine/*.ts", aboveEngine),
+    ...engine.map((name, at) => below(`packages/engine/${name}/**`, [...engine.slice(at + 1), ...aboveOperations])),
+    below("packages/engine/features/*.ts", aboveEngine),
+    ...features.map((name, at) =>
+      below(`packages/engine/features/${name}/**`, [...features.slice(at + 1), ...aboveEngine]),
+    ),
     forbid(
       "packages/{sdk,tui,testkit}/**",
-      { group: inside(["core"]), allowTypeImports: true },
-      { group: inside(["features", "patching", "host-v*"]) },
+      { group: inside(["engine"]), allowTypeImports: true },
+      { group: inside(["patching", "host-v*"]) },
     ),
     { files: ["packages/testkit/**"], rules: { "import/no-cycle": ["error", { ignoreTypes: false }] } },
   ],

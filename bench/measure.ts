@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs"
 import path from "node:path"
 import { setTimeout } from "node:timers/promises"
-import { Paths } from "../packages/core/system/paths.js"
+import { Paths } from "../packages/engine/system/paths.js"
 import { type Project, type Server, until } from "../packages/testkit/index.js"
 
 /** A server with the plugin, and one without. */

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process"
 import path from "node:path"
-import { Paths } from "../packages/core/system/paths.js"
+import { Paths } from "../packages/engine/system/paths.js"
 import { type Files, type Project, type Server, until, write } from "../packages/testkit/index.js"
 import { median, report, rounds, type Servers, settled, sources, time } from "./measure.js"
 

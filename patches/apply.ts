@@ -1,6 +1,6 @@
 import path from "node:path"
 import { parseArgs } from "node:util"
-import { messageOf } from "../packages/core/error.js"
+import { messageOf } from "../packages/engine/error.js"
 import { BRANCH, Checkout } from "./checkout.js"
 import { build, folders } from "./series.js"
 import { Refusal } from "./source.js"

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs"
-import { Processes } from "../packages/core/process/processes.js"
+import { Processes } from "../packages/engine/process/processes.js"
 import { startServer, write } from "../packages/testkit/index.js"
 import { mcp } from "../test/support/mcp.js"
 

@@ -1,12 +1,12 @@
 export * as Instances from "./instances.js"
 
 import { Effect, type Scope } from "effect"
-import { attempt, type LifecycleError, refuse } from "../core/error.js"
-import type { Host } from "../core/host.js"
-import { Eviction } from "../core/process/eviction.js"
-import { Processes } from "../core/process/processes.js"
-import { logged } from "../core/report.js"
-import { Paths } from "../core/system/paths.js"
+import { attempt, type LifecycleError, refuse } from "../engine/error.js"
+import type { Host } from "../engine/host.js"
+import { Eviction } from "../engine/process/eviction.js"
+import { Processes } from "../engine/process/processes.js"
+import { logged } from "../engine/report.js"
+import { Paths } from "../engine/system/paths.js"
 import type { Seam } from "./seam.js"
 import { Server } from "./server.js"
 

@@ -1,11 +1,11 @@
 export * as Sessions from "./sessions.js"
 
 import { Effect } from "effect"
-import { type LifecycleError, toError } from "../core/error.js"
-import type { Host } from "../core/host.js"
-import { Eviction } from "../core/process/eviction.js"
-import { Processes } from "../core/process/processes.js"
-import { Paths } from "../core/system/paths.js"
+import { type LifecycleError, toError } from "../engine/error.js"
+import type { Host } from "../engine/host.js"
+import { Eviction } from "../engine/process/eviction.js"
+import { Processes } from "../engine/process/processes.js"
+import { Paths } from "../engine/system/paths.js"
 import type { Seam } from "./seam/seam.js"
 import { Terminals } from "./terminals.js"
 

@@ -1,9 +1,9 @@
 export * as Terminals from "./terminals.js"
 
 import { Effect } from "effect"
-import { type LifecycleError, toError } from "../core/error.js"
-import { Processes } from "../core/process/processes.js"
-import { Paths } from "../core/system/paths.js"
+import { type LifecycleError, toError } from "../engine/error.js"
+import { Processes } from "../engine/process/processes.js"
+import { Paths } from "../engine/system/paths.js"
 import { Locations } from "./seam/locations.js"
 import { Seam } from "./seam/seam.js"
 

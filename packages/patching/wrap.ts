@@ -1,4 +1,4 @@
-import { shared } from "../core/system/shared.js"
+import { shared } from "../engine/system/shared.js"
 
 type Method = (...args: never[]) => unknown
 

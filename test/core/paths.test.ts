@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "bun:test"
 import { symlinkSync } from "node:fs"
 import path, { posix, win32 } from "node:path"
-import { Paths } from "../../packages/core/system/paths.js"
+import { Paths } from "../../packages/engine/system/paths.js"
 import { Sandbox } from "../../packages/testkit/index.js"
 
 const sandbox = new Sandbox()

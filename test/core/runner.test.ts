@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test"
 import { Effect } from "effect"
-import { Runner } from "../../packages/core/process/runner.js"
+import { Runner } from "../../packages/engine/process/runner.js"
 import { until } from "../../packages/testkit/index.js"
 import { alive } from "../support/suite.js"
 

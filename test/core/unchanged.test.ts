@@ -1,9 +1,9 @@
 import { afterAll, afterEach, expect, setSystemTime, test } from "bun:test"
 import { mkdirSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs"
 import path from "node:path"
-import { Paths } from "../../packages/core/system/paths.js"
-import { Tree } from "../../packages/core/system/tree.js"
-import { whileUnchanged } from "../../packages/core/system/unchanged.js"
+import { Paths } from "../../packages/engine/system/paths.js"
+import { Tree } from "../../packages/engine/system/tree.js"
+import { whileUnchanged } from "../../packages/engine/system/unchanged.js"
 import { Sandbox, write } from "../../packages/testkit/index.js"
 
 const sandbox = new Sandbox()

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test"
 import { existsSync } from "node:fs"
 import path from "node:path"
-import { Processes } from "../../packages/core/process/processes.js"
+import { Processes } from "../../packages/engine/process/processes.js"
 import { until } from "../../packages/testkit/index.js"
 import { alive, failure, hosts, read, suite } from "../support/suite.js"
 

@@ -22,12 +22,12 @@ await hooks.config()
 await hooks.dispose()
 
 const { load } = await import(new URL("load.mjs", import.meta.resolve(name)))
-const { Host } = await load("packages/core/host.ts")
-const { Options } = await load("packages/core/options.ts")
-const { Create } = await load("packages/core/operations/create.ts")
-const { Plan } = await load("packages/core/operations/create/plan.ts")
-const { Remove } = await load("packages/core/operations/remove.ts")
-const { Restore } = await load("packages/core/operations/restore.ts")
+const { Host } = await load("packages/engine/host.ts")
+const { Options } = await load("packages/engine/options.ts")
+const { Create } = await load("packages/engine/operations/create.ts")
+const { Plan } = await load("packages/engine/operations/create/plan.ts")
+const { Remove } = await load("packages/engine/operations/remove.ts")
+const { Restore } = await load("packages/engine/operations/restore.ts")
 
 const rows = new Map()
 const events = []

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
 import { chmodSync, existsSync } from "node:fs"
 import path from "node:path"
-import { Held } from "../../packages/core/system/held.js"
+import { Held } from "../../packages/engine/system/held.js"
 import { write } from "../../packages/testkit/index.js"
 import { canLimit, startWrapped } from "../support/limited.js"
 import { state } from "../support/state.js"

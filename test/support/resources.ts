@@ -1,5 +1,5 @@
 import { readdirSync, readlinkSync } from "node:fs"
-import { Paths } from "../../packages/core/system/paths.js"
+import { Paths } from "../../packages/engine/system/paths.js"
 import type { Server } from "../../packages/testkit/index.js"
 
 /** What a 2.x server holds, read from Linux's /proc. The test's own connections are left out of the descriptors. */

@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll } from "bun:test"
 import { existsSync, readdirSync, readFileSync } from "node:fs"
 import path from "node:path"
-import { Processes } from "../../packages/core/process/processes.js"
+import { Processes } from "../../packages/engine/process/processes.js"
 import {
   configuration,
   type Major,

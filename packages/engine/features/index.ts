@@ -1,0 +1,45 @@
+export * as Features from "./index.js"
+
+import { Effect, type Scope } from "effect"
+import { Host } from "../host.js"
+import { logged } from "../report.js"
+import { Presence } from "../store/presence.js"
+import { type PluginContext, worktrees } from "../../sdk/effect.js"
+import type { Instance } from "./instance.js"
+import { Include } from "./provisioning/include.js"
+import { Ports } from "./provisioning/ports.js"
+import { Strays } from "./provisioning/strays.js"
+import { Submodules } from "./provisioning/submodules.js"
+import { Commands } from "./tasks/commands.js"
+import { Prepare } from "./tasks/prepare.js"
+import { Serve } from "./tasks/serve.js"
+import { Worktrunk } from "./worktrunk/worktrunk.js"
+
+/** Adds the features that both hosts have to one instance, through the SDK that any plugin can use. */
+export const attach = Effect.fnUntraced(function* (
+  context: PluginContext,
+  instance: Instance,
+): Effect.fn.Return<void, never, Scope.Scope> {
+  yield* Presence.announce(instance.checkout, instance.primary)
+  yield* Worktrunk.attach(worktrees(context, { id: Host.ID }), instance)
+  yield* Effect.andThen(instance.activated, Serve.resume(instance)).pipe(
+    logged(`Could not start the server of ${instance.checkout}`),
+    Effect.forkScoped,
+  )
+})
+
+/** Adds the hooks and handlers of the primary checkout's instance, where all of a project's run. */
+export const attachPrimary = Effect.fnUntraced(function* (
+  context: PluginContext,
+  instance: Instance,
+): Effect.fn.Return<void, never, Scope.Scope> {
+  const tree = yield* worktrees(context, { id: Host.ID })
+  yield* Ports.attach(tree, instance)
+  yield* Submodules.attach(tree, instance)
+  yield* Include.attach(tree, instance)
+  yield* Commands.attach(tree, instance)
+  yield* Strays.attach(tree, instance)
+  yield* tree.on("removed", (worktree) => instance.run(Ports.release(worktree)))
+  // A queue of its own, so that no worktree's preparing waits for another's `afterRemove`.
+  yield* Prepare.attach(yield* worktrees(context, { id: Host.ID }), instance)
+})

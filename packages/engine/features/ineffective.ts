@@ -1,0 +1,90 @@
+export * as Ineffective from "./ineffective.js"
+
+import { Effect, Result } from "effect"
+import { homedir } from "node:os"
+import path from "node:path"
+import { isDeepStrictEqual } from "node:util"
+import { Configuration } from "../configuration.js"
+import type { Options } from "../options.js"
+import { Git } from "../git/git.js"
+import { Cmd } from "../process/cmd.js"
+import { Paths } from "../system/paths.js"
+
+// OpenCode passes over a misspelt key or a second entry in silence, so `status` reads its files too.
+
+const NAME = "worktree-lifecycle"
+const configs = ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"]
+const misnamed = [`${NAME}.json`, `${NAME}.jsonc`, `${Configuration.FILE}c`]
+
+/** The options that somebody has written down and that are not in force. `loaded` are directories that are open. */
+export const find = Effect.fnUntraced(function* (
+  primary: string,
+  inForce: unknown,
+  loaded: readonly string[],
+): Effect.fn.Return<string[]> {
+  const patterns = ["opencode.json", "opencode.jsonc", `${NAME}.json*`].map((name) => `:(glob)**/${name}`)
+  const tracked = yield* Effect.orElseSucceed(Git.run(primary, ["ls-files", "-z", "--", ...patterns]), () => "")
+  const folders = [primary, ...loaded.filter((directory) => Paths.contains(primary, directory))]
+  const own = new Set([
+    ...Git.split(tracked).map((name) => path.join(primary, name)),
+    ...folders.flatMap((folder) =>
+      [...configs, ...misnamed, Configuration.FILE].map((name) => path.join(folder, name)),
+    ),
+  ])
+  const home = path.join(process.env.XDG_CONFIG_HOME || path.join(homedir(), ".config"), "opencode")
+  const global = configs.slice(0, 2).map((name) => path.join(home, name))
+  const wanted = path.join(primary, Configuration.FILE)
+
+  return [...global, ...own].filter(Paths.exists).flatMap((file) => {
+    if (path.basename(file).startsWith(NAME))
+      return file === wanted ? [] : `${file} has no effect. Only ${wanted} is read.`
+    const config = Result.getOrUndefined(Result.try(() => Configuration.json(Configuration.textOf(file))))
+    return entries(config, path.dirname(file)).flatMap(({ package: spec, options, ...rest }) => {
+      const about = `The entry for ${spec} in ${file}`
+      const keys = Object.keys(rest).map(
+        (key) => `${about} has the key "${key}", which has no effect. Options go in "options".`,
+      )
+      // A project's own entry overrides a global one, as it should. OpenCode fills in {env:…} and {file:…}.
+      const written = Object.entries(global.includes(file) ? {} : Object(options))
+      const ignored = written.filter(
+        ([key, value]) =>
+          !isDeepStrictEqual(Object(inForce)[key], value) && !/\{(env|file):/.test(JSON.stringify(value)),
+      )
+      const why = configs.some((name) => file === path.join(primary, name))
+        ? "Another entry is in force; spell `package` the same in both"
+        : "Options are read only in the root of the primary checkout"
+      const advice = `${why}, or put them in ${Configuration.FILE}.`
+      return ignored.length === 0
+        ? keys
+        : [...keys, `${about} sets ${ignored.map(([key]) => key).join(", ")}, to no effect. ${advice}`]
+    })
+  })
+})
+
+/** The commands that will be refused, since their shell cannot run them as they are meant. */
+export function commands(options: Options.Info): string[] {
+  if (!Cmd.used(options.shell)) return []
+  return (["setup", "prepare", "serve", "check", "teardown", "afterRemove"] as const).flatMap((label) =>
+    [options[label] ?? []].flat().flatMap((command) => {
+      const problem = Cmd.problem(command)
+      return problem ? `The ${label} command \`${command}\` will not be run. It ${problem}` : []
+    }),
+  )
+}
+
+/** A configuration's entries for this plugin, in either host's spelling. */
+function entries(config: unknown, folder: string): { package: string; options?: unknown }[] {
+  const { plugins, plugin }: { plugins?: unknown; plugin?: unknown } = Object(config)
+  return [plugins, plugin]
+    .flatMap((list) => (Array.isArray(list) ? list : []))
+    .map((entry) => (Array.isArray(entry) ? { package: entry[0], options: entry[1] } : Object(entry)))
+    .filter((entry) => typeof entry.package === "string" && isOurs(entry.package, folder))
+}
+
+function isOurs(spec: string, folder: string): boolean {
+  const local = path.resolve(folder, spec.replace(/^(.*@)?(git\+)?file:(\/\/)?/, "").replace(/#.*/, ""))
+  const name = Result.getOrUndefined(
+    Result.try(() => Object(JSON.parse(Paths.read(path.join(local, "package.json")) ?? "")).name),
+  )
+  return name ? name === `opencode-${NAME}` : new RegExp(`${NAME}(?![\\w-]|/.)`).test(spec)
+}

@@ -1,0 +1,128 @@
+export * as Commands from "./commands.js"
+
+import { Effect } from "effect"
+import path from "node:path"
+import { type LifecycleError, refuse } from "../../error.js"
+import { Repository } from "../../git/repository.js"
+import { Here } from "../../inventory/here.js"
+import { Target } from "../../inventory/target.js"
+import { Options } from "../../options.js"
+import { Cmd } from "../../process/cmd.js"
+import { Shell } from "../../process/shell.js"
+import { logged } from "../../report.js"
+import { Jobs } from "../../store/jobs.js"
+import { Logs } from "../../store/logs.js"
+import { Paths } from "../../system/paths.js"
+import type { Worktree } from "../../../schema/payload.js"
+import type { Worktrees } from "../../../sdk/effect.js"
+import { type Home, homeOf, type Instance } from "../instance.js"
+import { Ports } from "../provisioning/ports.js"
+import { Preparation } from "./preparation.js"
+
+/** What a command needs to know of its worktree. */
+export type Subject = Pick<Worktree, "name" | "directory" | "branch" | "slug">
+
+/** Runs the `setup`, `teardown` and `afterRemove` commands. */
+export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: Instance): Effect.fn.Return<void> {
+  const setup = Effect.fnUntraced(function* (worktree: Worktree) {
+    const options = yield* instance.options
+    const home = yield* homeOf(instance, worktree)
+    const { repository } = home
+    Logs.tidy(repository)
+    yield* Preparation.clear(repository, worktree.slug)
+    yield* run(home, worktree, { label: "setup", ...within(options) }, options.setup).pipe(
+      Effect.tapError(({ message }) => Preparation.write(repository, worktree.slug, { error: message, setup: true })),
+      // Getting work back matters more than its setup.
+      Effect.catch((error) => Effect.flatMap(restoring(repository, worktree), (yes) => (yes ? Effect.void : error))),
+    )
+  })
+  yield* tree.hook("create.after", setup)
+  yield* tree.hook("reset.after", setup)
+  yield* tree.hook(
+    "remove.before",
+    Effect.fnUntraced(function* ({ force, ...worktree }) {
+      const options = yield* instance.options
+      if (options.teardown.length === 0) return
+      const home = yield* homeOf(instance, worktree)
+      // It could start again what the teardown has just stopped.
+      yield* Jobs.stop({ repository: home.repository, slug: worktree.slug, kind: "prepare" })
+      for (const command of options.teardown) {
+        const one = run(home, worktree, { label: "teardown", ...within(options) }, [command])
+        yield* force ? one.pipe(logged("Going on, as the removal is forced")) : one
+      }
+    }),
+  )
+  yield* tree.on(
+    "removed",
+    Effect.fnUntraced(function* (worktree) {
+      const options = yield* instance.options
+      const repository = yield* Repository.open(instance.primary)
+      Logs.tidy(repository)
+      if (options.afterRemove.length === 0) return
+      const env = variables(worktree, instance.primary, yield* instance.run(Ports.last(worktree)))
+      const log = Logs.file(repository, worktree.slug)
+      for (const command of options.afterRemove)
+        yield* Shell.run({ label: "afterRemove", command, cwd: instance.primary, env, log, ...within(options) })
+    }),
+  )
+})
+
+/** The shell and the time that the options give a command. */
+export function within({ shell, hookTimeout }: Options.Info): Pick<Shell.Input, "shell" | "seconds"> {
+  return { shell, seconds: hookTimeout }
+}
+
+/** Runs commands in a worktree, one after another, until one fails. */
+export const run = Effect.fnUntraced(function* (
+  home: Home,
+  worktree: Subject,
+  how: Pick<Shell.Input, "label" | "seconds" | "shell" | "leaves" | "tag"> & Partial<Pick<Shell.Input, "cwd" | "env">>,
+  commands: readonly string[],
+): Effect.fn.Return<void, LifecycleError> {
+  for (const command of commands)
+    yield* Shell.run({
+      cwd: worktree.directory,
+      ...how,
+      command,
+      env: { ...(yield* environment(home, worktree)), ...how.env },
+      log: Logs.file(home.repository, worktree.slug),
+    })
+})
+
+/** The `OPENCODE_WORKTREE_*` variables. */
+export function environment({ repository, source }: Home, worktree: Subject): Effect.Effect<Record<string, string>> {
+  return Effect.map(Ports.of(repository, worktree.slug), (port) => variables(worktree, source, port))
+}
+
+/** Runs a project's start command, with its output in the worktree's log. */
+export const start = Effect.fnUntraced(function* (
+  command: string | undefined,
+  directory: string,
+  source: string,
+): Effect.fn.Return<void, LifecycleError> {
+  if (!command?.trim()) return
+  const problem = Cmd.startProblem(path.basename(directory))
+  if (problem) return yield* refuse("command", `It was not run. ${problem}`)
+  const here = yield* Here.find(directory)
+  const log = here?.record && Logs.file(here.repository, here.record.slug)
+  const env = { OPENCODE_WORKTREE_BASE: source, OPENCODE_WORKTREE_PATH: directory }
+  yield* Shell.run({ label: "start", command, cwd: directory, env, log, login: true })
+})
+
+function restoring(repository: Repository.Info, { directory }: Worktree): Effect.Effect<boolean> {
+  return Effect.map(Target.busy(repository), (busy) => {
+    const intent = busy.get(Paths.key(directory))
+    return intent?.operation === "create" && intent.restored !== undefined
+  })
+}
+
+function variables(worktree: Subject, source: string, port: number | null): Record<string, string> {
+  return {
+    OPENCODE_WORKTREE_PATH: worktree.directory,
+    OPENCODE_WORKTREE_BASE: source,
+    OPENCODE_WORKTREE_NAME: worktree.name,
+    OPENCODE_WORKTREE_BRANCH: worktree.branch ?? "",
+    OPENCODE_WORKTREE_SLUG: worktree.slug,
+    OPENCODE_WORKTREE_PORT: String(port ?? ""),
+  }
+}

@@ -1,0 +1,146 @@
+export * as Prepare from "./prepare.js"
+
+import { Cause, Effect, Exit, Fiber, type Scope } from "effect"
+import { randomUUID } from "node:crypto"
+import { messageOf, refuse } from "../../error.js"
+import { Repository } from "../../git/repository.js"
+import { Host } from "../../host.js"
+import { Lookup } from "../../inventory/lookup.js"
+import { Target } from "../../inventory/target.js"
+import { logged } from "../../report.js"
+import { Jobs } from "../../store/jobs.js"
+import { Logs } from "../../store/logs.js"
+import { Record } from "../../store/record.js"
+import type { Worktree } from "../../../schema/payload.js"
+import type { Worktrees } from "../../../sdk/effect.js"
+import { type Home, homeFor, homeOf, type Instance } from "../instance.js"
+import { Commands } from "./commands.js"
+import { Preparation } from "./preparation.js"
+import { Serve } from "./serve.js"
+
+/** Runs the `prepare` commands in the background after each create, restore and reset, and then starts `serve`. */
+export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: Instance): Effect.fn.Return<void> {
+  // It is marked before the operation answers, so that no command slips in, but starts after every plugin's hook.
+  const mark = Effect.fnUntraced(function* (worktree: Worktree) {
+    if ((yield* instance.options).prepare.length === 0) return
+    const { repository } = yield* homeOf(instance, worktree)
+    if (Preparation.read(repository, worktree.slug).state === "ready")
+      yield* Preparation.write(repository, worktree.slug, {})
+  })
+  const begin = Effect.fnUntraced(function* (event: Worktree) {
+    const { prepare, serve } = yield* instance.options
+    const { repository } = yield* homeOf(instance, event)
+    const { state, error, setup } = Preparation.read(repository, event.slug)
+    if (setup) return yield* instance.run(announce(event, error))
+    if (state === "ready" && prepare.length === 0 && !serve) return
+    // The event comes just before its operation lets go. A removal that gets in first leaves nothing to do.
+    const next = instance.run(
+      Effect.scoped(Effect.flatMap(Lookup.claimLive(event.directory), (target) => launch(target, instance.run))),
+    )
+    yield* next.pipe(
+      Effect.tapError(({ message }) =>
+        state === "preparing" && Record.store.has(repository, event.slug)
+          ? Preparation.write(repository, event.slug, { error: `The prepare command could not start. ${message}` })
+          : Effect.void,
+      ),
+      logged(`Could not prepare ${event.directory}`),
+      Effect.forkDetach,
+    )
+  })
+  yield* tree.hook("create.after", mark)
+  yield* tree.hook("reset.after", mark)
+  yield* tree.on("created", begin)
+  yield* tree.on("reset", begin)
+  yield* tree.on("removed", ({ slug }) =>
+    Effect.flatMap(Repository.open(instance.primary), (repository) =>
+      Record.store.has(repository, slug) ? Effect.void : Preparation.clear(repository, slug),
+    ),
+  )
+})
+
+/** Prepares a worktree again, or cancels that. */
+export const request = Effect.fn("Worktree.prepare")(function* (
+  directory: string,
+  cancel: boolean,
+  run: Instance["run"],
+): Host.Steps<void, Scope.Scope> {
+  const target = yield* Lookup.claimLive(directory)
+  const { repository, slug } = target
+  const { state, setup } = Preparation.read(repository, slug)
+  if (cancel) {
+    yield* Jobs.stop({ repository, slug, kind: "prepare" })
+    // It was marked, and had yet to start.
+    if (Preparation.read(repository, slug).state === "preparing")
+      yield* Preparation.write(repository, slug, { error: CANCELLED, setup })
+    return
+  }
+  if (state === "preparing") return
+  if ((yield* Host.Service).options.prepare.length === 0 && state === "ready")
+    return yield* refuse("invalid", "There is nothing to run: the option `prepare` is not set. Nothing was changed.")
+  yield* Preparation.write(repository, slug, { setup })
+  yield* launch(target, run)
+}, Effect.scoped)
+
+const CANCELLED = "The prepare command was cancelled."
+
+/** The caller has the worktree's lock. `run` opens the project again, since the job may outlive what is loaded now. */
+const launch = Effect.fnUntraced(function* (target: Target.Info, run: Instance["run"]): Host.Steps {
+  const { options } = yield* Host.Service
+  const { repository, slug } = target
+  const [home, worktree] = [yield* homeFor(target), yield* Target.payload(yield* Target.describe(target))]
+  const { state, error, setup } = Preparation.read(repository, slug)
+  if (error === CANCELLED) return
+  if (state === "ready" && options.prepare.length === 0) return yield* Serve.start(home, worktree, options)
+  // Recovery publishes the event of a create whose server has ended.
+  yield* Preparation.write(repository, slug, { setup })
+  let unfinished = setup
+  const how = Commands.within(options)
+  const work = Effect.gen(function* () {
+    if (setup) yield* Commands.run(home, worktree, { label: "setup", ...how }, options.setup)
+    unfinished = undefined
+    yield* Commands.run(home, worktree, { label: "prepare", ...how, tag: randomUUID() }, options.prepare)
+    yield* Serve.start(home, worktree, options).pipe(logged(`Could not start the server of ${worktree.directory}`))
+  })
+  const job = Effect.onExit(work, (exit) => {
+    const failure = Exit.isSuccess(exit)
+      ? undefined
+      : Cause.hasInterruptsOnly(exit.cause)
+        ? CANCELLED
+        : messageOf(Cause.squash(exit.cause))
+    return Effect.andThen(
+      settle(home, worktree, failure, unfinished),
+      // Whoever cancels it may be an operation that the primary checkout's plugins are waiting for.
+      run(announce(worktree, failure)).pipe(
+        logged("Could not publish `prepared`"),
+        Effect.forkDetach,
+        Effect.flatMap((fiber) => Effect.timeoutOption(Fiber.await(fiber), "1 second")),
+      ),
+    )
+  })
+  yield* Jobs.start({ repository, slug, kind: "prepare" }, Effect.ignore(job))
+})
+
+function settle(
+  { repository }: Home,
+  worktree: Worktree,
+  error: string | undefined,
+  setup: boolean | undefined,
+): Effect.Effect<void> {
+  if (error === CANCELLED) Logs.note(repository, worktree.slug, "prepare was cancelled")
+  const noted = error
+    ? Preparation.write(repository, worktree.slug, { error, setup })
+    : Preparation.clear(repository, worktree.slug)
+  return noted.pipe(logged(`Could not note the state of ${worktree.directory}`))
+}
+
+const announce = Effect.fnUntraced(function* (worktree: Worktree, error: string | undefined): Host.Steps {
+  const cancelled = error === CANCELLED
+  if (error && !cancelled) yield* Effect.logWarning(`${worktree.directory} is not ready. ${error}`)
+  const payload = yield* Target.payload(worktree)
+  yield* (yield* Host.Service).publish("prepared", {
+    ...payload,
+    ok: !error,
+    ...(error && { error }),
+    ...(cancelled && { cancelled }),
+  })
+})

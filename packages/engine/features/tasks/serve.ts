@@ -1,0 +1,78 @@
+export * as Serve from "./serve.js"
+
+import { Effect, type Scope } from "effect"
+import { type LifecycleError, refuse } from "../../error.js"
+import type { Repository } from "../../git/repository.js"
+import { Host } from "../../host.js"
+import { Here } from "../../inventory/here.js"
+import { Lookup } from "../../inventory/lookup.js"
+import { Target } from "../../inventory/target.js"
+import type { Options } from "../../options.js"
+import { logged } from "../../report.js"
+import { Jobs } from "../../store/jobs.js"
+import { type Home, homeFor, type Instance } from "../instance.js"
+import { Ports } from "../provisioning/ports.js"
+import { Commands } from "./commands.js"
+import { Preparation } from "./preparation.js"
+
+/** Starts a worktree's `serve` command, unless there is none or it is running. */
+export const start = Effect.fnUntraced(function* (
+  home: Home,
+  worktree: Commands.Subject,
+  { serve, shell }: Options.Info,
+): Effect.fn.Return<void, LifecycleError> {
+  if (!serve) return
+  const { repository } = home
+  const env = { PORT: String(yield* Ports.ensure(repository, worktree.slug)) }
+  const command = Commands.run(home, worktree, { label: "serve", shell, env, leaves: "nothing" }, [serve]).pipe(
+    Effect.andThen(refuse("command", "The serve command has exited. It has to stay in the foreground.")),
+    logged(`The server of ${worktree.directory} has stopped`),
+  )
+  yield* Jobs.start({ repository, slug: worktree.slug, kind: "serve" }, command)
+})
+
+/** Whether a worktree's server is running. Null if it has none. */
+export function state(
+  repository: Repository.Info,
+  slug: string,
+  { serve }: Options.Info,
+): "running" | "stopped" | null {
+  return Jobs.running({ repository, slug, kind: "serve" }) ? "running" : serve ? "stopped" : null
+}
+
+/** Restarts a worktree's server, or stops it. */
+export const request = Effect.fn("Worktree.serve")(function* (
+  directory: string,
+  stop: boolean,
+): Host.Steps<void, Scope.Scope> {
+  const { options } = yield* Host.Service
+  const target = yield* Lookup.claimLive(directory)
+  const { repository, slug } = target
+  if (!stop && !options.serve)
+    return yield* refuse("invalid", "There is nothing to start: the option `serve` is not set. Nothing was changed.")
+  if (!stop && Preparation.read(repository, slug).state === "preparing")
+    return yield* refuse("busy", `${directory} is still being prepared. Its server starts when that has ended.`)
+  yield* Jobs.stop({ repository, slug, kind: "serve" })
+  if (!stop) yield* launch(target)
+}, Effect.scoped)
+
+/** Brings back the server of a worktree that has just been opened. */
+export const resume = Effect.fnUntraced(function* (instance: Instance): Effect.fn.Return<void, LifecycleError> {
+  const here = instance.checkout === instance.primary ? undefined : yield* Here.find(instance.checkout)
+  if (!here?.record?.managed) return
+  const { repository, record } = here
+  // The primary checkout is loaded just for this only if this checkout's copy of the options has a server.
+  const options = yield* Effect.orElseSucceed(instance.primaryOptions() ?? instance.options, () => undefined)
+  if (!options || state(repository, record.slug, options) !== "stopped") return
+  const step = Effect.gen(function* () {
+    const claim = yield* Lookup.claim(instance.checkout)
+    if (claim.kind === "claimed" && Preparation.read(repository, record.slug).state === "ready")
+      yield* launch(claim.target)
+  })
+  yield* instance.run(Effect.scoped(step))
+})
+
+const launch = Effect.fnUntraced(function* (target: Target.Info): Host.Steps {
+  const worktree = yield* Target.payload(yield* Target.describe(target))
+  yield* start(yield* homeFor(target), worktree, (yield* Host.Service).options)
+})

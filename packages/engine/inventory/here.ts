@@ -1,0 +1,28 @@
+export * as Here from "./here.js"
+
+import { Effect } from "effect"
+import path from "node:path"
+import { Entry } from "../git/entry.js"
+import { Repository } from "../git/repository.js"
+import { Name } from "../name.js"
+import { Record } from "../store/record.js"
+
+/** A linked worktree, with its record if it has one. */
+export interface Info {
+  readonly repository: Repository.Info
+  readonly entry: Entry.Info
+  readonly record: Record.Info | undefined
+}
+
+/** The worktree that a real path is in. It needs no host, and as a rule reads one record. */
+export const find = Effect.fnUntraced(function* (directory: string): Effect.fn.Return<Info | undefined> {
+  const gitdir = Entry.gitdir(directory)
+  const entry = gitdir ? Entry.read(gitdir) : undefined
+  const repository = entry && Repository.find(directory)
+  // A submodule has a git directory but no entry, and so has the primary checkout.
+  if (!entry || !repository)
+    return path.dirname(directory) === directory ? undefined : yield* find(path.dirname(directory))
+  const fits = (record: Record.Info | undefined): boolean => record?.entry === entry.identity
+  const usual = yield* Record.store.read(repository, Name.slug(directory))
+  return { repository, entry, record: fits(usual) ? usual : (yield* Record.store.all(repository)).find(fits) }
+})

@@ -1,0 +1,103 @@
+export * as Refresh from "./refresh.js"
+
+import { Effect, type Scope } from "effect"
+import { isDeepStrictEqual } from "node:util"
+import { attempt } from "../error.js"
+import { Branch } from "../git/branch.js"
+import { Entry } from "../git/entry.js"
+import { Repository } from "../git/repository.js"
+import { Host } from "../host.js"
+import { Target } from "../inventory/target.js"
+import { logged } from "../report.js"
+import { Health } from "../snapshot/health.js"
+import { Snapshots } from "../snapshot/snapshots.js"
+import { Gone } from "../store/gone.js"
+import { Headroom } from "../store/headroom.js"
+import { Lock } from "../store/lock.js"
+import { Record } from "../store/record.js"
+import { Trash } from "../store/trash.js"
+import { Paths } from "../system/paths.js"
+import { Spare } from "./create/spare.js"
+import { Remove } from "./remove.js"
+
+/**
+ * Prunes leftovers and brings the records up to date. `discover` is the host's own part: it adds rows for the
+ * worktrees it finds, and drops the rows of missing directories.
+ */
+export const run = Effect.fn("Worktree.refresh")(function* (discover: Host.Step): Host.Steps {
+  const host = yield* Host.Service
+  // A worktree that OpenCode never listed is a bystander, and its entry is git's business.
+  for (const target of (yield* Target.scan()).filter((item) => item.listed || item.record))
+    yield* Effect.gen(function* () {
+      const state = Target.state(target)
+      const before = target.record?.directory
+      if (state === "leftover")
+        yield* whenFree(target, (now) =>
+          Target.state(now) === "leftover" ? Effect.asVoid(Remove.prune(now)) : Effect.void,
+        )
+      if (state === "orphan")
+        yield* Effect.logWarning(`${target.directory} holds files but git no longer knows it, so it is left as it is`)
+      if (state === "live" && before && !Paths.exists(before)) yield* Effect.scoped(host.evict(before, false))
+    }).pipe(logged(`Could not refresh ${target.directory}`))
+  yield* discover
+  yield* remember()
+  yield* Effect.forkDetach(tidy())
+})
+
+/** The rows that are missing for git's worktrees, leaving out those that an operation is at work on. */
+export const unlisted = Effect.fnUntraced(function* (): Host.Steps<readonly Host.Row[]> {
+  const targets = (yield* Target.scan()).filter((target) => !target.listed && target.entry)
+  const rows = yield* Effect.filter(targets, (target) =>
+    Effect.map(Target.busy(target.repository), (busy) => !busy.has(Paths.key(target.directory))),
+  )
+  return rows.filter((target) => Target.state(target) === "live")
+})
+
+/** Notes each listed worktree's place and branch, so that they are known if it disappears. */
+export const remember = Effect.fnUntraced(function* (): Host.Steps {
+  const targets = (yield* Target.scan()).filter((target) => target.listed || target.record)
+  for (const [repository, group] of Map.groupBy(targets, (target) => target.repository)) {
+    const heads = yield* Branch.heads(repository.checkout)
+    for (const target of group)
+      yield* Effect.gen(function* () {
+        const { entry } = target
+        if (entry && target.record?.entry === entry.identity) yield* Effect.ignore(attempt(() => Entry.stamp(entry)))
+        const head = heads.get(Paths.key(target.directory))
+        if (isDeepStrictEqual(target.record, yield* Target.describe(target, head))) return
+        if ((yield* Lock.takeWorktree(repository, target.directory)) === "inUse" || Target.state(target) !== "live")
+          return
+        // An operation may have written the record since the scan.
+        if (!isDeepStrictEqual(target.record, yield* Record.store.read(repository, target.slug))) return
+        yield* Target.remember(repository, yield* Target.describe(target, head))
+      }).pipe(Effect.scoped, logged(`Could not update the record of ${target.directory}`))
+  }
+})
+
+/** Finishes the background work that was left from earlier, and deletes what has expired. */
+export function tidy(): Effect.Effect<void, never, Host.Service> {
+  const each = (step: (repository: Repository.Info) => Host.Step): Host.Step =>
+    Effect.flatMap(Repository.all(), (repositories) => Effect.forEach(repositories, step, { discard: true }))
+  const steps = [
+    each(Health.check),
+    Effect.flatMap(Repository.all(), Snapshots.sweepAll),
+    Snapshots.expire(),
+    each(Gone.expire),
+    each((repository) => attempt(() => Lock.freeAbandoned(repository))),
+    each(Trash.empty),
+    each(Headroom.keep),
+    Spare.keep(),
+  ]
+  return Effect.forEach(steps, logged("Could not tidy up"), { discard: true })
+}
+
+/** Refresh never waits for an operation, which may be waiting for it in a hook. */
+const whenFree = Effect.fnUntraced(function* (
+  target: Target.Info,
+  step: (target: Target.Info) => Host.Step,
+): Host.Steps<void, Scope.Scope> {
+  if ((yield* Lock.takeWorktree(target.repository, target.directory)) === "inUse") return
+  if ((yield* Target.busy(target.repository)).has(Paths.key(target.directory))) return
+  const now = yield* Target.find(target.directory)
+  // Pruning an earlier leftover drops every dead row, which may have been all that was known of this one.
+  if (now || !(target.record || target.entry)) yield* step(now ?? target)
+}, Effect.scoped)
