@@ -21,7 +21,7 @@ export const landable = async (t, options = {}) => identify(await t.another({ fi
 /** A worktree with one commit for each set of files. The commits are named after the files. */
 export async function task(project, name, ...commits) {
   const directory = await project.create(name)
-  const git = (...args) => project.server.sandbox.git(directory, ...args)
+  const git = (...args) => project.git("-C", directory, ...args)
   for (const files of commits) {
     write(directory, files)
     git("add", "--all")

@@ -10,35 +10,15 @@ export function plugin(sandbox: Sandbox, source: string, root = lifecycle): stri
   return folder
 }
 
-/** The test's end of probe-plugin.ts. A reaction runs while the plugin waits; it may change the input or throw. */
-export class Probe {
+/** The hooks and events that a plugin has seen. A reaction runs while the plugin waits; it may change the input or throw. */
+export class Calls {
   calls = []
   #reactions = new Map()
-  #server = Bun.serve({
-    hostname: "127.0.0.1",
-    port: 0,
-    idleTimeout: 0,
-    fetch: async (request) => {
-      const call = await request.json()
-      this.calls.push(structuredClone(call))
-      try {
-        const answer = await this.#reactions.get(call.kind)?.(call.input, call)
-        return Response.json({ input: call.input, call: answer?.call })
-      } catch (error) {
-        return Response.json({ error: error.message })
-      }
-    },
-  })
 
-  plugin(sandbox: Sandbox, id = "probe", root = lifecycle) {
-    const fixture = JSON.stringify(path.join(root, "test/support/probe-plugin.ts"))
-    return plugin(
-      sandbox,
-      `import { worktrees } from "./sdk/index.ts"
-       import { make } from ${fixture}
-       export default make(worktrees, "${id}", "${this.#server.url}")`,
-      root,
-    )
+  /** Notes a call, and returns what its reaction does. */
+  async report(call) {
+    this.calls.push(structuredClone(call))
+    return this.#reactions.get(call.kind)?.(call.input, call)
   }
 
   on(kind, reaction) {
@@ -65,6 +45,35 @@ export class Probe {
   clear() {
     this.#reactions.clear()
     this.calls = []
+  }
+}
+
+/** The test's end of probe-plugin.ts. */
+export class Probe extends Calls {
+  #server = Bun.serve({
+    hostname: "127.0.0.1",
+    port: 0,
+    idleTimeout: 0,
+    fetch: async (request) => {
+      const call = await request.json()
+      try {
+        const answer = await this.report(call)
+        return Response.json({ input: call.input, call: answer?.call })
+      } catch (error) {
+        return Response.json({ error: error.message })
+      }
+    },
+  })
+
+  plugin(sandbox: Sandbox, id = "probe", root = lifecycle) {
+    const fixture = JSON.stringify(path.join(root, "test/support/probe-plugin.ts"))
+    return plugin(
+      sandbox,
+      `import { worktrees } from "./sdk/index.ts"
+       import { make } from ${fixture}
+       export default make(worktrees, "${id}", "${this.#server.url}")`,
+      root,
+    )
   }
 
   stop() {

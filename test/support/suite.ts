@@ -108,11 +108,11 @@ export function startCommand(project: Project, start: string) {
 
 /** Adds a submodule to the primary checkout, and returns the repository that it came from. */
 export function submodule(project: Project, name = "lib", files = { "lib.txt": "lib\n", ".gitignore": ".env\n" }) {
-  const origin = project.server.sandbox.repository(files)
+  const origin = (project.sandbox ?? project.server.sandbox).repository(files)
   project.git("submodule", "--quiet", "add", origin, name)
   project.git("commit", "--quiet", "-m", "Add a submodule")
   return origin
 }
 
-/** The `reason` of an RPC call that must be refused. */
-export const reason = async (call: Promise<unknown>) => (await failure(call)).body.data.reason
+/** The `reason` of a call that must be refused, by the engine or over RPC. */
+export const reason = (call: Promise<unknown>) => failure(call).then((error) => error.reason ?? error.body.data.reason)

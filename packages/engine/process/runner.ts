@@ -1,6 +1,6 @@
 export * as Runner from "./runner.js"
 
-import { Effect, Exit } from "effect"
+import { Context, Effect, Exit } from "effect"
 import { type ChildProcess, spawn } from "node:child_process"
 import { closeSync } from "node:fs"
 import { Fifo } from "./fifo.js"
@@ -14,6 +14,11 @@ const QUIET_MILLIS = 50
 
 // A server started from a git hook inherits these, and they would aim every command at that repository.
 const redirects = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|PREFIX)$/
+
+/** The variables that every program starts with. */
+export const Environment = Context.Reference<NodeJS.ProcessEnv>("opencode-worktree-lifecycle/Environment", {
+  defaultValue: () => process.env,
+})
 
 export interface Input {
   readonly program: string
@@ -57,6 +62,7 @@ export interface Result {
 
 /** Runs a program to its end. A timeout or an interruption kills it, and so does the server's end if it has a group. */
 export const run = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<Result> {
+  const inherited = environment(yield* Environment)
   const stdout = collector(input.maxBytes ?? MAX_STDOUT)
   const stderr = collector(MAX_STDERR)
   const fifo = input.output && Fifo.open(input.output)
@@ -65,7 +71,7 @@ export const run = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<
     const end = (ending: Ending): void => resume(Effect.succeed(ending))
     const child = spawn(input.program, input.args, {
       cwd: input.cwd,
-      env: { ...environment(), ...input.env },
+      env: { ...inherited, ...input.env },
       shell: input.shell,
       detached: input.group && process.platform !== "win32",
       windowsHide: true,
@@ -127,8 +133,8 @@ export function describe(ending: Ending): string {
 }
 
 /** The server's environment, less the variables that point git at a repository. */
-export function environment(): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !redirects.test(name)))
+export function environment(base: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(base).filter(([name]) => !redirects.test(name)))
 }
 
 /**
