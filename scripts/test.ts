@@ -19,7 +19,7 @@ const slow = {
   patches: "test/patches/",
 }
 /** These need another OpenCode, and have scripts of their own. */
-const apart = { "stand-down": "test/hosts/", windows: "test/windows/" }
+const apart = { "stand-down": "test/hosts/stand-down.test.ts", windows: "test/windows/" }
 
 // A test's server ends before optimised code repays its compiling, which took a quarter of the server's CPU time.
 const lateOptimising = {

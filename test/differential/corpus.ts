@@ -1,17 +1,16 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test"
 import { appendFileSync, chmodSync, existsSync, rmSync, statSync, symlinkSync } from "node:fs"
 import path from "node:path"
-import { Project, Sandbox, startServer, until, write } from "../../packages/testkit/index.js"
+import { type Sandbox, until, write } from "../../packages/testkit/index.js"
+import { Harness, type Project } from "../support/engine.js"
+import { Inside } from "../support/inside.js"
 import { files, state } from "../support/state.js"
 import { failure, read } from "../support/suite.js"
 import { type Builder, builder } from "./builder.js"
 import { type Shape, shapes } from "./shapes.js"
 
-// No model is called, and setting these up for every Location takes time.
-const unused = ["-opencode.provider.*", "-opencode.websearch.*", "-opencode.browser"]
-
 /**
- * Takes every shape through create, edit, remove, restore and reset, on one server that runs the executable `git`.
+ * Takes every shape through create, edit, remove, restore and reset, with the executable `git`.
  * `options` are the plugin's.
  */
 export function corpus(git: string | undefined, options: { branch?: string; [name: string]: unknown } = {}) {
@@ -22,28 +21,26 @@ export function corpus(git: string | undefined, options: { branch?: string; [nam
     version && Bun.semver.satisfies(version, `>=${since}`) && (process.env.CI || Bun.which(program))
 
   describe(`git ${version ?? "(none given)"} with the options ${JSON.stringify(options)}`, () => {
-    let sandbox, server
+    let t
     if (git) {
       beforeAll(async () => {
-        sandbox = new Sandbox()
+        t = new Harness()
+        const { sandbox } = t
         // A link, so that the other programs beside that git stay off the path.
         const bin = sandbox.folder("bin")
         symlinkSync(path.resolve(git), path.join(bin, "git"))
         sandbox.env.PATH = bin + path.delimiter + sandbox.env.PATH
         expect(sandbox.git(bin, "--version")).toBe(printed.trim())
-        server = await startServer({ sandbox, config: { plugins: unused } })
-        // The same edits then make the same commits. The server has its environment already, and keeps the real time.
+        // The same edits then make the same commits. The engine keeps the real time.
         sandbox.env.GIT_AUTHOR_DATE = sandbox.env.GIT_COMMITTER_DATE = new Date().toISOString()
+        Object.assign(t.env, { GIT_AUTHOR_DATE: undefined, GIT_COMMITTER_DATE: undefined })
       })
-      afterAll(async () => {
-        await server?.stop()
-        sandbox.remove()
-      })
+      afterAll(() => t.stop())
     }
     for (const [name, shape] of Object.entries(shapes))
       describe.skipIf(!possible(shape))(name, () => {
         let seen
-        beforeAll(async () => void (seen = await observe(server, shape, options)))
+        beforeAll(async () => void (seen = await observe(t, shape, options)))
 
         test("a new worktree is what git makes, and takes edits as that does", () => {
           expect(seen.ours).toEqual(seen.plain)
@@ -66,14 +63,14 @@ export function corpus(git: string | undefined, options: { branch?: string; [nam
 }
 
 /** Runs all the steps and returns what was seen, so that a difference at one step does not hide those at the next. */
-async function observe(server, shape: Shape, options) {
-  const b = builder(server.sandbox, options)
+async function observe(t, shape: Shape, options) {
+  const b = builder(t.sandbox, options)
   const primary = shape.make(b)
-  if (shape.refusal) await refused(b, await Project.open(server, primary), shape.refusal)
+  if (shape.refusal) await refused(b, await t.open(primary, options), shape.refusal)
   // Staged work shows an index that was rewritten, and an untracked file a checkout that was cleaned.
   write(primary, { "mine.md": "staged in the primary checkout\n", "notes.md": "untracked there\n" })
   b.git(primary, "add", "mine.md")
-  const project = await Project.open(server, primary)
+  const project = await t.open(primary, options)
   const before = surroundings(b, primary)
   const after = {}
   const done = (step) => (after[step] = surroundings(b, primary))
@@ -81,7 +78,7 @@ async function observe(server, shape: Shape, options) {
   // A removal keeps a branch that has commits, and the next worktree of that name would start from them.
   const dropBranch = () => branch && b.git(primary, "update-ref", "-d", `refs/heads/${branch}`)
 
-  const spare = options.spare && (await spareOf(b, project))
+  const spare = options.spare && (await spareOf(project))
   hooksRun(b)
   const directory = await project.create("task")
   const fromSpare =
@@ -108,7 +105,7 @@ async function observe(server, shape: Shape, options) {
 
   await project.remove(directory)
   done("the removal of a clean worktree")
-  const checked = fsck(server.sandbox, primary)
+  const checked = fsck(t.sandbox, primary)
 
   // Git goes last, so that nothing it leaves can help the plugin. At the same path, the two compare as they are.
   dropBranch()
@@ -121,9 +118,8 @@ async function observe(server, shape: Shape, options) {
 }
 
 /** Waits for the spare, or for the reason that there is none. Returns when one of its files was written. */
-async function spareOf(b: Builder, project: Project) {
-  const common = path.resolve(project.directory, b.git(project.directory, "rev-parse", "--git-common-dir"))
-  const file = path.join(common, "opencode-worktree/spare/ready/files/docs/guide.md")
+async function spareOf(project: Project) {
+  const file = path.join(Inside.spareFolder(project), "files/docs/guide.md")
   await project.refresh()
   await until(
     async () => existsSync(file) || /spare has no effect: (?!HEAD)/.test((await project.rpc("status")).problems),
@@ -136,6 +132,7 @@ async function refused(b: Builder, project: Project, words: RegExp) {
   const before = surroundings(b, project.directory)
   expect((await failure(project.create("early"))).message).toMatch(words)
   expect(surroundings(b, project.directory)).toEqual(before)
+  await project.close()
   b.commit(project.directory)
 }
 

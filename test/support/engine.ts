@@ -27,6 +27,11 @@ export interface ProjectOptions {
   readonly files?: Files
 }
 
+export function logLine(message: unknown) {
+  const parts = [message].flat().map((part) => (typeof part === "string" ? part : JSON.stringify(part)))
+  return `${parts.join(" ")}\n`
+}
+
 /** Stands in for a host's sessions. Each one that is started runs until it is finished or interrupted. */
 class Sessions {
   all = []
@@ -92,10 +97,7 @@ export class Harness {
 
   /** The services that an engine runs with. */
   context() {
-    const logger = Logger.make(({ message }) => {
-      const parts = [message].flat().map((part) => (typeof part === "string" ? part : JSON.stringify(part)))
-      this.log += `${parts.join(" ")}\n`
-    })
+    const logger = Logger.make(({ message }) => void (this.log += logLine(message)))
     return Context.make(Clock.Clock, this.clock.service).pipe(
       Context.add(Runner.Environment, { ...this.sandbox.env, ...this.env }),
       Context.add(Logger.CurrentLoggers, new Set([logger])),
@@ -105,6 +107,10 @@ export class Harness {
   async stop() {
     await Promise.all(this.#projects.map((project) => project.close()))
     this.sandbox.remove()
+  }
+
+  [Symbol.asyncDispose]() {
+    return this.stop()
   }
 }
 
@@ -116,9 +122,10 @@ export class Project {
   /** Where its worktrees are made by default. */
   readonly parent: string
   readonly sandbox: Sandbox
+  /** The name and payload of each event. */
+  readonly published = []
   #t: Harness
   #scope: Scope.Closeable | undefined
-  #events = []
 
   constructor(
     t: Harness,
@@ -144,7 +151,7 @@ export class Project {
           running: (directory) => Effect.sync(() => t.sessions.running(directory).map((session) => session.id)),
           interrupt: (directory) => Effect.sync(() => t.sessions.finish(directory)),
         },
-        publish: (name, payload) => Effect.sync(() => void this.#events.push([name, structuredClone(payload)])),
+        publish: (name, payload) => Effect.sync(() => void this.published.push([name, structuredClone(payload)])),
       },
       activity: {
         now: Effect.sync(() => ({
@@ -204,7 +211,7 @@ export class Project {
 
   /** The events of one kind, for the project or for one worktree. */
   events(name: string, directory?: string) {
-    return this.#events
+    return this.published
       .filter(([kind, payload]) => kind === name && (directory === undefined || payload.directory === directory))
       .map(([, payload]) => WorktreeRpc.events[name].schema.parse(payload))
   }
@@ -219,9 +226,14 @@ export class Project {
     await until(() => unfinished(this).length === 0, { what: "the background work" })
   }
 
+  /** Hands a request to the engine. */
+  send(method: string, input?: object) {
+    return this.run(this.engine[method](input))
+  }
+
   /** A refusal is thrown with `reason`, and with a `forceRequired` that is never undefined, as over RPC. */
   #call(method: string, input?: object) {
-    return this.run(this.engine[method](input)).catch((cause) => {
+    return this.send(method, input).catch((cause) => {
       const { reason, forceRequired = false } = cause
       throw Object.assign(new Error(cause.message, { cause }), { reason, forceRequired })
     })

@@ -1,3 +1,5 @@
+export * as Inside from "./inside.js"
+
 import { existsSync, readdirSync } from "node:fs"
 import path from "node:path"
 

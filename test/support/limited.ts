@@ -4,14 +4,17 @@ import { executable, Sandbox, startServer } from "../../packages/testkit/index.j
 
 // Permissions do not stop root, so root's server gives up the right to pass over them.
 const dropped = "-dac_override,-dac_read_search,-fowner"
-const limited = process.getuid() === 0 ? ["setpriv", "--bounding-set", dropped] : ["env"]
+const command = process.getuid() === 0 ? ["setpriv", "--bounding-set", dropped] : ["env"]
+
+/** A line of shell that runs a program so that permissions apply to it. */
+export const limited = `exec ${command.join(" ")}`
 
 /** Whether a server can be run that permissions apply to. CI must be able to. */
 export const canLimit =
-  Boolean(process.env.CI) || (Boolean(Bun.which(limited[0])) && Bun.spawnSync([...limited, "true"]).success)
+  Boolean(process.env.CI) || (Boolean(Bun.which(command[0])) && Bun.spawnSync([...command, "true"]).success)
 
 /** Options for `startServer` that run OpenCode 2 through a line of shell, which ends with the program's name. */
-export function wrapped(line = `exec ${limited.join(" ")}`) {
+export function wrapped(line = limited) {
   const sandbox = new Sandbox()
   const wrapper = path.join(sandbox.folder("bin"), "opencode")
   writeFileSync(wrapper, `#!/bin/sh\n${line} "${executable(2)}" "$@"\n`, { mode: 0o755 })

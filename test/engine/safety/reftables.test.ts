@@ -1,26 +1,24 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test"
 import { symlinkSync } from "node:fs"
 import path from "node:path"
-import { configuration, Project, Sandbox, startServer, write } from "../../packages/testkit/index.js"
-import { read } from "../support/suite.js"
+import { write } from "../../../packages/testkit/index.js"
+import { Harness } from "../../support/engine.js"
+import { read } from "../../support/suite.js"
 
 describe.skipIf(!process.env.NEWER_GIT)("with reftables, an operation goes on after a removal and a restore", () => {
-  let sandbox, server, project
+  let t, sandbox, project
   beforeAll(async () => {
-    sandbox = new Sandbox()
+    t = new Harness()
+    sandbox = t.sandbox
     const bin = sandbox.folder("bin")
     symlinkSync(path.resolve(process.env.NEWER_GIT), path.join(bin, "git"))
     Object.assign(sandbox.env, { PATH: bin + path.delimiter + sandbox.env.PATH, GIT_EDITOR: "true" })
-    server = await startServer({ sandbox })
     const primary = sandbox.folder("reftable")
     sandbox.git(primary, "init", "--quiet", "--ref-format=reftable", "--initial-branch=main")
-    sandbox.commit(primary, { "opencode.json": configuration(2, {}), "a.txt": "a\n", "b.txt": "b\n" })
-    project = await Project.open(server, primary)
+    sandbox.commit(primary, { "a.txt": "a\n", "b.txt": "b\n" })
+    project = await t.open(primary)
   })
-  afterAll(async () => {
-    await server?.stop()
-    sandbox.remove()
-  })
+  afterAll(() => t.stop())
 
   /** A worktree at one of two commits that conflict. `again` removes and restores it. */
   async function diverged(name) {

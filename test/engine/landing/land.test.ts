@@ -1,13 +1,15 @@
 import { expect, test } from "bun:test"
 import { chmodSync, existsSync, rmSync } from "node:fs"
 import path from "node:path"
-import { write } from "../../packages/testkit/index.js"
-import { gate } from "../support/gate.js"
-import { landable, lines, task } from "../support/landing.js"
-import { state } from "../support/state.js"
-import { branches, failure, list, read, reason, stored, suite } from "../support/suite.js"
+import { write } from "../../../packages/testkit/index.js"
+import { engine } from "../../support/engine.js"
+import { gate } from "../../support/gate.js"
+import { Inside } from "../../support/inside.js"
+import { landable, lines, task } from "../../support/landing.js"
+import { state } from "../../support/state.js"
+import { branches, failure, list, read, reason } from "../../support/suite.js"
 
-const t = suite(2)
+const t = engine()
 const everything = (project, ...worktrees) => [
   project.git("for-each-ref"),
   list(path.dirname(worktrees[0])),
@@ -48,7 +50,6 @@ test.each([
     "draft ü.txt",
     "mine.txt",
     "new.txt",
-    "opencode.json",
   ])
   expect([read(project.directory, "a.txt"), project.git("show", ":b.txt")]).toEqual([
     lines([1, "task"], [15, "main"]),
@@ -69,7 +70,7 @@ test("a conflict names its files, and changes nothing in any mode", async () => 
   const before = everything(project, directory)
   for (const mode of ["squash", "rebase", "merge"]) {
     const error = await failure(project.rpc("land", { directory, mode }))
-    expect([error.body.data.reason, error.message]).toEqual(["conflict", expect.stringContaining("conflict in a.txt.")])
+    expect([error.reason, error.message]).toEqual(["conflict", expect.stringContaining("conflict in a.txt.")])
     expect(everything(project, directory)).toEqual(before)
   }
 })
@@ -104,7 +105,7 @@ test.each([
   arrange(project)
   const before = everything(project, directory)
   const error = await failure(project.rpc("land", { directory }))
-  expect([error.body.data.reason, error.message]).toEqual(["dirty", expect.stringContaining(`overwrite ${name} in`)])
+  expect([error.reason, error.message]).toEqual(["dirty", expect.stringContaining(`overwrite ${name} in`)])
   expect(everything(project, directory)).toEqual(before)
 })
 
@@ -119,7 +120,7 @@ test("it is refused for a session, by a hook, with nothing to land, and for a br
   t.probe.on("land.before", () => Promise.reject(new Error("frozen")))
   expect(await reason(project.rpc("land", { directory }))).toBe("hook")
   expect(t.probe.seen("land.before", directory).at(-1).input.into).toBe("main")
-  await t.model.run(project, directory)
+  t.sessions.run(directory)
   expect(await reason(project.rpc("land", { directory }))).toBe("session")
   expect([everything(project, directory), project.events("landed")]).toEqual([before, []])
 })
@@ -140,7 +141,7 @@ test("it lands on a branch that is not checked out, keeps the worktree if asked,
 })
 
 test("several at once all arrive, each checked on what it lands on, with the worktree's dependencies", async () => {
-  const seen = path.join(t.server.sandbox.folder("check"), "seen")
+  const seen = path.join(t.sandbox.folder("check"), "seen")
   const project = await landable(t, {
     check: ["test -e node_modules/dep", `ls *.task | wc -l >> ${seen}`, "test ! -e bad.task"],
   })
@@ -156,7 +157,7 @@ test("several at once all arrive, each checked on what it lands on, with the wor
 })
 
 test("a commit on the base during the check is checked too, and an edit in the worktree keeps it", async () => {
-  const check = gate(t.server.sandbox)
+  const check = gate(t.sandbox)
   const project = await landable(t, { check: check.command })
   const directory = await task(project, "task", { "new.txt": "new" })
   const landing = project.rpc("land", { directory })
@@ -173,7 +174,7 @@ test("a commit on the base during the check is checked too, and an edit in the w
 test("the commit is signed, and goes through the person's hooks", async () => {
   const project = await landable(t)
   const directory = await task(project, "task", { "new.txt": "new" })
-  const tools = t.server.sandbox.folder("tools")
+  const tools = t.sandbox.folder("tools")
   const signature = "-----BEGIN PGP SIGNATURE-----\\nsigned\\n-----END PGP SIGNATURE-----\\n"
   const scripts = {
     sign: `cat >/dev/null; printf '\\n[GNUPG:] SIG_CREATED ' >&2; printf -- '${signature}'`,
@@ -194,5 +195,5 @@ test("the commit is signed, and goes through the person's hooks", async () => {
   write(tools, { allowed: "" })
   await project.rpc("land", { directory })
   expect(project.git("cat-file", "commit", "main")).toMatch(/author Owner.*gpgsig.*Checked: yes/s)
-  expect([existsSync(directory), list(stored(project, "landings"))]).toEqual([false, []])
+  expect([existsSync(directory), Inside.pending(project)]).toEqual([false, []])
 })

@@ -1,22 +1,25 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test"
 import { chmodSync, chownSync, existsSync } from "node:fs"
 import path from "node:path"
-import { until, write } from "../../packages/testkit/index.js"
-import { canLimit, startWrapped } from "../support/limited.js"
-import { state } from "../support/state.js"
-import { failure, read } from "../support/suite.js"
+import { until, write } from "../../../packages/testkit/index.js"
+import { spawnEngine } from "../../support/child.js"
+import { engine } from "../../support/engine.js"
+import { canLimit, limited } from "../../support/limited.js"
+import { state } from "../../support/state.js"
+import { failure, read } from "../../support/suite.js"
 
 const root = process.getuid() === 0
 const another = (file, mode) => (chmodSync(file, mode), chownSync(file, 12345, 12345))
 
+const t = engine()
+
 describe.if(canLimit)("for a user whom permissions apply to", () => {
-  let server, project
-  const git = (...args) => server.sandbox.git(...args)
+  let child, project
   beforeAll(async () => {
-    server = await startWrapped()
-    project = await server.project({ files: { ".gitignore": ".env\n*.db\npgdata/\nnode_modules/\n" } })
+    child = spawnEngine(t.sandbox, { line: limited })
+    project = await child.another({ files: { ".gitignore": ".env\n*.db\npgdata/\nnode_modules/\n" } })
   })
-  afterAll(() => server[Symbol.asyncDispose]())
+  afterAll(() => child.kill())
 
   test.each(["remove", "reset"])("a %s keeps a folder that cannot be read", async (method) => {
     const directory = await project.create(method)
@@ -46,14 +49,14 @@ describe.if(canLimit)("for a user whom permissions apply to", () => {
 
   test("a reset that could not write into a folder changes nothing", async () => {
     const directory = await project.create("read-only")
-    server.sandbox.commit(directory, { "ro/a": "" })
-    const ref = server.sandbox.commit(directory, { "ro/b": "" })
-    git(directory, "checkout", "--quiet", "HEAD~1")
+    t.commit(directory, { "ro/a": "" })
+    const ref = t.commit(directory, { "ro/b": "" })
+    t.git(directory, "checkout", "--quiet", "HEAD~1")
     write(directory, { ".env": "secret" })
     chmodSync(path.join(directory, "ro"), 0o555)
-    const before = state(git, directory)
+    const before = state(t.git, directory)
     expect((await failure(project.rpc("reset", { directory, ref }))).message).toContain("left as it is")
-    expect(state(git, directory)).toEqual(before)
+    expect(state(t.git, directory)).toEqual(before)
     chmodSync(path.join(directory, "ro"), 0o755)
   })
 
@@ -61,9 +64,24 @@ describe.if(canLimit)("for a user whom permissions apply to", () => {
     const directory = await project.create("stuck")
     write(directory, { ".env": "secret", "README.md": "edited", "pgdata/base": "rows" })
     another(path.join(directory, "pgdata"), 0o755)
-    const before = state(git, directory)
+    const before = state(t.git, directory)
     expect((await failure(project.reset(directory))).message).toMatch(/left as it is.*pgdata/)
-    expect([state(git, directory), project.events("reset", directory)]).toEqual([before, []])
+    expect([state(t.git, directory), project.events("reset", directory)]).toEqual([before, []])
     expect((await project.rpc("snapshots")).snapshots.map((item) => item.directory)).not.toContain(directory)
+  })
+
+  // A parent that may not be written fails a rename with EACCES, as an open file does on Windows.
+  test("a removal waits for seconds for a folder that is held, and then says what to close", async () => {
+    const directory = await project.create("held", { directory: t.sandbox.folder("held") })
+    const look = () => state(t.git, directory)
+    write(directory, { "work.txt": "work" })
+    const before = look()
+    chmodSync(path.dirname(directory), 0o555)
+    const { message } = await failure(project.remove(directory, { force: true }))
+    expect([message, look()]).toEqual([expect.stringContaining("Close any editor, terminal or file manager"), before])
+
+    setTimeout(chmodSync, 2500, path.dirname(directory), 0o755)
+    await project.remove(directory, { force: true })
+    expect(existsSync(directory)).toBe(false)
   })
 })

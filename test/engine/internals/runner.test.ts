@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test"
 import { Effect } from "effect"
-import { Runner } from "../../packages/engine/process/runner.js"
-import { until } from "../../packages/testkit/index.js"
-import { alive } from "../support/suite.js"
+import { Runner } from "../../../packages/engine/process/runner.js"
+import { until } from "../../../packages/testkit/index.js"
+import { alive } from "../../support/suite.js"
 
 const sh = (script, more = {}) =>
   Effect.runPromise(Runner.run({ program: "sh", args: ["-c", script], cwd: "/", seconds: 60, ...more }))

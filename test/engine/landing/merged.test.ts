@@ -1,9 +1,10 @@
 import { expect, test } from "bun:test"
-import { write } from "../../packages/testkit/index.js"
-import { landable, lines, task } from "../support/landing.js"
-import { branches, suite } from "../support/suite.js"
+import { write } from "../../../packages/testkit/index.js"
+import { engine } from "../../support/engine.js"
+import { landable, lines, task } from "../../support/landing.js"
+import { branches } from "../../support/suite.js"
 
-const t = suite(2)
+const t = engine()
 const merged = async (project) => (await project.rpc("list")).worktrees.flatMap((row) => (row.merged ? row.name : []))
 const squash = (project, branch) => {
   project.git("merge", "--quiet", "--squash", branch)
@@ -45,7 +46,7 @@ test("merges, rebases and squashes count, also after the base has moved on, and 
 test("a squash on the remote counts, and a commit after it does not", async () => {
   const project = await landable(t, { branch: "feat/{name}" })
   const directory = await task(project, "task", { "a.txt": lines([1, "task"]) }, { "new.txt": "new" })
-  const remote = t.server.sandbox.folder("remote")
+  const remote = t.sandbox.folder("remote")
   t.git(remote, "init", "--quiet", "--bare")
   project.git("remote", "add", "origin", remote)
   squash(project, "feat/task")

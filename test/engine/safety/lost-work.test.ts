@@ -1,13 +1,15 @@
 import { describe, expect, test } from "bun:test"
 import { closeSync, existsSync, openSync, rmSync, statSync, truncateSync, writeFileSync, writeSync } from "node:fs"
 import path from "node:path"
-import { until, write } from "../../packages/testkit/index.js"
-import { state } from "../support/state.js"
-import { entries, failure, list, read, stored, suite } from "../support/suite.js"
-import { writer } from "../support/writer.js"
+import { until, write } from "../../../packages/testkit/index.js"
+import { engine } from "../../support/engine.js"
+import { Inside } from "../../support/inside.js"
+import { state } from "../../support/state.js"
+import { entries, failure, list, read } from "../../support/suite.js"
+import { writer } from "../../support/writer.js"
 
 const ignore = ".notes/\n.env\nnode_modules/\ndata/\nbuild/\ndist/\n"
-const t = suite(2, () => ({
+const t = engine(() => ({
   files: { ".gitignore": ignore, "src/a.txt": "a\n" },
   options: { disposable: ["build/cache/"] },
 }))
@@ -95,7 +97,7 @@ test("git alone brings back the index and the edits; large and numerous files st
   expect([t.git(other, "show", ":src/a.txt"), read(other, "src/a.txt"), list(other).toSorted()]).toEqual([
     "staged",
     "unstaged\n",
-    [".git", ".gitignore", "README.md", "new.txt", "opencode.json", "src"],
+    [".git", ".gitignore", "README.md", "new.txt", "src"],
   ])
   expect(state(t.git, await restore(id))).toEqual(before)
 
@@ -105,7 +107,7 @@ test("git alone brings back the index and the edits; large and numerous files st
     [],
     "",
   ])
-  expect(["snapshots", "trash"].flatMap((name) => list(stored(t.project, name))).join()).not.toContain(id)
+  expect(Inside.traces(t.project, id)).toEqual([])
   expect((await failure(t.project.rpc("discard", { id }))).message).toContain("No snapshot has the id")
 })
 
@@ -114,7 +116,7 @@ test("a damaged index does not stop a forced removal, which keeps every file", a
   write(directory, { "src/a.txt": "edited", ".env": "secret" })
   writeFileSync(path.join(t.project.directory, ".git/worktrees/damaged/index"), "nonsense")
   const id = await remove(directory)
-  expect(["src/a.txt", ".env"].map((name) => read(stored(t.project, "snapshots", id, "files"), name))).toEqual([
+  expect(["src/a.txt", ".env"].map((name) => read(Inside.snapshotFiles(t.project, id), name))).toEqual([
     "edited",
     "secret",
   ])
@@ -125,7 +127,7 @@ test("a damaged index does not stop a forced removal, which keeps every file", a
 test.if(has("git-lfs"))("each version of an LFS file outlives `git lfs prune`", async () => {
   const project = await t.another({ files: { ".gitattributes": "*.bin filter=lfs -text\n" } })
   project.git("lfs", "install", "--local")
-  project.git("remote", "add", "origin", t.server.sandbox.folder("origin"))
+  project.git("remote", "add", "origin", t.sandbox.folder("origin"))
   const directory = await project.create("lfs")
   t.commit(directory, { "model.bin": "first" })
   t.commit(directory, { "model.bin": "second" })
@@ -172,9 +174,9 @@ test.each([
     write(directory, { "staged.txt": `${directory} edited`, "new.txt": `${directory} new` })
     worktrees.push({ directory, before: state(t.git, directory) })
   }
-  const stop = path.join(t.server.sandbox.folder("loop"), "stop")
+  const stop = path.join(t.sandbox.folder("loop"), "stop")
   const script = `until [ -e ${stop} ]; do git ${command.join(" ")} 2>/dev/null; done`
-  const loop = Bun.spawn(["sh", "-c", script], { cwd: project.directory, env: t.server.sandbox.env })
+  const loop = Bun.spawn(["sh", "-c", script], { cwd: project.directory, env: t.sandbox.env })
   try {
     for (const worktree of worktrees)
       worktree.id = await remove(worktree.directory, true, project).catch((error) => {
@@ -223,38 +225,3 @@ test.each(["objects", "ref"])(
     expect((await project.rpc("status")).problems).toEqual([])
   },
 )
-
-function age(project, id, days) {
-  const file = stored(project, "snapshots", `${id}.json`)
-  writeFileSync(file, JSON.stringify({ ...JSON.parse(read(file)), created: Date.now() - days * 86_400_000 }))
-}
-
-test("a snapshot keeps the expiry that it was made with, and each expiry is logged", async () => {
-  const project = await t.another({ options: { snapshotDays: 365 } })
-  const directory = await project.create("year")
-  const save = async () => (write(directory, { "a.txt": "" }), (await project.rpc("reset", { directory })).snapshot)
-  const long = await save()
-  await t.configure(project, {})
-  const short = await save()
-  const days = (await snapshotsOf(directory, project)).map((item) => (item.expires - item.created) / 86_400_000)
-  expect(days).toEqual([30, 365])
-  for (const id of [long, short]) age(project, id, 40)
-  await project.refresh()
-  await until(() => t.server.log.includes(`Snapshot ${short} of ${directory} has expired`))
-  expect((await snapshotsOf(directory, project)).map((item) => item.id)).toEqual([long])
-})
-
-test("an ignored folder of over 1 GiB is kept for one day, and the rest for longer", async () => {
-  const directory = await t.project.create("large")
-  write(directory, { "data/dump": "", ".notes/plan.md": "plan" })
-  truncateSync(path.join(directory, "data/dump"), 2 ** 30 + 1)
-  const id = await remove(directory, false)
-  const [{ large, created }] = await snapshotsOf(directory)
-  expect(large).toEqual([{ path: "data", bytes: 2 ** 30 + 1, expires: created + 86_400_000 }])
-  await until(() => t.server.log.includes(`snapshot ${id} keeps it for one day only`))
-  age(t.project, id, 2)
-  await t.project.refresh()
-  await until(() => t.server.log.includes(`data in snapshot ${id}`))
-  await restore(id)
-  expect([read(directory, ".notes/plan.md"), existsSync(path.join(directory, "data"))]).toEqual(["plan", false])
-})

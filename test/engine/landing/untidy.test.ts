@@ -1,18 +1,17 @@
 import { expect, test } from "bun:test"
 import { existsSync, rmSync, symlinkSync } from "node:fs"
 import path from "node:path"
-import { configuration, Project, until, write } from "../../packages/testkit/index.js"
-import { gate } from "../support/gate.js"
-import { base, landable, lines, task } from "../support/landing.js"
-import { session } from "../support/model.js"
-import { state } from "../support/state.js"
-import { failure, misdirect, read, reason, submodule, suite } from "../support/suite.js"
+import { write } from "../../../packages/testkit/index.js"
+import { engine } from "../../support/engine.js"
+import { base, landable, lines, task } from "../../support/landing.js"
+import { state } from "../../support/state.js"
+import { failure, misdirect, read, reason, submodule } from "../../support/suite.js"
 
-const t = suite(2)
+const t = engine()
 
 /** Leaves `main` one commit behind its remote, and returns that commit. */
 function fallBehind(project) {
-  const remote = t.server.sandbox.folder("remote")
+  const remote = t.sandbox.folder("remote")
   t.git(remote, "init", "--quiet", "--bare")
   project.git("remote", "add", "origin", remote)
   const theirs = t.commit(project.directory, { "theirs.txt": "theirs" })
@@ -100,24 +99,6 @@ test("a commit that repeats one that the base has since undone is not merged", a
   project.git("cherry-pick", "..feat/task")
   t.commit(directory, on)
   expect((await project.rpc("cleanup", { merged: true })).removed).toEqual([])
-})
-
-test("/land keeps a worktree that was edited during the check", async () => {
-  const check = gate(t.server.sandbox)
-  const project = await landable(t, { check: check.command })
-  const directory = await task(project, "task", { "new.txt": "new" })
-  const route = `/api/session/${await session(project, directory)}`
-  const landing = t.server.request("POST", `${route}/command`, { body: { name: "land", text: "" } })
-  await check.started(directory)
-  write(directory, { "late.txt": "late" })
-  check.exit(directory)
-  await landing
-  await t.server.request("POST", `${route}/prompt`, { body: { text: "And now?" } })
-  await until(async () => {
-    const told = await Promise.all(["inbox", "context"].map((part) => t.server.request("GET", `${route}/${part}`)))
-    return JSON.stringify([told, t.model.requests.at(-1)]).includes("has changed since") || !existsSync(directory)
-  })
-  expect(read(directory, "late.txt")).toBe("late")
 })
 
 test("update changes nothing while another git has the index", async () => {
@@ -220,12 +201,12 @@ test("nothing is done where core.worktree leads git to the primary checkout's fi
 })
 
 test.each(["a submodule", "apart from its git directory"])("work lands in a project that is %s", async (layout) => {
-  const { sandbox } = t.server
-  const origin = sandbox.repository({ ...base, "opencode.json": configuration(2, {}) })
+  const { sandbox } = t
+  const origin = sandbox.repository(base)
   const top = sandbox.repository({})
   if (layout === "a submodule") t.git(top, "submodule", "--quiet", "add", origin, "project")
   else t.git(top, "clone", "--quiet", "--separate-git-dir", path.join(top, "store"), origin, "project")
-  const project = await Project.open(t.server, path.join(top, "project"))
+  const project = await t.open(path.join(top, "project"))
   project.git("config", "user.name", "Owner")
   project.git("config", "user.email", "owner@example.com")
   const directory = await task(project, "task", { "a.txt": "task" })

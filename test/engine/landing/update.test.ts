@@ -1,10 +1,11 @@
 import { expect, test } from "bun:test"
-import { write } from "../../packages/testkit/index.js"
-import { landable, lines, task } from "../support/landing.js"
-import { state } from "../support/state.js"
-import { failure, read, reason, suite } from "../support/suite.js"
+import { write } from "../../../packages/testkit/index.js"
+import { engine } from "../../support/engine.js"
+import { landable, lines, task } from "../../support/landing.js"
+import { state } from "../../support/state.js"
+import { failure, read, reason } from "../../support/suite.js"
 
-const t = suite(2)
+const t = engine()
 
 test("update rebases, and keeps staged, unstaged, untracked and ignored files as they were", async () => {
   const project = await landable(t, { branch: "feat/{name}" })
@@ -32,7 +33,7 @@ test("update rebases, and keeps staged, unstaged, untracked and ignored files as
 test("update merges when a commit has been pushed", async () => {
   const project = await landable(t, { branch: "feat/{name}" })
   const directory = await task(project, "task", { "new.txt": "new" })
-  const remote = t.server.sandbox.folder("remote")
+  const remote = t.sandbox.folder("remote")
   t.git(remote, "init", "--quiet", "--bare")
   project.git("remote", "add", "origin", remote)
   project.git("push", "--quiet", "origin", "feat/task")

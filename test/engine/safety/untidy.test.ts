@@ -1,32 +1,24 @@
-import { afterAll, beforeAll, expect, test } from "bun:test"
+import { expect, test } from "bun:test"
 import { renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
 import path from "node:path"
-import { Sandbox, startServer, write } from "../../packages/testkit/index.js"
-import { gitPause } from "../support/git-pause.js"
-import { files } from "../support/state.js"
-import { read, submodule } from "../support/suite.js"
+import { write } from "../../../packages/testkit/index.js"
+import { engine } from "../../support/engine.js"
+import { gitPause } from "../../support/git-pause.js"
+import { files } from "../../support/state.js"
+import { read, submodule } from "../../support/suite.js"
 
-const sandbox = new Sandbox()
-const pause = gitPause(sandbox)
-const git = (...args) => sandbox.git(...args)
 const tracked = { ".gitignore": "data\n", "src/a.txt": "a\n", "b.txt": "b\n" }
-let server, project
+const t = engine(() => ({ files: tracked }))
+const { git, sandbox } = t
+const pause = gitPause(sandbox)
+Object.assign(t.env, pause.env)
 
-beforeAll(async () => {
-  server = await startServer({ sandbox, env: pause.env })
-  project = await server.project({ files: tracked })
-})
-afterAll(async () => {
-  await server.stop()
-  sandbox.remove()
-})
-
-const newest = async (of = project) => (await of.rpc("snapshots")).snapshots[0].id
-const restore = async (of = project) => (await of.rpc("restore", { id: await newest(of) })).directory
-const remove = (directory, of = project) => of.remove(directory, { force: true })
+const newest = async (of = t.project) => (await of.rpc("snapshots")).snapshots[0].id
+const restore = async (of = t.project) => (await of.rpc("restore", { id: await newest(of) })).directory
+const remove = (directory, of = t.project) => of.remove(directory, { force: true })
 
 test("a second snapshot of a rebase needs nothing from the first", async () => {
-  const directory = await project.create("twice")
+  const directory = await t.project.create("twice")
   git(directory, "switch", "--quiet", "-c", "theirs")
   sandbox.commit(directory, { "b.txt": "theirs" })
   git(directory, "switch", "--quiet", "-c", "ours", "main")
@@ -36,14 +28,14 @@ test("a second snapshot of a rebase needs nothing from the first", async () => {
   await remove(directory)
   const id = await newest()
   await remove(await restore())
-  await project.rpc("discard", { id })
-  project.git("gc", "--quiet", "--prune=now")
+  await t.project.rpc("discard", { id })
+  t.project.git("gc", "--quiet", "--prune=now")
   git(await restore(), "rebase", "--abort")
   expect(read(directory, "src/a.txt")).toBe("stashed")
 })
 
 test("a submodule that the branch no longer has is restored with a repository of its own", async () => {
-  const other = await server.project()
+  const other = await t.another()
   submodule(other)
   const directory = await other.create("leftover")
   git(directory, "checkout", "--quiet", "HEAD~1")
@@ -53,22 +45,22 @@ test("a submodule that the branch no longer has is restored with a repository of
 })
 
 test("a file that the source checkout reaches through a link is no copy", async () => {
-  const directory = await project.create("linked")
+  const directory = await t.project.create("linked")
   write(directory, { "data/db": "the only one" })
-  symlinkSync(path.join(directory, "data"), path.join(project.directory, "data"))
-  expect((await project.rpc("reset", { directory })).snapshot).toBeString()
-  rmSync(path.join(project.directory, "data"))
+  symlinkSync(path.join(directory, "data"), path.join(t.project.directory, "data"))
+  expect((await t.project.rpc("reset", { directory })).snapshot).toBeString()
+  rmSync(path.join(t.project.directory, "data"))
   expect(read(await restore(), "data/db")).toBe("the only one")
 })
 
 test("an old file that is renamed into place during a reset is kept", async () => {
-  const { directory } = await project.rpc("create", { name: "late", branch: "late" })
+  const { directory } = await t.project.rpc("create", { name: "late", branch: "late" })
   const ref = sandbox.commit(directory, { "b.txt": "newer" })
   git(directory, "checkout", "--quiet", "HEAD~1")
   const drafts = sandbox.folder("drafts")
   write(drafts, { draft: "draft" })
   pause.at("after", "ls-tree")
-  const reset = project.rpc("reset", { directory, ref })
+  const reset = t.project.rpc("reset", { directory, ref })
   await pause.reached()
   renameSync(path.join(drafts, "draft"), path.join(directory, "b.txt"))
   pause.resume()
@@ -77,11 +69,11 @@ test("an old file that is renamed into place during a reset is kept", async () =
 })
 
 test("a reset clears a pipe that is in the way", async () => {
-  const directory = await project.create("pipe")
+  const directory = await t.project.create("pipe")
   rmSync(path.join(directory, "b.txt"))
   sandbox.commit(directory, { "b.txt/inside": "" })
   Bun.spawnSync(["mkfifo", path.join(directory, "b.txt/pipe")])
-  await project.reset(directory)
+  await t.project.reset(directory)
   expect(read(directory, "b.txt")).toBe("b\n")
 })
 
@@ -119,7 +111,7 @@ test.each([
     },
   ],
 ])("a worktree with %s is removed and restored", async (_, arrange) => {
-  const other = await server.project({ files: tracked })
+  const other = await t.another({ files: tracked })
   const directory = await other.create("odd")
   arrange(directory, other)
   const before = files(directory)
@@ -128,7 +120,7 @@ test.each([
 })
 
 test("a submodule that git cannot read is kept whole", async () => {
-  const other = await server.project()
+  const other = await t.another()
   submodule(other)
   const directory = await other.create("unreadable")
   write(directory, { "lib/lib.txt": "edited" })

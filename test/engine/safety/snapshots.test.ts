@@ -1,9 +1,11 @@
 import { describe, expect, test } from "bun:test"
 import { chmodSync, existsSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs"
 import path from "node:path"
-import { until, write } from "../../packages/testkit/index.js"
-import { files, state } from "../support/state.js"
-import { entries, failure, list, misdirect, read, stored, submodule, suite } from "../support/suite.js"
+import { write } from "../../../packages/testkit/index.js"
+import { engine } from "../../support/engine.js"
+import { Inside } from "../../support/inside.js"
+import { files, state } from "../../support/state.js"
+import { entries, failure, list, misdirect, read, submodule } from "../../support/suite.js"
 
 const tracked = {
   ".gitignore": ".env\n*.db\nnode_modules\n",
@@ -12,7 +14,7 @@ const tracked = {
   "dir/c.txt": "c\n",
   "far/d.txt": "d\n",
 }
-const t = suite(2, () => ({ files: tracked }))
+const t = engine(() => ({ files: tracked }))
 
 /** Removes a worktree, lets git throw away all it can, and checks that restore brings back the same checkout. */
 async function roundTrip(project, directory, force = true) {
@@ -140,7 +142,7 @@ describe("restore brings back", () => {
     const project = await t.another({ files: { ...tracked, ".gitattributes": "*.txt filter=lossy\n" } })
     const directory = await project.create("configured")
     mess(directory)
-    const hooks = t.server.sandbox.folder("hooks")
+    const hooks = t.sandbox.folder("hooks")
     writeFileSync(path.join(hooks, "reference-transaction"), "#!/bin/sh\n! grep -q refs/opencode\n", { mode: 0o755 })
     const settings = {
       "status.showUntrackedFiles": "no",
@@ -222,20 +224,20 @@ test("plain git recovers the work; ignored files stay out of git, and are their 
     bytes: expect.any(Number),
   })
 
-  const recovered = path.join(t.server.sandbox.folder("recovered"), "here")
+  const recovered = path.join(t.sandbox.folder("recovered"), "here")
   t.project.git("worktree", "add", "--quiet", "--detach", recovered, `refs/opencode/snapshots/${id}`)
   expect([read(recovered, "a.txt"), existsSync(path.join(recovered, "new/untracked.txt"))]).toEqual([
     "unstaged\r\n",
     true,
   ])
   expect(t.project.git("cat-file", "--batch-all-objects", "--batch")).not.toContain("hunter2")
-  expect(files(stored(t.project, "snapshots", id, "files"), /^$/)).toContainAllKeys([
+  expect(files(Inside.snapshotFiles(t.project, id), /^$/)).toContainAllKeys([
     ".env",
     "a.txt",
     "added.txt",
     "new/untracked.txt",
   ])
-  expect(statSync(stored(t.project, "snapshots", id)).mode & 0o777).toBe(0o700)
+  expect(statSync(Inside.snapshotFolder(t.project, id)).mode & 0o777).toBe(0o700)
   expect((await t.project.rpc("restore", { id })).branch).toBe("plain")
 })
 
@@ -264,11 +266,11 @@ test("if the snapshot fails, the worktree stays whole and nothing of the snapsho
   const directory = await project.create("unsaved")
   mess(directory)
   const before = state(t.git, directory)
-  write(stored(project), { snapshots: "a file in the folder's place" })
+  writeFileSync(Inside.snapshotsFolder(project), "a file in the folder's place")
   for (const call of [project.remove(directory, { force: true }), project.reset(directory)].map(failure))
     expect((await call).message).toContain("so it is left as it is")
   expect(state(t.git, directory)).toEqual(before)
-  expect([entries(project), project.git("for-each-ref", "refs/opencode"), list(stored(project, "intents"))]).toEqual([
+  expect([entries(project), project.git("for-each-ref", "refs/opencode"), Inside.pending(project)]).toEqual([
     [directory],
     "",
     [],
@@ -284,32 +286,6 @@ test("snapshots are listed newest first", async () => {
     ids.unshift((await project.rpc("reset", { directory })).snapshot)
   }
   expect((await project.rpc("snapshots")).snapshots.map((item) => item.id)).toEqual(ids)
-})
-
-test("snapshots expire after snapshotDays; an unreadable one is left alone; an unknown id is refused", async () => {
-  const project = await t.another({ options: { snapshotDays: 2 }, files: tracked })
-  const directory = await project.create("aging")
-  const ids = []
-  for (const [days, version] of [
-    [3, 99],
-    [1, 2],
-    [3, 2],
-  ]) {
-    mess(directory)
-    const { snapshot } = await project.rpc("reset", { directory })
-    await project.rpc("snapshots")
-    const file = stored(project, "snapshots", `${snapshot}.json`)
-    writeFileSync(file, JSON.stringify({ ...JSON.parse(read(file)), version, created: Date.now() - days * 86_400_000 }))
-    ids.push(snapshot)
-  }
-  await project.refresh()
-  await until(() => !list(stored(project, "snapshots")).some((name) => name.startsWith(ids[2])))
-  expect(project.git("for-each-ref", "--format=%(refname:lstrip=3)", "refs/opencode").split("\n")).toEqual(
-    ids.slice(0, 2).toSorted(),
-  )
-  expect((await project.rpc("snapshots")).snapshots.map((item) => item.id)).toEqual([ids[1]])
-  for (const id of [ids[2], "../worktrees/x"])
-    expect((await failure(project.rpc("restore", { id }))).message).toContain("No snapshot has the id")
 })
 
 test("what .worktreeinclude names is saved once it is edited, even in a disposable folder", async () => {

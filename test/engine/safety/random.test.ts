@@ -2,15 +2,16 @@ import { expect, test } from "bun:test"
 import fc from "fast-check"
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs"
 import { dirname } from "node:path"
-import { until, write } from "../../packages/testkit/index.js"
-import { identify } from "../support/landing.js"
-import { files } from "../support/state.js"
-import { entries, list, read, suite } from "../support/suite.js"
-import { writer } from "../support/writer.js"
+import { until, write } from "../../../packages/testkit/index.js"
+import { engine } from "../../support/engine.js"
+import { identify } from "../../support/landing.js"
+import { files } from "../../support/state.js"
+import { entries, list, read } from "../../support/suite.js"
+import { writer } from "../../support/writer.js"
 
 // Random edits, operations and outside interference. `npm run test:random` looks further, with fresh seeds.
 
-const t = suite(2, () => ({ files: { ".gitignore": "*.env\nnotes/\nnode_modules/\n" } }))
+const t = engine(() => ({ files: { ".gitignore": "*.env\nnotes/\nnode_modules/\n" } }))
 const seed = Number(process.env.SEED ?? 20261)
 const numRuns = Number(process.env.RUNS ?? 8)
 const unique = () => crypto.randomUUID()
@@ -59,7 +60,7 @@ const actions = {
   },
   async moveFarByHand(world, tree) {
     if (tree.locked) return
-    const away = `${t.server.sandbox.folder("away")}/tree`
+    const away = `${t.sandbox.folder("away")}/tree`
     renameSync(tree.directory, away)
     await t.project.refresh()
     renameSync(away, renamed(tree))
@@ -165,7 +166,7 @@ test(
     identify(t.project)
     await fc.assert(
       fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 20 }), async (steps) => {
-        const parent = t.server.sandbox.folder("random")
+        const parent = t.sandbox.folder("random")
         const world = { primary: empty(t.project.directory), trees: [], saved: [], commits: [], created: 0, removed: 0 }
         const ours = (directories) => directories.filter((directory) => directory.startsWith(parent)).toSorted()
         const count = (name) => ours(t.project.events(name).map((event) => event.directory)).length

@@ -1,16 +1,17 @@
 import { expect, test } from "bun:test"
 import { cpSync, existsSync, renameSync, rmSync, symlinkSync, utimesSync } from "node:fs"
 import path from "node:path"
-import { configuration, Project, startServer, write } from "../../packages/testkit/index.js"
-import { canMount } from "../support/disks.js"
-import { wrapped } from "../support/limited.js"
-import { state } from "../support/state.js"
-import { branches, entries, failure, misdirect, read, submodule, suite } from "../support/suite.js"
+import { write } from "../../../packages/testkit/index.js"
+import { spawnEngine } from "../../support/child.js"
+import { canMount } from "../../support/disks.js"
+import { engine } from "../../support/engine.js"
+import { state } from "../../support/state.js"
+import { branches, entries, failure, misdirect, read, submodule } from "../../support/suite.js"
 
-const t = suite(2, () => ({ options: { branch: "work/{name}" } }))
+const t = engine(() => ({ options: { branch: "work/{name}" } }))
 
 async function used(name) {
-  const directory = await t.project.create(name, { directory: t.server.sandbox.folder("parent") })
+  const directory = await t.project.create(name, { directory: t.sandbox.folder("parent") })
   write(directory, { "staged.txt": "staged", "README.md": "edited" })
   t.git(directory, "add", "staged.txt")
   return { ...(await t.project.event("created", directory)), before: state(t.git, directory) }
@@ -18,7 +19,7 @@ async function used(name) {
 
 /** Moves a worktree out of sight, has it pruned, and returns where it is. */
 async function pruned(directory, project = t.project) {
-  const moved = path.join(t.server.sandbox.folder("elsewhere"), "there")
+  const moved = path.join(t.sandbox.folder("elsewhere"), "there")
   renameSync(directory, moved)
   await project.refresh()
   return moved
@@ -55,7 +56,7 @@ test.each([false, true])("one that turns up elsewhere is reconnected (its name i
   expect(state(t.git, moved)).toMatchObject({ files: before.files, index: before.index })
   expect((await listed(moved)).port).toBeNumber()
   if (later) expect(t.git(later, "status", "--short", "--branch")).toBe(`## ${branch}`)
-  for (const other of [moved, t.server.sandbox.repository({})])
+  for (const other of [moved, t.sandbox.repository({})])
     expect((await failure(t.project.rpc("reconnect", { directory: other }))).message).toContain("Nothing was changed")
 })
 
@@ -70,7 +71,7 @@ test("of several pruned worktrees of one name, each gets its own entry back, or 
     away.push({ moved: await pruned(directory), before })
   }
   const refused = async (directory) => (await failure(t.project.rpc("reconnect", { directory }))).message
-  const copy = path.join(t.server.sandbox.folder("copy"), "there")
+  const copy = path.join(t.sandbox.folder("copy"), "there")
   cpSync(away[0].moved, copy, { recursive: true })
   expect(await refused(copy)).toContain("no entry in")
   // As one whose own entry expired before these were made.
@@ -95,51 +96,16 @@ test("two copies beside a missing worktree leave it as it is", async () => {
   expect((await t.project.rpc("status")).problems.join()).toContain("could each be it")
 })
 
-test("a worktree that another server has loaded is not pruned until that server has ended", async () => {
-  await using second = await startServer({ sandbox: t.server.sandbox })
-  const { directory } = await used("loaded")
-  await Project.open(second, directory)
-  rmSync(directory, { recursive: true })
-  await t.project.refresh()
-  expect((await failure(t.project.remove(directory, { force: true }))).message).toContain(
-    "another server has it loaded",
-  )
-  expect(entries(t.project)).toContain(directory)
-  await second.kill()
-  await t.project.refresh()
-  expect((await t.project.event("removed", directory)).reason).toBe("pruned")
-})
-
 test.if(canMount)("a worktree in another container's private folder at the same path is not pruned", async () => {
-  const parent = t.server.sandbox.folder("private")
-  const container = wrapped(`exec unshare --mount sh -c 'mount -t tmpfs none ${parent} && exec "$0" "$@"'`)
-  try {
-    await using second = await startServer(container)
-    const theirs = await Project.open(second, t.project.directory)
-    const directory = await theirs.create("contained", { directory: parent })
-    expect(existsSync(directory)).toBe(false)
-    await t.project.refresh()
-    expect(entries(t.project)).toContain(directory)
-    expect(await listed(directory, theirs)).toMatchObject({ branch: "work/contained", dirty: false })
-  } finally {
-    container.sandbox.remove()
-  }
-})
-
-test("OpenCode 2 and 1 on one repository publish one event for a removal", async () => {
-  const global = (host) => ({ host, config: JSON.parse(configuration(host, {})) })
-  const repository = t.server.sandbox.repository({ "README.md": "" })
-  await using one = await startServer(global(1))
-  await using two = await startServer(global(2))
-  const [old, current] = [await Project.open(one, repository), await Project.open(two, repository)]
-  const directory = await old.create("shared")
-  await current.refresh()
-  expect(await current.rows()).toEqual([directory])
-  await old.remove(directory)
-  await current.refresh()
-  await current.event("created", await current.create("barrier"))
-  expect([(await old.event("removed", directory)).reason, current.events("removed")]).toEqual(["removed", []])
-  expect(await current.rows()).not.toContain(directory)
+  const parent = t.sandbox.folder("private")
+  const line = `exec unshare --mount sh -c 'mount -t tmpfs none ${parent} && exec "$0" "$@"'`
+  await using second = spawnEngine(t.sandbox, { line })
+  const theirs = await second.open(t.project.directory, { branch: "work/{name}" })
+  const directory = await theirs.create("contained", { directory: parent })
+  expect(existsSync(directory)).toBe(false)
+  await t.project.refresh()
+  expect(entries(t.project)).toContain(directory)
+  expect(await listed(directory, theirs)).toMatchObject({ branch: "work/contained", dirty: false })
 })
 
 test("the worktrees of a repository that was copied stay ours", async () => {
@@ -190,11 +156,11 @@ test("a reconnect does not mistake a name that goes on with an @ for its own", a
 
 test("a refused reconnect advises a repair only where that takes no other worktree's entry", async () => {
   const advice = async (directory) => (await failure(t.project.rpc("reconnect", { directory }))).message
-  const copy = path.join(t.server.sandbox.folder("copy"), "there")
+  const copy = path.join(t.sandbox.folder("copy"), "there")
   cpSync(await pruned(await t.project.create("advised")), copy, { recursive: true })
   const later = await t.project.create("advised")
   expect(await advice(copy)).not.toContain("worktree repair")
-  const moved = path.join(t.server.sandbox.folder("elsewhere"), "there")
+  const moved = path.join(t.sandbox.folder("elsewhere"), "there")
   renameSync(later, moved)
   expect(await advice(moved)).toContain("worktree repair")
 })

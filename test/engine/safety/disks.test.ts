@@ -1,19 +1,22 @@
 import { describe, expect, test } from "bun:test"
 import { copyFileSync, existsSync, mkdirSync, rmSync, statfsSync } from "node:fs"
 import path from "node:path"
-import { configuration, Project, until, write } from "../../packages/testkit/index.js"
-import { canLoop, canMount, fill, image, mount } from "../support/disks.js"
-import { state } from "../support/state.js"
-import { entries, list, read, reason, stored, suite } from "../support/suite.js"
-import { writer } from "../support/writer.js"
+import { until, write } from "../../../packages/testkit/index.js"
+import { spawnEngine } from "../../support/child.js"
+import { canLoop, canMount, fill, image, mount } from "../../support/disks.js"
+import { engine } from "../../support/engine.js"
+import { Inside } from "../../support/inside.js"
+import { state } from "../../support/state.js"
+import { entries, list, read, reason } from "../../support/suite.js"
+import { writer } from "../../support/writer.js"
 
-const t = suite(2, () => ({ files: { ".gitignore": ".env\nnode_modules/\n", "src/a.txt": "a\n" } }))
+const t = engine(() => ({ files: { ".gitignore": ".env\nnode_modules/\n", "src/a.txt": "a\n" } }))
 
-function projectIn(folder) {
+function projectIn(folder, on = t) {
   const directory = path.join(folder, "repository")
   t.git(folder, "init", "--quiet", directory)
-  t.commit(directory, { "opencode.json": configuration(2, {}), ".gitignore": ".env\n", "a.txt": "a\n" })
-  return Project.open(t.server, directory)
+  t.commit(directory, { ".gitignore": ".env\n", "a.txt": "a\n" })
+  return on.open(directory)
 }
 
 function mess(directory) {
@@ -33,10 +36,10 @@ async function roundTrip(project, directory, between = () => {}) {
 
 describe.each([
   ["tmpfs", canMount, () => ["-t", "tmpfs", "-o", "size=32m", "none"]],
-  ["ext4", canLoop, () => ["-o", "loop", image(t.server.sandbox, 32)]],
+  ["ext4", canLoop, () => ["-o", "loop", image(t.sandbox, 32)]],
 ])("on a full %s", (_, possible, args) => {
   test.if(possible)("a clean and then a dirty worktree are removed, and nothing is lost", async () => {
-    using disk = mount(t.server.sandbox, args())
+    using disk = mount(t.sandbox, args())
     const project = await projectIn(disk.at)
     const [clean, dirty] = [
       await project.create("clean", { directory: disk.at }),
@@ -55,7 +58,7 @@ describe.each([
 })
 
 test.if(canMount)("a file that is larger than the free room is moved, and `discard` frees it", async () => {
-  using disk = mount(t.server.sandbox, ["-t", "tmpfs", "-o", "size=42m", "none"])
+  using disk = mount(t.sandbox, ["-t", "tmpfs", "-o", "size=42m", "none"])
   const project = await projectIn(disk.at)
   const directory = await project.create("big", { directory: disk.at })
   write(directory, { "video.bin": crypto.getRandomValues(Buffer.alloc(25 << 20)) })
@@ -70,26 +73,26 @@ test.if(canMount)("a file that is larger than the free room is moved, and `disca
 test.if(canLoop)(
   "after a power cut that follows a removal, the repository works and the snapshot restores",
   async () => {
-    const file = image(t.server.sandbox, 32)
-    const at = t.server.sandbox.folder("disk")
+    const file = image(t.sandbox, 32)
+    const at = t.sandbox.folder("disk")
     let directory, before, id, project
     {
-      using disk = mount(t.server.sandbox, ["-o", "loop,commit=600", file], at)
-      project = await projectIn(disk.at)
+      using disk = mount(t.sandbox, ["-o", "loop,commit=600", file], at)
+      await using doomed = spawnEngine(t.sandbox)
+      project = await projectIn(disk.at, doomed)
       directory = await project.create("cut", { directory: at })
       before = mess(directory)
       Bun.spawnSync(["sync", "--file-system", at])
       await project.remove(directory, { force: true })
-      // The image has only what has reached the disk. A copy made while the server still wrote would mix two moments.
-      await t.server.kill()
+      // The image has only what has reached the disk. A copy made while the engine still wrote would mix two moments.
+      await doomed.kill()
       copyFileSync(file, `${file}.cut`)
       id = path.basename(project.git("for-each-ref", "--format=%(refname)", "refs/opencode/snapshots"))
     }
-    using _ = mount(t.server.sandbox, ["-o", "loop", `${file}.cut`], at)
+    using _ = mount(t.sandbox, ["-o", "loop", `${file}.cut`], at)
     project.git("fsck", "--no-dangling")
     expect(project.git("show", `refs/opencode/snapshots/${id}:new.txt`)).toBe("new")
-    await t.server.start()
-    await project.load(project.directory)
+    project = await t.open(project.directory)
     // Whether the removal is finished or undone depends on how much of its end reached the disk.
     const { snapshots } = await project.rpc("snapshots")
     if (!existsSync(directory)) await project.rpc("restore", { id: snapshots[0].id })
@@ -102,7 +105,7 @@ describe.if(canMount)("a worktree on another file system", () => {
   test.each(["remove", "reset"])("is as safe in a %s, and its snapshot outlives that disk", async (method) => {
     let written, directory
     {
-      using disk = mount(t.server.sandbox, ["-t", "tmpfs", "none"])
+      using disk = mount(t.sandbox, ["-t", "tmpfs", "none"])
       directory = await t.project.create(`far-${method}`, { directory: disk.at })
       write(directory, { ".env": "secret", "node_modules/a": "", "notes/plan.md": "plan" })
       using outside = await writer(directory, "relative")
@@ -124,7 +127,7 @@ describe.if(canMount)("a worktree on another file system", () => {
   test("is not pruned when its parent is a mount point with nothing mounted", async () => {
     let directory
     {
-      using disk = mount(t.server.sandbox, ["-t", "tmpfs", "none"])
+      using disk = mount(t.sandbox, ["-t", "tmpfs", "none"])
       directory = await t.project.create("unmounted", { directory: disk.at })
     }
     await t.project.refresh()
@@ -133,15 +136,15 @@ describe.if(canMount)("a worktree on another file system", () => {
   })
 
   test("in an overlay's lower layer is removed and restored", async () => {
-    const [lower, parent] = [t.server.sandbox.folder("lower"), t.server.sandbox.folder("merged")]
+    const [lower, parent] = [t.sandbox.folder("lower"), t.sandbox.folder("merged")]
     const directory = await t.project.create("layered", { directory: parent })
     const before = mess(directory)
     Bun.spawnSync(["mv", directory, lower])
-    using scratch = mount(t.server.sandbox, ["-t", "tmpfs", "none"])
+    using scratch = mount(t.sandbox, ["-t", "tmpfs", "none"])
     for (const name of ["upper", "work"]) mkdirSync(path.join(scratch.at, name))
     const options = `lowerdir=${lower},upperdir=${scratch.at}/upper,workdir=${scratch.at}/work,redirect_dir=off`
-    using _ = mount(t.server.sandbox, ["-t", "overlay", "-o", options, "none"], parent)
-    const swept = () => until(() => list(parent).length === 0 && list(stored(t.project, "sweeps")).length === 0)
+    using _ = mount(t.sandbox, ["-t", "overlay", "-o", options, "none"], parent)
+    const swept = () => until(() => list(parent).length === 0 && Inside.unfinished(t.project).length === 0)
     expect(await roundTrip(t.project, directory, swept)).toEqual(before)
   })
 })

@@ -2,11 +2,13 @@ import { expect, test } from "bun:test"
 import { chmodSync, existsSync, mkdtempSync, rmSync, statSync, symlinkSync } from "node:fs"
 import { tmpdir } from "node:os"
 import path from "node:path"
-import { until, write } from "../../packages/testkit/index.js"
-import { state } from "../support/state.js"
-import { entries, failure, list, read, stored, suite } from "../support/suite.js"
+import { until, write } from "../../../packages/testkit/index.js"
+import { engine } from "../../support/engine.js"
+import { Inside } from "../../support/inside.js"
+import { state } from "../../support/state.js"
+import { entries, failure, list, read } from "../../support/suite.js"
 
-const t = suite(2, () => ({ files: { ".gitignore": "node_modules\n" } }))
+const t = engine(() => ({ files: { ".gitignore": "node_modules\n" } }))
 
 // Permissions do not stop root, and only root can set the immutable flag.
 const root = process.getuid() === 0
@@ -18,7 +20,7 @@ const canFreeze = !root || Boolean(freeze(probe) && thaw(probe))
 rmSync(probe, { recursive: true })
 
 test.if(canFreeze)("if the rename fails, the worktree is whole, and the removal can be tried again", async () => {
-  const parent = t.server.sandbox.folder("frozen")
+  const parent = t.sandbox.folder("frozen")
   const directory = await t.project.create("held", { directory: parent })
   write(directory, { "draft.txt": "draft" })
   const before = state(t.git, directory)
@@ -27,7 +29,6 @@ test.if(canFreeze)("if the rename fails, the worktree is whole, and the removal 
   expect(error.message).toContain("The worktree is whole")
   expect(state(t.git, directory)).toEqual(before)
   expect([await t.project.rows(), t.project.events("removed", directory)]).toEqual([[directory], []])
-  await t.project.load(directory)
   await t.project.remove(directory, { force: true })
   expect(list(parent)).toEqual([])
 })
@@ -47,23 +48,23 @@ test.if(canFreeze && root)("what cannot be deleted stays in the trash, and is tr
   write(directory, { "node_modules/frozen/file": "" })
   freeze(path.join(directory, "node_modules/frozen"))
   await t.project.remove(directory)
-  const [, trash] = await until(() => t.server.log.match(/Could not delete the trash (\S+);/))
+  const [, trash] = await until(() => t.log.match(/Could not delete the trash (\S+);/))
   thaw(path.join(trash, "node_modules/frozen"))
   expect([existsSync(directory), entries(t.project).includes(directory)]).toEqual([false, false])
-  await until(() => list(stored(t.project, "locks")).length === 0)
+  await until(() => Inside.locks(t.project).length === 0)
   await t.project.refresh()
   await until(() => !existsSync(trash))
 })
 
 test("deleting gets through read-only folders, and never follows a symlink", async () => {
-  const outside = t.server.sandbox.folder("outside")
+  const outside = t.sandbox.folder("outside")
   write(outside, { "precious.txt": "precious" })
   const directory = await t.project.create("links")
   write(directory, { "node_modules/cache/file": "" })
   symlinkSync(outside, path.join(directory, "node_modules/cache/link"))
   chmodSync(path.join(directory, "node_modules/cache"), 0o500)
   await t.project.remove(directory)
-  await until(() => list(stored(t.project, "trash")).length === 0)
+  await t.project.settled()
   expect(read(outside, "precious.txt")).toBe("precious")
 })
 
@@ -74,7 +75,7 @@ test.if(otherDisk)("a worktree on another file system is trashed there, and its 
     const directory = await t.project.create("far", { directory: parent })
     write(directory, { node_modules: Buffer.alloc(2 << 20) })
     await t.project.remove(directory)
-    await until(() => list(parent).length === 0 && list(stored(t.project, "trash")).length === 0)
+    await until(() => list(parent).length === 0 && Inside.trash(t.project).length === 0)
     await t.project.rpc("restore", { id: (await t.project.event("removed", directory)).snapshot })
     expect(statSync(path.join(directory, "node_modules")).size).toBe(2 << 20)
   } finally {

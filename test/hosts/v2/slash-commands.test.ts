@@ -1,9 +1,10 @@
 import { expect, test } from "bun:test"
 import { existsSync } from "node:fs"
-import { until, write } from "../../packages/testkit/index.js"
-import { landable, task } from "../support/landing.js"
-import { session } from "../support/model.js"
-import { failure, read, suite } from "../support/suite.js"
+import { until, write } from "../../../packages/testkit/index.js"
+import { gate } from "../../support/gate.js"
+import { landable, task } from "../../support/landing.js"
+import { session } from "../../support/model.js"
+import { failure, read, suite } from "../../support/suite.js"
 
 const t = suite(2)
 const call = (id, route, body) => t.server.request(body ? "POST" : "GET", `/api/session/${id}${route}`, { body })
@@ -49,4 +50,22 @@ test("/handoff, /land by name and /restore, which takes the latest snapshot", as
     "handed",
     expect.stringContaining("has been restored"),
   ])
+})
+
+test("/land keeps a worktree that was edited during the check", async () => {
+  const check = gate(t.server.sandbox)
+  const project = await landable(t, { check: check.command })
+  const directory = await task(project, "task", { "new.txt": "new" })
+  const route = `/api/session/${await session(project, directory)}`
+  const landing = t.server.request("POST", `${route}/command`, { body: { name: "land", text: "" } })
+  await check.started(directory)
+  write(directory, { "late.txt": "late" })
+  check.exit(directory)
+  await landing
+  await t.server.request("POST", `${route}/prompt`, { body: { text: "And now?" } })
+  await until(async () => {
+    const told = await Promise.all(["inbox", "context"].map((part) => t.server.request("GET", `${route}/${part}`)))
+    return JSON.stringify([told, t.model.requests.at(-1)]).includes("has changed since") || !existsSync(directory)
+  })
+  expect(read(directory, "late.txt")).toBe("late")
 })
