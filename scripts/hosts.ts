@@ -3,7 +3,7 @@ import { npmBin } from "./cache.js"
 
 // Runs the lifecycle tests on each version of OpenCode. Arguments pick versions, listed here or not.
 
-const patched = ["test/lifecycle/"]
+const patched = ["test/hosts/lifecycle/"]
 const tooOld = ["test/hosts/stand-down.test.ts"]
 const versions: Record<string, readonly string[]> = {
   "2.2.5": patched,

@@ -8,11 +8,10 @@ import { bundle } from "./bundle.js"
 
 /** The slow groups, by the word in an argument that asks for each. */
 const slow = {
-  crashes: "test/host-v2/crashes.test.ts",
-  install: "test/lifecycle/install.test.ts",
+  install: "test/hosts/lifecycle/install.test.ts",
   compat: "test/compat/",
   "test/node": "test/node/",
-  races: "test/host-v2/races.test.ts",
+  races: "test/hosts/v2/races.test.ts",
   "newer-git": "test/differential/newer-git.test.ts",
   "differential/spare": "test/differential/spare.test.ts",
   tui: "test/tui/",

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test"
 import { worktrees } from "../../packages/sdk/index.js"
 import { Registry } from "../../packages/sdk/registry.js"
 
-// The rules of the queue itself. test/lifecycle shows them on the real hosts.
+// The rules of the queue itself. test/hosts/lifecycle shows them on the real hosts.
 
 function connect() {
   const directory = `/${crypto.randomUUID()}`

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test"
-import { rmSync } from "node:fs"
-import { configuration, Project, startServer, write } from "../../../packages/testkit/index.js"
+import { existsSync, rmSync } from "node:fs"
+import { configuration, Project, startServer, until, write } from "../../../packages/testkit/index.js"
+import { Inside } from "../../support/inside.js"
 import { state } from "../../support/state.js"
 import { entries, failure, suite } from "../../support/suite.js"
 
@@ -13,10 +14,14 @@ async function used(name) {
   return { ...(await t.project.event("created", directory)), before: state(t.git, directory) }
 }
 
+const listed = async (directory, project = t.project) =>
+  (await project.rpc("list")).worktrees.find((item) => item.directory === directory)
+
 test("a worktree that another server has loaded is not pruned until that server has ended", async () => {
   await using second = await startServer({ sandbox: t.server.sandbox })
   const { directory } = await used("loaded")
   await Project.open(second, directory)
+  expect((await listed(directory)).activity).toBe("unknown")
   rmSync(directory, { recursive: true })
   await t.project.refresh()
   expect((await failure(t.project.remove(directory, { force: true }))).message).toContain(
@@ -24,6 +29,7 @@ test("a worktree that another server has loaded is not pruned until that server 
   )
   expect(entries(t.project)).toContain(directory)
   await second.kill()
+  expect((await listed(directory)).activity).toBe("idle")
   await t.project.refresh()
   expect((await t.project.event("removed", directory)).reason).toBe("pruned")
 })
@@ -42,4 +48,22 @@ test("OpenCode 2 and 1 on one repository publish one event for a removal", async
   await current.event("created", await current.create("barrier"))
   expect([(await old.event("removed", directory)).reason, current.events("removed")]).toEqual(["removed", []])
   expect(await current.rows()).not.toContain(directory)
+})
+
+test("a server that starts after a crash settles what was left, with its rows and events", async () => {
+  const { directory, before } = await used("crashed")
+  const hook = t.probe.hold("reset.after")
+  const cutShort = t.project.reset(directory).catch(() => {})
+  const creating = t.probe.hold("create.after")
+  const halfMade = t.project.create("half-made").catch(() => {})
+  const [, half] = await Promise.all([hook.reached, creating.reached])
+  await t.server.kill()
+  await Promise.all([cutShort, halfMade])
+  t.probe.clear()
+  await t.server.start()
+  await t.project.load(t.project.directory)
+  const { snapshot } = await t.project.event("reset", directory)
+  await until(() => !existsSync(half.directory) && Inside.pending(t.project).length === 0)
+  expect([...entries(t.project), ...(await t.project.rows())]).not.toContain(half.directory)
+  expect(state(t.git, (await t.project.rpc("restore", { id: snapshot })).directory).files).toEqual(before.files)
 })

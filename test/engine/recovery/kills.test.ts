@@ -1,0 +1,127 @@
+import { expect, test } from "bun:test"
+import { existsSync } from "node:fs"
+import path from "node:path"
+import { write } from "../../../packages/testkit/index.js"
+import { spawnEngine } from "../../support/child.js"
+import { engine } from "../../support/engine.js"
+import { gate } from "../../support/gate.js"
+import { gitPause } from "../../support/git-pause.js"
+import { state } from "../../support/state.js"
+import { alive, branches, entries, read } from "../../support/suite.js"
+
+// test/faults kills each operation at every step, and compares the files, refs and indexes. These check what it does
+// not: hooks, events, and work that is done between the kill and the recovery.
+
+const t = engine()
+const pause = gitPause(t.sandbox)
+const options = { branch: "crash/{name}" }
+
+/** A project with a worktree that has edits. */
+async function edited() {
+  const project = await t.another({ options, files: { ".gitignore": ".env\n" } })
+  const directory = await project.create("task")
+  write(directory, { "README.md": "edited", "new.txt": "new", ".env": "secret" })
+  await project.settled()
+  return { project, directory, before: state(t.git, directory) }
+}
+
+/** Runs an operation in another process, and kills that at a git command or in `setup`. `alive` runs just before. */
+async function crash(project, step, operation, alive = async () => {}) {
+  await using child = spawnEngine(t.sandbox, { env: pause.env })
+  const setup = gate(t.sandbox)
+  const doomed = await child.open(project.directory, { ...options, ...(step.inSetupOf && { setup: setup.command }) })
+  if (step.git) pause.at(...step.git)
+  const cutShort = operation(doomed).catch(() => {})
+  await (step.git ? pause.reached() : setup.started(step.inSetupOf))
+  await alive()
+  await child.kill()
+  await cutShort
+  pause.clear()
+}
+
+async function recover(project) {
+  await project.refresh()
+  await project.settled()
+}
+
+const snapshotOf = async (project, directory) =>
+  (await project.rpc("snapshots")).snapshots.find((item) => item.directory === directory)?.id
+
+async function halfMade() {
+  const project = await t.another({ options })
+  const directory = path.join(project.parent, "cut")
+  await crash(project, { inSetupOf: directory }, (doomed) => doomed.create("cut", { directory: project.parent }))
+  return { project, directory }
+}
+
+test("a create that is killed in its setup is rolled back through remove.before, with no event or snapshot", async () => {
+  const { project, directory } = await halfMade()
+  await recover(project)
+  expect([existsSync(directory), entries(project), branches(project)]).toEqual([false, [], ["main"]])
+  expect(t.probe.seen("remove.before", directory)).toHaveLength(1)
+  expect([project.published, await snapshotOf(project, directory)]).toEqual([[], undefined])
+})
+
+test("work that was done in a half-made worktree is saved before the rollback", async () => {
+  const { project, directory } = await halfMade()
+  write(directory, { "mine.txt": "mine" })
+  await recover(project)
+  const restored = await project.rpc("restore", { id: await snapshotOf(project, directory) })
+  expect(read(restored.directory, "mine.txt")).toBe("mine")
+})
+
+test("a removal is left alone while its process lives, and is then finished, with one event", async () => {
+  const { project, directory, before } = await edited()
+  async function leftAlone() {
+    await project.refresh()
+    expect([project.events("removed"), branches(project)]).toEqual([[], ["crash/task", "main"]])
+  }
+  await crash(
+    project,
+    { git: ["before", "branch?--delete"] },
+    (doomed) => doomed.remove(directory, { force: true }),
+    leftAlone,
+  )
+  await recover(project)
+  const events = project.events("removed", directory)
+  expect([events, branches(project)]).toMatchObject([[{ reason: "removed", branch: "crash/task" }], ["main"]])
+  await t.probe.next("removed", directory)
+  await project.rpc("restore", { id: events[0].snapshot })
+  expect(state(t.git, directory)).toEqual(before)
+})
+
+test("a file that appears at the path of a removal that was killed is kept, and so is the one it replaces", async () => {
+  const { project, directory } = await edited()
+  await crash(project, { git: ["after", "pack-objects"] }, (doomed) => doomed.remove(directory, { force: true }))
+  write(directory, { ".env": "since" })
+  await recover(project)
+  const beside = (await project.rpc("restore", { id: await snapshotOf(project, directory) })).directory
+  expect([read(directory, ".env"), read(directory, "new.txt"), read(beside, ".env")]).toEqual([
+    "since",
+    "new",
+    "secret",
+  ])
+  expect(project.events("removed")).toEqual([])
+})
+
+test.each([
+  ["before the checkout", () => ({ git: ["before", "checkout-index"] })],
+  ["in reset.after", (directory) => ({ inSetupOf: directory })],
+])("a reset that is killed %s is finished, with its hook and event, and loses nothing done since", async (_, step) => {
+  const { project, directory, before } = await edited()
+  await crash(project, step(directory), (doomed) => doomed.reset(directory))
+  write(directory, { "since.txt": "since" })
+  await recover(project)
+  const events = project.events("reset", directory)
+  expect([events.length, t.probe.seen("reset.after", directory).length, read(directory, "README.md")]).toEqual([
+    1,
+    1,
+    "# Test\n",
+  ])
+  const restore = async (id) => (await project.rpc("restore", { id })).directory
+  const kept = existsSync(path.join(directory, "since.txt"))
+    ? directory
+    : await restore(await snapshotOf(project, directory))
+  expect(read(kept, "since.txt")).toBe("since")
+  expect(state(t.git, await restore(events[0].snapshot)).files).toEqual(before.files)
+})
