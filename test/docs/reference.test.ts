@@ -1,10 +1,9 @@
 import { expect, test } from "bun:test"
 import { existsSync } from "node:fs"
 import path from "node:path"
-import { Configuration } from "../../packages/engine/configuration.js"
-import { Options } from "../../packages/engine/options.js"
 import { WorktreeRpc } from "../../packages/sdk/rpc.js"
 import { lifecycle } from "../../packages/testkit/index.js"
+import { Configuration, Options } from "../support/inside.js"
 import { read } from "../support/suite.js"
 import { blocks, pages, sections } from "./pages.js"
 

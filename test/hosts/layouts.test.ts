@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test"
 import { existsSync } from "node:fs"
 import path from "node:path"
 import { configuration, Project, startServer, until, write } from "../../packages/testkit/index.js"
+import { Inside } from "../support/inside.js"
 import { startWrapped } from "../support/limited.js"
 import { session } from "../support/model.js"
 import { failure, hosts, read, suite } from "../support/suite.js"
@@ -32,7 +33,7 @@ async function works(project) {
   write(directory, { "draft.txt": "draft" })
   await project.remove(directory, { force: true })
   const { snapshot } = await project.event("removed", directory)
-  expect(project.git("ls-tree", "--name-only", `refs/opencode/snapshots/${snapshot}`, "draft.txt", "setup.txt")).toBe(
+  expect(project.git("ls-tree", "--name-only", Inside.snapshotRef(snapshot), "draft.txt", "setup.txt")).toBe(
     "draft.txt",
   )
   if (project.server.host === 2)

@@ -1,5 +1,5 @@
 // Runs under Node, in a folder where the package is installed. Prints what it saw as JSON.
-import { Effect } from "effect"
+import { Effect, Exit, Scope } from "effect"
 import { existsSync, readFileSync, writeFileSync } from "node:fs"
 import path from "node:path"
 
@@ -22,39 +22,20 @@ await hooks.config()
 await hooks.dispose()
 
 const { load } = await import(new URL("load.mjs", import.meta.resolve(name)))
-const { Host } = await load("packages/engine/host.ts")
-const { Options } = await load("packages/engine/options.ts")
-const { Create } = await load("packages/engine/operations/create.ts")
-const { Plan } = await load("packages/engine/operations/create/plan.ts")
-const { Remove } = await load("packages/engine/operations/remove.ts")
-const { Restore } = await load("packages/engine/operations/restore.ts")
+const { Standalone } = await load("packages/engine/standalone.ts")
 
-const rows = new Map()
 const events = []
-const host = {
-  projectID: "node",
-  primary,
-  options: Options.Schema.parse({}),
-  caller: { hooks: [] },
-  inventory: {
-    list: Effect.sync(() => [...rows.values()]),
-    add: (row) => Effect.sync(() => rows.set(row.directory, row)),
-    drop: (directory) => Effect.sync(() => rows.delete(directory)),
-  },
-  strategies: new Map(),
-  sessions: { running: () => Effect.succeed([]), interrupt: () => Effect.void },
-  evict: () => Effect.void,
-  hooks: () => Effect.succeed([]),
-  publish: (event, { branch }) => Effect.sync(() => events.push([event, branch])),
-}
-const run = (step) => Effect.runPromise(Effect.provideService(step, Host.Service, host))
+const publish = (event, { branch }) => Effect.sync(() => void events.push([event, branch]))
+const run = Effect.runPromise
+const scope = Scope.makeUnsafe()
+const { engine } = await run(Scope.provide(Standalone.open({ primary, parent, host: { publish } }), scope))
 
-const plan = await run(Plan.make({ source: primary, parent, name: "one", branch: "feat/one", strategy: "git" }))
-const { directory } = await run(Create.run(plan))
+const { directory } = await run(engine.create({ name: "one", branch: "feat/one" }))
 const files = ["README.md", ".env", "draft.txt"].map((file) => path.join(directory, file))
 for (const file of files) writeFileSync(file, path.basename(file))
-const { snapshot } = await run(Remove.run({ directory, force: true }))
+const { snapshot } = await run(engine.remove({ directory, force: true }))
 const removed = !existsSync(directory)
-await run(Restore.run(snapshot))
+await run(engine.restore({ id: snapshot }))
 const restored = files.map((file) => readFileSync(file, "utf8"))
+await run(Scope.close(scope, Exit.void))
 console.log(JSON.stringify({ bun: "Bun" in globalThis, exported, warnings, events, removed, restored }))

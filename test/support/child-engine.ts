@@ -11,8 +11,10 @@ const engines = new Map()
 
 async function answer({ primary, method, input }) {
   if (method !== "open") return run(engines.get(primary)[method](input))
-  const publish = (name, payload) => Effect.sync(() => send({ primary, event: [name, payload] }))
-  const opening = Standalone.open({ primary, ...input, host: { publish } })
+  const { hangAt, ...rest } = input
+  const publish = (name, payload) =>
+    Effect.suspend(() => (send({ primary, event: [name, payload] }), name === hangAt ? Effect.never : Effect.void))
+  const opening = Standalone.open({ primary, ...rest, host: { publish } })
   engines.set(primary, (await run(Scope.provide(opening, Scope.makeUnsafe()))).engine)
 }
 

@@ -9,10 +9,12 @@ interface ChildOptions {
   /** A line of shell that the program's name is added to, such as `umask 077; exec`. */
   readonly line?: string
   readonly env?: NodeJS.ProcessEnv
+  /** The name of an event whose publishing never ends. */
+  readonly hangAt?: string
 }
 
 /** Starts engines in a process of their own, for a test that kills or suspends it, or takes rights away from it. */
-export function spawnEngine(sandbox: Sandbox, { line = "exec", env }: ChildOptions = {}) {
+export function spawnEngine(sandbox: Sandbox, { line = "exec", env, hangAt }: ChildOptions = {}) {
   const program = [process.execPath, path.join(import.meta.dir, "child-engine.ts")]
   const child = spawn("sh", ["-c", `${line} "$@"`, "sh", ...program], {
     cwd: sandbox.env.HOME,
@@ -49,7 +51,7 @@ export function spawnEngine(sandbox: Sandbox, { line = "exec", env }: ChildOptio
     async open(directory: string, options: object = {}) {
       const project = new Remote(self, directory)
       projects.set(directory, project)
-      await project.send("open", { parent: project.parent, options })
+      await project.send("open", { parent: project.parent, options, hangAt })
       return project
     },
     /** Makes a repository and opens it. */

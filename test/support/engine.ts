@@ -1,13 +1,11 @@
 import { afterAll, afterEach, beforeAll } from "bun:test"
 import { Clock, Context, Effect, Exit, Logger, Scope } from "effect"
-import { Runner } from "../../packages/engine/process/runner.js"
 import { Standalone } from "../../packages/engine/standalone.js"
-import { Paths } from "../../packages/engine/system/paths.js"
 import { worktrees } from "../../packages/sdk/index.js"
 import { WorktreeRpc } from "../../packages/sdk/rpc.js"
 import { type Files, Sandbox, until } from "../../packages/testkit/index.js"
 import { movableClock } from "./clock.js"
-import { unfinished } from "./inside.js"
+import { Paths, Runner, unfinished } from "./inside.js"
 import { Calls } from "./probe.js"
 
 const hooks = [

@@ -1,9 +1,20 @@
 export * as Inside from "./inside.js"
 
-import { existsSync, readdirSync } from "node:fs"
+import { existsSync, lstatSync, readdirSync } from "node:fs"
 import path from "node:path"
 
-// All that the tests know of the state folder's layout. Where the public API can tell, a test asks that.
+// All that the tests know of the engine's modules and of what it stores.
+// Where the public API can tell, a test asks that.
+
+export { Configuration } from "../../packages/engine/configuration.js"
+export { Name } from "../../packages/engine/name.js"
+export { Options } from "../../packages/engine/options.js"
+export { Processes } from "../../packages/engine/process/processes.js"
+export { Runner } from "../../packages/engine/process/runner.js"
+export { Held } from "../../packages/engine/system/held.js"
+export { Paths } from "../../packages/engine/system/paths.js"
+export { Tree } from "../../packages/engine/system/tree.js"
+export { whileUnchanged } from "../../packages/engine/system/unchanged.js"
 
 const at = (project, ...parts: string[]) => {
   const dotgit = path.join(project.directory, ".git")
@@ -38,6 +49,9 @@ export const snapshotFiles = (project, id: string) => at(project, "snapshots", i
 /** The file that describes a snapshot. */
 export const snapshotManifest = (project, id: string) => at(project, "snapshots", `${id}.json`)
 
+/** The ref that keeps a snapshot's commits. */
+export const snapshotRef = (id: string) => `refs/opencode/snapshots/${id}`
+
 /** The spare checkout. It has `files`, `index` and `stamp`, and is `making` until it is `ready`. */
 export const spareFolder = (project, stage: "ready" | "making" = "ready") => at(project, "spare", stage)
 
@@ -49,9 +63,6 @@ export const trash = (project) => names(project, "trash")
 
 /** The files of the locks that are held, or that were left behind. */
 export const locks = (project) => names(project, "locks").map((name) => at(project, "locks", name))
-
-/** The file of the lock with this hashed name. */
-export const lockFile = (project, name: string) => at(project, "locks", name)
 
 /** The files that say which servers have the repository open. */
 export const servers = (project) => names(project, "servers").map((name) => at(project, "servers", name))
@@ -73,3 +84,14 @@ export const unfinished = (project) =>
   ["intents", "locks", "trash", "sweeps", "landings"].flatMap((folder) =>
     names(project, folder).map((name) => `${folder}/${name}`),
   )
+
+/** What is closed to the group, of the things in the state folder that a shared repository has to share. */
+export function closedToGroup(project) {
+  const own = /^(snapshots\/[^/]+\/|trash\/)/
+  const ownFolder = /^(snapshots|locks)\//
+  return ["", ...readdirSync(at(project), { recursive: true, encoding: "utf8" })].filter((name) => {
+    const stats = lstatSync(at(project, name), { throwIfNoEntry: false })
+    if (!stats || own.test(name)) return false
+    return stats.isDirectory() ? !ownFolder.test(name) && (stats.mode & 0o070) !== 0o070 : !(stats.mode & 0o040)
+  })
+}

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs"
 import path from "node:path"
-import { Processes } from "../../packages/engine/process/processes.js"
 import { type Sandbox, until } from "../../packages/testkit/index.js"
+import { Processes } from "./inside.js"
 import { read } from "./suite.js"
 
 /** Has commands note their pids by name. What is still running at the end of the test is ended. */

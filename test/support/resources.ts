@@ -1,6 +1,6 @@
 import { readdirSync, readlinkSync } from "node:fs"
-import { Paths } from "../../packages/engine/system/paths.js"
 import type { Server } from "../../packages/testkit/index.js"
+import { Paths } from "./inside.js"
 
 /** What a 2.x server holds, read from Linux's /proc. The test's own connections are left out of the descriptors. */
 export async function resources(server: Server): Promise<Record<"children" | "locations" | "descriptors", number>> {

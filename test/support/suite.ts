@@ -1,7 +1,6 @@
 import { afterAll, afterEach, beforeAll } from "bun:test"
 import { existsSync, readdirSync, readFileSync } from "node:fs"
 import path from "node:path"
-import { Processes } from "../../packages/engine/process/processes.js"
 import {
   configuration,
   type Major,
@@ -11,6 +10,7 @@ import {
   startServer,
   write,
 } from "../../packages/testkit/index.js"
+import { Processes } from "./inside.js"
 import { Model } from "./model.js"
 import { Probe } from "./probe.js"
 
@@ -73,10 +73,6 @@ export function failure(call: Promise<unknown>) {
 }
 
 export const read = (...parts: string[]) => readFileSync(path.join(...parts), "utf8")
-
-/** A path in the plugin's stored state. */
-export const stored = (project: Project, ...parts: string[]) =>
-  path.join(project.directory, ".git/opencode-worktree", ...parts)
 
 export const list = (directory: string) => (existsSync(directory) ? readdirSync(directory) : [])
 

@@ -2,9 +2,10 @@ import { describe, expect, test } from "bun:test"
 import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs"
 import path from "node:path"
 import { until, write } from "../../packages/testkit/index.js"
+import { Inside } from "../support/inside.js"
 import { base, identify, lines, task } from "../support/landing.js"
 import { mcp } from "../support/mcp.js"
-import { alive, failure, list, read, stored } from "../support/suite.js"
+import { alive, failure, list, read } from "../support/suite.js"
 import { windows } from "./support.js"
 
 const t = windows()
@@ -35,7 +36,7 @@ describe("a removal while an MCP server works in the worktree", () => {
     const { project, directory, pid } = await running({})
     await project.remove(directory)
     expect([existsSync(directory), alive(pid), await project.rows()]).toEqual([false, false, []])
-    await until(() => list(stored(project, "trash")).length === 0, { seconds: 60 })
+    await until(() => Inside.trash(project).length === 0, { seconds: 60 })
   })
 })
 
@@ -65,7 +66,7 @@ test("create provisions; a forced removal and a reset save work, which restore b
   ])
   expect(read((await project.rpc("restore", { id: snapshot })).directory, "sub/nöte.txt")).toBe("note")
   for (const { id } of (await project.rpc("snapshots")).snapshots) await project.rpc("discard", { id })
-  await until(() => list(stored(project, "trash")).length + list(stored(project, "snapshots")).length === 0, {
+  await until(() => Inside.trash(project).length + list(Inside.snapshotsFolder(project)).length === 0, {
     seconds: 60,
   })
   expect((await project.rpc("status")).problems).toEqual([])
@@ -78,8 +79,8 @@ test.if(!!drive)("the work of a worktree on another drive is carried to the repo
   const directory = await project.create("far", { directory: parent })
   write(directory, { "top.txt": "top", "süb/inner.txt": "inner" })
   const { snapshot } = await project.rpc("remove", { directory, force: true })
-  await until(() => list(stored(project, "sweeps")).length === 0, { seconds: 60 })
-  const kept = stored(project, "snapshots", snapshot, "files")
+  await until(() => Inside.unfinished(project).length === 0, { seconds: 60 })
+  const kept = Inside.snapshotFiles(project, snapshot)
   expect([list(parent), read(kept, "top.txt"), read(kept, "süb/inner.txt")]).toEqual([[], "top", "inner"])
 })
 

@@ -4,6 +4,7 @@ import path from "node:path"
 import { until, write } from "../../../packages/testkit/index.js"
 import { engine } from "../../support/engine.js"
 import { Inside } from "../../support/inside.js"
+import { pids } from "../../support/pids.js"
 import { files } from "../../support/state.js"
 import { alive, entries, failure, list, read, submodule } from "../../support/suite.js"
 
@@ -173,17 +174,21 @@ test.each([true, false])(
   async (stopProcesses) => {
     const project = await t.another({ options: { stopProcesses } })
     const directory = await project.create("strays")
-    const server = Bun.spawn(["sleep", "600"], { cwd: directory, detached: true })
-    const shell = Bun.spawn(["sleep", "600"], { cwd: directory, terminal: { cols: 80, rows: 24 } })
+    // The engine leaves its own process's children to the host, so each of these is a shell's child.
+    using noted = pids(t.sandbox)
+    const line = (name) => ["sh", "-c", `(cd ${directory}; exec sleep 600) & ${noted.note(name)}; wait`]
+    Bun.spawn(line("server"), { detached: true })
+    const { terminal } = Bun.spawn(line("shell"), { terminal: { cols: 80, rows: 24 } })
+    const [server, shell] = [await noted.get("server"), await noted.get("shell")]
+    await until(() =>
+      [server, shell].every((pid) => Bun.spawnSync(["ps", "-o", "comm=", "-p", `${pid}`]).stdout.includes("sleep")),
+    )
     try {
       await project.remove(directory)
-      expect([alive(server.pid), alive(shell.pid), existsSync(directory)]).toEqual([!stopProcesses, true, false])
-      await until(() =>
-        new RegExp(`Still working inside.*sleep \\(${stopProcesses ? shell.pid : server.pid}\\)`).test(t.log),
-      )
+      expect([alive(server), alive(shell), existsSync(directory)]).toEqual([!stopProcesses, true, false])
+      await until(() => new RegExp(`Still working inside.*sleep \\(${stopProcesses ? shell : server}\\)`).test(t.log))
     } finally {
-      for (const child of [server, shell]) child.kill()
-      shell.terminal.close()
+      terminal.close()
     }
   },
 )

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { Held } from "../../../packages/engine/system/held.js"
+import { Held } from "../../support/inside.js"
 import { failure } from "../../support/suite.js"
 
 /** A step that fails with a code so many times, and then answers how often it was called. */

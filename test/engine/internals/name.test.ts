@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test"
 import fc from "fast-check"
-import { Name } from "../../../packages/engine/name.js"
+import { Name } from "../../support/inside.js"
 
 const names = fc.oneof(
   fc.string({ unit: "grapheme", minLength: 1, maxLength: 30 }),

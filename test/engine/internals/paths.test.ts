@@ -1,8 +1,8 @@
 import { afterAll, expect, test } from "bun:test"
 import { symlinkSync } from "node:fs"
 import path, { posix, win32 } from "node:path"
-import { Paths } from "../../../packages/engine/system/paths.js"
 import { Sandbox } from "../../../packages/testkit/index.js"
+import { Paths } from "../../support/inside.js"
 
 const sandbox = new Sandbox()
 afterAll(() => sandbox.remove())

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
 import { Effect } from "effect"
-import { Runner } from "../../../packages/engine/process/runner.js"
 import { until } from "../../../packages/testkit/index.js"
+import { Runner } from "../../support/inside.js"
 import { alive } from "../../support/suite.js"
 
 const sh = (script, more = {}) =>

@@ -1,10 +1,8 @@
 import { afterAll, afterEach, expect, setSystemTime, test } from "bun:test"
 import { mkdirSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs"
 import path from "node:path"
-import { Paths } from "../../../packages/engine/system/paths.js"
-import { Tree } from "../../../packages/engine/system/tree.js"
-import { whileUnchanged } from "../../../packages/engine/system/unchanged.js"
 import { Sandbox, write } from "../../../packages/testkit/index.js"
+import { Paths, Tree, whileUnchanged } from "../../support/inside.js"
 
 const sandbox = new Sandbox()
 afterAll(() => sandbox.remove())

@@ -2,7 +2,6 @@ import { expect, test } from "bun:test"
 import path from "node:path"
 import { write } from "../../../packages/testkit/index.js"
 import { engine } from "../../support/engine.js"
-import { session } from "../../support/model.js"
 import { failure } from "../../support/suite.js"
 
 const t = engine(() => ({ options: { setup: 'test "$OPENCODE_WORKTREE_NAME" != failing' } }))

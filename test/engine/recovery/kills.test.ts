@@ -1,19 +1,22 @@
 import { expect, test } from "bun:test"
 import { existsSync } from "node:fs"
 import path from "node:path"
-import { write } from "../../../packages/testkit/index.js"
+import { until, write } from "../../../packages/testkit/index.js"
 import { spawnEngine } from "../../support/child.js"
 import { engine } from "../../support/engine.js"
 import { gate } from "../../support/gate.js"
 import { gitPause } from "../../support/git-pause.js"
+import { Inside } from "../../support/inside.js"
+import { identify } from "../../support/landing.js"
 import { state } from "../../support/state.js"
-import { alive, branches, entries, read } from "../../support/suite.js"
+import { branches, entries, list, read } from "../../support/suite.js"
 
 // test/faults kills each operation at every step, and compares the files, refs and indexes. These check what it does
 // not: hooks, events, and work that is done between the kill and the recovery.
 
 const t = engine()
 const pause = gitPause(t.sandbox)
+const temporary = t.sandbox.folder("tmp")
 const options = { branch: "crash/{name}" }
 
 /** A project with a worktree that has edits. */
@@ -25,18 +28,27 @@ async function edited() {
   return { project, directory, before: state(t.git, directory) }
 }
 
-/** Runs an operation in another process, and kills that at a git command or in `setup`. `alive` runs just before. */
+/**
+ * Runs an operation in another process, and kills that at a step: a `git` command, the `command` of an option in the
+ * worktree `directory`, the publishing of an `event`, or once an event is `published`. `alive` runs just before.
+ */
 async function crash(project, step, operation, alive = async () => {}) {
-  await using child = spawnEngine(t.sandbox, { env: pause.env })
-  const setup = gate(t.sandbox)
-  const doomed = await child.open(project.directory, { ...options, ...(step.inSetupOf && { setup: setup.command }) })
+  await using child = spawnEngine(t.sandbox, { env: { ...pause.env, TMPDIR: temporary }, hangAt: step.event })
+  const held = gate(t.sandbox)
+  const doomed = await child.open(project.directory, {
+    ...options,
+    ...(step.command && { [step.command]: held.command }),
+  })
   if (step.git) pause.at(...step.git)
   const cutShort = operation(doomed).catch(() => {})
-  await (step.git ? pause.reached() : setup.started(step.inSetupOf))
+  if (step.git) await pause.reached()
+  else if (step.command) await held.started(step.directory)
+  else await until(() => doomed.events(step.event ?? step.published)[0])
   await alive()
   await child.kill()
   await cutShort
   pause.clear()
+  return doomed
 }
 
 async function recover(project) {
@@ -50,7 +62,7 @@ const snapshotOf = async (project, directory) =>
 async function halfMade() {
   const project = await t.another({ options })
   const directory = path.join(project.parent, "cut")
-  await crash(project, { inSetupOf: directory }, (doomed) => doomed.create("cut", { directory: project.parent }))
+  await crash(project, { command: "setup", directory }, (doomed) => doomed.create("cut", { directory: project.parent }))
   return { project, directory }
 }
 
@@ -68,6 +80,48 @@ test("work that was done in a half-made worktree is saved before the rollback", 
   await recover(project)
   const restored = await project.rpc("restore", { id: await snapshotOf(project, directory) })
   expect(read(restored.directory, "mine.txt")).toBe("mine")
+})
+
+test("a create that is killed before its event is finished", async () => {
+  const project = await t.another({ options })
+  await crash(project, { event: "created" }, (doomed) => doomed.create("owed", { directory: project.parent }))
+  await recover(project)
+  const directory = path.join(project.parent, "owed")
+  expect([project.events("created"), await project.rows()]).toMatchObject([
+    [{ directory, branch: "crash/owed" }],
+    [directory],
+  ])
+})
+
+test.each([
+  ["remove", "in teardown", { command: "teardown" }],
+  ["remove", "in the snapshot", { git: ["after", "pack-objects"] }],
+  ["reset", "in the snapshot", { git: ["before", "pack-objects"] }],
+])("a %s that is killed %s leaves the worktree whole, with no event, snapshot or problem", async (method, _, step) => {
+  const { project, directory, before } = await edited()
+  await crash(project, { ...step, directory }, (doomed) => doomed[method](directory, { force: true }))
+  await recover(project)
+  expect(state(t.git, directory)).toEqual(before)
+  expect(project.git("worktree", "list", "--porcelain")).not.toContain("locked")
+  expect([project.events("removed"), project.events("reset"), await snapshotOf(project, directory)]).toEqual([
+    [],
+    [],
+    undefined,
+  ])
+  expect([
+    list(temporary).filter((name) => name.startsWith("opencode-worktree-")),
+    (await project.rpc("status")).problems,
+  ]).toEqual([[], []])
+})
+
+test("a sweep that a kill cut short is finished", async () => {
+  const { project, directory, before } = await edited()
+  t.commit(directory, Object.fromEntries(Array.from({ length: 3000 }, (_, index) => [`many/${index}`, ""])))
+  await crash(project, { published: "removed" }, (doomed) => doomed.remove(directory))
+  await recover(project)
+  const id = await snapshotOf(project, directory)
+  expect(list(Inside.snapshotFiles(project, id))).toEqual([".env"])
+  expect(state(t.git, (await project.rpc("restore", { id })).directory).files).toMatchObject(before.files)
 })
 
 test("a removal is left alone while its process lives, and is then finished, with one event", async () => {
@@ -106,7 +160,7 @@ test("a file that appears at the path of a removal that was killed is kept, and 
 
 test.each([
   ["before the checkout", () => ({ git: ["before", "checkout-index"] })],
-  ["in reset.after", (directory) => ({ inSetupOf: directory })],
+  ["in reset.after", (directory) => ({ command: "setup", directory })],
 ])("a reset that is killed %s is finished, with its hook and event, and loses nothing done since", async (_, step) => {
   const { project, directory, before } = await edited()
   await crash(project, step(directory), (doomed) => doomed.reset(directory))
@@ -124,4 +178,22 @@ test.each([
     : await restore(await snapshotOf(project, directory))
   expect(read(kept, "since.txt")).toBe("since")
   expect(state(t.git, await restore(events[0].snapshot)).files).toEqual(before.files)
+})
+
+test.each([
+  ["in its check", { command: "check" }, false],
+  ["before its event", { event: "landed" }, true],
+  ["in the removal", { command: "teardown" }, true],
+])("a land that is killed %s has happened whole and has its event, or not at all", async (_, step, lands) => {
+  const { project, directory, before } = await edited()
+  const tip = t.commit(identify(project).directory, { "main.txt": "" })
+  const killed = await crash(project, { ...step, directory }, (doomed) => doomed.rpc("land", { directory }))
+  await recover(project)
+  expect([project.git("rev-parse", lands ? "main^" : "main"), project.git("status", "--short")]).toEqual([tip, ""])
+  expect([existsSync(path.join(project.directory, "new.txt")), list(project.parent)]).toEqual(
+    lands ? [true, []] : [false, ["task"]],
+  )
+  if (!lands) expect(state(t.git, directory)).toEqual(before)
+  const earlier = step.event ? [] : killed.events("landed")
+  expect([...earlier, ...project.events("landed")]).toHaveLength(lands ? 1 : 0)
 })

@@ -1,5 +1,4 @@
 import { expect, test } from "bun:test"
-import { statSync } from "node:fs"
 import path from "node:path"
 import { write } from "../../../packages/testkit/index.js"
 import { spawnEngine } from "../../support/child.js"
@@ -69,10 +68,9 @@ test("in a repository that a group shares, our objects and folders are the group
   write(worktree, { "draft.txt": "draft" })
   await project.remove(worktree, { force: true })
   await project.create("stays")
-  const closed = await Bun.$`find objects refs opencode-worktree -path '*/snapshots/*/*' -prune -o \
-    '(' -type d ! -perm -g+rwx ! -path '*/snapshots/2*' ! -path '*/locks/*' ! -path '*/trash/*' -o -type f ! -perm -g+r ! -path '*/trash/*' ')' -print`
+  await project.settled()
+  const closed = await Bun.$`find objects refs '(' -type d ! -perm -g+rwx -o -type f ! -perm -g+r ')' -print`
     .cwd(path.join(directory, ".git"))
-    .nothrow()
     .text()
-  expect([closed, statSync(Inside.stateFolder(project)).mode & 0o070]).toEqual(["", 0o070])
+  expect([closed, Inside.closedToGroup(project)]).toEqual(["", []])
 })

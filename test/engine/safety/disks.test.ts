@@ -91,7 +91,7 @@ test.if(canLoop)(
     }
     using _ = mount(t.sandbox, ["-o", "loop", `${file}.cut`], at)
     project.git("fsck", "--no-dangling")
-    expect(project.git("show", `refs/opencode/snapshots/${id}:new.txt`)).toBe("new")
+    expect(project.git("show", `${Inside.snapshotRef(id)}:new.txt`)).toBe("new")
     project = await t.open(project.directory)
     // Whether the removal is finished or undone depends on how much of its end reached the disk.
     const { snapshots } = await project.rpc("snapshots")

@@ -93,7 +93,7 @@ test("git alone brings back the index and the edits; large and numerous files st
   const before = state(t.git, directory)
   const id = await remove(directory)
   const other = await t.project.create("applied")
-  t.git(other, "stash", "apply", "--quiet", "--index", `refs/opencode/snapshots/${id}`)
+  t.git(other, "stash", "apply", "--quiet", "--index", Inside.snapshotRef(id))
   expect([t.git(other, "show", ":src/a.txt"), read(other, "src/a.txt"), list(other).toSorted()]).toEqual([
     "staged",
     "unstaged\n",
@@ -103,10 +103,7 @@ test("git alone brings back the index and the edits; large and numerous files st
 
   expect((await snapshotsOf(directory))[0].bytes).toBeWithin(5 << 20, 6 << 20)
   expect(await t.project.rpc("discard", { id })).toEqual({})
-  expect([await snapshotsOf(directory), t.project.git("for-each-ref", `refs/opencode/snapshots/${id}`)]).toEqual([
-    [],
-    "",
-  ])
+  expect([await snapshotsOf(directory), t.project.git("for-each-ref", Inside.snapshotRef(id))]).toEqual([[], ""])
   expect(Inside.traces(t.project, id)).toEqual([])
   expect((await failure(t.project.rpc("discard", { id }))).message).toContain("No snapshot has the id")
 })
@@ -200,7 +197,7 @@ test("an empty object file where the snapshot needs one loses nothing, and break
   const object = t.git(directory, "hash-object", "draft.txt")
   write(path.join(project.directory, ".git/objects"), { [`${object.slice(0, 2)}/${object.slice(2)}`]: "" })
   const id = await remove(directory, true, project)
-  expect(project.git("show", `refs/opencode/snapshots/${id}:draft.txt`)).toBe("draft")
+  expect(project.git("show", `${Inside.snapshotRef(id)}:draft.txt`)).toBe("draft")
   project.git("gc", "--quiet")
   expect(read(await restore(id, project), "draft.txt")).toBe("draft")
 })
@@ -213,7 +210,7 @@ test.each(["objects", "ref"])(
     write(directory, { "draft.txt": "draft" })
     const id = await remove(directory, true, project)
     const packs = path.join(project.directory, ".git/objects/pack")
-    if (lost === "ref") truncateSync(path.join(project.directory, ".git/refs/opencode/snapshots", id))
+    if (lost === "ref") truncateSync(path.join(project.directory, ".git", Inside.snapshotRef(id)))
     else for (const name of list(packs)) rmSync(path.join(packs, name))
     expect(() => project.git("gc", "--quiet")).toThrow()
     expect((await project.rpc("status")).problems).toEqual([expect.stringContaining(`Snapshot ${id} is broken`)])

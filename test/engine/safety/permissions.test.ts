@@ -4,6 +4,7 @@ import path from "node:path"
 import { until, write } from "../../../packages/testkit/index.js"
 import { spawnEngine } from "../../support/child.js"
 import { engine } from "../../support/engine.js"
+import { Inside } from "../../support/inside.js"
 import { canLimit, limited } from "../../support/limited.js"
 import { state } from "../../support/state.js"
 import { failure, read } from "../../support/suite.js"
@@ -77,11 +78,15 @@ describe.if(canLimit)("for a user whom permissions apply to", () => {
     write(directory, { "work.txt": "work" })
     const before = look()
     chmodSync(path.dirname(directory), 0o555)
+    const began = Date.now()
     const { message } = await failure(project.remove(directory, { force: true }))
+    expect(Date.now() - began).toBeGreaterThan(2500)
     expect([message, look()]).toEqual([expect.stringContaining("Close any editor, terminal or file manager"), before])
 
-    setTimeout(chmodSync, 2500, path.dirname(directory), 0o755)
-    await project.remove(directory, { force: true })
+    const removing = project.remove(directory, { force: true })
+    await until(() => Inside.pending(project).length > 0)
+    chmodSync(path.dirname(directory), 0o755)
+    await removing
     expect(existsSync(directory)).toBe(false)
   })
 })

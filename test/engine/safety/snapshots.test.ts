@@ -191,7 +191,7 @@ test("an included secret stays out of git on a branch that does not ignore it", 
   const directory = await project.create("older")
   write(directory, { "draft.txt": "draft" })
   const id = await roundTrip(project, directory)
-  expect(project.git("show", `refs/opencode/snapshots/${id}:draft.txt`)).toBe("draft")
+  expect(project.git("show", `${Inside.snapshotRef(id)}:draft.txt`)).toBe("draft")
   expect(project.git("cat-file", "--batch-all-objects", "--batch")).not.toContain("hunter2")
 })
 
@@ -225,7 +225,7 @@ test("plain git recovers the work; ignored files stay out of git, and are their 
   })
 
   const recovered = path.join(t.sandbox.folder("recovered"), "here")
-  t.project.git("worktree", "add", "--quiet", "--detach", recovered, `refs/opencode/snapshots/${id}`)
+  t.project.git("worktree", "add", "--quiet", "--detach", recovered, Inside.snapshotRef(id))
   expect([read(recovered, "a.txt"), existsSync(path.join(recovered, "new/untracked.txt"))]).toEqual([
     "unstaged\r\n",
     true,
@@ -257,7 +257,7 @@ test("changes that appear after the refusals are in the snapshot", async () => {
   t.probe.on("remove.evicted", () => write(directory, { "late.txt": "late" }))
   await t.project.remove(directory)
   expect(
-    t.project.git("show", `refs/opencode/snapshots/${(await t.project.event("removed", directory)).snapshot}:late.txt`),
+    t.project.git("show", `${Inside.snapshotRef((await t.project.event("removed", directory)).snapshot)}:late.txt`),
   ).toBe("late")
 })
 

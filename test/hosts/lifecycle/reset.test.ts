@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test"
 import { existsSync } from "node:fs"
 import path from "node:path"
 import { until, write } from "../../../packages/testkit/index.js"
+import { Inside } from "../../support/inside.js"
 import { hosts, read, startCommand, submodule, suite } from "../../support/suite.js"
 
 describe.each(hosts)("reset on OpenCode %d", (host) => {
@@ -31,7 +32,7 @@ describe.each(hosts)("reset on OpenCode %d", (host) => {
     expect(t.git(directory, "status", "--short", "--ignored")).toBe("")
     expect(t.probe.seen("cleanup", directory)).toEqual([])
     await until(() => existsSync(ran) && read(ran) === `${directory}\n`)
-    const saved = (name) => project.git("show", `refs/opencode/snapshots/${event.snapshot}:${name}`)
+    const saved = (name) => project.git("show", `${Inside.snapshotRef(event.snapshot)}:${name}`)
     expect(["mine.txt", "README.md", "new.txt"].map(saved)).toEqual(["mine", "edited", "new"])
   })
 

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
 import { existsSync } from "node:fs"
 import path from "node:path"
-import { Project, startServer, until, write } from "../../../packages/testkit/index.js"
+import { lifecycle, Project, startServer, until, write } from "../../../packages/testkit/index.js"
 import { plugin } from "../../support/probe.js"
 import { state } from "../../support/state.js"
 import { branches, entries, failure, read, startCommand, suite } from "../../support/suite.js"
@@ -160,7 +160,7 @@ test("what a removal or a reset saves is recovered by the logged git command, an
   project.git(...command.replace("<new directory>", recovered).split(" "))
   expect(read(recovered, "new.txt")).toBe("new")
 
-  write(project.directory, { "opencode.json": JSON.stringify({ plugins: [path.resolve(import.meta.dir, "../..")] }) })
+  write(project.directory, { "opencode.json": JSON.stringify({ plugins: [lifecycle] }) })
   await using newer = await startServer()
   const opened = await Project.open(newer, project.directory)
   for (const { id, commit, ...before } of saved) {

@@ -1,6 +1,5 @@
 import { expect, test } from "bun:test"
 import { configuration, write } from "../../../packages/testkit/index.js"
-import { session } from "../../support/model.js"
 import { failure, suite } from "../../support/suite.js"
 
 const t = suite(2, () => ({ options: { setup: 'test "$OPENCODE_WORKTREE_NAME" != failing' } }))
