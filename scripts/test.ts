@@ -15,6 +15,10 @@ const slow = {
   "newer-git": "test/differential/newer-git.test.ts",
   "differential/spare": "test/differential/spare.test.ts",
   tui: "test/tui/",
+  "isolate-terminal": "test/hosts/v2/isolate-terminal.test.ts",
+  terminals: "test/hosts/v2/terminals.test.ts",
+  "test/docs": "test/docs/examples.test.ts",
+  "test/examples": "test/examples/",
   patches: "test/patches/",
 }
 /** These need another OpenCode, and have scripts of their own. */

@@ -18,7 +18,7 @@ jobs:
             tests: .ci/run && npm run test:hosts
           # The rest of the suite reads /proc and mounts file systems.
           - os: macos-latest
-            tests: npm test -- test/core test/lifecycle test/landing test/repositories test/differential
+            tests: npm test -- test/engine/internals test/engine/lifecycle test/engine/landing test/engine/repositories test/hosts/lifecycle test/differential
           - os: windows-latest
             tests: npm run test:windows
     runs-on: ${{ matrix.os }}

@@ -16,77 +16,83 @@ export { Paths } from "../../packages/engine/system/paths.js"
 export { Tree } from "../../packages/engine/system/tree.js"
 export { whileUnchanged } from "../../packages/engine/system/unchanged.js"
 
-const at = (project, ...parts: string[]) => {
+interface Project {
+  readonly directory: string
+  git(...args: string[]): string
+}
+
+const at = (project: Project, ...parts: string[]) => {
   const dotgit = path.join(project.directory, ".git")
   const common = existsSync(path.join(dotgit, "HEAD"))
     ? dotgit
     : path.resolve(project.directory, project.git("rev-parse", "--git-common-dir"))
   return path.join(common, "opencode-worktree", ...parts)
 }
-const names = (project, folder: string) => (existsSync(at(project, folder)) ? readdirSync(at(project, folder)) : [])
+const names = (project: Project, folder: string) =>
+  existsSync(at(project, folder)) ? readdirSync(at(project, folder)) : []
 
 /** The state folder itself. */
-export const stateFolder = (project) => at(project)
+export const stateFolder = (project: Project) => at(project)
 
 /** The file of a worktree's record. */
-export const recordFile = (project, slug: string) => at(project, "worktrees", `${slug}.json`)
+export const recordFile = (project: Project, slug: string) => at(project, "worktrees", `${slug}.json`)
 
 /** The file that reserves a worktree's ports. */
-export const portFile = (project, slug: string) => at(project, "ports", `${slug}.json`)
+export const portFile = (project: Project, slug: string) => at(project, "ports", `${slug}.json`)
 
 /** The file that has the output of a worktree's commands. */
-export const logFile = (project, slug: string) => at(project, "logs", `${slug}.log`)
+export const logFile = (project: Project, slug: string) => at(project, "logs", `${slug}.log`)
 
 /** The folder that all snapshots are made in. */
-export const snapshotsFolder = (project) => at(project, "snapshots")
+export const snapshotsFolder = (project: Project) => at(project, "snapshots")
 
 /** The folder of a snapshot that only its owner may enter. */
-export const snapshotFolder = (project, id: string) => at(project, "snapshots", id)
+export const snapshotFolder = (project: Project, id: string) => at(project, "snapshots", id)
 
 /** The folder in which a snapshot keeps files as they were. */
-export const snapshotFiles = (project, id: string) => at(project, "snapshots", id, "files")
+export const snapshotFiles = (project: Project, id: string) => at(project, "snapshots", id, "files")
 
 /** The file that describes a snapshot. */
-export const snapshotManifest = (project, id: string) => at(project, "snapshots", `${id}.json`)
+export const snapshotManifest = (project: Project, id: string) => at(project, "snapshots", `${id}.json`)
 
 /** The ref that keeps a snapshot's commits. */
 export const snapshotRef = (id: string) => `refs/opencode/snapshots/${id}`
 
 /** The spare checkout. It has `files`, `index` and `stamp`, and is `making` until it is `ready`. */
-export const spareFolder = (project, stage: "ready" | "making" = "ready") => at(project, "spare", stage)
+export const spareFolder = (project: Project, stage: "ready" | "making" = "ready") => at(project, "spare", stage)
 
 /** The records of the operations that have begun and are not settled, as files. */
-export const pending = (project) => names(project, "intents").map((name) => at(project, "intents", name))
+export const pending = (project: Project) => names(project, "intents").map((name) => at(project, "intents", name))
 
 /** What is waiting to be deleted. */
-export const trash = (project) => names(project, "trash")
+export const trash = (project: Project) => names(project, "trash")
 
 /** The files of the locks that are held, or that were left behind. */
-export const locks = (project) => names(project, "locks").map((name) => at(project, "locks", name))
+export const locks = (project: Project) => names(project, "locks").map((name) => at(project, "locks", name))
 
 /** The files that say which servers have the repository open. */
-export const servers = (project) => names(project, "servers").map((name) => at(project, "servers", name))
+export const servers = (project: Project) => names(project, "servers").map((name) => at(project, "servers", name))
 
 /** The notes that a worktree is loaded. */
-export const presence = (project) => names(project, "presence")
+export const presence = (project: Project) => names(project, "presence")
 
 /** The notes of the worktrunk markers that the plugin has set. */
-export const markers = (project) => names(project, "markers")
+export const markers = (project: Project) => names(project, "markers")
 
 /** The names in the state folder that have a worktree's slug or a snapshot's id in them. Logs outlive a worktree. */
-export const traces = (project, key: string) =>
+export const traces = (project: Project, key: string) =>
   ["worktrees", "ports", "preparations", "snapshots", "trash"].flatMap((folder) =>
     names(project, folder).filter((name) => name.includes(key)),
   )
 
 /** The work that is under way or still owed, by the names of its files. */
-export const unfinished = (project) =>
+export const unfinished = (project: Project) =>
   ["intents", "locks", "trash", "sweeps", "landings"].flatMap((folder) =>
     names(project, folder).map((name) => `${folder}/${name}`),
   )
 
 /** What is closed to the group, of the things in the state folder that a shared repository has to share. */
-export function closedToGroup(project) {
+export function closedToGroup(project: Project) {
   const own = /^(snapshots\/[^/]+\/|trash\/)/
   const ownFolder = /^(snapshots|locks)\//
   return ["", ...readdirSync(at(project), { recursive: true, encoding: "utf8" })].filter((name) => {

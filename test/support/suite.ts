@@ -1,6 +1,7 @@
-import { afterAll, afterEach, beforeAll } from "bun:test"
+import { afterAll, afterEach, beforeAll, expect } from "bun:test"
 import { existsSync, readdirSync, readFileSync } from "node:fs"
 import path from "node:path"
+import type { Reason } from "../../packages/schema/reason.js"
 import {
   configuration,
   type Major,
@@ -70,6 +71,13 @@ export function failure(call: Promise<unknown>) {
     (value) => Promise.reject(new Error(`Expected a failure, but got ${JSON.stringify(value)}`)),
     (error) => error,
   )
+}
+
+/** Checks that the engine refuses a call for a reason, and returns what it said. */
+export async function refusal(call: Promise<unknown>, expected: Reason) {
+  const error = await failure(call)
+  expect(error.reason, error.message).toBe(expected)
+  return error.message
 }
 
 export const read = (...parts: string[]) => readFileSync(path.join(...parts), "utf8")

@@ -4,7 +4,7 @@ import path from "node:path"
 import { lifecycle, write } from "../../../packages/testkit/index.js"
 import { schema } from "../../../scripts/schema.js"
 import { engine } from "../../support/engine.js"
-import { failure, read } from "../../support/suite.js"
+import { failure, read, refusal } from "../../support/suite.js"
 
 const FILE = ".opencode/worktree-lifecycle.json"
 
@@ -34,5 +34,5 @@ test("`shell` names the shell for commands, and one that is missing is named", a
   const project = await t.another({ options: { shell: "sh", setup: "echo $0 > shell.txt" } })
   expect(read(await project.create("one"), "shell.txt")).toBe("sh\n")
   const missing = await t.another({ options: { shell: "no-such-shell", setup: "true" } })
-  expect((await failure(missing.create("one"))).message).toMatch(/no-such-shell.*\(option shell\)/)
+  expect(await refusal(missing.create("one"), "command")).toMatch(/no-such-shell.*\(option shell\)/)
 })

@@ -4,7 +4,7 @@ import path from "node:path"
 import { until, write } from "../../../packages/testkit/index.js"
 import { engine } from "../../support/engine.js"
 import { Inside } from "../../support/inside.js"
-import { failure, read } from "../../support/suite.js"
+import { read, refusal } from "../../support/suite.js"
 
 const t = engine()
 
@@ -22,6 +22,6 @@ test("a damaged ports file is replaced, and one from a newer release is left alo
   }
   writeFileSync(file, "{")
   await removeAndLeave('{"version":99}')
-  expect((await failure(t.project.create("again"))).message).toContain("newer release")
+  expect(await refusal(t.project.create("again"), "storage")).toContain("newer release")
   expect(read(file)).toBe('{"version":99}')
 })

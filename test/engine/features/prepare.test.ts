@@ -6,7 +6,7 @@ import { spawnEngine } from "../../support/child.js"
 import { engine } from "../../support/engine.js"
 import { gate } from "../../support/gate.js"
 import { Inside } from "../../support/inside.js"
-import { alive, failure, read } from "../../support/suite.js"
+import { alive, failure, read, refusal } from "../../support/suite.js"
 
 const files = { ".gitignore": "node_modules\n" }
 const listed = async (project, directory) =>
@@ -63,7 +63,7 @@ test("a failing setup does not prevent a restore, and is run again with prepare"
   const broken = path.join(t.sandbox.folder("setup"), "broken")
   const project = await t.another({ options: { setup: `test ! -e ${broken} && touch ../set-up` } })
   const directory = await project.create("restored")
-  expect((await failure(project.rpc("prepare", { directory }))).message).toContain("nothing to run")
+  expect(await refusal(project.rpc("prepare", { directory }), "invalid")).toContain("nothing to run")
   write(directory, { "draft.txt": "draft" })
   const { snapshot } = await project.rpc("remove", { directory: "restored", force: true })
   writeFileSync(broken, "")

@@ -6,7 +6,7 @@ import { engine } from "../../support/engine.js"
 import { Inside } from "../../support/inside.js"
 import { pids } from "../../support/pids.js"
 import { files } from "../../support/state.js"
-import { alive, entries, failure, list, read, submodule } from "../../support/suite.js"
+import { alive, entries, failure, list, read, refusal, submodule } from "../../support/suite.js"
 
 const ignore = ".env*\n*.pem\nconfig/local/\nnode_modules/\n"
 const present = (directory) =>
@@ -64,7 +64,7 @@ test.each([
 test("a file that is not text is named, and the create is rolled back", async () => {
   writeFileSync(path.join(t.project.directory, ".worktreeinclude"), Buffer.from(text, "utf16le"))
   const before = entries(t.project)
-  expect((await failure(t.project.create("garbled"))).message).toContain(".worktreeinclude is not UTF-8")
+  expect(await refusal(t.project.create("garbled"), "invalid")).toContain(".worktreeinclude is not UTF-8")
   expect(entries(t.project)).toEqual(before)
   write(t.project.directory, { ".worktreeinclude": "" })
 })
@@ -165,7 +165,7 @@ test("a timeout ends the command's whole process group", async () => {
   const project = await t.another({
     options: { hookTimeout: 1, setup: `(cd /; exec sleep 600) & echo $! > ${file}; echo waiting; wait` },
   })
-  expect((await failure(project.create("slow"))).message).toMatch(/timed out after 1 seconds.*\nwaiting$/)
+  expect(await refusal(project.create("slow"), "command")).toMatch(/timed out after 1 seconds.*\nwaiting$/)
   await until(() => !alive(Number(read(file))))
 })
 

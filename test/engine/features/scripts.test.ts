@@ -2,7 +2,7 @@ import { expect, test } from "bun:test"
 import path from "node:path"
 import { write } from "../../../packages/testkit/index.js"
 import { engine } from "../../support/engine.js"
-import { failure, read, reason } from "../../support/suite.js"
+import { failure, read, reason, refusal } from "../../support/suite.js"
 
 const t = engine(() => ({ files: { ".gitignore": ".env\n" } }))
 
@@ -40,9 +40,7 @@ test.each(["pull", "merge-requests"])(
     t.git(origin, "checkout", "--quiet", "HEAD~2")
     t.git(origin, "update-ref", `refs/${kind}/42/head`, t.commit(origin, {}))
     expect(await reason(project.rpc("create", { pr: 42 }))).toBe("conflict")
-    expect((await failure(project.rpc("create", { pr: 7 }))).message).toContain(
-      "did not give a pull or merge request 7",
-    )
+    expect(await refusal(project.rpc("create", { pr: 7 }), "git")).toContain("did not give a pull or merge request 7")
     expect(await project.rows()).toEqual([])
   },
 )
@@ -63,7 +61,7 @@ test("switch changes a checkout's branch, keeps its changes, and overwrites noth
   expect((await to("other", "topic")).branch).toBe("other")
 
   write(project.directory, { ".env": "mine", "README.md": "mine", "notes.txt": "notes" })
-  expect((await failure(to("topic"))).message).toContain("would overwrite .env, README.md")
+  expect(await refusal(to("topic"), "dirty")).toContain("would overwrite .env, README.md")
   await Bun.$`rm .env && git checkout -q README.md`.cwd(project.directory)
   t.sessions.run(project.directory)
   expect(await reason(to("topic"))).toBe("session")

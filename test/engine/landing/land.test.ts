@@ -7,7 +7,7 @@ import { gate } from "../../support/gate.js"
 import { Inside } from "../../support/inside.js"
 import { landable, lines, task } from "../../support/landing.js"
 import { state } from "../../support/state.js"
-import { branches, failure, list, read, reason } from "../../support/suite.js"
+import { branches, failure, list, read, reason, refusal } from "../../support/suite.js"
 
 const t = engine()
 const everything = (project, ...worktrees) => [
@@ -191,7 +191,7 @@ test("the commit is signed, and goes through the person's hooks", async () => {
     ["gpg.program", `${tools}/sign`],
   ])
     project.git("config", ...setting)
-  expect((await failure(project.rpc("land", { directory }))).message).toContain("lint failed")
+  expect(await refusal(project.rpc("land", { directory }), "git")).toContain("lint failed")
   write(tools, { allowed: "" })
   await project.rpc("land", { directory })
   expect(project.git("cat-file", "commit", "main")).toMatch(/author Owner.*gpgsig.*Checked: yes/s)

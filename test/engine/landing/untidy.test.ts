@@ -5,7 +5,7 @@ import { write } from "../../../packages/testkit/index.js"
 import { engine } from "../../support/engine.js"
 import { base, landable, lines, task } from "../../support/landing.js"
 import { state } from "../../support/state.js"
-import { failure, misdirect, read, reason, submodule } from "../../support/suite.js"
+import { failure, misdirect, read, reason, refusal, submodule } from "../../support/suite.js"
 
 const t = engine()
 
@@ -51,7 +51,7 @@ test("a folder that a handoff has made a link is named, and nothing is changed",
   await project.rpc("handoff", { directory })
   const before = state(t.git, project.directory)
   for (const method of ["handoff", "land"])
-    expect((await failure(project.rpc(method, { directory }))).message).toContain("overwrite folder in")
+    expect(await refusal(project.rpc(method, { directory }), "dirty")).toContain("overwrite folder in")
   expect(state(t.git, project.directory)).toEqual(before)
 })
 
@@ -61,7 +61,7 @@ test.each(["squash", "rebase"])("%s does not take the remote's commits for the w
   const theirs = fallBehind(project)
   await project.rpc("update", { directory })
   t.commit(project.directory, { "mine.txt": "mine" })
-  expect((await failure(project.rpc("land", { directory, mode }))).message).toContain("Pull")
+  expect(await refusal(project.rpc("land", { directory, mode }), "conflict")).toContain("Pull")
   project.git("reset", "--quiet", "--hard", "HEAD^")
   await project.rpc("land", { directory, mode })
   expect([project.git("log", "-1", "--format=%P %B"), read(project.directory, "theirs.txt")]).toEqual([
@@ -130,7 +130,7 @@ test("handoff refuses work that moves a submodule, which it could not carry", as
   t.commit(origin, { more: "more" })
   t.git(directory, "-c", "protocol.file.allow=always", "submodule", "update", "--init", "--remote", "--quiet")
   t.git(directory, "add", "lib")
-  expect((await failure(project.rpc("handoff", { directory }))).message).toContain("submodule lib")
+  expect(await refusal(project.rpc("handoff", { directory }), "invalid")).toContain("submodule lib")
   expect(project.git("status", "--short")).toBe("")
 })
 
@@ -149,7 +149,7 @@ test("a rebase does not drop what a merge commit changed", async () => {
   t.commit(project.directory, { "main.txt": "main" })
   t.git(directory, "merge", "--quiet", "--no-commit", "main")
   t.commit(directory, { "new.txt": "adapted" })
-  expect((await failure(project.rpc("land", { directory, mode: "rebase" }))).message).toContain("new.txt")
+  expect(await refusal(project.rpc("land", { directory, mode: "rebase" }), "conflict")).toContain("new.txt")
   await project.rpc("land", { directory, mode: "merge" })
   expect(read(project.directory, "new.txt")).toBe("adapted")
 })
@@ -170,7 +170,7 @@ test("discarding changes that have landed does not take them off the base", asyn
   await project.rpc("land", { directory, remove: false })
   write(directory, { "a.txt": lines([15, "next"]) })
   for (const method of ["handoff", "land"])
-    expect((await failure(project.rpc(method, { directory }))).message).toContain("a.txt")
+    expect(await refusal(project.rpc(method, { directory }), "conflict")).toContain("a.txt")
   await project.rpc("update", { directory })
   await project.rpc("land", { directory })
   expect(read(project.directory, "a.txt")).toBe(lines([1, "landed"], [15, "next"]))

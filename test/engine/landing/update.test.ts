@@ -3,7 +3,7 @@ import { write } from "../../../packages/testkit/index.js"
 import { engine } from "../../support/engine.js"
 import { landable, lines, task } from "../../support/landing.js"
 import { state } from "../../support/state.js"
-import { failure, read, reason } from "../../support/suite.js"
+import { read, reason, refusal } from "../../support/suite.js"
 
 const t = engine()
 
@@ -66,7 +66,7 @@ test("handoff applies the work as uncommitted changes, all or nothing, and leave
   const tip = t.commit(project.directory, { "a.txt": lines([15, "main"]) })
   write(project.directory, { "b.txt": "mine", "new.txt": "mine" })
   const before = [state(t.git, directory), state(t.git, project.directory)]
-  expect((await failure(project.rpc("handoff", { directory }))).message).toContain("overwrite new.txt")
+  expect(await refusal(project.rpc("handoff", { directory }), "dirty")).toContain("overwrite new.txt")
   expect([state(t.git, directory), state(t.git, project.directory)]).toEqual(before)
 
   project.git("clean", "--force", "--quiet")

@@ -4,7 +4,7 @@ import path from "node:path"
 import { until, write } from "../../../packages/testkit/index.js"
 import { engine } from "../../support/engine.js"
 import { Inside } from "../../support/inside.js"
-import { branches, entries, failure, read } from "../../support/suite.js"
+import { branches, entries, failure, read, refusal } from "../../support/suite.js"
 
 const refuse = (message) => () => Promise.reject(new Error(message))
 
@@ -15,7 +15,7 @@ test("a branch that exists is attached, and one that is checked out elsewhere is
   t.probe.on("create.before", (draft) => void (draft.branch = "existing"))
   const directory = await t.project.create("attached")
   expect(t.git(directory, "branch", "--show-current")).toBe("existing")
-  expect((await failure(t.project.create("twice"))).message).toContain(`already checked out at ${directory}`)
+  expect(await refusal(t.project.create("twice"), "taken")).toContain(`already checked out at ${directory}`)
   await t.project.remove(directory)
   expect(branches(t.project)).toContain("existing")
 })
@@ -39,7 +39,7 @@ test.each([
 test("create.before refuses with its plugin's name, and nothing is made", async () => {
   const before = entries(t.project)
   t.probe.on("create.before", refuse("not on a Friday"))
-  expect((await failure(t.project.create("refused"))).message).toBe(
+  expect(await refusal(t.project.create("refused"), "hook")).toBe(
     "The worktree.create.before hook of probe failed: not on a Friday",
   )
   expect(entries(t.project)).toEqual(before)
@@ -48,9 +48,7 @@ test("create.before refuses with its plugin's name, and nothing is made", async 
 test("a failed create.after rolls back through remove.before, and publishes nothing", async () => {
   t.probe.on("create.before", (draft) => void (draft.branch = "rolled-back"))
   t.probe.on("create.after", ({ directory }) => Promise.reject(new Error(`saw ${read(directory, "README.md")}`)))
-  expect((await failure(t.project.create("rollback"))).message).toContain(
-    "create.after hook of probe failed: saw # Test",
-  )
+  expect(await refusal(t.project.create("rollback"), "hook")).toContain("create.after hook of probe failed: saw # Test")
   const { directory } = t.probe.calls.find((call) => call.kind === "create.after").input
   expect(t.probe.seen("remove.before", directory)).toHaveLength(1)
   expect(existsSync(directory)).toBe(false)
@@ -66,7 +64,7 @@ test("a failed create.after rolls back through remove.before, and publishes noth
 test("a failed remove.before stops a removal, unless it is forced", async () => {
   const directory = await t.project.create("kept")
   t.probe.on("remove.before", refuse("database is busy"))
-  expect((await failure(t.project.remove(directory))).message).toContain("database is busy")
+  expect(await refusal(t.project.remove(directory), "hook")).toContain("database is busy")
   expect(existsSync(directory)).toBe(true)
   await t.project.remove(directory, { force: true })
   expect(existsSync(directory)).toBe(false)
@@ -77,12 +75,12 @@ test("reset.before refuses a reset; a failed reset.after is reported, and its ev
   const directory = await t.project.create("around")
   write(directory, { "draft.txt": "" })
   t.probe.on("reset.before", refuse("wait"))
-  expect((await failure(t.project.reset(directory))).message).toContain("wait")
+  expect(await refusal(t.project.reset(directory), "hook")).toContain("wait")
   expect(existsSync(path.join(directory, "draft.txt"))).toBe(true)
 
   t.probe.clear()
   t.probe.on("reset.after", refuse("seed failed"))
-  expect((await failure(t.project.reset(directory))).message).toMatch(/was reset.*seed failed/)
+  expect(await refusal(t.project.reset(directory), "hook")).toMatch(/was reset.*seed failed/)
   expect(existsSync(path.join(directory, "draft.txt"))).toBe(false)
   await t.project.event("reset", directory)
   expect(t.project.events("reset", directory)).toHaveLength(1)
@@ -91,7 +89,7 @@ test("reset.before refuses a reset; a failed reset.after is reported, and its ev
 test("a hook that outlasts hookTimeout fails the operation", async () => {
   const project = await t.another({ options: { hookTimeout: 0.2 } })
   const hook = t.probe.hold("create.before")
-  expect((await failure(project.create("slow"))).message).toContain(
+  expect(await refusal(project.create("slow"), "hook")).toContain(
     "hook of probe failed: it timed out after 0.2 seconds",
   )
   hook.release()

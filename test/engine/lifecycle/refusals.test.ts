@@ -3,7 +3,7 @@ import { existsSync, mkdirSync } from "node:fs"
 import path from "node:path"
 import { write } from "../../../packages/testkit/index.js"
 import { engine } from "../../support/engine.js"
-import { failure, read, submodule } from "../../support/suite.js"
+import { failure, read, refusal, submodule } from "../../support/suite.js"
 
 const t = engine(() => ({ files: { "src/index.ts": "" } }))
 
@@ -12,8 +12,8 @@ test("a worktree with another inside an ignored folder is refused, naming the in
   const inner = path.join(directory, "ignored", "inner")
   t.commit(directory, { ".gitignore": "ignored/\n" })
   t.project.git("worktree", "add", "--quiet", "--detach", inner)
-  expect((await failure(t.project.remove(directory, { force: true }))).message).toContain(`${inner} is inside it`)
-  expect((await failure(t.project.reset(directory))).message).toContain(`${inner} is inside it`)
+  expect(await refusal(t.project.remove(directory, { force: true }), "nested")).toContain(`${inner} is inside it`)
+  expect(await refusal(t.project.reset(directory), "nested")).toContain(`${inner} is inside it`)
   expect(existsSync(path.join(inner, "README.md"))).toBe(true)
 })
 
@@ -33,7 +33,7 @@ test("a folder that took a worktree's place is refused", async () => {
   await Bun.$`rm -r ${directory}`
   mkdirSync(directory)
   write(directory, { "mine.txt": "mine" })
-  expect((await failure(t.project.remove(directory, { force: true }))).message).toContain("git no longer knows it")
+  expect(await refusal(t.project.remove(directory, { force: true }), "unknown")).toContain("git no longer knows it")
   expect(read(directory, "mine.txt")).toBe("mine")
 })
 

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test"
 import { rmSync } from "node:fs"
 import { write } from "../../../packages/testkit/index.js"
 import { engine } from "../../support/engine.js"
-import { branches, failure, read } from "../../support/suite.js"
+import { branches, read, refusal } from "../../support/suite.js"
 
 const t = engine(() => ({ options: { branch: "opencode/{name}" }, files: { ".gitignore": ".env\nbuild/\n" } }))
 
@@ -19,7 +19,7 @@ test("reset goes to the remote tip, and a failed fetch changes nothing", async (
 
   rmSync(origin, { recursive: true })
   write(directory, { "draft.txt": "draft" })
-  expect((await failure(project.reset(directory))).message).toContain("Could not fetch")
+  expect(await refusal(project.reset(directory), "git")).toContain("Could not fetch")
   expect(read(directory, "draft.txt")).toBe("draft")
 })
 
@@ -39,7 +39,7 @@ test("reset takes a ref, and an unknown one changes nothing", async () => {
   const first = t.commit(directory, { "a.txt": "" })
   t.commit(directory, { "b.txt": "" })
   for (const ref of ["nowhere", "--hard", "^main"])
-    expect((await failure(t.project.rpc("reset", { directory, ref }))).message).toContain(`"${ref}" names no commit`)
+    expect(await refusal(t.project.rpc("reset", { directory, ref }), "invalid")).toContain(`"${ref}" names no commit`)
   expect(await t.project.rpc("reset", { directory, ref: "HEAD~1" })).toMatchObject({
     head: first,
     branch: "opencode/to-ref",

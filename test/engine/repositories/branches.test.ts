@@ -3,7 +3,7 @@ import { existsSync, rmSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { until } from "../../../packages/testkit/index.js"
 import { engine } from "../../support/engine.js"
-import { alive, branches, entries, failure, read } from "../../support/suite.js"
+import { alive, branches, entries, failure, read, refusal } from "../../support/suite.js"
 
 const t = engine(() => ({ options: { branch: "feat/{name}" } }))
 
@@ -48,15 +48,15 @@ test("a local branch is moved up to origin/NAME, but never away from its own com
   expect(made).toMatchObject({ branch: "behind", head })
   const own = t.commit(made.directory, {})
   await t.project.remove(made.directory)
-  expect((await failure(create("again", { branch: "origin/behind" }))).message).toContain("has commits that")
-  expect((await failure(create("none", { branch: "origin/none" }))).message).toContain("Could not fetch none")
+  expect(await refusal(create("again", { branch: "origin/behind" }), "conflict")).toContain("has commits that")
+  expect(await refusal(create("none", { branch: "origin/none" }), "git")).toContain("Could not fetch none")
   expect(t.project.git("rev-parse", "behind")).toBe(own)
 })
 
 test("a name that two remotes have is refused with both, unless git has a default", async () => {
   push("shared")
   const head = remote(t.project, "fork")("shared")
-  expect((await failure(create("shared", { branch: "shared" }))).message).toContain("fork/shared or origin/shared")
+  expect(await refusal(create("shared", { branch: "shared" }), "invalid")).toContain("fork/shared or origin/shared")
   t.project.git("config", "checkout.defaultRemote", "fork")
   expect((await create("shared", { branch: "shared" })).head).toBe(head)
 })
@@ -157,19 +157,19 @@ test("a local branch that hides a remote's, or follows another remote, is not ta
   const project = await t.another()
   const head = remote(project)("topic")
   project.git("branch", "origin/topic")
-  expect((await failure(create("hidden", { branch: "origin/topic" }, project))).message).toContain("names both")
+  expect(await refusal(create("hidden", { branch: "origin/topic" }, project), "conflict")).toContain("names both")
   const made = await create("topic", { branch: "topic" }, project)
   expect(made.head).toBe(head)
   await project.remove(made.directory)
   remote(project, "fork")
   project.git("push", "--quiet", "fork", "refs/heads/topic")
-  expect((await failure(create("fork", { branch: "fork/topic" }, project))).message).toContain("follows origin/topic")
+  expect(await refusal(create("fork", { branch: "fork/topic" }, project), "conflict")).toContain("follows origin/topic")
 })
 
 test("in a repository with no commit, the message says to commit first", async () => {
   const directory = t.sandbox.folder("empty")
   t.git(directory, "init", "--quiet")
-  expect((await failure((await t.open(directory)).create("x"))).message).toContain("Commit first")
+  expect(await refusal((await t.open(directory)).create("x"), "invalid")).toContain("Commit first")
 })
 
 test("a failure of git's is put in our words first", async () => {

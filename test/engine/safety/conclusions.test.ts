@@ -6,7 +6,7 @@ import { spawnEngine } from "../../support/child.js"
 import { canMount } from "../../support/disks.js"
 import { engine } from "../../support/engine.js"
 import { state } from "../../support/state.js"
-import { branches, entries, failure, misdirect, read, submodule } from "../../support/suite.js"
+import { branches, entries, failure, misdirect, read, refusal, submodule } from "../../support/suite.js"
 
 const t = engine(() => ({ options: { branch: "work/{name}" } }))
 
@@ -36,7 +36,7 @@ test.each(["refresh", "remove", "create"])(
     renameSync(directory, moved)
     if (method === "refresh") await t.project.refresh()
     if (method === "remove")
-      expect((await failure(t.project.remove(directory, { force: true }))).message).toContain(moved)
+      expect(await refusal(t.project.remove(directory, { force: true }), "missing")).toContain(moved)
     if (method === "create") await t.project.create("by-create", { directory: path.dirname(directory) })
     expect(await listed(moved)).toMatchObject({ slug, managed: true })
     expect(await t.project.rows()).toContain(moved)
@@ -57,7 +57,7 @@ test.each([false, true])("one that turns up elsewhere is reconnected (its name i
   expect((await listed(moved)).port).toBeNumber()
   if (later) expect(t.git(later, "status", "--short", "--branch")).toBe(`## ${branch}`)
   for (const other of [moved, t.sandbox.repository({})])
-    expect((await failure(t.project.rpc("reconnect", { directory: other }))).message).toContain("Nothing was changed")
+    expect(await refusal(t.project.rpc("reconnect", { directory: other }), "unknown")).toContain("Nothing was changed")
 })
 
 test("of several pruned worktrees of one name, each gets its own entry back, or none", async () => {
@@ -178,7 +178,7 @@ test("one without a commit is not reconnected to a branch that has taken its bra
   t.git(directory, "switch", "--quiet", "--orphan", "pages")
   const moved = await pruned(directory)
   t.project.git("branch", "pages")
-  expect((await failure(t.project.rpc("reconnect", { directory: moved }))).message).toContain("Rename that")
+  expect(await refusal(t.project.rpc("reconnect", { directory: moved }), "unknown")).toContain("Rename that")
   t.project.git("branch", "--move", "pages", "other-pages")
   expect(await t.project.rpc("reconnect", { directory: moved })).toMatchObject({ branch: "pages", head: null })
 })

@@ -5,7 +5,7 @@ import { until, write } from "../../../packages/testkit/index.js"
 import { engine } from "../../support/engine.js"
 import { Inside } from "../../support/inside.js"
 import { state } from "../../support/state.js"
-import { entries, failure, list, read } from "../../support/suite.js"
+import { entries, list, read, refusal } from "../../support/suite.js"
 import { writer } from "../../support/writer.js"
 
 const ignore = ".notes/\n.env\nnode_modules/\ndata/\nbuild/\ndist/\n"
@@ -105,7 +105,7 @@ test("git alone brings back the index and the edits; large and numerous files st
   expect(await t.project.rpc("discard", { id })).toEqual({})
   expect([await snapshotsOf(directory), t.project.git("for-each-ref", Inside.snapshotRef(id))]).toEqual([[], ""])
   expect(Inside.traces(t.project, id)).toEqual([])
-  expect((await failure(t.project.rpc("discard", { id }))).message).toContain("No snapshot has the id")
+  expect(await refusal(t.project.rpc("discard", { id }), "unknown")).toContain("No snapshot has the id")
 })
 
 test("a damaged index does not stop a forced removal, which keeps every file", async () => {

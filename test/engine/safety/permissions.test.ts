@@ -7,7 +7,7 @@ import { engine } from "../../support/engine.js"
 import { Inside } from "../../support/inside.js"
 import { canLimit, limited } from "../../support/limited.js"
 import { state } from "../../support/state.js"
-import { failure, read } from "../../support/suite.js"
+import { failure, read, refusal } from "../../support/suite.js"
 
 const root = process.getuid() === 0
 const another = (file, mode) => (chmodSync(file, mode), chownSync(file, 12345, 12345))
@@ -56,7 +56,7 @@ describe.if(canLimit)("for a user whom permissions apply to", () => {
     write(directory, { ".env": "secret" })
     chmodSync(path.join(directory, "ro"), 0o555)
     const before = state(t.git, directory)
-    expect((await failure(project.rpc("reset", { directory, ref }))).message).toContain("left as it is")
+    expect(await refusal(project.rpc("reset", { directory, ref }), "permission")).toContain("left as it is")
     expect(state(t.git, directory)).toEqual(before)
     chmodSync(path.join(directory, "ro"), 0o755)
   })
@@ -66,7 +66,7 @@ describe.if(canLimit)("for a user whom permissions apply to", () => {
     write(directory, { ".env": "secret", "README.md": "edited", "pgdata/base": "rows" })
     another(path.join(directory, "pgdata"), 0o755)
     const before = state(t.git, directory)
-    expect((await failure(project.reset(directory))).message).toMatch(/left as it is.*pgdata/)
+    expect(await refusal(project.reset(directory), "permission")).toMatch(/left as it is.*pgdata/)
     expect([state(t.git, directory), project.events("reset", directory)]).toEqual([before, []])
     expect((await project.rpc("snapshots")).snapshots.map((item) => item.directory)).not.toContain(directory)
   })

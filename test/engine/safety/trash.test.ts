@@ -6,7 +6,7 @@ import { until, write } from "../../../packages/testkit/index.js"
 import { engine } from "../../support/engine.js"
 import { Inside } from "../../support/inside.js"
 import { state } from "../../support/state.js"
-import { entries, failure, list, read } from "../../support/suite.js"
+import { entries, failure, list, read, refusal } from "../../support/suite.js"
 
 const t = engine(() => ({ files: { ".gitignore": "node_modules\n" } }))
 
@@ -37,7 +37,7 @@ test.if(canFreeze)("if git's entry cannot be cleared, the directory is put back"
   const directory = await t.project.create("entry")
   const folder = path.join(t.project.directory, ".git/worktrees")
   freeze(folder)
-  expect((await failure(t.project.remove(directory)).finally(() => thaw(folder))).message).toContain(
+  expect(await refusal(t.project.remove(directory)).finally(() => thaw(folder), "permission")).toContain(
     "The worktree is whole",
   )
   expect(t.git(directory, "status", "--short")).toBe("")
