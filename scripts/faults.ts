@@ -1,0 +1,24 @@
+import { parseArgs } from "node:util"
+import { sweep } from "../test/faults/runner.js"
+
+// The fault sweep: `npm run test:faults -- [--minutes M] [--jobs J] [--seed S] [--only OPERATION/SHAPE/KIND/POINT]`.
+// The kinds are `none`, `fail` (one call fails), `kill` (nothing more reaches the disk), `sigkill` (a real one), `git`
+// (git is killed as it writes) and `full` (the disk). FAULTS_NO_MOUNT=1 imitates a full disk, as where mounting fails.
+
+const text = { type: "string" } as const
+const { values } = parseArgs({ options: { minutes: text, jobs: text, seed: text, only: text } })
+
+function positive(name: "minutes" | "jobs" | "seed"): number | undefined {
+  if (values[name] === undefined) return undefined
+  const value = Number(values[name])
+  if (value > 0 && (name === "minutes" || Number.isInteger(value))) return value
+  throw new Error(`Expected a positive number for --${name}, not ${values[name]}`)
+}
+
+const minutes = positive("minutes")
+const { run, failures } = await sweep(
+  { seed: positive("seed") ?? 1, jobs: positive("jobs") ?? 1, seconds: minutes && minutes * 60, only: values.only },
+  console.log,
+)
+if (run === 0) console.error("No case was run.")
+process.exitCode = run === 0 || failures.length > 0 ? 1 : 0
