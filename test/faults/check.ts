@@ -3,7 +3,7 @@ import { shapes } from "../differential/shapes.js"
 import { exhaust, free, root, save, scratch, start } from "./disk.js"
 import { type Call, forget, open } from "./engine.js"
 import { arm, type Fault, type Point, traced, watch, writes } from "./faults.js"
-import { build, editSubmodules, operations } from "./scenarios.js"
+import { build, operations, ORDINARY } from "./scenarios.js"
 import { differences, fingerprint, read, type State } from "./state.js"
 
 // One operation on one shape: a run without faults finds its points and the state after, and each case is held to that.
@@ -32,7 +32,7 @@ export async function study(name: string, shape: string) {
   const state = () => read(root, { parent: place.parent, skip: b.log })
 
   toStart()
-  if (operation.deep) editSubmodules(b, place.directory)
+  operation.edit?.(b, place)
   let earlier
   if (operation.after) {
     await using engine = await open(place)
@@ -57,6 +57,10 @@ export async function study(name: string, shape: string) {
     points.push({ ...point, log, disk: fingerprint(root) })
     if (point.call.startsWith("git ")) return traced(log)
   })
+  // Either would let every case pass with nothing shown.
+  if (!points.some((point) => point.call.startsWith("git "))) throw new Error("No call of git was seen")
+  if (after.error && !operation.mayRefuse && (shape === ORDINARY || operation.shapes))
+    throw new Error(`It is refused without a fault: ${after.error}`)
   let staying: State | undefined
 
   /** Recovers, and says what is wrong then. */
@@ -67,7 +71,8 @@ export async function study(name: string, shape: string) {
       if (staying && differences(staying, found).length === 0) return soundness(engine, answer, listed)
     const [fromBefore, fromAfter] = [before, after.state].map((wanted) => differences(wanted, found))
     const said = answer ? "it answered success" : error ? `it answered "${error.slice(0, 300)}"` : "it was killed"
-    if (answer && (fromAfter.length > 0 || after.error)) return [`${said}, and the state is not the one after`, ...fromAfter]
+    if (answer && (fromAfter.length > 0 || after.error))
+      return [`${said}, and the state is not the one after`, ...fromAfter]
     if (fromBefore.length > 0 && (after.error || /nothing was changed/i.test(error ?? "")))
       return [`${said}, and the state is not the one before`, ...fromBefore]
     if (fromBefore.length > 0 && fromAfter.length > 0)
@@ -83,7 +88,7 @@ export async function study(name: string, shape: string) {
     let problems = await engine.call("problems")
     if (problems.length > 0) problems = await engine.call("refresh").then(() => engine.call("problems"))
     if (problems.length > 0) return ["problems remain", ...problems]
-    if (!answer || !engine.has("undo") || !operations[`undo-${name}`]) return []
+    if (!answer || !engine.has("undo") || !operation.undoable) return []
     if (!answer.operation) return ["the answer has no operation to undo"]
     const { error } = await ask(engine, ["undo", { id: answer.operation }])
     if (error) return [`undo fails: ${error}`]

@@ -23,7 +23,8 @@ const SHOWN = 6
 /** Runs a sweep, printing as it goes. Returns how many cases ran, and the text of each failure. */
 export async function sweep(input: Sweep, print: (text: string) => void): Promise<{ run: number; failures: string[] }> {
   const counts: Record<string, { run: number; total: number; failed: number }> = {}
-  const count = (operation: string, kind: string) => (counts[`${operation} ${kind}`] ??= { run: 0, total: 0, failed: 0 })
+  const count = (operation: string, kind: string) =>
+    (counts[`${operation} ${kind}`] ??= { run: 0, total: 0, failed: 0 })
   const add = (operation: string, kind: string, field: "run" | "total" | "failed"): void => {
     for (const row of [operation, "all"]) for (const column of [kind, "all"]) count(row, column)[field]++
   }
@@ -69,7 +70,7 @@ export async function sweep(input: Sweep, print: (text: string) => void): Promis
 
   const columns = [...KINDS, "all"]
   const rows = [...[...operations].toSorted(), "all"].map((row) => [row, ...columns.map((kind) => cell(row, kind))])
-  for (const row of [["", ...columns], ...rows]) print(row.map((text) => text.padEnd(15)).join(""))
+  for (const row of [["", ...columns], ...rows]) print(row.map((text) => text.padEnd(16)).join(""))
   print(`${progress()}. Seed ${input.seed}. In ${missed} the fault's point was not reached.`)
   return { run: count("all", "all").run, failures }
 }

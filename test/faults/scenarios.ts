@@ -1,9 +1,9 @@
-import { appendFileSync, chmodSync, existsSync, rmSync } from "node:fs"
+import { appendFileSync, chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { write } from "../../packages/testkit/sandbox.js"
 import type { Builder } from "../differential/builder.js"
 import type { Shape } from "../differential/shapes.js"
-import { type Call, open } from "./engine.js"
+import { type Call, open, type Place } from "./engine.js"
 
 // The repositories, the work in them, and the calls that are swept. Files are in `src`, which sparse shapes have too.
 
@@ -11,30 +11,66 @@ export interface Operation {
   call(directory: string, earlier?): Call
   /** An operation that runs first. `call` gets its answer. */
   after?: string
-  /** Whether the worktree's submodules have work too, which the others would refuse. */
-  deep?: boolean
+  /** More edits, which the other operations would refuse. */
+  edit?(b: Builder, place: Place & { directory: string }): void
+  /** The only shapes that it is swept over. */
+  shapes?: string[]
+  /** Whether a refusal that changes nothing is right too, on the ordinary repository or on its own shapes. */
+  mayRefuse?: boolean
+  undoable?: boolean
   /** A call whose result is also allowed, if the answer says that the worktree stays. */
   staying?(directory: string): Call
 }
 
-const land = (directory: string, remove: boolean): Call => ["land", { directory, message: "Land", remove }]
-const undoable: Record<string, Operation> = {
-  remove: { deep: true, call: (directory) => ["remove", { directory, force: true }] },
-  reset: { deep: true, call: (directory) => ["reset", { directory }] },
+export const ORDINARY = "an ordinary repository"
+export const FILTERED = "a clean filter that drops lines"
+
+const land = (mode: string): Operation => ({
+  call: (directory) => ["land", { directory, mode, message: "Land" }],
+  staying: (directory) => ["land", { directory, mode, message: "Land", remove: false }],
+})
+const deep: Operation["edit"] = (b, { directory }) => editSubmodules(b, directory)
+const main: Record<string, Operation> = {
+  remove: { edit: deep, call: (directory) => ["remove", { directory, force: true }] },
+  reset: { edit: deep, call: (directory) => ["reset", { directory }] },
   switch: { call: (directory) => ["switch", { directory, branch: "other" }] },
   update: { call: (directory) => ["update", { directory }] },
-  land: { call: (directory) => land(directory, true), staying: (directory) => land(directory, false) },
+  land: land("squash"),
   handoff: { call: (directory) => ["handoff", { directory }] },
+}
+
+/** The operation has to write over a file with an edit that git does not see. */
+const overUnseen = (name: string, checkout: "primary" | "directory", file: string): Operation => ({
+  ...main[name],
+  shapes: [FILTERED, "autocrlf"],
+  mayRefuse: true,
+  edit(_, place) {
+    const at = path.join(place[checkout], "src", file)
+    const text = readFileSync(at, "utf8")
+    const filtered = existsSync(path.join(place.primary, ".gitattributes"))
+    const endings = text.includes("\r") ? text.replaceAll("\r", "") : text.replaceAll("\n", "\r\n")
+    writeFileSync(at, filtered ? `${text}output that only this file has\n` : endings)
+  },
+})
+
+const undoable: Record<string, Operation> = {
+  ...main,
+  "land-rebase": { ...land("rebase"), shapes: [ORDINARY, FILTERED] },
+  "land-merge": { ...land("merge"), shapes: [ORDINARY, FILTERED] },
+  "update-unseen": overUnseen("update", "directory", "base.txt"),
+  "switch-unseen": overUnseen("switch", "directory", "other.txt"),
+  "land-unseen": overUnseen("land", "primary", "committed.txt"),
+  "handoff-unseen": overUnseen("handoff", "primary", "committed.txt"),
 }
 
 export const operations: Record<string, Operation> = {
   create: { call: () => ["create", { name: "second" }] },
-  restore: { after: "remove", deep: true, call: (_, { snapshot }) => ["restore", { id: snapshot }] },
-  ...undoable,
+  restore: { after: "remove", edit: deep, call: (_, { snapshot }) => ["restore", { id: snapshot }] },
+  ...Object.fromEntries(Object.entries(undoable).map(([name, operation]) => [name, { ...operation, undoable: true }])),
   ...Object.fromEntries(
-    Object.entries(undoable).map(([after, { deep }]) => [
+    Object.entries(main).map(([after, { edit }]) => [
       `undo-${after}`,
-      { after, deep, call: (_, { operation }) => ["undo", { id: operation }] },
+      { after, edit, call: (_, { operation }) => ["undo", { id: operation }] },
     ]),
   ),
 }
@@ -64,9 +100,12 @@ export async function build(b: Builder, shape: Shape) {
   await using engine = await open({ primary, parent })
   const { directory } = await engine.call("create", { name: "task" })
 
-  b.git(directory, "switch", "--quiet", "--create", "other")
+  // In a linked worktree a hook gets GIT_DIR, and one that runs `git init` then makes the repository bare.
+  const quietly = (...args: string[]) =>
+    b.git(directory, "-c", "core.hooksPath=/dev/null", "switch", "--quiet", ...args)
+  quietly("--create", "other")
   b.commit(directory, { "src/other.txt": "changed\n", "src/only-other.txt": "new\n" })
-  b.git(directory, "switch", "--quiet", "-")
+  quietly("-")
   replace(directory, "src/file", { "src/file/inner": "now a folder\n" })
   b.commit(directory)
   edit(b, directory)
@@ -94,7 +133,7 @@ function edit(b: Builder, directory: string) {
 }
 
 /** Does work in the submodules of a checkout, innermost first. */
-export function editSubmodules(b: Builder, directory: string) {
+function editSubmodules(b: Builder, directory: string) {
   const lib = path.join(directory, "lib")
   if (!existsSync(path.join(lib, ".git"))) return
   editSubmodules(b, lib)

@@ -1,7 +1,7 @@
 import { shapes } from "../differential/shapes.js"
 import { study } from "./check.js"
 import type { Job, Report } from "./runner.js"
-import { operations } from "./scenarios.js"
+import { FILTERED, operations, ORDINARY } from "./scenarios.js"
 
 // Runs one share of the scenarios, a few cases of each in turn, so that a sweep which is cut short is still a fair sample.
 
@@ -33,7 +33,7 @@ const scenarios = shuffled(
         name: `${operation}/${shape.replace(/^an? /, "").replace(/\W+/g, "-").replace(/^-/, "")}`,
       })),
     )
-    .filter(({ name }) => wanted(name)),
+    .filter(({ name, operation, shape }) => wanted(name) && (operations[operation].shapes?.includes(shape) ?? true)),
 ).filter((_, at) => at % jobs === share)
 send({ scenarios: scenarios.length })
 
@@ -52,7 +52,7 @@ async function guarded(operation: string, kind: string, name: string, work) {
   }
 }
 
-const isFirst = ({ shape }) => ["an ordinary repository", "a clean filter that drops lines"].includes(shape)
+const isFirst = ({ shape }) => [ORDINARY, FILTERED].includes(shape)
 const [first, rest] = [scenarios.filter(isFirst), scenarios.filter((scenario) => !isFirst(scenario))]
 const spent = () => (seconds ? performance.now() / 1000 / seconds : 0)
 
