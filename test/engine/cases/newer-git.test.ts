@@ -1,0 +1,46 @@
+import { describe, expect, test } from "bun:test"
+import path from "node:path"
+import { base, cases, refusal } from "./support.js"
+
+// NEWER_GIT is the path of a second git, for the features that the system's lacks.
+
+const { t, open, repository, pathWithGit } = cases()
+const git = process.env.NEWER_GIT ? path.resolve(process.env.NEWER_GIT) : Bun.which("git")
+const version = /\d+\.\d+\.\d+/.exec(Bun.spawnSync([git, "--version"]).stdout.toString())[0]
+const lacks = (since: string) => !Bun.semver.satisfies(version, `>=${since}`)
+t.sandbox.env.PATH = pathWithGit("", git)
+
+describe.skipIf(lacks("2.45"))("with reftables", () => {
+  test.each(["cherry-pick", "revert"])("a land is refused in the middle of a %s", async (command) => {
+    const primary = t.sandbox.folder("reftable")
+    t.git(primary, "init", "--quiet", "--ref-format=reftable", "--initial-branch=main")
+    const start = t.commit(primary, base)
+    const main = await open(primary)
+    const task = (await main.task()).commit({ "a.txt": "one\n" }).commit({ "a.txt": "two\n" })
+    expect(() => task.git(command, "HEAD^")).toThrow()
+    task.git("add", "a.txt")
+    expect((await refusal(task.call("land"))).reason).toBe("conflict")
+    expect(main.head()).toBe(start)
+  })
+})
+
+test.skipIf(lacks("2.41"))("a rebase lands no merge commit, whatever rebase.rebaseMerges is", async () => {
+  const main = await repository()
+  const task = await main.task()
+  task.git("switch", "--quiet", "--create", "side")
+  task.commit({ "side.txt": "side\n" }).git("switch", "--quiet", "-")
+  task.commit({ "f.txt": "f\n" }).git("merge", "--quiet", "--no-edit", "side")
+  main.commit({ "a.txt": "moved on\n" }).git("config", "rebase.rebaseMerges", "true")
+  await task.call("land", { mode: "rebase" })
+  expect([main.git("rev-list", "--merges", "main"), main.added()]).toEqual(["", ["f.txt", "side.txt"]])
+})
+
+test.skipIf(lacks("2.54"))("a hook in git's configuration that allows only branches stops no removal", async () => {
+  const main = await repository()
+  const task = (await main.task("task", { branch: null })).commit({ "new.txt": "new\n" }).write({ "a.txt": "edited\n" })
+  main.hook("only-branches", `! grep " refs/" | grep -qv " refs/heads/"`)
+  main.git("config", "hook.guard.event", "reference-transaction")
+  main.git("config", "hook.guard.command", main.at(".git/hooks/only-branches"))
+  const back = await main.restore((await task.call("remove", { force: true })).snapshot)
+  expect([back.read("new.txt"), back.read("a.txt")]).toEqual(["new\n", "edited\n"])
+})

@@ -1,0 +1,179 @@
+import { describe, expect, test } from "bun:test"
+import { chmodSync, symlinkSync } from "node:fs"
+import { DAY } from "../../support/clock.js"
+import { cases, lines, refusal } from "./support.js"
+
+const { t, repository } = cases()
+
+/** Each operation's input, and a file that it changes: in the primary checkout or in the worktree. */
+const operations = {
+  land: { input: {}, changes: ["main", "f.txt"] },
+  update: { input: {}, changes: ["task", "a.txt"] },
+  handoff: { input: {}, changes: ["main", "f.txt"] },
+  switch: { input: { branch: "other" }, changes: ["task", "a.txt"] },
+  reset: { input: {}, changes: ["task", "b.txt"] },
+  remove: { input: { force: true }, changes: ["task", "b.txt"] },
+}
+
+/** Work of every kind in a worktree and beside it, some with line endings that git cannot give back. */
+async function untidy(options = {}) {
+  const main = await repository(options, { ".gitattributes": "*.md text\n", "notes.md": "one\n", "run.sh": "" })
+  const task = (await main.task()).commit({ "f.txt": "f\n" }).stage({ "b.txt": "staged\n" })
+  task.write({ "b.txt": "not staged\n", "notes.md": "one\r\ntwo\n", "new/file.txt": "new\n", ".env": "ignored\n" })
+  chmodSync(task.at("run.sh"), 0o755)
+  symlinkSync("f.txt", task.at("link"))
+  main.commit({ "a.txt": lines([1, "moved on"]) }).git("branch", "other")
+  main.stage({ "mine.txt": "staged\n" }).write({ "mine.txt": "not staged\n" })
+  return { main, task }
+}
+
+describe.each(Object.keys(operations))("%s", (kind) => {
+  const { input, changes } = operations[kind]
+
+  test("is listed, is undone exactly, and comes back when the undo is undone", async () => {
+    const { main, task } = await untidy()
+    const [before, began] = [main.state(), t.clock.now()]
+    const { operation } = await task.call(kind, input)
+    const after = main.state()
+    const [latest, ...older] = await main.history()
+    expect(latest).toMatchObject({ id: operation, kind, name: "task", directory: task.directory, undoable: true })
+    expect(latest.at).toBeWithin(began, t.clock.now() + 1)
+    expect(older).toMatchObject([{ kind: "create", name: "task", undoable: false }])
+
+    await main.undo({ operation })
+    expect(main.since(before)).toEqual([])
+    expect(await task.row()).toMatchObject({ name: "task", branch: "work/task", baseBranch: "main", managed: true })
+    const [undo, undone] = await main.history()
+    expect([undo, undone]).toMatchObject([
+      { kind: "undo", undoable: true },
+      { id: operation, undoable: false },
+    ])
+    await main.undo({ operation: undo.id })
+    expect(main.since(after)).toEqual([])
+  })
+
+  test("is not undone over a file that has changed since", async () => {
+    const checkouts = await untidy()
+    const { main, task } = checkouts
+    const done = await task.call(kind, input)
+    checkouts[changes[0]].write({ [changes[1]]: "written since\n" })
+    expect((await main.unchanged(() => refusal(main.undo(done)))).reason).toBe("conflict")
+  })
+})
+
+test("an undo leaves alone the files that the operation did not change", async () => {
+  const { main, task } = await untidy()
+  const head = task.head()
+  const done = await task.call("update")
+  task.write({ "new/file.txt": "edited since\n", "later.txt": "later\n" })
+  await main.undo(done)
+  expect([task.head(), task.read("a.txt")]).toEqual([head, lines()])
+  expect([task.read("new/file.txt"), task.read("later.txt")]).toEqual(["edited since\n", "later\n"])
+})
+
+test("a land is not undone once its branch has moved on", async () => {
+  const { main, task } = await untidy()
+  const done = await task.call("land")
+  main.commit({ "later.txt": "later\n" })
+  expect((await main.unchanged(() => refusal(main.undo(done)))).reason).toBe("conflict")
+})
+
+test("a land is not undone once its commit is on a remote", async () => {
+  const { main, task } = await untidy()
+  main.remote()
+  const done = await task.call("land")
+  main.git("push", "--quiet")
+  expect((await main.unchanged(() => refusal(main.undo(done)))).reason).toBe("conflict")
+})
+
+test("work whose land was undone lands again", async () => {
+  const { main, task } = await untidy()
+  const done = await task.call("land")
+  const tree = main.head("HEAD^{tree}")
+  await main.undo(done)
+  await task.call("land")
+  expect(main.head("HEAD^{tree}")).toBe(tree)
+})
+
+test("the latest that can be undone is the default, and an earlier one can be named", async () => {
+  const { main, task } = await untidy()
+  const head = task.head()
+  const updated = await task.call("update")
+  const second = (await main.task("second")).write({ "second.txt": "second\n" })
+  await second.call("handoff")
+  await main.task("third")
+  expect((await main.history()).map(({ kind }) => kind)).toEqual(["create", "handoff", "create", "update", "create"])
+  await main.rpc("undo")
+  expect([main.has("second.txt"), task.head() === head]).toEqual([false, false])
+  await main.undo(updated)
+  expect(task.head()).toBe(head)
+})
+
+test("a create, an unknown id, an empty history and a second undo are refused", async () => {
+  const { main, task } = await untidy()
+  const refused = async (id?: string) => (await main.unchanged(() => refusal(main.rpc("undo", { id })))).reason
+  expect(await refused("no-such-operation")).toBe("unknown")
+  for (const id of [undefined, (await main.history())[0].id, "../.."])
+    expect(await refused(id)).toBeOneOf(["unknown", "invalid"])
+  const done = await task.call("update")
+  await main.undo(done)
+  expect(await refused(done.operation)).toBeOneOf(["invalid", "conflict"])
+})
+
+test("a refused operation leaves nothing to undo", async () => {
+  const { main, task } = await untidy()
+  await task.refused("remove")
+  expect((await main.history()).filter(({ undoable }) => undoable)).toEqual([])
+})
+
+test("a worktree that comes back has its disposable folders made again by prepare", async () => {
+  const main = await repository({ prepare: "mkdir -p node_modules && echo made > node_modules/a.js" })
+  const task = await main.task()
+  await task.ready()
+  await main.undo(await task.call("remove"))
+  await task.ready()
+  expect([task.read("node_modules/a.js"), task.status()]).toEqual(["made\n", ""])
+})
+
+test.each(["land", "reset", "remove"])("%s can be undone after a restart, a gc and 29 days", async (kind) => {
+  const { main, task } = await untidy()
+  const before = main.state()
+  const done = await task.call(kind, operations[kind].input)
+  await main.project.settled()
+  t.clock.advance(29 * DAY)
+  await t.configure(main.project, { branch: "work/{name}" })
+  await main.project.refresh()
+  main.git("reflog", "expire", "--expire=now", "--all")
+  main.git("gc", "--quiet", "--prune=now")
+  await main.undo(done)
+  expect(main.since(before)).toEqual([])
+  expect(task.git("show", ":b.txt")).toBe("staged")
+})
+
+test("nothing can be undone after 30 days", async () => {
+  const { main, task } = await untidy()
+  const done = await task.call("update")
+  await main.project.settled()
+  t.clock.advance(31 * DAY)
+  await main.project.refresh()
+  await main.project.settled()
+  expect((await main.history()).filter(({ undoable }) => undoable)).toEqual([])
+  expect((await main.unchanged(() => refusal(main.undo(done)))).reason).toBeOneOf(["unknown", "invalid"])
+})
+
+test("a removal that is cancelled leaves the worktree whole", async () => {
+  const { main, task } = await untidy()
+  const before = main.state()
+  const { reached, release } = t.probe.hold("remove.before")
+  const removing = task.call("remove", { force: true })
+  removing.catch(() => {})
+  try {
+    await reached
+    expect(await task.call("cancel")).toEqual({})
+  } finally {
+    release()
+    await removing.catch(() => {})
+  }
+  expect((await refusal(removing)).reason).toBe("cancelled")
+  expect(main.since(before)).toEqual([])
+})
