@@ -54,7 +54,9 @@ async function guarded(operation: string, kind: string, name: string, work) {
 
 const isFirst = ({ shape }) => [ORDINARY, FILTERED].includes(shape)
 const [first, rest] = [scenarios.filter(isFirst), scenarios.filter((scenario) => !isFirst(scenario))]
-const spent = () => (seconds ? performance.now() / 1000 / seconds : 0)
+let faulted = false
+// On a slow machine the time may be up before the first fault, and a sweep without one shows nothing.
+const spent = () => (seconds && faulted ? performance.now() / 1000 / seconds : 0)
 
 while (first.length + rest.length > 0 && spent() < 1) {
   // The other shapes get the last third of the time, even if the first two are not done.
@@ -67,11 +69,13 @@ while (first.length + rest.length > 0 && spent() < 1) {
     scenario.cases = shuffled(chosen, name).toSorted((a, b) => (b.kind === "none") - (a.kind === "none"))
     send({ operation, name, note, kinds: chosen.map(({ kind }) => kind) })
   }
-  for (const { kind, point, run, name: fault } of scenario.cases.splice(0, TURN))
-    if (spent() < 1)
-      await guarded(operation, kind, `${name}/${fault}`, async () =>
-        send({ operation, kind, name: `${name}/${fault}`, point, ...(await run()) }),
-      )
+  for (const { kind, point, run, name: fault } of scenario.cases.splice(0, TURN)) {
+    if (spent() >= 1) break
+    await guarded(operation, kind, `${name}/${fault}`, async () =>
+      send({ operation, kind, name: `${name}/${fault}`, point, ...(await run()) }),
+    )
+    faulted ||= kind !== "none"
+  }
   if (scenario.cases.length > 0) queue.push(scenario)
 }
 process.send("done", () => process.exit())
