@@ -71,8 +71,8 @@ test.each(["a clone", "a mirror"])("in %s, a snapshot outlives fetch --prune and
   const before = look(task)
   const { id } = await removed(task)
 
-  main.git("fetch", "--quiet", "--prune")
   await pass(main, 2)
+  main.git("fetch", "--quiet", "--prune")
   main.git("reflog", "expire", "--expire=now", "--all")
   main.git("gc", "--quiet", "--prune=now")
   expect(look(await main.restore(id))).toEqual(before)
