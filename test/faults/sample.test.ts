@@ -1,15 +1,13 @@
 import { expect, test } from "bun:test"
 import { sweep } from "./runner.js"
 
-test("after a fault, the state is the one before or the one after", async () => {
-  const { run, failures } = await sweep({ seed: Number(process.env.SEED ?? 1), jobs: 1, seconds: 11 }, () => {})
-  expect(failures).toEqual([])
-  expect(run).toBeGreaterThan(0)
-})
-
-test("the same holds when the process is really killed", async () => {
-  const only = "update|land/ordinary-repository/sigkill"
-  const { run, failures } = await sweep({ seed: Number(process.env.SEED ?? 1), jobs: 1, seconds: 4, only }, () => {})
+// Real kills are few among the cases, so a sample this short would often have none unless it asked for them.
+test.each([
+  ["a fault", 8, ""],
+  ["a real kill", 3, "update|handoff/ordinary-repository/sigkill"],
+  ["a kill of git", 3, "switch/ordinary-repository/git"],
+])("after %s, the state is the one before or the one after", async (_, seconds, only) => {
+  const { run, failures } = await sweep({ seed: Number(process.env.SEED ?? 1), jobs: 1, seconds, only }, () => {})
   expect(failures).toEqual([])
   expect(run).toBeGreaterThan(0)
 })
