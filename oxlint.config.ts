@@ -1,7 +1,18 @@
 import { defineConfig, type OxlintOverride } from "oxlint"
 
 // Each list is from the bottom up: a folder imports only from those before it. docs/architecture.md has the reasons.
-const engine = ["system", "process", "git", "store", "transaction", "inventory", "snapshot", "work", "operations"]
+const engine = [
+  "system",
+  "process",
+  "git",
+  "store",
+  "inventory",
+  "transaction",
+  "snapshot",
+  "work",
+  "migration",
+  "operations",
+]
 const features = ["worktrunk", "provisioning", "tasks", "sessions", "retention"]
 const aboveEngine = ["patching", "host-v*", "cli", "tui", "testkit"]
 const aboveOperations = ["features", ...aboveEngine]
@@ -38,6 +49,9 @@ export default defineConfig({
     ...features.map((name, at) =>
       below(`packages/engine/features/${name}/**`, [...features.slice(at + 1), ...aboveEngine]),
     ),
+    forbid("packages/{host-v1,host-v2,patching}/**", {
+      group: ["**/engine/**", "!**/engine/index.js", ...inside(["host-v*"])],
+    }),
     forbid(
       "packages/{sdk,tui,testkit}/**",
       { group: inside(["engine"]), allowTypeImports: true },

@@ -4,24 +4,29 @@ import { Effect } from "effect"
 import { randomBytes } from "node:crypto"
 import path from "node:path"
 import type { z } from "zod"
-import type { WorktreeRpc } from "../sdk/rpc.js"
+import type { Made } from "../schema/payload.js"
+import type { Landed, WorktreeRpc } from "../sdk/rpc.js"
 import { type LifecycleError, refuse } from "./error.js"
 import { Ineffective } from "./features/ineffective.js"
+import type { Instance } from "./features/instance.js"
 import { List } from "./features/list.js"
 import { Ports } from "./features/provisioning/ports.js"
 import { Pins } from "./features/retention/pins.js"
 import { Retention } from "./features/retention/retention.js"
 import { Activity } from "./features/sessions/activity.js"
-import { land } from "./features/tasks/check.js"
+import { Finish } from "./features/tasks/finish.js"
 import { Preparation } from "./features/tasks/preparation.js"
 import { Prepare } from "./features/tasks/prepare.js"
 import { Serve } from "./features/tasks/serve.js"
+import { Repository } from "./git/repository.js"
 import { Host } from "./host.js"
 import { Lookup } from "./inventory/lookup.js"
 import { Create } from "./operations/create.js"
 import { Plan } from "./operations/create/plan.js"
 import { PullRequest } from "./operations/create/pull-request.js"
 import { Handoff } from "./operations/handoff.js"
+import { History } from "./operations/history.js"
+import { Land } from "./operations/land.js"
 import { Problems } from "./operations/problems.js"
 import { Reconnect } from "./operations/reconnect.js"
 import { Recover } from "./operations/recover.js"
@@ -30,11 +35,11 @@ import { Remove } from "./operations/remove.js"
 import { Reset } from "./operations/reset.js"
 import { Restore } from "./operations/restore.js"
 import { Switch } from "./operations/switch.js"
-import { Update } from "./operations/update.js"
 import { printableLogs } from "./report.js"
 import { Snapshots } from "./snapshot/snapshots.js"
 import { Logs } from "./store/logs.js"
 import { Paths } from "./system/paths.js"
+import type { Message } from "./work/message.js"
 
 type Methods = typeof WorktreeRpc.methods
 type Input<Name extends keyof Methods> = NonNullable<Methods[Name]["input"]["~standard"]["types"]>["output"]
@@ -43,13 +48,32 @@ type Answer<Name extends keyof Methods> = Effect.Effect<z.output<Methods[Name]["
 /** `parent` is the folder to make the worktree in, and `source` the checkout to make it from. */
 export type CreateInput = Input<"create"> & { readonly parent?: string; readonly source?: string }
 
-/** The methods of docs/rpc.md, and two that the hosts have routes of their own for. */
+/** The methods of docs/rpc.md, and what the hosts have routes and commands of their own for. */
 export type Interface = {
   readonly [Name in Exclude<keyof Methods, "create">]: (input: Input<Name>) => Answer<Name>
 } & {
   readonly create: (input: CreateInput) => Answer<"create">
   readonly refresh: () => Effect.Effect<void, LifecycleError>
   readonly problems: () => Effect.Effect<string[], LifecycleError>
+  /** Removes a worktree that has landed with `remove: false`, so that one undo takes back both. */
+  readonly removeLanded: (landed: Landed) => Effect.Effect<void, LifecycleError>
+}
+
+/** What a host does in its own way. */
+export interface Adapter {
+  readonly activity?: Activity.Interface | undefined
+  /** Opens the project again, for work that outlives the call. */
+  readonly reopen?: Instance["run"]
+  /** Creates through the host's own route, which chooses the place and a missing name. */
+  readonly create?: (
+    request: Pick<Plan.Request, "base" | "branch" | "pr"> & { readonly name?: string | undefined },
+  ) => Effect.Effect<Made, LifecycleError>
+  /** Runs the project's start command in a worktree that has been reset or brought back. */
+  readonly start?: (directory: string) => Effect.Effect<void, LifecycleError>
+  /** A refusal of the host's own for a removal without force. */
+  readonly veto?: (directory: string) => Effect.Effect<void, LifecycleError>
+  /** Has a model write a commit message for a worktree. */
+  readonly describe?: (directory: string) => Message.Describe
 }
 
 /** The activity of a host that has no sessions and no terminals. */
@@ -61,9 +85,10 @@ export const idle: Activity.Interface = {
 }
 
 /** Every use case, on one host. */
-export function make(host: Host.Interface, activity: Activity.Interface = idle): Interface {
+export function make(host: Host.Interface, adapter: Adapter = {}): Interface {
   const run: Activity.Run = (step) =>
-    printableLogs(Recover.before(host, Effect.provideService(step, Activity.Service, activity)))
+    printableLogs(Recover.before(host, Effect.provideService(step, Activity.Service, adapter.activity ?? idle)))
+  const { reopen = run, start = () => Effect.void, veto } = adapter
   /** A method on one worktree, which the caller names by its path or its name. */
   const on =
     <In extends { readonly directory: string }, A>(step: (input: In) => Host.Step<A, Activity.Service>) =>
@@ -74,28 +99,44 @@ export function make(host: Host.Interface, activity: Activity.Interface = idle):
       Effect.map((found) => [...Ineffective.commands(host.options), ...found]),
       Effect.provideService(Host.Service, host),
     )
+  /** A worktree comes back even if `setup` fails, and the answer says so. The start command would then fail too. */
+  const back = Effect.fnUntraced(function* <A extends Pick<Made, "directory" | "notes">>(answer: A): Host.Steps<A> {
+    const { repository, slug } = yield* Lookup.resolve(answer.directory)
+    const { error, setup } = Preparation.read(repository, slug)
+    return error && setup
+      ? { ...answer, notes: [...(answer.notes ?? []), error] }
+      : yield* Effect.as(start(answer.directory), answer)
+  })
   return {
     problems,
     status: () =>
       Effect.map(problems(), (found) => ({ version: "", patches: {}, problems: found, options: host.options })),
     refresh: () => run(Refresh.run(Effect.void)),
-    create: (input) => run(create(input)),
+    create: (input) => run(create(input, adapter)),
     remove: on(({ directory, force = false }) =>
-      Effect.flatMap(Remove.run({ directory, force }), (event) =>
-        event ? Effect.succeed(event) : refuse("unknown", `${directory} has been removed already.`),
+      Effect.flatMap(
+        Remove.run({ directory, force, ...(veto && !force && { veto: () => veto(directory) }) }),
+        (event) => (event ? Effect.succeed(event) : refuse("unknown", `${directory} has been removed already.`)),
       ),
     ),
-    reset: on((input) => Reset.run(input)),
+    reset: on((input) => Effect.tap(Reset.run(input), ({ directory }) => start(directory))),
     switch: on(({ directory, branch }) => Switch.run(directory, branch)),
-    prepare: on(({ directory, cancel = false }) => Effect.as(Prepare.request(directory, cancel, run), {})),
+    prepare: on(({ directory, cancel = false }) => Effect.as(Prepare.request(directory, cancel, reopen), {})),
     serve: on(({ directory, stop = false }) => Effect.as(Serve.request(directory, stop), {})),
     log: on(({ directory }) =>
       Effect.map(Lookup.resolve(directory), ({ repository, slug }) => Logs.tail(repository, slug)),
     ),
-    restore: ({ id }) => run(restore(id)),
-    land: on((input) => land(input)),
-    update: on(({ directory }) => Update.run(directory)),
-    handoff: on(({ directory }) => Effect.map(Handoff.run(directory), (files) => ({ files }))),
+    restore: ({ id }) => run(Effect.flatMap(Restore.run(id), back)),
+    land: on((input) => Finish.land({ ...input, describe: adapter.describe?.(input.directory) })),
+    removeLanded: (landed) => run(Land.remove(landed)),
+    update: on((input) => Finish.update(input, reopen)),
+    handoff: on(({ directory }) => Handoff.run(directory)),
+    history: () => run(Effect.map(History.read(), (items) => ({ operations: items.map(History.describe) }))),
+    undo: ({ id }) =>
+      run(
+        Effect.flatMap(Finish.undo(id, reopen), (undone) => (undone.restored ? back(undone) : Effect.succeed(undone))),
+      ),
+    cancel: on(({ directory }) => Effect.as(History.cancel(directory), {})),
     snapshots: () => run(Effect.map(Snapshots.describe(), (snapshots) => ({ snapshots }))),
     discard: ({ id }) => run(Effect.as(Snapshots.discard(id), {})),
     reconnect: ({ directory }) => run(Reconnect.run(directory)),
@@ -105,28 +146,28 @@ export function make(host: Host.Interface, activity: Activity.Interface = idle):
   }
 }
 
-const create = Effect.fnUntraced(function* ({ name, branch, base, pr, parent, source }: CreateInput) {
+const create = Effect.fnUntraced(function* ({ name, branch, base, pr, parent, source }: CreateInput, adapter: Adapter) {
   const { primary } = yield* Host.Service
   if (pr && base)
     return yield* refuse("invalid", "A pull request is its own base. Nothing was created. Give `pr` or `base`.")
-  const named = pr && branch === undefined ? `pr/${pr}` : branch
-  const plan = yield* Plan.make({
-    source: source ?? primary,
-    parent: parent ?? path.dirname(primary),
-    name: name ?? (pr ? `pr-${pr}` : `worktree-${randomBytes(3).toString("hex")}`),
-    base: pr ? yield* PullRequest.obtain(pr, named ?? null) : base,
-    branch: named,
-  })
-  const made = yield* Create.run(plan)
-  return { ...made, port: yield* Ports.last(made) }
-})
-
-/** A restore goes ahead when `setup` fails, and its answer says so. */
-const restore = Effect.fnUntraced(function* (id: string) {
-  const worktree = yield* Restore.run(id)
-  const { repository } = yield* Lookup.resolve(worktree.directory)
-  const { error, setup } = Preparation.read(repository, worktree.slug)
-  return error && setup ? { ...worktree, notes: [...(worktree.notes ?? []), error] } : worktree
+  const request = pr
+    ? {
+        name: name ?? `pr-${pr}`,
+        base: yield* PullRequest.obtain(pr),
+        branch: branch === undefined ? `pr/${pr}` : branch,
+        pr,
+      }
+    : { name, base, branch }
+  const place = { source: source ?? primary, parent: parent ?? path.dirname(primary) }
+  const made = yield* (
+    adapter.create?.(request) ??
+    Effect.flatMap(
+      Plan.make({ ...place, ...request, name: request.name ?? `worktree-${randomBytes(3).toString("hex")}` }),
+      Create.run,
+    )
+  )
+  const ports = yield* Effect.forEach(yield* Repository.all(), (repository) => Ports.of(repository, made.slug))
+  return { ...made, port: ports.find(Boolean) ?? null }
 })
 
 const cleanup = Effect.fnUntraced(function* ({ only, ...input }: Input<"cleanup">) {

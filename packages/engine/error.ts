@@ -6,6 +6,13 @@ export class LifecycleError extends Data.TaggedError("LifecycleError")<Fields> {
   constructor(fields: Fields) {
     super({ ...fields, message: printable(fields.message) })
   }
+
+  /** The same failure in other words, or with more fields. */
+  with(fields: Partial<Fields>): LifecycleError {
+    const { reason, message, forceRequired, code, files, operation, cause } = this
+    const changed = new LifecycleError({ reason, message, forceRequired, code, files, operation, cause, ...fields })
+    return Object.assign(changed, { stack: this.stack })
+  }
 }
 
 interface Fields {
@@ -15,6 +22,12 @@ interface Fields {
   readonly forceRequired?: boolean
   /** The system's error code, such as `EBUSY`. */
   readonly code?: string
+  /** The files that conflict, are in the way or need a look. */
+  readonly files?: readonly string[]
+  /** The operation that `undo` takes back, if a part of it has stayed. */
+  readonly operation?: string
+  /** What was thrown, with its stack. */
+  readonly cause?: unknown
 }
 
 /** Escapes the characters that a terminal would obey, and those that reorder text. Line ends and indents stay. */
@@ -37,8 +50,18 @@ const systemReasons: Readonly<Record<string, Reason>> = {
 }
 
 /** Fails with a reason for programs and a message for the user. */
-export function refuse(reason: Reason, message: string): Effect.Effect<never, LifecycleError> {
-  return Effect.fail(new LifecycleError({ reason, message }))
+export function refuse(
+  reason: Reason,
+  message: string,
+  files?: readonly string[],
+): Effect.Effect<never, LifecycleError> {
+  return Effect.fail(new LifecycleError({ reason, message, files }))
+}
+
+/** A few names, for a message. */
+export function some(items: readonly string[], count = 3): string {
+  const shown = items.slice(0, count).map((item) => item.replaceAll("\n", "\\n"))
+  return shown.join(", ") + (items.length > count ? ` and ${items.length - count} more` : "")
 }
 
 /** Goes by the tag, since the host evaluates this module again for each Location. */
@@ -61,6 +84,7 @@ export function toError(error: unknown, blame?: Reason): LifecycleError {
     message: messageOf(error),
     code,
     forceRequired: fields.forceRequired === true || undefined,
+    cause: error,
   })
 }
 

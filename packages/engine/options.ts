@@ -30,7 +30,7 @@ export const Schema = z.strictObject({
   // A longer timer would overflow and fire at once.
   hookTimeout: z.number().positive().max(2_000_000).default(600).describe("Seconds for one hook, command or fetch"),
   keep: z.int().nonnegative().optional().describe("How many unprotected worktrees a cleanup keeps"),
-  snapshotDays: z.number().positive().default(30).describe("Days until a snapshot is deleted"),
+  snapshotDays: z.number().positive().optional().describe("Days until any snapshot is deleted, even one with work"),
   disposable: z
     .array(text, "expected a list of folders in gitignore syntax")
     .default([])

@@ -1,6 +1,6 @@
 import { Cause, Effect, Logger } from "effect"
 import type { Reason } from "../schema/reason.js"
-import { LifecycleError, printable, toError } from "./error.js"
+import { type LifecycleError, printable, toError } from "./error.js"
 
 /** Makes any failure or defect a `LifecycleError`. `rewrite` can add what was left and what to do. */
 export function explain(rewrite: (message: string) => string = (message) => message, blame?: Reason) {
@@ -8,11 +8,9 @@ export function explain(rewrite: (message: string) => string = (message) => mess
     Effect.catchCause(effect, (cause) => {
       if (Cause.hasInterruptsOnly(cause)) return Effect.interrupt
       const error = toError(Cause.squash(cause), blame)
-      return new LifecycleError({
-        reason: error.reason,
-        message: rewrite(error.message),
-        forceRequired: error.forceRequired,
-      })
+      const told = error.with({ message: rewrite(error.message) })
+      // Only the stack can lead to a fault in the program.
+      return Cause.hasDies(cause) ? Effect.andThen(Effect.logError(Cause.pretty(cause)), told) : told
     })
 }
 

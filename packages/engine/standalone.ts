@@ -10,7 +10,6 @@ import { attempt, type LifecycleError } from "./error.js"
 import { Features } from "./features/index.js"
 import type { Instance } from "./features/instance.js"
 import { Plugins } from "./features/plugins.js"
-import { Pins } from "./features/retention/pins.js"
 import { Retention } from "./features/retention/retention.js"
 import { Activity } from "./features/sessions/activity.js"
 import { Entry } from "./git/entry.js"
@@ -62,15 +61,19 @@ export const open = Effect.fnUntraced(function* (
   yield* Features.attach(context, instance)
   yield* Features.attachPrimary(context, instance)
   const tree = yield* worktrees(context, { id: Host.ID })
-  yield* tree.on("removed", (worktree) => instance.run(Pins.forget(worktree)))
   yield* Retention.attach(tree, instance, run)
 
-  const names = [...Object.keys(WorktreeRpc.methods), "refresh", "problems"] as (keyof Engine.Interface)[]
+  const names = [
+    ...Object.keys(WorktreeRpc.methods),
+    "refresh",
+    "problems",
+    "removeLanded",
+  ] as (keyof Engine.Interface)[]
   const methods = names.map((name) => [
     name,
     (request: object = {}) =>
       withHost<unknown>((host) =>
-        Engine.make(host, activity)[name]((name === "create" ? { parent, ...request } : request) as never),
+        Engine.make(host, { activity })[name]((name === "create" ? { parent, ...request } : request) as never),
       ),
   ])
   return { engine: Object.fromEntries(methods) }

@@ -1,12 +1,7 @@
 export * as Instances from "./instances.js"
 
 import { Effect, type Scope } from "effect"
-import { attempt, type LifecycleError, refuse } from "../engine/error.js"
-import type { Host } from "../engine/host.js"
-import { Eviction } from "../engine/process/eviction.js"
-import { Processes } from "../engine/process/processes.js"
-import { logged } from "../engine/report.js"
-import { Paths } from "../engine/system/paths.js"
+import { attempt, Eviction, type Host, type LifecycleError, logged, Paths, Processes, refuse } from "../engine/index.js"
 import type { Seam } from "./seam.js"
 import { Server } from "./server.js"
 

@@ -2,21 +2,26 @@ export * as Operations from "./operations.js"
 
 import { Deferred, Effect } from "effect"
 import path from "node:path"
-import { attempt, type LifecycleError, refuse } from "../engine/error.js"
-import { Refs } from "../engine/git/refs.js"
-import { Host } from "../engine/host.js"
-import { Lookup } from "../engine/inventory/lookup.js"
-import { Target } from "../engine/inventory/target.js"
-import { Create } from "../engine/operations/create.js"
-import { Plan } from "../engine/operations/create/plan.js"
-import { Reserve } from "../engine/operations/create/reserve.js"
-import { Recover } from "../engine/operations/recover.js"
-import { Remove } from "../engine/operations/remove.js"
-import { Reset } from "../engine/operations/reset.js"
-import { explain, logged } from "../engine/report.js"
-import { Paths } from "../engine/system/paths.js"
-import { Commands } from "../engine/features/tasks/commands.js"
-import { Preparation } from "../engine/features/tasks/preparation.js"
+import {
+  attempt,
+  Commands,
+  Create,
+  explain,
+  Host,
+  type LifecycleError,
+  logged,
+  Lookup,
+  Paths,
+  Plan,
+  Preparation,
+  Recover,
+  Refs,
+  refuse,
+  Remove,
+  Reserve,
+  Reset,
+  Target,
+} from "../engine/index.js"
 import { Instances } from "./instances.js"
 import { Project } from "./project.js"
 import type { Seam } from "./seam.js"
@@ -134,7 +139,7 @@ const create = Effect.fnUntraced(function* (
     })
     yield* Preparation.ended(plan.repository, slug)
     // A removal cancels the preparing, and then takes the directory.
-    yield* Effect.scoped(Lookup.claimLive(directory))
+    yield* Effect.scoped(Effect.flatMap(Lookup.resolve(directory), Lookup.claimLive))
     yield* Instances.unloadIfIdle(link, directory).pipe(logged(`Could not reload ${directory}`))
     yield* attempt(async () =>
       (await link.load(directory)).publish("worktree.ready", { name, ...(branch && { branch }) }),

@@ -1,14 +1,17 @@
 import type { Hooks, PluginInput } from "@opencode-ai/plugin"
 import { Effect, Exit, Scope } from "effect"
-import { Configuration } from "../engine/configuration.js"
-import { type LifecycleError, refuse } from "../engine/error.js"
-import { Host } from "../engine/host.js"
-import { Here } from "../engine/inventory/here.js"
-import { Recover } from "../engine/operations/recover.js"
-import { Refresh } from "../engine/operations/refresh.js"
-import { logged } from "../engine/report.js"
-import { Features } from "../engine/features/index.js"
-import { Agent } from "../engine/features/tasks/agent.js"
+import {
+  Agent,
+  Configuration,
+  Features,
+  Here,
+  Host,
+  type LifecycleError,
+  logged,
+  Recover,
+  Refresh,
+  refuse,
+} from "../engine/index.js"
 import { Registry } from "../sdk/registry.js"
 import { Instances } from "./instances.js"
 import { Operations } from "./operations.js"

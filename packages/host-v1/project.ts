@@ -1,11 +1,7 @@
 export * as Project from "./project.js"
 
 import { Effect, Logger } from "effect"
-import { attempt, type LifecycleError } from "../engine/error.js"
-import type { Host } from "../engine/host.js"
-import { printableLogs } from "../engine/report.js"
-import { Paths } from "../engine/system/paths.js"
-import { Plugins } from "../engine/features/plugins.js"
+import { attempt, type Host, type LifecycleError, Paths, Plugins, printableLogs } from "../engine/index.js"
 import { Hooks } from "./hooks.js"
 import { Instances } from "./instances.js"
 import { Primary } from "./primary.js"

@@ -1,10 +1,7 @@
 export * as Server from "./server.js"
 
 import { type Effect, Semaphore } from "effect"
-import type { LifecycleError } from "../engine/error.js"
-import type { Plan } from "../engine/operations/create/plan.js"
-import type { Options } from "../engine/options.js"
-import { shared } from "../engine/system/shared.js"
+import { type LifecycleError, type Options, type Plan, shared } from "../engine/index.js"
 import type { Seam } from "./seam.js"
 
 interface State {

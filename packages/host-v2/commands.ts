@@ -3,16 +3,7 @@ export * as SlashCommands from "./commands.js"
 import type { Plugin } from "@opencode/plugin/effect"
 import { Effect, type Scope } from "effect"
 import path from "node:path"
-import { type LifecycleError, refuse } from "../engine/error.js"
-import { Lookup } from "../engine/inventory/lookup.js"
-import { Guard } from "../engine/operations/guard.js"
-import { Handoff } from "../engine/operations/handoff.js"
-import { Land } from "../engine/operations/land.js"
-import { logged } from "../engine/report.js"
-import { Snapshots } from "../engine/snapshot/snapshots.js"
-import { Paths } from "../engine/system/paths.js"
-import type { Instance } from "../engine/features/instance.js"
-import { land } from "../engine/features/tasks/check.js"
+import { type Instance, type LifecycleError, logged, Paths, refuse, some } from "../engine/index.js"
 import { Notes } from "./notes.js"
 import { Operations } from "./operations.js"
 import { Project } from "./project.js"
@@ -24,25 +15,24 @@ export function attach(
 ): Effect.Effect<unknown, never, Scope.Scope> {
   const inside = instance.checkout !== instance.primary
   /** In a worktree a command is about that one. Elsewhere its text names one. */
-  const subject = (project: Project.Info, name: string, text: string): Effect.Effect<string, LifecycleError> => {
-    if (inside) return Effect.succeed(instance.checkout)
-    return text
-      ? Project.provide(project, Lookup.locate(text))
+  const subject = (name: string, text: string): Effect.Effect<string, LifecycleError> =>
+    inside || text
+      ? Effect.succeed(inside ? instance.checkout : text)
       : refuse("primary", `This session is not in a worktree. Name one: /${name} NAME`)
-  }
 
   const landing = Effect.fnUntraced(function* (project: Project.Info, sessionID: string, text: string) {
-    const directory = yield* subject(project, "land", text)
-    const landed = yield* Project.run(
-      project,
-      land({ directory, message: (inside && text) || undefined, remove: !inside }),
-    )
-    const done = `The work of ${landed.name} has landed on ${landed.into} as ${landed.commit.slice(0, 12)}.`
+    const directory = yield* subject("land", text)
+    const landed = yield* Operations.engine(project, location).land({
+      directory,
+      message: (inside && text) || undefined,
+      remove: !inside,
+    })
+    const done = `The work of ${landed.name} has landed on ${landed.into} as ${landed.commit?.slice(0, 12)}.`
     if (!inside) return [done, ...(landed.notes ?? ["The worktree was removed."])].join(" ")
     const place = Paths.counterpart(instance.directory, instance.checkout, instance.primary)
     yield* Notes.moveAhead(project.seam, sessionID, place)
     // This request keeps the worktree's Location loaded, so the removal cannot end before it has.
-    const removal = Project.use(location, "remove", (again) => Project.run(again, Land.remove(directory)))
+    const removal = Project.use(location, "remove", (again) => Operations.engine(again, location).removeLanded(landed))
     yield* removal.pipe(
       Effect.catch(({ message }) => Notes.add(sessionID, `The worktree ${landed.name} stays. ${message}`, "news")),
       logged("Could not tell the session"),
@@ -52,14 +42,14 @@ export function attach(
   })
 
   const handoff = Effect.fnUntraced(function* (project: Project.Info, _: string, text: string) {
-    const directory = yield* subject(project, "handoff", text)
-    const files = yield* Project.run(project, Handoff.run(directory))
+    const directory = yield* subject("handoff", text)
+    const { files } = yield* Operations.engine(project, location).handoff({ directory })
     if (files.length === 0) return `${path.basename(directory)} has no changes that the primary checkout lacks.`
-    return `The work of ${path.basename(directory)} is now in ${instance.primary} as uncommitted changes: ${Guard.some(files, 20)}.`
+    return `The work of ${path.basename(directory)} is now in ${instance.primary} as uncommitted changes: ${some(files, 20)}.`
   })
 
   const restore = Effect.fnUntraced(function* (project: Project.Info, _: string, text: string) {
-    const found = (yield* Project.run(project, Snapshots.describe())).find(({ id, name }) =>
+    const found = (yield* Operations.engine(project, location).snapshots({})).snapshots.find(({ id, name }) =>
       ["", id, name].includes(text),
     )
     if (!found)
@@ -67,7 +57,7 @@ export function attach(
         "unknown",
         text ? `No snapshot has the id or name ${JSON.stringify(text.slice(0, 100))}.` : "There are no snapshots.",
       )
-    const { directory, notes = [] } = yield* Operations.restore(project, found.id)
+    const { directory, notes = [] } = yield* Operations.engine(project, location).restore({ id: found.id })
     return [`Snapshot ${found.id} of ${found.name} has been restored in ${directory}.`, ...notes].join(" ")
   })
 

@@ -1,9 +1,7 @@
 export * as Evict from "./evict.js"
 
 import { Effect, type Scope } from "effect"
-import { type LifecycleError, refuse } from "../engine/error.js"
-import { Eviction } from "../engine/process/eviction.js"
-import { Paths } from "../engine/system/paths.js"
+import { Eviction, type LifecycleError, Paths, refuse } from "../engine/index.js"
 import { explainGone } from "./gone.js"
 import { Locations } from "./seam/locations.js"
 import type { Seam } from "./seam/seam.js"

@@ -1,20 +1,21 @@
 import type { Plugin } from "@opencode/plugin/effect"
 import { Effect, type Scope } from "effect"
 import path from "node:path"
-import { Configuration } from "../engine/configuration.js"
-import { refuse } from "../engine/error.js"
-import { Host } from "../engine/host.js"
-import { Primary } from "../engine/inventory/primary.js"
-import { logged } from "../engine/report.js"
-import { Paths } from "../engine/system/paths.js"
-import { Features } from "../engine/features/index.js"
-import type { Instance } from "../engine/features/instance.js"
-import { Pins } from "../engine/features/retention/pins.js"
-import { Retention } from "../engine/features/retention/retention.js"
-import { Activity } from "../engine/features/sessions/activity.js"
-import { Archive } from "../engine/features/sessions/archive.js"
-import { Instruction } from "../engine/features/sessions/instruction.js"
-import { Agent } from "../engine/features/tasks/agent.js"
+import {
+  Activity,
+  Agent,
+  Archive,
+  Configuration,
+  Features,
+  Host,
+  type Instance,
+  Instruction,
+  logged,
+  Paths,
+  Primary,
+  refuse,
+  Retention,
+} from "../engine/index.js"
 import { worktrees } from "../sdk/effect.js"
 import { SlashCommands } from "./commands.js"
 import { Isolate } from "./isolate.js"
@@ -72,9 +73,8 @@ export const attachPrimary = Effect.fnUntraced(function* (
   yield* Configuration.report(instance.options)
   yield* Features.attachPrimary(context, instance)
   const tree = yield* worktrees(context, { id: Host.ID })
-  yield* tree.on("removed", (worktree) => instance.run(Pins.forget(worktree)))
   yield* Archive.attach(tree, handler(location, "sessions"))
-  yield* Retention.attach(tree, instance, runner(location, "remove"))
+  yield* Retention.attach(tree, instance, Project.runner(location, "remove"))
   yield* tree.on("prepared", ({ directory, error, cancelled }) =>
     error && !cancelled ? handler(location, "sessions")(tell(directory, Agent.failure(error))) : Effect.void,
   )
@@ -102,13 +102,8 @@ function instanceOf(
       const binding = Server.state.bindings.get(primary)
       return binding && Configuration.options(binding.entry, primary)
     },
-    run: (location.directory === primary ? handler : runner)(location, "create"),
+    run: (location.directory === primary ? handler : Project.runner)(location, "create"),
   }
-}
-
-/** Runs a step in a Location's project, whenever that is needed. */
-export function runner(location: Location, patch: Seam.Patch): Activity.Run {
-  return (step) => Project.use(location, patch, (project) => Project.run(project, step))
 }
 
 /** For the primary checkout's event handlers. Recovery runs hooks, which would wait for a reload too. */

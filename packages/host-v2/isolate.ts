@@ -2,15 +2,19 @@ export * as Isolate from "./isolate.js"
 
 import type { Plugin } from "@opencode/plugin/effect"
 import { Effect, Fiber, type Scope } from "effect"
-import { Configuration } from "../engine/configuration.js"
-import { type LifecycleError, refuse } from "../engine/error.js"
-import { Name } from "../engine/name.js"
-import { explain, logged } from "../engine/report.js"
-import { Paths } from "../engine/system/paths.js"
-import type { Instance } from "../engine/features/instance.js"
-import { Agent } from "../engine/features/tasks/agent.js"
-import { Preparation } from "../engine/features/tasks/preparation.js"
-import { Here } from "../engine/inventory/here.js"
+import {
+  Agent,
+  Configuration,
+  explain,
+  Here,
+  type Instance,
+  type LifecycleError,
+  logged,
+  Name,
+  Paths,
+  Preparation,
+  refuse,
+} from "../engine/index.js"
 import { Notes } from "./notes.js"
 import { Operations } from "./operations.js"
 import { Patch } from "./patch.js"

@@ -1,24 +1,28 @@
 export * as Operations from "./operations.js"
 
+import type { Plugin } from "@opencode/plugin/effect"
 import { Deferred, Effect, Fiber, Result, type Scope } from "effect"
 import { randomUUID } from "node:crypto"
 import path from "node:path"
-import { LifecycleError, messageOf, refuse } from "../engine/error.js"
-import { Host } from "../engine/host.js"
-import { Lookup } from "../engine/inventory/lookup.js"
-import { Target } from "../engine/inventory/target.js"
-import { Name } from "../engine/name.js"
-import { Create } from "../engine/operations/create.js"
-import { Plan } from "../engine/operations/create/plan.js"
-import { Refresh } from "../engine/operations/refresh.js"
-import { Remove } from "../engine/operations/remove.js"
-import { Restore } from "../engine/operations/restore.js"
-import { Cmd } from "../engine/process/cmd.js"
-import { explain } from "../engine/report.js"
-import { Commands } from "../engine/features/tasks/commands.js"
-import { Preparation } from "../engine/features/tasks/preparation.js"
+import {
+  Cmd,
+  Commands,
+  Create,
+  Engine,
+  explain,
+  Host,
+  LifecycleError,
+  messageOf,
+  Name,
+  Plan,
+  Refresh,
+  refuse,
+  Remove,
+  Target,
+} from "../engine/index.js"
 import { original } from "../patching/wrap.js"
-import type { Events, Made } from "../schema/payload.js"
+import type { Made } from "../schema/payload.js"
+import { activityOf } from "./activity.js"
 import { Project } from "./project.js"
 import type { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
@@ -27,6 +31,7 @@ import { Server } from "./server.js"
 
 interface Extras {
   readonly branch?: string | null | undefined
+  readonly pr?: number | undefined
   /** A failing start command leaves the worktree in place. With this it is no error, and comes back as `startFailure`. */
   readonly despiteStart?: boolean
 }
@@ -35,7 +40,7 @@ interface Extras {
 export const create = Effect.fnUntraced(function* (
   project: Project.Info,
   input: Seam.CreateInput,
-  { branch, despiteStart }: Extras = {},
+  { branch, pr, despiteStart }: Extras = {},
 ): Effect.fn.Return<Made & { readonly startFailure?: string }, unknown> {
   const created = yield* Deferred.make<Made>()
   let refusal: LifecycleError | undefined
@@ -49,6 +54,7 @@ export const create = Effect.fnUntraced(function* (
         name: input.name ?? path.basename(offer.directory),
         base: input.branch,
         branch,
+        pr,
       }).pipe(
         Effect.tap((worktree) => Deferred.succeed(created, worktree)),
         Effect.tapError((error) => Effect.sync(() => (refusal = error))),
@@ -107,17 +113,37 @@ export const asStrategy = Effect.fnUntraced(function* (
   return worktree
 })
 
-/** Removes a worktree. Where the host does not show its sessions, one may be running, so that takes force. */
+/** The engine, on an open project. */
+export function engine(project: Project.Info, location: Plugin.Context["location"]): Engine.Interface {
+  const { projectID } = project.host
+  return Engine.make(project.host, {
+    activity: activityOf(project.seam, projectID),
+    reopen: Project.runner(location, "create"),
+    create: ({ name, base, ...extras }) => explain()(create(project, { projectID, name, branch: base }, extras)),
+    start: (directory) => start(project, directory),
+    veto: (directory) => blind(project, directory),
+  })
+}
+
+/** Removes a worktree for the host's own route, to which one that has just been removed is no error. */
 export function remove(
   project: Project.Info,
   { directory, force }: Pick<Remove.Input, "directory" | "force">,
-): Effect.Effect<Events["removed"] | undefined, LifecycleError> {
-  const blind = force ? undefined : project.seam.off.reset
+): Effect.Effect<unknown, LifecycleError> {
+  return Project.run(
+    project,
+    Remove.run({ directory, force, veto: () => (force ? Effect.void : blind(project, directory)) }),
+  )
+}
+
+/** Where the host does not show its sessions, one may be running, so a removal takes force. */
+function blind({ seam }: Project.Info, directory: string): Effect.Effect<void, LifecycleError> {
   const message =
-    `Cannot remove ${directory}: the plugin cannot tell whether a session is running in it, as ${blind}. ` +
+    `Cannot remove ${directory}: the plugin cannot tell whether a session is running in it, as ${seam.off.reset}. ` +
     "Nothing was changed. With force, its work is saved in a snapshot and it is removed, but no session is interrupted."
-  const veto = blind ? Effect.fail(new LifecycleError({ reason: "session", message, forceRequired: true })) : undefined
-  return Project.run(project, Remove.run({ directory, force, veto }))
+  return seam.off.reset
+    ? Effect.fail(new LifecycleError({ reason: "session", message, forceRequired: true }))
+    : Effect.void
 }
 
 /** Runs inside the host's `Bus.publish`, in the fiber that publishes. */
@@ -148,20 +174,8 @@ export function refresh(project: Project.Info): Effect.Effect<void, LifecycleErr
   )
 }
 
-/** A restore goes ahead when `setup` fails, and its answer says so. The start command would then fail too. */
-export const restore = Effect.fnUntraced(function* (
-  project: Project.Info,
-  id: string,
-): Effect.fn.Return<Made, LifecycleError> {
-  const worktree = yield* Project.run(project, Restore.run(id))
-  const { repository } = yield* Project.provide(project, Lookup.resolve(worktree.directory))
-  const { error, setup } = Preparation.read(repository, worktree.slug)
-  if (!error || !setup) return yield* Effect.as(start(project, worktree.directory), worktree)
-  return { ...worktree, notes: [...(worktree.notes ?? []), error] }
-})
-
 /** As after the host's create, the answer waits for the start command. Its failure cannot undo what has happened. */
-export function start(project: Project.Info, directory: string): Effect.Effect<void, LifecycleError> {
+function start(project: Project.Info, directory: string): Effect.Effect<void, LifecycleError> {
   return Server.starting(directory).pipe(
     Effect.andThen(Commands.start(project.startCommand, directory, project.host.primary)),
     Effect.scoped,

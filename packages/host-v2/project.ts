@@ -2,15 +2,20 @@ export * as Project from "./project.js"
 
 import type { Plugin } from "@opencode/plugin/effect"
 import { type Context, Effect, Fiber, type Scope } from "effect"
-import { Configuration } from "../engine/configuration.js"
-import { type LifecycleError, refuse, toError } from "../engine/error.js"
-import { Repository } from "../engine/git/repository.js"
-import { Host } from "../engine/host.js"
-import { Primary } from "../engine/inventory/primary.js"
-import { Recover } from "../engine/operations/recover.js"
-import { explain, printableLogs } from "../engine/report.js"
-import { Plugins } from "../engine/features/plugins.js"
-import { Activity } from "../engine/features/sessions/activity.js"
+import {
+  Activity,
+  Configuration,
+  explain,
+  Host,
+  type LifecycleError,
+  Plugins,
+  Primary,
+  printableLogs,
+  Recover,
+  refuse,
+  Repository,
+  toError,
+} from "../engine/index.js"
 import { original } from "../patching/wrap.js"
 import { Registry } from "../sdk/registry.js"
 import { activityOf } from "./activity.js"
@@ -146,6 +151,11 @@ export function use<A>(
         "Nothing was changed. Send the request to a directory of a project that is.",
     )
   }).pipe(printableLogs, detached, explain())
+}
+
+/** Runs a step in a Location's project, whenever that is needed. */
+export function runner(location: Plugin.Context["location"], patch: Seam.Patch): Activity.Run {
+  return (step) => use(location, patch, (project) => run(project, step))
 }
 
 /** Runs an operation in an open project, after settling any that a crash cut short. */

@@ -3,7 +3,7 @@ export * as Refusal from "./refusal.js"
 import { Worktree } from "@opencode/plugin/effect"
 import type { ToolEditor } from "@opencode/plugin/effect/tool"
 import { Context, Effect } from "effect"
-import { isLifecycleError } from "../engine/error.js"
+import { isLifecycleError } from "../engine/index.js"
 
 // How the reason for a refusal reaches whoever asked.
 

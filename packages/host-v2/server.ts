@@ -1,9 +1,7 @@
 export * as Server from "./server.js"
 
 import { Effect, type Fiber, type Scope, Semaphore } from "effect"
-import type { LifecycleError } from "../engine/error.js"
-import type { Host } from "../engine/host.js"
-import { shared } from "../engine/system/shared.js"
+import { type Host, type LifecycleError, shared } from "../engine/index.js"
 import type { Seam } from "./seam/seam.js"
 
 /** This plugin, as loaded for one Location. */

@@ -1,11 +1,7 @@
 export * as Sessions from "./sessions.js"
 
 import { Effect } from "effect"
-import { type LifecycleError, toError } from "../engine/error.js"
-import type { Host } from "../engine/host.js"
-import { Eviction } from "../engine/process/eviction.js"
-import { Processes } from "../engine/process/processes.js"
-import { Paths } from "../engine/system/paths.js"
+import { Eviction, type Host, type LifecycleError, Paths, Processes, toError } from "../engine/index.js"
 import type { Seam } from "./seam/seam.js"
 import { Terminals } from "./terminals.js"
 

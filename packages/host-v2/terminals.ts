@@ -1,9 +1,7 @@
 export * as Terminals from "./terminals.js"
 
 import { Effect } from "effect"
-import { type LifecycleError, toError } from "../engine/error.js"
-import { Processes } from "../engine/process/processes.js"
-import { Paths } from "../engine/system/paths.js"
+import { type LifecycleError, Paths, Processes, toError } from "../engine/index.js"
 import { Locations } from "./seam/locations.js"
 import { Seam } from "./seam/seam.js"
 

@@ -1,4 +1,4 @@
-import { shared } from "../engine/system/shared.js"
+import { shared } from "../engine/index.js"
 
 type Method = (...args: never[]) => unknown
 

@@ -16,6 +16,8 @@ export type Reason =
   | "command"
   | "strategy"
   | "conflict"
+  | "review"
+  | "cancelled"
   | "space"
   | "permission"
   | "storage"

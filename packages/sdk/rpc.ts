@@ -35,10 +35,12 @@ const Snapshot = Worktree.pick({ name: true, directory: true, branch: true, head
   id: z.string(),
   /** Milliseconds since 1970. */
   created: z.number(),
-  /** When it is deleted. These two are absent only on a server that runs 0.1.0. */
-  expires: z.number().optional(),
-  bytes: z.number().optional(),
-  /** The ignored folders of over 1 GiB, which are deleted sooner. */
+  /** When it is deleted, or null for never. */
+  expires: z.number().nullable(),
+  bytes: z.number(),
+  /** The folder that has its files as they were. */
+  files: z.string(),
+  /** The ignored folders of over 100 MiB, which may be deleted sooner. */
   large: z.array(z.object({ path: z.string(), bytes: z.number(), expires: z.number() })).optional(),
 })
 /** One item of what `snapshots` answers. */
@@ -68,6 +70,8 @@ const Listed = Worktree.extend({
   server: z.enum(["running", "stopped"]).nullable(),
   protectedBy: z.array(Protection),
   diagnostic: z.string().optional(),
+  /** The operation that is under way there, and what it is doing. */
+  operation: z.object({ id: z.string(), kind: z.string(), step: z.string(), at: z.number() }).optional(),
 })
 /** One item of what `list` answers. */
 export type Listed = z.infer<typeof Listed>
@@ -79,10 +83,54 @@ const Cleanup = z.object({
 /** What `cleanup` answers. */
 export type Cleanup = z.infer<typeof Cleanup>
 
+const names = z.array(z.string())
+/** The id that `undo` takes. */
+const operation = z.string()
+
+const Landed = Events.landed.extend({
+  /** A dry run has null here, and no `operation`. */
+  commit: z.string().nullable(),
+  operation: operation.optional(),
+  /** The worktree's own commits, oldest first. */
+  commits: z.array(z.object({ commit: z.string(), subject: z.string() })),
+  files: z.array(z.object({ path: z.string(), status: z.enum(["added", "modified", "deleted"]) })),
+  /** What is in the worktree and is not work. */
+  left: names,
+  message: z.string(),
+  /** Only a dry run has this. */
+  conflicts: names.optional(),
+  notes: Made.shape.notes,
+})
+/** What `land` answers. */
+export type Landed = z.infer<typeof Landed>
+
+const Operation = Worktree.pick({ name: true, directory: true }).extend({
+  id: z.string(),
+  kind: z.string(),
+  /** Milliseconds since 1970. */
+  at: z.number(),
+  undoable: z.boolean(),
+})
+/** One item of what `history` answers. */
+export type Operation = z.infer<typeof Operation>
+
+const Undone = Operation.extend({
+  operation,
+  /** Present if a worktree has come back. */
+  restored: z.literal(true).optional(),
+  notes: Made.shape.notes,
+})
+/** What `undo` answers: the operation that it took back, and in `operation` its own id. */
+export type Undone = z.infer<typeof Undone>
+
 const Refusal = z.object({
-  // Any word passes, so that this definition also reads the reasons of a later release. 0.1.0 sends none.
-  reason: (z.string() as z.ZodType<Reason | (string & {})>).optional(),
+  // Any word passes, so that this definition also reads the reasons of a later release.
+  reason: z.string() as z.ZodType<Reason | (string & {})>,
   forceRequired: z.boolean(),
+  /** The files that conflict, are in the way or need a look. */
+  files: names.optional(),
+  /** Present if a part of the operation has stayed. */
+  operation: operation.optional(),
 })
 /** The `data` of a refusal. */
 export type Refusal = z.infer<typeof Refusal>
@@ -106,19 +154,27 @@ export const WorktreeRpc = {
     },
     reset: {
       input: input({ directory: text, ref: text.optional(), force: z.boolean().optional() }),
-      output: Events.reset,
+      output: Events.reset.extend({ operation }),
       errors,
     },
-    remove: { input: input({ directory: text, force: z.boolean().optional() }), output: Events.removed, errors },
+    remove: {
+      input: input({ directory: text, force: z.boolean().optional() }),
+      output: Events.removed.extend({ operation }),
+      errors,
+    },
     prepare: { input: input({ directory: text, cancel: z.boolean().optional() }), output: z.object({}), errors },
     serve: { input: input({ directory: text, stop: z.boolean().optional() }), output: z.object({}), errors },
     log: { input: input({ directory: text }), output: z.object({ path: z.string(), text: z.string() }), errors },
     switch: {
       input: input({ directory: text, branch: text }),
-      output: Worktree.pick({ branch: true, head: true }),
+      output: Worktree.pick({ branch: true, head: true }).extend({ operation }),
       errors,
     },
-    update: { input: input({ directory: text }), output: Made, errors },
+    update: {
+      input: input({ directory: text, onto: text.optional(), resolve: z.boolean().optional() }),
+      output: Made.extend({ operation, conflicts: names.optional() }),
+      errors,
+    },
     land: {
       input: input({
         directory: text,
@@ -126,11 +182,16 @@ export const WorktreeRpc = {
         mode: z.enum(["squash", "rebase", "merge"]).optional(),
         message: z.string().trim().min(1).max(100_000).optional(),
         remove: z.boolean().optional(),
+        check: z.boolean().optional(),
+        dryRun: z.boolean().optional(),
       }),
-      output: Events.landed.extend({ notes: Made.shape.notes }),
+      output: Landed,
       errors,
     },
-    handoff: { input: input({ directory: text }), output: z.object({ files: z.array(z.string()) }), errors },
+    handoff: { input: input({ directory: text }), output: z.object({ files: names, left: names, operation }), errors },
+    history: { input: input({}), output: z.object({ operations: z.array(Operation) }), errors },
+    undo: { input: input({ id: text.optional() }), output: Undone, errors },
+    cancel: { input: input({ directory: text }), output: z.object({}), errors },
     snapshots: { input: input({}), output: z.object({ snapshots: z.array(Snapshot) }), errors },
     restore: { input: input({ id: text }), output: Made, errors },
     discard: { input: input({ id: text }), output: z.object({}), errors },

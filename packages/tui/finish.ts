@@ -33,7 +33,7 @@ export async function land(scene: Scene.Info, { name, directory, baseBranch, dir
   const input = { directory, into, mode: way.mode, remove: way.remove, message: message.trim() || undefined }
   return Scene.work(scene, `Landing ${name}`, async () => {
     const { commit, notes = [] } = await project.rpc.land(input, scene.outside)
-    const said = `Landed ${name} on ${into} as ${commit.slice(0, 7)}.`
+    const said = `Landed ${name} on ${into} as ${commit?.slice(0, 7)}.`
     const { worktrees } = await project.rpc.list({}, scene.outside)
     const stays = worktrees.some((item) => item.directory === directory)
     const after = stays ? "" : ` The worktree was removed.${await Sessions.leave(scene, directory)}`

@@ -68,7 +68,7 @@ export function snapshots(items: readonly Snapshot[], width: number): Picker.Row
         Words.ago(item.created),
         Words.head(item),
       ],
-      right: [item.bytes !== undefined && Words.size(item.bytes), !!item.expires && Words.expiry(item.expires)],
+      right: [Words.size(item.bytes), item.expires === null ? "kept until discarded" : Words.expiry(item.expires)],
     })),
   )
 }

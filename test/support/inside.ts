@@ -35,25 +35,25 @@ const names = (project: Project, folder: string) =>
 export const stateFolder = (project: Project) => at(project)
 
 /** The file of a worktree's record. */
-export const recordFile = (project: Project, slug: string) => at(project, "worktrees", `${slug}.json`)
+export const recordFile = (project: Project, slug: string) => at(project, "worktrees", slug, "record.json")
 
 /** The file that reserves a worktree's ports. */
-export const portFile = (project: Project, slug: string) => at(project, "ports", `${slug}.json`)
+export const portFile = (project: Project, slug: string) => at(project, "worktrees", slug, "ports.json")
 
 /** The file that has the output of a worktree's commands. */
 export const logFile = (project: Project, slug: string) => at(project, "logs", `${slug}.log`)
 
 /** The folder that all snapshots are made in. */
-export const snapshotsFolder = (project: Project) => at(project, "snapshots")
+export const snapshotsFolder = (project: Project) => at(project, "operations")
 
 /** The folder of a snapshot that only its owner may enter. */
-export const snapshotFolder = (project: Project, id: string) => at(project, "snapshots", id)
+export const snapshotFolder = (project: Project, id: string) => at(project, "operations", id)
 
 /** The folder in which a snapshot keeps files as they were. */
-export const snapshotFiles = (project: Project, id: string) => at(project, "snapshots", id, "files")
+export const snapshotFiles = (project: Project, id: string) => at(project, "operations", id, "files")
 
 /** The file that describes a snapshot. */
-export const snapshotManifest = (project: Project, id: string) => at(project, "snapshots", `${id}.json`)
+export const snapshotManifest = (project: Project, id: string) => at(project, "operations", id, "snapshot.json")
 
 /** The ref that keeps a snapshot's commits. */
 export const snapshotRef = (id: string) => `refs/opencode/snapshots/${id}`
@@ -62,39 +62,45 @@ export const snapshotRef = (id: string) => `refs/opencode/snapshots/${id}`
 export const spareFolder = (project: Project, stage: "ready" | "making" = "ready") => at(project, "spare", stage)
 
 /** The records of the operations that have begun and are not settled, as files. */
-export const pending = (project: Project) => names(project, "intents").map((name) => at(project, "intents", name))
+export const pending = (project: Project) => names(project, "pending").map((name) => at(project, "pending", name))
 
 /** What is waiting to be deleted. */
 export const trash = (project: Project) => names(project, "trash")
 
+const leases = (project: Project, kinds: RegExp) =>
+  names(project, "leases").flatMap((name) =>
+    kinds.test(name) && !name.includes(".") ? at(project, "leases", name) : [],
+  )
+
 /** The files of the locks that are held, or that were left behind. */
-export const locks = (project: Project) => names(project, "locks").map((name) => at(project, "locks", name))
+export const locks = (project: Project) => leases(project, /^(checkout|branch|operation|turn)-/)
 
 /** The files that say which servers have the repository open. */
-export const servers = (project: Project) => names(project, "servers").map((name) => at(project, "servers", name))
+export const servers = (project: Project) => leases(project, /^server-/)
 
 /** The notes that a worktree is loaded. */
-export const presence = (project: Project) => names(project, "presence")
+export const presence = (project: Project) => leases(project, /^loaded-/)
 
 /** The notes of the worktrunk markers that the plugin has set. */
 export const markers = (project: Project) => names(project, "markers")
 
 /** The names in the state folder that have a worktree's slug or a snapshot's id in them. Logs outlive a worktree. */
-export const traces = (project: Project, key: string) =>
-  ["worktrees", "ports", "preparations", "snapshots", "trash"].flatMap((folder) =>
-    names(project, folder).filter((name) => name.includes(key)),
-  )
+export const traces = (project: Project, key: string) => [
+  ...["worktrees", "trash"].flatMap((folder) => names(project, folder).filter((name) => name.includes(key))),
+  ...names(project, path.join("operations", key)).filter((name) => name !== "journal"),
+]
 
 /** The work that is under way or still owed, by the names of its files. */
-export const unfinished = (project: Project) =>
-  ["intents", "locks", "trash", "sweeps", "landings"].flatMap((folder) =>
-    names(project, folder).map((name) => `${folder}/${name}`),
-  )
+export const unfinished = (project: Project) => [
+  ...["pending", "trash"].flatMap((folder) => names(project, folder).map((name) => `${folder}/${name}`)),
+  ...locks(project),
+  ...names(project, "operations").filter((id) => existsSync(at(project, "operations", id, "sweep.json"))),
+]
 
 /** What is closed to the group, of the things in the state folder that a shared repository has to share. */
 export function closedToGroup(project: Project) {
-  const own = /^(snapshots\/[^/]+\/|trash\/)/
-  const ownFolder = /^(snapshots|locks)\//
+  const own = /^(operations\/[^/]+\/|trash\/)/
+  const ownFolder = /^(operations|leases)\//
   return ["", ...readdirSync(at(project), { recursive: true, encoding: "utf8" })].filter((name) => {
     const stats = lstatSync(at(project, name), { throwIfNoEntry: false })
     if (!stats || own.test(name)) return false

@@ -1,6 +1,7 @@
 export * as Features from "./index.js"
 
 import { Effect, type Scope } from "effect"
+import { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
 import { logged } from "../report.js"
 import { Presence } from "../store/presence.js"
@@ -20,7 +21,8 @@ export const attach = Effect.fnUntraced(function* (
   context: PluginContext,
   instance: Instance,
 ): Effect.fn.Return<void, never, Scope.Scope> {
-  yield* Presence.announce(instance.checkout, instance.primary)
+  const repository = Repository.find(instance.checkout)
+  if (repository && instance.checkout !== instance.primary) yield* Presence.announce(repository, instance.checkout)
   yield* Worktrunk.attach(worktrees(context, { id: Host.ID }), instance)
   yield* Effect.andThen(instance.activated, Serve.resume(instance)).pipe(
     logged(`Could not start the server of ${instance.checkout}`),
@@ -39,7 +41,6 @@ export const attachPrimary = Effect.fnUntraced(function* (
   yield* Include.attach(tree, instance)
   yield* Commands.attach(tree, instance)
   yield* Strays.attach(tree, instance)
-  yield* tree.on("removed", (worktree) => instance.run(Ports.release(worktree)))
   // A queue of its own, so that no worktree's preparing waits for another's `afterRemove`.
   yield* Prepare.attach(yield* worktrees(context, { id: Host.ID }), instance)
 })

@@ -1,17 +1,19 @@
 export * as List from "./list.js"
 
-import { Clock, Effect, Fiber } from "effect"
+import { Cache, Clock, Effect, Fiber } from "effect"
 import { type LifecycleError, refuse } from "../error.js"
+import type { Head } from "../git/checkout.js"
 import { Entry } from "../git/entry.js"
 import { Git } from "../git/git.js"
-import type { Head } from "../git/head.js"
 import { Refs } from "../git/refs.js"
 import type { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
 import { Changes } from "../inventory/changes.js"
 import { Merged } from "../inventory/merged.js"
 import { Target } from "../inventory/target.js"
+import { History } from "../operations/history.js"
 import { explain } from "../report.js"
+import { Paths } from "../system/paths.js"
 import type { Listed } from "../../sdk/rpc.js"
 import { Ports } from "./provisioning/ports.js"
 import { Protection } from "./retention/protection.js"
@@ -26,7 +28,7 @@ const EACH_SECONDS = 5
 const ALL_SECONDS = 30
 
 type Distance = Pick<Listed, "ahead" | "behind">
-type Reading = Head.Info & Distance & Pick<Listed, "dirty" | "diagnostic" | "merged" | "lastUsed">
+type Reading = Head & Distance & Pick<Listed, "dirty" | "diagnostic" | "merged" | "lastUsed">
 type Measure = (head: string) => Effect.Effect<Distance, LifecycleError>
 
 const nowhere: Distance = { ahead: null, behind: null }
@@ -44,20 +46,23 @@ export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[],
   }
 
   const sessions = yield* Effect.orElseSucceed((yield* Activity.Service).sessions, () => [])
-  const tips = new Map<string, Effect.Effect<string[], LifecycleError>>()
-  const basesOf = Effect.fnUntraced(function* ({ repository, record }: Target.Info) {
-    const branch = record?.baseBranch ?? Refs.branchOf(yield* defaults.get(repository) ?? Effect.undefined)
-    const key = `${repository.common} ${branch}`
-    const found = tips.get(key) ?? (yield* Effect.cached(Merged.tips(repository, branch)))
-    tips.set(key, found)
-    return yield* found
+  // Many worktrees have one base, which is looked up once.
+  const bases = yield* Cache.make({
+    capacity: Infinity,
+    lookup: ([repository, baseBranch]: readonly [Repository.Info, string | undefined]) =>
+      Effect.gen(function* () {
+        const name = yield* soon(Merged.base(repository, { baseBranch }))
+        return { name, tips: yield* Effect.cached(Merged.tips(repository, name)) }
+      }),
   })
+  const operations = [...defaults.keys()].flatMap(History.running)
 
   const row = Effect.fnUntraced(function* ({ target, ...protection }: Protection.Info): Host.Steps<Listed> {
+    const base = yield* Cache.get(bases, [target.repository, target.record?.baseBranch])
     const millis = Math.min(EACH_SECONDS * 1000, deadline - (yield* Clock.currentTimeMillis))
     const late = refuse("git", "git did not answer in time")
     const last = { branch: target.record?.branch ?? null, head: target.record?.head ?? null }
-    const reading = yield* (millis > 0 ? read(target, measures.get(target.repository), basesOf(target)) : late).pipe(
+    const reading = yield* (millis > 0 ? read(target, measures.get(target.repository), base.tips) : late).pipe(
       Effect.timeoutOrElse({ duration: Math.max(millis, 1), orElse: () => late }),
       explain(),
       Effect.catch((error) =>
@@ -75,11 +80,10 @@ export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[],
     const port = yield* Ports.of(target.repository, target.slug)
     const { state, error } = Preparation.read(target.repository, target.slug)
     const server = Serve.state(target.repository, target.slug, (yield* Host.Service).options)
-    const baseBranch =
-      target.record?.baseBranch ?? Refs.branchOf(yield* defaults.get(target.repository) ?? Effect.undefined) ?? null
+    const operation = operations.find(({ directory }) => Paths.same(directory, target.directory))
     return {
       ...payload,
-      baseBranch,
+      baseBranch: base.name ?? target.record?.baseBranch ?? null,
       ...reading,
       ...protection,
       protectedBy: [...protection.protectedBy],
@@ -88,6 +92,9 @@ export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[],
       state,
       ...(error && { error }),
       server,
+      ...(operation && {
+        operation: { id: operation.id, kind: operation.kind, step: operation.step, at: operation.at },
+      }),
     }
   })
   const rows = yield* Effect.forEach(worktrees, row, { concurrency: CONCURRENCY })
@@ -107,7 +114,7 @@ const read = Effect.fnUntraced(function* (
     )
   // Git would answer for a checkout further up.
   if (!Entry.gitdir(target.directory)) return yield* refuse("unknown", "it is not a git checkout")
-  const status = yield* Changes.read(target.directory, target.record?.source ?? target.repository.checkout, "--branch")
+  const status = yield* Changes.read(target, "--branch")
   const header = (name: string): string | undefined => status.branch.get(name)
   const head = header("oid")?.match(/^[0-9a-f]+$/)?.[0] ?? null
   const branch = header("head") === "(detached)" ? null : (header("head") ?? null)

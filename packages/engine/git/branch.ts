@@ -4,9 +4,9 @@ import { Effect } from "effect"
 import path from "node:path"
 import { type LifecycleError, refuse } from "../error.js"
 import { Paths } from "../system/paths.js"
+import { Checkout, type Head } from "./checkout.js"
 import { Entry } from "./entry.js"
 import { Git } from "./git.js"
-import type { Head } from "./head.js"
 import { Refs } from "./refs.js"
 import type { Repository } from "./repository.js"
 
@@ -28,7 +28,7 @@ export const find = Effect.fnUntraced(function* (
   const checkouts = commit ? Array.from((yield* heads(repository.checkout)).values()) : []
   const checkout =
     checkouts.find((head) => head.branch === name) ?? checkouts.find((head) => same(repository, head.branch, name))
-  return { name, commit, checkedOutAt: checkout?.directory }
+  return { name, commit, checkedOutAt: checkout?.directory ?? (commit && inUseAt(repository, name)) }
 })
 
 /** Whether two names are those of one branch. A HEAD keeps the spelling that somebody typed. */
@@ -42,10 +42,24 @@ export const listedAs = Effect.fnUntraced(function* (
   name: string,
 ): Effect.fn.Return<string, LifecycleError> {
   if (!ignoresCase(gitdir)) return name
-  const args = Git.at(gitdir, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"])
-  const all = Git.split(yield* Git.run(gitdir, args), "\n")
+  const all = yield* names(gitdir)
   return all.includes(name) ? name : (all.find((other) => other.toLowerCase() === name.toLowerCase()) ?? name)
 })
+
+/** The local branches. */
+export function names(gitdir: string): Effect.Effect<string[], LifecycleError> {
+  const args = ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]
+  return Effect.map(new Checkout(gitdir).git(args), (listed) => Git.split(listed, "\n"))
+}
+
+/** The checkout that is rebasing or bisecting a branch, and so will move it though its HEAD is detached. */
+function inUseAt({ common, checkout }: Repository.Info, name: string): string | undefined {
+  const files = ["rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"]
+  const gitdir = [common, ...Entry.gitdirs(common)].find((folder) =>
+    files.some((file) => Paths.read(path.join(folder, file))?.replace(/^refs\/heads\//, "") === name),
+  )
+  return gitdir && (Entry.read(gitdir)?.directory ?? checkout)
+}
 
 /** Git keeps each branch in a file, unless it uses a reftable, so the file system decides. */
 function ignoresCase(gitdir: string): boolean {
@@ -65,21 +79,19 @@ export const validate = Effect.fnUntraced(function* (
   )
 })
 
-/**
- * Deletes a branch only if another branch has all its commits, or it is at the commit that a snapshot has `saved`.
- * Git itself refuses one that is checked out.
- * Hold the `entries` lock, or two branches with the same commits could each be deleted on the strength of the other.
- */
-export const deleteIfMerged = Effect.fnUntraced(function* (
+/** Refuses a new branch that git cannot keep beside another, as with `release` and `release/x`. */
+export const refuseClash = Effect.fnUntraced(function* (
   repository: Repository.Info,
   name: string,
-  saved: string | null = null,
-): Effect.fn.Return<"gone" | "kept", LifecycleError> {
-  const { commit, checkedOutAt } = yield* find(repository, name)
-  if (!commit) return "gone"
-  if (checkedOutAt || (commit !== saved && !(yield* heldElsewhere(repository, name, commit)))) return "kept"
-  yield* Git.run(repository.checkout, ["branch", "--delete", "--force", "--", name])
-  return "gone"
+): Effect.fn.Return<void, LifecycleError> {
+  const other = (yield* names(repository.common)).find(
+    (item) => item.startsWith(`${name}/`) || name.startsWith(`${item}/`),
+  )
+  if (other)
+    yield* refuse(
+      "taken",
+      `The branch ${name} clashes with the branch ${other}: git cannot have both. Rename that one, or choose another name.`,
+    )
 })
 
 /** Whether another branch has a branch's commit. Its own copy on a remote shows that it was pushed, not that it was merged. */
@@ -99,7 +111,7 @@ export function heldElsewhere(
 /** The HEAD of every checkout of a repository from one git call, by `Paths.key` of its directory. */
 export const heads = Effect.fnUntraced(function* (
   checkout: string,
-): Effect.fn.Return<ReadonlyMap<string, Head.Info & { readonly directory: string }>, LifecycleError> {
+): Effect.fn.Return<ReadonlyMap<string, Head & { readonly directory: string }>, LifecycleError> {
   // Git gives up if it meets an entry that another git is in the middle of writing.
   const output = yield* Git.run(checkout, ["worktree", "list", "--porcelain", "-z"]).pipe(Effect.retry({ times: 3 }))
   // For a submodule or a separate git directory, git lists that directory in place of the main checkout.

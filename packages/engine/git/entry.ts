@@ -30,6 +30,7 @@ const named = whileUnchanged((file): string | undefined => {
 /** The git directory of the checkout whose root is `directory`. It never looks at parent folders. */
 export function gitdir(directory: string): string | undefined {
   const dotgit = path.join(directory, ".git")
+  if (Paths.closed(dotgit)) return undefined
   if (Paths.isDirectory(dotgit)) return Paths.real(dotgit)
   const pointer = Paths.read(dotgit)?.match(/^gitdir: (.+)$/s)?.[1]
   return pointer === undefined ? undefined : Paths.real(path.resolve(directory, pointer))
@@ -38,7 +39,7 @@ export function gitdir(directory: string): string | undefined {
 /** The git directory that a checkout, or a bare repository, shares with its worktrees. */
 export function common(directory: string): string | undefined {
   const own = gitdir(directory) ?? directory
-  if (!Paths.exists(path.join(own, "HEAD"))) return undefined
+  if (Paths.closed(path.join(own, "HEAD")) || !Paths.exists(path.join(own, "HEAD"))) return undefined
   return Paths.real(path.resolve(own, Paths.read(path.join(own, "commondir")) ?? "."))
 }
 
@@ -65,7 +66,7 @@ export function read(directory: string): Info | undefined {
   if (!root || !written) return undefined
   return {
     gitdir: directory,
-    directory: Paths.real(root),
+    directory: Paths.realOrGiven(root),
     locked: lockReason(directory),
     identity: `${path.basename(directory)}@${Paths.read(path.join(directory, STAMP))?.match(/^\d+$/)?.[0] ?? Math.floor(written.mtimeMs)}`,
   }

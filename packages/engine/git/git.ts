@@ -3,34 +3,52 @@ export * as Git from "./git.js"
 import { Effect } from "effect"
 import { type LifecycleError, refuse } from "../error.js"
 import { Runner } from "../process/runner.js"
+import { shared } from "../system/shared.js"
 
 export interface Options {
   readonly input?: string | undefined
   readonly env?: Readonly<Record<string, string>> | undefined
   /** `latin1` carries file names byte for byte, whatever they are encoded in. */
   readonly encoding?: "utf8" | "latin1"
-  /** For a command that may reach a remote or run the user's hooks and filters: how long it and its children get. */
+  /** How long it may take. */
   readonly seconds?: number | undefined
+  /** For a command that may reach a remote or run the user's hooks and filters: what it starts ends with it. */
+  readonly group?: boolean | undefined
 }
 
-interface Result {
+export interface Result {
   readonly code: number
   readonly stdout: string
   readonly stderr: string
 }
 
+/** Git for Windows would pass over a file whose path is longer than 260 characters. */
+export const always = ["-c", "core.longpaths=true"]
+
 /** No local command takes this long, even on the largest repository. */
 export const SECONDS = 3600
+/** The first git that can merge without touching a file. */
+const OLDEST = [2, 38] as const
+
+const versions = shared("git-versions/v1", () => new Map<string | undefined, string>())
+
+/** Refuses a git that is too old. Each git is asked once. */
+export const supported = Effect.fnUntraced(function* (cwd: string): Effect.fn.Return<void, LifecycleError> {
+  const { PATH } = yield* Runner.Environment
+  const printed = versions.get(PATH) ?? (yield* run(cwd, ["version"]))
+  const [version, major, minor] = printed.match(/(\d+)\.(\d+)\S*/) ?? []
+  if (Number(major) < OLDEST[0] || (Number(major) === OLDEST[0] && Number(minor) < OLDEST[1]))
+    return yield* refuse(
+      "git",
+      `This needs git ${OLDEST.join(".")} or later, and the git here is ${version}. Nothing was changed. Update git.`,
+    )
+  versions.set(PATH, printed)
+})
 
 /** Runs git and returns its output. Any exit code but 0 fails. */
 export function run(cwd: string, args: readonly string[], options?: Options): Effect.Effect<string, LifecycleError> {
-  return Effect.map(output(cwd, args, options), (result) => result.stdout)
-}
-
-/** The same, with git's warnings. */
-function output(cwd: string, args: readonly string[], options?: Options): Effect.Effect<Result, LifecycleError> {
   return Effect.flatMap(exec(cwd, args, options), (result) =>
-    result.code === 0 ? Effect.succeed(result) : failed(cwd, args, result),
+    result.code === 0 ? Effect.succeed(result.stdout) : failed(cwd, args, result),
   )
 }
 
@@ -56,13 +74,13 @@ export const exec = Effect.fnUntraced(function* (
     return yield* refuse("invalid", "A ref or path may not contain a NUL character")
   const { ending, stdout, stderr } = yield* Runner.run({
     program: "git",
-    args,
+    args: [...always, ...args],
     cwd,
     // Looking must not take the index lock from the user, and nobody is there to answer a prompt.
     env: { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", SSH_ASKPASS_REQUIRE: "never", ...options.env },
     stdin: options.input === undefined ? undefined : Buffer.from(options.input, options.encoding),
     seconds: options.seconds ?? SECONDS,
-    group: options.seconds !== undefined,
+    group: options.group,
   })
   if (ending.kind !== "exited") return yield* refuse("git", `In ${cwd}, ${command(args)} ${Runner.describe(ending)}.`)
   return { code: ending.code, stdout: stdout.toString(options.encoding), stderr: stderr.toString() }
@@ -76,19 +94,6 @@ export function failed(
 ): Effect.Effect<never, LifecycleError> {
   const said = stderr.trim().slice(0, 4000) || `it exited with ${code}`
   return refuse("git", `In ${cwd}, ${command(args)} failed. Correct what git reports, and try again: ${said}`)
-}
-
-/** Arguments that aim git at a git directory whose checkout may be gone. */
-export function at(gitdir: string, args: readonly string[]): string[] {
-  return ["--git-dir", gitdir, "--work-tree", gitdir, ...args]
-}
-
-/**
- * Arguments that keep git on the files of the checkout that it runs in, wherever `core.worktree` leads. They are not
- * the default, since git passes them on to the user's hooks as GIT_WORK_TREE.
- */
-export function here(args: readonly string[]): string[] {
-  return ["--work-tree", ".", ...args]
 }
 
 /** Splits git's output into its records. */

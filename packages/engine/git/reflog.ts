@@ -3,7 +3,7 @@ export * as Reflog from "./reflog.js"
 import { Effect } from "effect"
 import path from "node:path"
 import { Paths } from "../system/paths.js"
-import { Git } from "./git.js"
+import { Checkout } from "./checkout.js"
 
 /** One move of a HEAD. */
 export interface Move {
@@ -14,8 +14,8 @@ export interface Move {
   readonly subject: string
 }
 
-/** The moves of a checkout's HEAD, oldest first. Without a reflog there are none. */
-export function read(gitdir: string): Effect.Effect<Move[]> {
+/** The moves of a checkout's HEAD, or of a ref in the common directory, oldest first. Without a reflog there are none. */
+export function read(gitdir: string, ref = "HEAD"): Effect.Effect<Move[]> {
   const parse = (text: string, line: RegExp): Move[] =>
     Array.from(text.matchAll(line), ([, commit = "", seconds, subject = ""]) => ({
       commit,
@@ -23,12 +23,12 @@ export function read(gitdir: string): Effect.Effect<Move[]> {
       subject,
     }))
   return Effect.suspend(() => {
-    const file = Paths.read(path.join(gitdir, "logs", "HEAD"))
+    const file = Paths.read(path.join(gitdir, "logs", ref))
     if (file !== undefined) return Effect.succeed(parse(file, /^\w+ (\w+) [^\t\n]*> (\d+) \S+\t?(.*)$/gm))
     // A reftable has no such file.
-    const args = ["log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd %gs", "HEAD", "--"]
-    return Git.run(gitdir, Git.at(gitdir, args)).pipe(
-      Effect.map((listed) => parse(listed, /^(\w+) HEAD@\{(\d+)\} (.*)$/gm).toReversed()),
+    const args = ["log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd %gs", ref, "--"]
+    return new Checkout(gitdir).git(args).pipe(
+      Effect.map((listed) => parse(listed, /^(\w+) \S+@\{(\d+)\} ?(.*)$/gm).toReversed()),
       Effect.orElseSucceed(() => []),
     )
   })

@@ -80,9 +80,24 @@ export const behind = Effect.fnUntraced(function* (
 /** Brings one remote branch up to date, and no other ref that the remote's settings map it to. */
 export function fetch(checkout: string, from: Branch, seconds: number): Effect.Effect<void, LifecycleError> {
   const flags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap="]
-  return Git.run(checkout, ["fetch", ...flags, "--", from.remote, refspec(from)], { seconds }).pipe(
+  return Git.run(checkout, ["fetch", ...flags, "--", from.remote, refspec(from)], { seconds, group: true }).pipe(
     explain((message) => `Could not fetch ${from.name} from ${from.remote}. ${message}`),
     Effect.asVoid,
+  )
+}
+
+/** The branch that a remote now calls its default. */
+export function defaultOf(
+  checkout: string,
+  remote: string,
+  seconds: number,
+): Effect.Effect<Branch | undefined, LifecycleError> {
+  return Effect.map(
+    Git.run(checkout, ["ls-remote", "--symref", "--", remote, "HEAD"], { seconds, group: true }),
+    (listed) => {
+      const name = listed.match(/^ref: refs\/heads\/(.+)\tHEAD$/m)?.[1]
+      return name ? branch(remote, name) : undefined
+    },
   )
 }
 

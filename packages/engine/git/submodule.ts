@@ -54,7 +54,7 @@ export const clone = Effect.fnUntraced(function* (
   const fresh = !Paths.exists(gitdir)
   yield* attempt(() => mkdir(path.dirname(gitdir), { recursive: true }))
   const flags = ["--quiet", "--no-checkout", "--origin", "origin", "--separate-git-dir", gitdir]
-  if (fresh) yield* Git.run(directory, [...local, "clone", ...flags, "--", from, to], { seconds: Git.SECONDS })
+  if (fresh) yield* Git.run(directory, [...local, "clone", ...flags, "--", from, to], { group: true })
   yield* connect(gitdir, to)
   if (!fresh) return
   yield* Git.run(to, ["remote", "remove", "origin"])
@@ -69,7 +69,7 @@ export const clone = Effect.fnUntraced(function* (
 /** Fetches what the source checkout's copy has. */
 export function catchUp(to: string, from: string, ...more: string[]): Effect.Effect<string, LifecycleError> {
   const flags = ["--quiet", "--prune", "--no-tags", "--no-recurse-submodules"]
-  return Git.run(to, [...local, "fetch", ...flags, "--", from, ...sourceRefs, ...more], { seconds: Git.SECONDS })
+  return Git.run(to, [...local, "fetch", ...flags, "--", from, ...sourceRefs, ...more], { group: true })
 }
 
 /** Asks a submodule's remote for a commit, unless it is there already. */
@@ -79,8 +79,12 @@ export const obtain = Effect.fnUntraced(function* (
   seconds: number,
 ): Effect.fn.Return<void, LifecycleError> {
   for (const wanted of [[], ["origin", commit]])
-    if ((yield* Git.exec(checkout, ["cat-file", "-e", commit], { seconds, env })).code !== 0)
-      yield* Git.run(checkout, ["fetch", "--quiet", "--no-recurse-submodules", ...wanted], { seconds, env })
+    if ((yield* Git.exec(checkout, ["cat-file", "-e", commit], { seconds, env, group: true })).code !== 0)
+      yield* Git.run(checkout, ["fetch", "--quiet", "--no-recurse-submodules", ...wanted], {
+        seconds,
+        env,
+        group: true,
+      })
 })
 
 /** Checks out the commit that the index names, in a submodule that has no files yet. */
@@ -92,7 +96,7 @@ export const checkOut = Effect.fnUntraced(function* (
   const to = path.join(directory, folder)
   yield* obtain(to, commit, seconds)
   const flags = ["--quiet", "--force", "--detach", "--no-recurse-submodules"]
-  yield* Git.run(to, ["checkout", ...flags, commit, "--"], { env, seconds: Git.SECONDS })
+  yield* Git.run(to, ["checkout", ...flags, commit, "--"], { env, group: true })
 })
 
 /** Makes a submodule and its repository name each other, by relative paths as git does. */

@@ -1,10 +1,16 @@
 export * as Changes from "./changes.js"
 
 import { Effect } from "effect"
-import { Git } from "../git/git.js"
+import { attempt, refuse } from "../error.js"
+import { Checkout } from "../git/checkout.js"
+import type { Repository } from "../git/repository.js"
+import { Status } from "../git/status.js"
 import { Host } from "../host.js"
+import { Writes } from "../store/writes.js"
 import { Bytes } from "../system/bytes.js"
+import { Print } from "../system/print.js"
 import { Disposable } from "./disposable.js"
+import type { Target } from "./target.js"
 
 /** A checkout's branch, and what it has not committed. */
 export interface Info {
@@ -14,27 +20,47 @@ export interface Info {
   readonly paths: readonly string[]
 }
 
-// Each of these overrides a setting that would hide a change.
-const flags = ["--untracked-files=normal", "--ignore-submodules=none", "--no-renames"]
-const fieldsBeforePath: Readonly<Record<string, number>> = { "1": 8, u: 10, "?": 1 }
-
-/** Reads a worktree's status. A link to the dependencies of `source` is no change. */
+/** Reads a worktree's status. What `setup` wrote is no change, and nor is a link to the source's dependencies. */
 export const read = Effect.fnUntraced(function* (
-  directory: string,
-  source: string,
+  { repository, directory, slug, record }: Pick<Target.Info, "repository" | "directory" | "slug" | "record">,
   ...more: "--branch"[]
 ): Host.Steps<Info> {
-  const args = Git.here(["-c", "core.fsmonitor=false", "status", "--porcelain=v2", "-z", ...flags, ...more])
-  const disposable = Disposable.rule((yield* Host.Service).options.disposable)
-  const place = { root: directory, directory, source, disposable }
-  const branch = new Map<string, string>()
-  const paths: string[] = []
-  for (const line of Git.split(yield* Git.run(directory, args, { encoding: "latin1" }))) {
-    const [, header, value = ""] = line.match(/^# branch\.(\w+) (.*)$/s) ?? []
-    if (header) branch.set(header, Bytes.text(value))
-    const before = fieldsBeforePath[line.charAt(0)]
-    const name = line.split(" ").slice(before).join(" ")
-    if (before && !(line.startsWith("?") && Disposable.link(place, name))) paths.push(Bytes.text(name))
+  const { options, primary } = yield* Host.Service
+  const checkout = Checkout.at(directory) ?? (yield* refuse("unknown", `${directory} is not a git checkout.`))
+  const place = {
+    root: directory,
+    directory,
+    source: record?.source ?? primary,
+    disposable: Disposable.rule(options.disposable),
   }
-  return { branch, paths }
+  const written = yield* bySetup(repository, slug, directory)
+  // A folder that `setup` made may have somebody's file in it too.
+  const status = yield* Status.read(
+    checkout,
+    [...written].some((name) => name.includes("/")) ? "work" : "brief",
+    ...more,
+  )
+  const own = (names: string[]): string[] => names.filter((name) => !written.has(name))
+  const untracked = own(status.untracked).filter((name) => !Disposable.link(place, name))
+  const paths = Status.changed({ ...status, edited: own(status.edited), deleted: own(status.deleted), untracked })
+  return { branch: status.branch, paths: paths.map(Bytes.text) }
+})
+
+/** The files under `root` that are as provisioning and `setup` left them. */
+export const bySetup = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  slug: string,
+  root: string,
+): Effect.fn.Return<Set<string>> {
+  const { setup = [] } = (yield* Writes.store.read(repository, slug)) ?? {}
+  const prints = yield* Effect.orElseSucceed(
+    attempt(() =>
+      Print.all(
+        root,
+        setup.map(({ name }) => name),
+      ),
+    ),
+    () => undefined,
+  )
+  return new Set(setup.flatMap(({ name, print }) => (prints?.get(name) === print ? name : [])))
 })

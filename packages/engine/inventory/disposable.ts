@@ -22,8 +22,6 @@ const names: readonly string[] = [
   ".turbo",
   ".parcel-cache",
   ".gradle",
-  ".cache",
-  "dist",
 ]
 const markers = ["CACHEDIR.TAG", "pyvenv.cfg"]
 
@@ -37,7 +35,7 @@ export function rule(patterns: readonly string[]): Rule {
     const has = (child: string): boolean => look(() => Paths.exists(Bytes.file(root, `${name}/${child}`))) ?? false
     const text = Bytes.text(name).replace(/\/?$/, "/")
     if (text === "/" || own.spares(text)) return false
-    // People check a branch such as gh-pages out into `dist`.
+    // Somebody may have checked a repository out there.
     return own.matches(text) || ((names.includes(path.posix.basename(name)) || markers.some(has)) && !has(".git"))
   }
 }

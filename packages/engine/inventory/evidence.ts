@@ -3,9 +3,9 @@ export * as Evidence from "./evidence.js"
 import { Effect, Result } from "effect"
 import path from "node:path"
 import { Entry } from "../git/entry.js"
-import { Gone } from "../store/gone.js"
 import { Presence } from "../store/presence.js"
 import { Paths } from "../system/paths.js"
+import { Pruned } from "./pruned.js"
 import type { Target } from "./target.js"
 
 /** What has become of a worktree that is not at its path. */
@@ -22,7 +22,7 @@ export const of = Effect.fnUntraced(function* ({ repository, directory, entry }:
     .filter((other) => Result.getOrUndefined(Result.try(() => Entry.gitdir(other))) === entry?.gitdir)
   // One that was pruned earlier still names the entry, whose name git has used again.
   const unpruned = yield* Effect.filter(beside, (other) =>
-    Effect.map(Gone.entryOf(repository, other, path.basename(entry?.gitdir ?? "")), (kept) => !kept),
+    Effect.map(Pruned.find(repository, other, path.basename(entry?.gitdir ?? "")), (kept) => !kept),
   )
   const [to, ...more] = new Set(unpruned.map(Paths.real))
   if (to && more.length === 0) return { kind: "moved", to }
@@ -31,7 +31,7 @@ export const of = Effect.fnUntraced(function* ({ repository, directory, entry }:
       kind: "unsure",
       why: `${[to, ...more].join(" and ")} could each be it. Run \`git worktree repair\` in the right one`,
     }
-  if ((yield* Presence.elsewhere(repository)).some((loaded) => Paths.same(loaded, directory)))
+  if (Presence.elsewhere(repository, "loaded").some((loaded) => Paths.same(loaded.directory, directory)))
     return { kind: "unsure", why: "another server has it loaded, perhaps in a container. Remove it from there" }
   return { kind: "gone" }
 })

@@ -5,7 +5,7 @@ import path from "node:path"
 import { attempt, type LifecycleError, refuse } from "../error.js"
 import { Host } from "../host.js"
 import { Name } from "../name.js"
-import { Lock } from "../store/lock.js"
+import { Claims } from "../store/claims.js"
 import { Paths } from "../system/paths.js"
 import { Target } from "./target.js"
 
@@ -28,28 +28,19 @@ export const resolve = Effect.fnUntraced(function* (input: string): Host.Steps<T
   return found ?? (yield* refuse("unknown", `${directory} is not a worktree of this project. Nothing was changed.`))
 })
 
-/** `removedMeanwhile` says that the worktree was there when the call came, and that the operation before it removed it. */
-export type Claim = { readonly kind: "claimed"; readonly target: Target.Info } | { readonly kind: "removedMeanwhile" }
-
-/** Takes a worktree's lock for the scope and resolves it. */
-export const claim = Effect.fnUntraced(function* (input: string): Host.Steps<Claim, Scope.Scope> {
-  const before = yield* resolve(input)
-  const { directory } = before
-  const acquired = yield* Lock.worktree(before.repository, directory)
-  if ((yield* Target.busy(before.repository)).has(Paths.key(directory)))
-    return yield* refuse(
-      "busy",
-      `An interrupted operation on ${directory} has not been settled yet; the log says why. Nothing was changed. Try again.`,
-    )
-  const target = acquired === "afterAnother" ? yield* Target.find(directory) : before
-  return target ? { kind: "claimed", target } : { kind: "removedMeanwhile" }
+/** Claims a worktree for the scope, and looks at it again. Undefined if the operation before this one removed it. */
+export const claim = Effect.fnUntraced(function* (
+  before: Target.Info,
+): Host.Steps<Target.Info | undefined, Scope.Scope> {
+  yield* Claims.wait(before.repository, before.directory)
+  return yield* Target.find(before.directory)
 })
 
 /** The same for a worktree that has to be there. */
-export const claimLive = Effect.fnUntraced(function* (input: string): Host.Steps<Target.Info, Scope.Scope> {
-  const found = yield* claim(input)
-  if (found.kind === "claimed" && Target.state(found.target) === "live") return found.target
-  return yield* refuse("missing", `${input} is no longer there. Nothing was changed.`)
+export const claimLive = Effect.fnUntraced(function* (before: Target.Info): Host.Steps<Target.Info, Scope.Scope> {
+  const found = yield* claim(before)
+  if (found && Target.state(found) === "live") return found
+  return yield* refuse("missing", `${before.directory} is no longer there. Nothing was changed.`)
 })
 
 /** The path of the worktree that a caller names by its path or by its name. */

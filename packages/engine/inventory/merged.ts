@@ -19,19 +19,32 @@ const COMMITS = 500
 const PATHS = 100
 const making = /^(commit|cherry-pick|revert|am|(rebase|pull).*\((pick|continue|reword|squash|fixup)\))/
 // Without context lines, a change is known again after the base has changed the lines around it.
-const patch = ["-p", "--unified=0", "--full-index", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color"]
+const patch = [
+  "-p",
+  "--unified=0",
+  "--full-index",
+  "--no-renames",
+  "--no-ext-diff",
+  "--no-textconv",
+  "--no-color",
+  "--ignore-submodules=none",
+]
 
 const answers = shared("merged/v1", () => new Map<string, boolean>())
 
-/** The branch that a worktree's work belongs on. */
-export function base(
-  repository: Repository.Info,
-  record: Record.Info | undefined,
-): Effect.Effect<string | undefined, LifecycleError> {
-  return record?.baseBranch
-    ? Effect.succeed(record.baseBranch)
-    : Effect.map(Refs.defaultBranch(repository.checkout), Refs.branchOf)
-}
+/** The branch that a worktree's work belongs on. Once that has been deleted, the default branch stands in. */
+export const base = Effect.fnUntraced(function* (
+  { checkout }: Repository.Info,
+  record: Pick<Record.Info, "baseBranch"> | undefined,
+): Effect.fn.Return<string | undefined, LifecycleError> {
+  const name = record?.baseBranch
+  const refs =
+    name &&
+    (yield* Git.run(checkout, ["for-each-ref", "--format=%(refname)", `refs/heads/${name}`, `refs/remotes/*/${name}`]))
+  return refs && Git.split(refs, "\n").some((ref) => Refs.branchOf(ref) === name)
+    ? name
+    : Refs.branchOf(yield* Refs.defaultBranch(checkout))
+})
 
 /** The commits at the tip of a branch and of its remote. */
 export const tips = Effect.fnUntraced(function* (
@@ -88,7 +101,17 @@ export const rewritten = Effect.fnUntraced(function* (
   if (!fork || fork === tip || fork === head) return false
   const differing = (from: string): Effect.Effect<string[], LifecycleError> =>
     Effect.map(
-      Git.run(checkout, ["diff-tree", "-r", "-z", "--name-only", "--no-renames", from, head, "--"]),
+      Git.run(checkout, [
+        "diff-tree",
+        "-r",
+        "-z",
+        "--name-only",
+        "--no-renames",
+        "--ignore-submodules=none",
+        from,
+        head,
+        "--",
+      ]),
       (listed) => Git.split(listed),
     )
   const paths = yield* differing(fork)

@@ -4,12 +4,11 @@ import { Clock, Effect } from "effect"
 import path from "node:path"
 import { isDeepStrictEqual } from "node:util"
 import type { Worktree } from "../../schema/payload.js"
+import { Checkout, type Head } from "../git/checkout.js"
 import { Entry } from "../git/entry.js"
-import { Head } from "../git/head.js"
 import { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
 import { Name } from "../name.js"
-import { Journal } from "../store/journal.js"
 import { Record } from "../store/record.js"
 import { Paths } from "../system/paths.js"
 import { Leftover } from "./leftover.js"
@@ -131,14 +130,6 @@ function complete(
   return { ...known, strategy, foreign, listed: row?.strategy !== undefined }
 }
 
-/** The operation under way on each of a repository's worktrees, by `Paths.key`. */
-export function busy(repository: Repository.Info): Effect.Effect<ReadonlyMap<string, Journal.Info>> {
-  return Effect.map(
-    Journal.store.all(repository),
-    (intents) => new Map(intents.map((intent) => [Paths.key(intent.record.directory), intent])),
-  )
-}
-
 /** Looks at the directory as it is now. */
 export function state(target: Info): "live" | Leftover.State {
   // Only a strategy knows what its own worktrees look like.
@@ -152,9 +143,10 @@ export function origin({ entry, record }: Info): Record.Info | undefined {
 }
 
 /** The record as it would be written now. Without `head`, git is asked. */
-export const describe = Effect.fnUntraced(function* (target: Info, head?: Head.Info): Host.Steps<Record.Info> {
+export const describe = Effect.fnUntraced(function* (target: Info, head?: Head): Host.Steps<Record.Info> {
   const gitdir = target.entry?.gitdir ?? (target.foreign ? Entry.gitdir(target.directory) : undefined)
   const last = { branch: target.record?.branch ?? null, head: target.record?.head ?? null }
+  const now = head ?? (gitdir ? yield* new Checkout(gitdir).head() : last)
   const made = origin(target)
   const parent = state(target) === "live" ? Leftover.parent(target.directory) : target.record?.parent
   return {
@@ -163,12 +155,14 @@ export const describe = Effect.fnUntraced(function* (target: Info, head?: Head.I
     former: made && made.directory !== target.directory ? made.directory : (made?.former ?? null),
     entry: target.entry?.identity ?? target.record?.entry ?? null,
     strategy: target.strategy,
-    ...(head ?? (gitdir ? yield* Head.read(gitdir) : last)),
+    branch: now.branch,
+    head: now.head,
     ownBranch: made?.ownBranch ?? null,
     managed: made?.managed ?? false,
     source: made?.source ?? target.repository.checkout,
     base: made?.base ?? null,
     ...(made?.baseBranch && { baseBranch: made.baseBranch }),
+    ...(made?.start && { start: made.start }),
     created: made?.created ?? (yield* Clock.currentTimeMillis),
     ...(made?.checkedOut && { checkedOut: made.checkedOut }),
     ...(parent && { parent }),

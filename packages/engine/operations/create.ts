@@ -1,30 +1,38 @@
 export * as Create from "./create.js"
 
-import { Clock, Effect, type Scope } from "effect"
+import { Effect, type Scope } from "effect"
 import { mkdir, stat } from "node:fs/promises"
 import path from "node:path"
-import type { Made, Worktree } from "../../schema/payload.js"
+import type { Events, Made, Worktree } from "../../schema/payload.js"
 import { attempt, type LifecycleError, printable } from "../error.js"
 import { Entry } from "../git/entry.js"
 import { Refs } from "../git/refs.js"
 import type { Repository } from "../git/repository.js"
-import { Trash } from "../store/trash.js"
-import { Spare } from "./create/spare.js"
-import { Hook } from "./hook.js"
 import { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
 import { explain, logged } from "../report.js"
+import { Claims } from "../store/claims.js"
 import { Headroom } from "../store/headroom.js"
+import { Janitor } from "../store/janitor.js"
 import { Journal } from "../store/journal.js"
-import { Lock } from "../store/lock.js"
 import { Logs } from "../store/logs.js"
-import { Owner } from "../store/owner.js"
 import { Record } from "../store/record.js"
+import type { Steps } from "../store/steps.js"
+import { Trash } from "../store/trash.js"
 import { Paths } from "../system/paths.js"
+import { Transfer } from "../system/transfer.js"
+import { Hook } from "../transaction/hook.js"
+import { Transaction } from "../transaction/transaction.js"
+import { Setup } from "../work/setup.js"
 import { Add } from "./create/add.js"
 import type { Plan } from "./create/plan.js"
+import { PullRequest } from "./create/pull-request.js"
 import { Reserve } from "./create/reserve.js"
 import { Rollback } from "./create/rollback.js"
+import { Spare } from "./create/spare.js"
+
+// A worktree is made in two parts: `checkOut` puts its files in place, and `setUp` runs the hooks. A restore and an undo
+// take the same two.
 
 /** Whether the host stored the row, or its request ended before it could. */
 export type Storing = "stored" | "callerLeft"
@@ -32,153 +40,181 @@ export type Storing = "stored" | "callerLeft"
 export interface Options {
   /** Runs once git knows the worktree, perhaps before all its files are there. OpenCode 1 answers its request here. */
   readonly registered?: (worktree: Worktree) => Effect.Effect<void, LifecycleError>
-  /** Lets the host store the row in its own way. OpenCode 2 does so in its own create. */
+  /** Lets the host store the row in its own way, as OpenCode 2 does in its own create. */
   readonly store?: (worktree: Made) => Effect.Effect<Storing>
-  /** Fills the worktree from a snapshot in place of a checkout. */
-  readonly restore?: {
-    readonly snapshot: string
-    readonly record: Record.Info
-    /** Returns what the person should know. */
-    readonly unpack: (directory: string, entry: Entry.Info | undefined) => Effect.Effect<string[], LifecycleError>
-  }
+}
+
+/** Fills the worktree from an operation's folder in place of a checkout. */
+export interface Restore {
+  readonly id: string
+  readonly record: Record.Info
+  /** Returns what the person should know. */
+  readonly unpack: (directory: string, entry: Entry.Info | undefined) => Effect.Effect<string[], LifecycleError>
+}
+
+/** A worktree whose files are in place. */
+export interface CheckedOut {
+  readonly target: Target.Info
+  readonly notes: readonly string[]
+  readonly restored: Events["created"]["restored"]
 }
 
 /** Creates a worktree and publishes `created`. If it fails, it is rolled back. */
-export const run = Effect.fn("Worktree.create")(function* (
-  plan: Plan.Info,
-  options: Options = {},
-): Host.Steps<Made, Scope.Scope> {
-  const host = yield* Host.Service
+export const run = Effect.fn("Worktree.create")(function* (plan: Plan.Info, options: Options = {}): Host.Steps<Made> {
   const { repository } = plan
-  const place = yield* Reserve.place(plan)
-  const begun = yield* begin(plan, place, options)
-  const save = (change: Partial<Journal.Create>): Host.Step<Journal.Create> =>
-    Effect.as(Journal.store.write(repository, begun.id, { ...begun, ...change }), { ...begun, ...change })
-
-  const intent = yield* Effect.gen(function* () {
-    // No other strategy can fill a worktree from a snapshot.
-    const strategy = options.restore ? undefined : host.strategies.get(plan.strategy)
-    const { record, ...made } = yield* checkOut(plan, place, begun, strategy, options)
-    const notes = [...startNotes(plan, place), ...made.notes].map(printable)
-    for (const note of notes) yield* Effect.logWarning(`${record.directory}: ${note}`)
-    for (const text of [made.output ?? [], notes].flat()) Logs.note(repository, record.slug, text)
-    // An intent whose directory is not locked passes for one that a crash left.
-    if (!Paths.same(record.directory, place.directory)) yield* Lock.worktree(repository, record.directory)
-    yield* save({ step: "setup", record })
-    yield* Record.store.write(repository, record.slug, record)
-    if (strategy && place.branch) yield* Add.attach(record.directory, place.branch)
-    const entry = entryOf(repository, record.directory)
-    if (entry) yield* attempt(() => Entry.stamp(entry))
-    if (entry && !strategy) yield* Add.unlock(entry)
-    yield* Headroom.keep(repository)
-    const current = Target.describe({
-      ...record,
-      repository,
-      entry,
-      record,
-      foreign: !!strategy || !entry,
-      listed: false,
-    })
-    yield* Hook.run("create.after", yield* Target.payload(yield* current))
-    // A hook may have switched branches.
-    return yield* save({ step: "announce", record: yield* current, ...(notes.length > 0 && { notes }) })
-  }).pipe(
-    Effect.onError(() => Rollback.create(repository, begun.id).pipe(logged(`Could not roll back ${place.directory}`))),
-    explain((message) => {
-      const left = Paths.exists(place.directory) ? "\nIt could not be taken away again. Remove it when you can." : ""
-      return `Could not create ${place.directory}. ${message}${left}`
+  const { value } = yield* Transaction.run(
+    { kind: "create", repository, unmake: Rollback.unmake },
+    Effect.fnUntraced(function* (tx) {
+      if (plan.request && plan.commit && plan.branch && "name" in plan.branch)
+        yield* PullRequest.catchUp(tx, plan.branch.name, plan.commit)
+      const { made, owed } = yield* setUp(tx, yield* checkOut(tx, plan, options))
+      yield* tx.commit(...owed)
+      if (options.store && (yield* options.store(made)) === "stored") yield* Effect.ignore(tx.write({ paid: 0 }))
+      return made
     }),
   )
-  const made = yield* announce(repository, intent, options.store)
-  if (host.options.spare)
-    yield* Effect.andThen(Trash.empty(repository), Spare.keep()).pipe(
-      logged("Could not make a spare"),
-      Effect.forkDetach,
+  if ((yield* Host.Service).options.spare)
+    yield* Janitor.soon(Effect.andThen(Trash.empty(repository), Spare.keep()).pipe(logged("Could not make a spare")))
+  return value
+})
+
+/** Has git, another plugin's strategy or a snapshot put a new worktree's files in place, and stores its record. */
+export const checkOut = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  plan: Plan.Info,
+  { restore, registered }: Pick<Options, "registered"> & { readonly restore?: Restore },
+): Host.Steps<CheckedOut, Scope.Scope> {
+  const { repository } = plan
+  const place = yield* Reserve.place(plan)
+  const step = begin(plan, place, tx.journal.at, restore?.record)
+  if (!tx.journal.directory) tx.about(place.directory)
+  const at = yield* tx.step(step)
+  // No other strategy can fill a worktree from a snapshot.
+  const strategy = restore ? undefined : (yield* Host.Service).strategies.get(plan.strategy)
+  return yield* Effect.gen(function* () {
+    let { record } = step
+    const notes = [...startNotes(plan, place)]
+    let output: string | undefined
+    if (strategy) {
+      const directory = yield* Add.delegate(strategy, plan, place)
+      if (!Paths.same(directory, place.directory)) yield* Claims.wait(repository, directory)
+      const slug = Target.freeSlug(directory, (other) => Record.store.has(repository, other))
+      record = { ...record, slug, directory, entry: entryOf(repository, directory)?.identity ?? null }
+    } else if (restore) {
+      const entry = restore.record.entry === null ? undefined : yield* Add.addEmpty(plan, place, tx.id)
+      yield* attempt(() => mkdir(place.directory, { recursive: true }))
+      notes.push(...(yield* restore.unpack(place.directory, entry)))
+      record = { ...record, entry: entry?.identity ?? null }
+    } else {
+      const known = Effect.flatMap(Target.payload(record), registered ?? (() => Effect.void))
+      const added = yield* tx.wait(Add.add(plan, place, tx.id, known))
+      // Git writes the index after the files.
+      const { mtimeMs: checkedOut } = yield* attempt(() => stat(path.join(added.entry.gitdir, "index")))
+      notes.push(...added.notes)
+      output = added.output
+      record = { ...record, entry: added.entry.identity, checkedOut }
+    }
+    const entry = entryOf(repository, record.directory)
+    if (entry) yield* attempt(() => Entry.stamp(entry))
+    yield* tx.write({ step: { ...step, record, filled: true }, at })
+    yield* Record.store.write(repository, record.slug, record)
+    if (restore) yield* inherit(repository, restore.id, record.slug, ["writes.json", "objects"])
+    if (strategy && place.branch) yield* Add.attach(record.directory, place.branch)
+    if (entry && !strategy) yield* Add.unlock(entry)
+    yield* Headroom.keep(repository)
+    for (const note of notes) yield* Effect.logWarning(`${record.directory}: ${note}`)
+    for (const text of [output ?? [], notes].flat()) Logs.note(repository, record.slug, printable(text))
+    return {
+      target: { ...record, repository, entry, record, foreign: !!strategy || !entry, listed: false },
+      notes: notes.map(printable),
+      restored: restore && { snapshot: restore.id, directory: restore.record.directory },
+    }
+  }).pipe(failing(place.directory))
+})
+
+/** Runs `create.after`, and notes what that wrote. Returns what the operation owes once it commits. */
+export const setUp = Effect.fnUntraced(
+  function* (
+    tx: Transaction.Info,
+    { target, notes, restored }: CheckedOut,
+  ): Host.Steps<{ readonly made: Made; readonly owed: Steps.Owed[] }> {
+    const { repository, slug } = target
+    tx.say("setting up")
+    const now = Effect.flatMap(Record.store.read(repository, slug), (record) =>
+      Target.describe({ ...target, record: record ?? target.record }),
     )
-  return made
-}, Effect.scoped)
+    const hooks = Effect.flatMap(Effect.flatMap(now, Target.payload), (worktree) =>
+      tx.wait(Hook.run("create.after", worktree)),
+    )
+    yield* Setup.watch(tx, target, restored ? "used" : "fresh", hooks)
+    // A hook may have switched branches.
+    const record = yield* now
+    yield* Target.remember(repository, record)
+    const made = { ...(yield* Target.payload(record)), ...(notes.length > 0 && { notes: [...notes] }) }
+    return { made, owed: owed(record, made, restored) }
+  },
+  (effect, _tx, { target }) => failing(target.directory)(effect),
+)
 
-/** The steps after the worktree is complete. Each can run twice, so recovery runs them all. */
-export const announce = Effect.fnUntraced(function* (
+/** The row and the event of a new worktree. */
+export function owed(
+  { directory, strategy }: Record.Info,
+  made: Made,
+  restored?: CheckedOut["restored"],
+): Steps.Owed[] {
+  const payload = { ...made, info: { name: made.name, branch: made.branch, directory }, ...(restored && { restored }) }
+  return [
+    { type: "row", directory, strategy },
+    { type: "event", name: "created", payload },
+  ]
+}
+
+/** Gives a worktree some of the stored files that went into a removal's folder. */
+export function inherit(
   repository: Repository.Info,
-  intent: Pick<Journal.Create, "id" | "record" | "notes" | "restored">,
-  store?: Options["store"],
-): Host.Steps<Made> {
-  const host = yield* Host.Service
-  const payload = { ...(yield* Target.payload(intent.record)), ...(intent.notes && { notes: intent.notes }) }
-  const { name, branch, directory } = payload
-  yield* Target.remember(repository, intent.record)
-  if (!store || (yield* store(payload)) === "callerLeft")
-    yield* host.inventory.add({ directory, strategy: intent.record.strategy })
-  const restored = intent.restored && { restored: intent.restored }
-  yield* host.publish("created", { ...payload, info: { name, branch, directory }, ...restored })
-  yield* Journal.store.remove(repository, intent.id)
-  return payload
-})
+  id: string,
+  slug: string,
+  names: readonly string[],
+): Effect.Effect<void, LifecycleError> {
+  const way = { from: Journal.folder({ repository, id }, "worktree"), to: Record.folder(repository, slug) }
+  return Effect.forEach(names, (name) => attempt(() => Transfer.copy(way, name)), { discard: true })
+}
 
-const begin = Effect.fnUntraced(function* (
+function begin(
   plan: Plan.Info,
-  place: Reserve.Place,
-  options: Options,
-): Host.Steps<Journal.Create> {
-  const now = yield* Clock.currentTimeMillis
+  { directory, branch }: Reserve.Place,
+  now: number,
+  was: Record.Info | undefined,
+): Steps.Add {
   const taken = (slug: string): boolean => Record.store.has(plan.repository, slug)
-  const was = options.restore?.record
-  const back = was?.directory === place.directory && !taken(was.slug)
-  const made = place.branch?.kind === "new" ? place.branch.name : null
-  const intent: Journal.Create = {
-    id: Journal.id(now),
-    owner: yield* Owner.of(plan.repository),
-    operation: "create",
-    step: "checkout",
-    restored: options.restore && { snapshot: options.restore.snapshot, directory: options.restore.record.directory },
-    record: {
-      slug: back ? was.slug : Target.freeSlug(place.directory, taken),
-      directory: place.directory,
-      former: null,
-      entry: null,
-      strategy: plan.strategy,
-      branch: place.branch?.name ?? null,
-      head: place.branch?.commit ?? plan.commit ?? null,
-      ownBranch: made ?? (was?.ownBranch === place.branch?.name ? (was?.ownBranch ?? null) : null),
-      managed: true,
-      source: plan.source,
-      // A branch that exists is attached where it is, whatever the base.
-      base: was ? was.base : place.branch?.commit || plan.base === "HEAD" ? null : plan.base,
-      baseBranch: was ? was.baseBranch : place.branch?.commit && !plan.baseAsked ? undefined : plan.baseBranch,
-      created: now,
-    },
+  const head = branch?.commit ?? plan.commit ?? null
+  // A branch that exists is attached where it is, whatever the base, and its commits are the worktree's work.
+  const attached = Boolean(branch?.commit)
+  const outside = plan.commit && !plan.request && (!attached || plan.baseAsked) ? [plan.commit] : []
+  const record: Record.Info = {
+    slug: was?.directory === directory && !taken(was.slug) ? was.slug : Target.freeSlug(directory, taken),
+    directory,
+    former: null,
+    entry: null,
+    strategy: plan.strategy,
+    branch: branch?.name ?? null,
+    head,
+    ownBranch: branch && (branch.kind === "new" || was?.ownBranch === branch.name) ? branch.name : null,
+    managed: true,
+    source: plan.source,
+    base: was ? was.base : attached || plan.base === "HEAD" ? null : plan.base,
+    baseBranch: was ? was.baseBranch : attached && !plan.baseAsked ? undefined : plan.baseBranch,
+    start: was ? was.start : head ? { outside } : undefined,
+    created: now,
   }
-  yield* Journal.store.write(plan.repository, intent.id, intent)
-  return intent
-})
-
-/** Has git, another plugin's strategy or a snapshot put the files in place. */
-const checkOut = Effect.fnUntraced(function* (
-  plan: Plan.Info,
-  place: Reserve.Place,
-  { id, record }: Journal.Create,
-  strategy: Host.Strategy | undefined,
-  options: Options,
-): Host.Steps<{
-  readonly record: Record.Info
-  readonly notes: readonly string[]
-  readonly output?: string | undefined
-}> {
-  if (strategy)
-    return { record: locate(plan.repository, record, yield* Add.delegate(strategy, plan, place)), notes: [] }
-  if (options.restore) {
-    const entry = options.restore.record.entry === null ? undefined : yield* Add.addEmpty(plan, place, id)
-    yield* attempt(() => mkdir(place.directory, { recursive: true }))
-    const notes = yield* options.restore.unpack(place.directory, entry)
-    return { record: { ...record, entry: entry?.identity ?? null }, notes }
+  const from = branch?.kind === "tracking" ? (branch.was ?? null) : null
+  return {
+    type: "add",
+    record,
+    filled: false,
+    ...(branch && branch.kind !== "existing" && { branch: { name: branch.name, from, to: head } }),
   }
-  const registered = Effect.flatMap(Target.payload(record), options.registered ?? (() => Effect.void))
-  const { entry, ...made } = yield* Add.add(plan, place, id, registered)
-  // Git writes the index after the files.
-  const { mtimeMs: checkedOut } = yield* attempt(() => stat(path.join(entry.gitdir, "index")))
-  return { record: { ...record, entry: entry.identity, checkedOut }, ...made }
-})
+}
 
 /** A branch that exists is attached where it is, which may not be where the person expects to start. */
 function startNotes(plan: Plan.Info, { branch }: Reserve.Place): readonly string[] {
@@ -189,10 +225,8 @@ function startNotes(plan: Plan.Info, { branch }: Reserve.Place): readonly string
   return [`It is on ${which}, at ${branch.commit.slice(0, 12)}, and does not start from ${plan.base}.`, ...stale]
 }
 
-/** The record of a worktree that another strategy has made, perhaps somewhere else than it was asked to. */
-function locate(repository: Repository.Info, record: Record.Info, directory: string): Record.Info {
-  const slug = Target.freeSlug(directory, (other) => Record.store.has(repository, other))
-  return { ...record, slug, directory, entry: entryOf(repository, directory)?.identity ?? null }
+function failing(directory: string): ReturnType<typeof explain> {
+  return explain((message) => `Could not create ${directory}. ${message}`)
 }
 
 function entryOf(repository: Repository.Info, directory: string): Entry.Info | undefined {

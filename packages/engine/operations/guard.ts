@@ -2,11 +2,12 @@ export * as Guard from "./guard.js"
 
 import { Effect } from "effect"
 import type { Reason } from "../../schema/reason.js"
-import { LifecycleError, refuse } from "../error.js"
-import { Git } from "../git/git.js"
+import { LifecycleError, refuse, some } from "../error.js"
+import type { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
 import { Changes } from "../inventory/changes.js"
 import { Target } from "../inventory/target.js"
+import { Presence } from "../store/presence.js"
 import { Paths } from "../system/paths.js"
 
 export interface Request {
@@ -52,7 +53,7 @@ export const check = Effect.fn("Worktree.guard")(function* (directory: string, r
   if (inner) return yield* refuse("nested", no(`the worktree ${inner} is inside it`, "Remove or move that one first."))
   if (state !== "live") return
 
-  const sessions = yield* host.sessions.running(directory)
+  const sessions = yield* running(target.repository, directory)
   const caller = host.caller.directory
   if (request.operation === "remove" && sessions.length > 0 && caller && Paths.leadsInto(directory, caller))
     return yield* refuse(
@@ -63,10 +64,7 @@ export const check = Effect.fn("Worktree.guard")(function* (directory: string, r
       ),
     )
   if (request.force) return
-  const changes =
-    target.entry && !request.saveChanges
-      ? (yield* Changes.read(directory, target.record?.source ?? host.primary)).paths
-      : []
+  const changes = target.entry && !request.saveChanges ? (yield* Changes.read(target)).paths : []
   const obstacles = [
     ...(sessions.length > 0 ? [[`a session is running in it (${some(sessions)})`, "the session is interrupted"]] : []),
     ...(changes.length > 0
@@ -82,33 +80,25 @@ export const check = Effect.fn("Worktree.guard")(function* (directory: string, r
 })
 
 /** Refuses while a session is running in a checkout. One in a worktree that lies inside it does not count. */
-export const idle = Effect.fnUntraced(function* (directory: string, no: (why: string) => string): Host.Steps {
-  const { sessions } = yield* Host.Service
-  const all = yield* sessions.running(directory)
+export const idle = Effect.fnUntraced(function* (repository: Repository.Info, directory: string): Host.Steps {
+  const all = yield* running(repository, directory)
   const inner = all.length > 0 ? yield* Target.inside(directory) : []
-  const theirs = (yield* Effect.forEach(inner, sessions.running)).flat()
+  const theirs = (yield* Effect.forEach(inner, (other) => running(repository, other))).flat()
   const own = all.filter((id) => !theirs.includes(id))
   if (own.length > 0)
-    return yield* refuse("session", `${no(`a session is running in it (${some(own)})`)} Wait for it, or interrupt it.`)
-})
-
-/** Refuses if git, when it is run in a checkout, would work on the files of another. */
-export const ownFiles = Effect.fnUntraced(function* (directory: string): Host.Steps {
-  const root = Paths.real((yield* Git.ask(directory, ["rev-parse", "--show-toplevel"])) ?? directory)
-  if (!Paths.same(root, Paths.real(directory)))
     return yield* refuse(
-      "invalid",
-      `Git's setting core.worktree would make it overwrite the files in ${root}. Nothing was changed. ` +
-        "Only the primary checkout's config.worktree should have that setting; see `git help worktree`.",
+      "session",
+      `A session is running in ${directory} (${some(own)}). Wait for it, or interrupt it.`,
     )
 })
 
-/** A few names, for a message. */
-export function some(items: readonly string[], count = 3): string {
-  return (
-    items
-      .slice(0, count)
-      .map((item) => item.replaceAll("\n", "\\n"))
-      .join(", ") + (items.length > count ? ` and ${items.length - count} more` : "")
+/** The sessions that are running at or under a directory, on any server. */
+const running = Effect.fnUntraced(function* (repository: Repository.Info, directory: string): Host.Steps<string[]> {
+  const elsewhere = Presence.elsewhere(repository, "session").filter((said) =>
+    Paths.contains(directory, said.directory),
   )
-}
+  return [
+    ...(yield* (yield* Host.Service).sessions.running(directory)),
+    ...elsewhere.flatMap(({ session }) => session ?? []),
+  ]
+})

@@ -1,57 +1,88 @@
 export * as Handoff from "./handoff.js"
 
 import { Effect, type Scope } from "effect"
-import { refuse } from "../error.js"
-import { Advance } from "../git/advance.js"
+import { attempt, refuse } from "../error.js"
+import { Checkout } from "../git/checkout.js"
+import { Status } from "../git/status.js"
+import { Trees } from "../git/trees.js"
 import { Host } from "../host.js"
-import { Merged } from "../inventory/merged.js"
 import { Lookup } from "../inventory/lookup.js"
-import { explain } from "../report.js"
-import type { Folder } from "../snapshot/folder.js"
-import type { Journal } from "../store/journal.js"
-import { Lock } from "../store/lock.js"
-import { Attempt } from "./landing/attempt.js"
-import { Combine } from "./landing/combine.js"
-import { Scratch } from "./landing/scratch.js"
-import { Work } from "./landing/work.js"
+import { Target } from "../inventory/target.js"
+import { Claims } from "../store/claims.js"
+import { Bytes } from "../system/bytes.js"
+import { Print } from "../system/print.js"
+import { Advance } from "../transaction/advance.js"
+import { Facts } from "../transaction/facts.js"
+import { Transaction } from "../transaction/transaction.js"
+import { Bring } from "../work/bring.js"
+import { Delivered } from "../work/delivered.js"
+import { Work } from "../work/work.js"
 
-/** Applies a worktree's work to the primary checkout as unstaged changes, all or nothing. Returns the files that it covers. */
-export const run = Effect.fn("Worktree.handoff")(function* (input: string): Host.Steps<string[], Scope.Scope> {
+export interface Done {
+  readonly files: string[]
+  /** What is not work, and the new files that need a look. */
+  readonly left: string[]
+  readonly operation: string
+}
+
+/** Applies a worktree's work to the primary checkout as unstaged changes, all or nothing. */
+export const run = Effect.fn("Worktree.handoff")(function* (directory: string): Host.Steps<Done> {
+  const found = yield* Lookup.resolve(directory)
+  return (yield* Transaction.run({ kind: "handoff", repository: found.repository }, (tx) => handoff(tx, found))).value
+})
+
+const handoff = Effect.fnUntraced(function* (tx: Transaction.Info, found: Target.Info): Host.Steps<Done, Scope.Scope> {
   const { primary } = yield* Host.Service
-  const target = yield* Lookup.claimLive(input)
-  const { repository } = target
-  const move = yield* Effect.gen(function* () {
-    const attempt = yield* Attempt.begin(target, "handoff")
-    const work = yield* Work.read(attempt, attempt.entry)
-    yield* Work.refuseSubmodules(attempt.entry)
-    // Two handoffs at once could each find the same file unchanged.
-    yield* Lock.worktree(repository, primary)
-    yield* Work.refuseUnfinished(primary)
-    const from = yield* Attempt.head(primary)
-    if (!from) return yield* refuse("invalid", "The primary checkout has no commit yet.")
-    // The primary checkout may be on another branch, and should not get the base's commits along with the work.
-    const bases = [from, ...(yield* Merged.tips(repository, yield* Merged.base(repository, target.record)))]
-    const scratch = yield* Scratch.open(attempt, attempt.entry, from)
-    const fork = yield* scratch.git("merge-base", work.head, ...bases)
-    const last = yield* Combine.landed(attempt, work, from)
-    if (last) yield* Combine.refuseTakenBack(scratch, work, last)
-    yield* scratch.goTo(from)
-    const to = yield* Work.apply(scratch, last?.tree ?? `${fork}^{tree}`, work.files, from)
-    const [, submodule] =
-      /^:(?:160000 |\d+ 160000 ).*\t(.*)/m.exec(yield* scratch.git("diff-tree", "-r", from, to)) ?? []
-    if (submodule)
-      return yield* refuse("invalid", `It changes the submodule ${submodule}, which takes a commit. Land it instead.`)
-    const cleared = yield* Attempt.clear(attempt, { directory: primary, from, to })
-    yield* attempt.note("move", { files: [from, to] })
-    return cleared
-  }).pipe(explain((message) => `Could not hand off ${target.directory}, and nothing was changed. ${message}`))
-  yield* Advance.files(move)
-  return [...move.changed]
-}, Effect.scoped)
+  const target = yield* Lookup.claimLive(found)
+  const { repository, directory, slug } = target
+  tx.about(directory)
+  tx.title = `Could not hand off ${directory}`
+  yield* Claims.wait(repository, primary)
+  const checkout = yield* Checkout.open(primary)
+  yield* checkout.atRest()
+  const head = yield* checkout.head()
+  if (!head.head) return yield* refuse("invalid", "The primary checkout has no commit yet.")
+  const work = yield* Work.read(tx, target, head.head)
+  yield* Work.refuseSubmodules(work)
+  const [from = ""] = yield* Trees.of(checkout, head.head)
+  const { tree, conflicts } = yield* Trees.merge(work.checkout, work.start.files, from, work.tree)
+  if (conflicts.size > 0)
+    return yield* Bring.refuseConflict(
+      { conflicts: [...conflicts.keys()] },
+      head.branch ?? "the primary checkout",
+      "Update the worktree with `resolve`, and settle them there.",
+    )
+  const changes = yield* Trees.diff(checkout, from, tree)
+  const link = changes.find((change) => [change.from?.mode, change.to?.mode].includes(Trees.GITLINK))
+  if (link)
+    return yield* refuse(
+      "invalid",
+      `It changes the submodule ${Bytes.text(link.name)}, which takes a commit. Land it instead.`,
+    )
 
-/** Finishes a handoff that a crash cut short. */
-export const resume = Effect.fnUntraced(function* (key: Folder.Key, { plan }: Journal.Landing): Host.Steps {
-  const { primary: directory } = yield* Host.Service
-  if (!plan || (yield* Attempt.head(directory)) !== plan.files[0]) return
-  yield* Advance.files(yield* Attempt.clear(key, { directory, from: plan.files[0], to: plan.files[1], resumed: true }))
+  const last = yield* Delivered.read(repository, slug, primary)
+  // The person may have worked on in a file that has arrived already, and that the worktree has not changed since.
+  const arrived = changes.filter(
+    ({ name, to }) => last.all.has(name) && !last.untouched.has(name) && Trees.same(last.all.get(name)?.to, to),
+  )
+  const edited = new Set(arrived.length > 0 ? Status.changed(yield* Status.read(checkout, "work")) : [])
+  const theirs = new Set(arrived.map(({ name }) => name)).intersection(edited)
+  const due = changes.filter(({ name }) => !theirs.has(name))
+  const files = [...due, ...(yield* Delivered.withdrawn(checkout, last, changes, tree))]
+  yield* Target.remember(repository, work.record)
+  yield* Advance.run(tx, { checkout, head, files, index: [], ours: last.untouched })
+  const prints = yield* attempt(() =>
+    Print.all(
+      primary,
+      due.map(({ name }) => name),
+    ),
+  )
+  const written = changes.map(({ name, to }) => ({ name, to, print: prints.get(name) ?? last.all.get(name)?.print }))
+  yield* Facts.set(tx, slug, "writes", { handoff: { root: primary, files: written } })
+  yield* tx.commit()
+  return {
+    files: changes.map(({ name }) => Bytes.text(name)),
+    left: [...work.left, ...work.review.keys()].map(Bytes.text).toSorted(),
+    operation: tx.id,
+  }
 })

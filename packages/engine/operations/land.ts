@@ -1,217 +1,317 @@
 export * as Land from "./land.js"
 
 import { Effect, type Scope } from "effect"
-import type { Events } from "../../schema/payload.js"
-import { refuse } from "../error.js"
+import path from "node:path"
+import type { Landed } from "../../sdk/rpc.js"
+import { attempt, refuse } from "../error.js"
 import { Branch } from "../git/branch.js"
-import type { Entry } from "../git/entry.js"
-import { Refs } from "../git/refs.js"
-import type { Repository } from "../git/repository.js"
-import { Git } from "../git/git.js"
+import { Checkout } from "../git/checkout.js"
+import { Log } from "../git/log.js"
+import { Trees } from "../git/trees.js"
 import { Host } from "../host.js"
-import { Merged } from "../inventory/merged.js"
 import { Lookup } from "../inventory/lookup.js"
+import { Merged } from "../inventory/merged.js"
 import { Target } from "../inventory/target.js"
-import { explain } from "../report.js"
-import { Commits } from "../snapshot/commits.js"
-import type { Folder } from "../snapshot/folder.js"
+import { logged } from "../report.js"
 import { Journal } from "../store/journal.js"
-import { Lock } from "../store/lock.js"
+import { Record } from "../store/record.js"
 import { Bytes } from "../system/bytes.js"
+import { Advance } from "../transaction/advance.js"
+import { Facts } from "../transaction/facts.js"
+import { Hook } from "../transaction/hook.js"
+import { Transaction } from "../transaction/transaction.js"
+import { Bring } from "../work/bring.js"
+import { Message } from "../work/message.js"
+import { Move } from "../work/move.js"
+import { Review } from "../work/review.js"
+import { Start } from "../work/start.js"
+import { Work } from "../work/work.js"
 import { Guard } from "./guard.js"
-import { Hook } from "./hook.js"
-import { Attempt } from "./landing/attempt.js"
-import { Combine } from "./landing/combine.js"
-import { Scratch } from "./landing/scratch.js"
-import { Work } from "./landing/work.js"
-import { Remove } from "./remove.js"
+import { helpers } from "./helpers.js"
+import { Commit } from "./land/commit.js"
+import { Into } from "./land/into.js"
+
+// A land works out the result first, so that a conflict changes nothing. It brings the branch into the worktree and
+// checks there, so that the check sees the very files that land, among the worktree's own dependencies. It commits
+// there, so that the user's hooks run on the real branch. Only then does the other branch move, and only forward.
 
 const ROUNDS = 3
 
-export interface Input extends Combine.How {
+export interface Input {
   readonly directory: string
   readonly into?: string | undefined
+  readonly mode?: "squash" | "rebase" | "merge" | undefined
+  readonly message?: string | undefined
   readonly remove?: boolean | undefined
-  /** Checks the result in the scratch checkout. */
-  readonly check?: ((target: Target.Info, directory: string) => Host.Step) | undefined
+  readonly dryRun?: boolean | undefined
+  readonly describe?: Message.Describe | undefined
 }
 
-/** `notes` say why the worktree is still there, if it was meant to go. */
-export type Landed = Events["landed"] & { readonly notes?: string[] }
+/** The user's commands. */
+export interface Commands {
+  /** Waits until the worktree is no longer being prepared. */
+  readonly ready: (target: Target.Info) => Host.Step
+  /** Prepares it again, if one of the files that have changed calls for that. */
+  readonly prepare: (tx: Transaction.Info, target: Target.Info, changed: readonly string[]) => Host.Step
+  readonly check: ((target: Target.Info) => Host.Step) | undefined
+}
+
+/** What a land comes to, before anything has changed. */
+interface Proposal {
+  readonly into: Into.Info
+  readonly work: Work.Info
+  readonly plan: Bring.Plan | Bring.Conflict
+  /** The tree that the work goes on. */
+  readonly theirs: string
+  readonly changes: readonly Trees.Change[]
+  /** The message of the last commit, and in the mode `merge` that of the uncommitted changes. */
+  readonly message: string
+  readonly uncommitted?: string
+}
 
 /** Puts a worktree's work on a branch, and removes the worktree. Nothing is pushed. */
-export const run = Effect.fn("Worktree.land")(function* (input: Input): Host.Steps<Landed, Scope.Scope> {
-  const target = yield* Lookup.claimLive(input.directory)
-  const { repository, directory } = target
-  const no = (why: string): string => `Cannot land ${directory}: ${why}. Nothing was changed.`
-  const idle = Guard.idle(directory, no)
-  yield* idle
-  const asked = input.into ?? (yield* Merged.base(repository, target.record))
-  if (!asked) return yield* refuse("invalid", `${no("it has no base branch")} Name one with \`into\`.`)
-  yield* Branch.validate(repository, asked)
-  const { name: into, commit } = yield* Branch.find(repository, asked)
-  const before = yield* Target.describe(target)
-  if (Branch.same(repository, before.branch, into))
-    return yield* refuse("invalid", `${no(`it is on ${into} itself`)} Name another branch with \`into\`.`)
-  if (!commit)
-    return yield* refuse("invalid", `${no(`there is no local branch ${into}`)} Make it, or name another with \`into\`.`)
-  if ((yield* Hook.run("land.before", { ...(yield* Target.payload(before)), into })) === "ran") yield* idle
-
-  const { attempt, intent } = yield* Effect.gen(function* () {
-    const attempt = yield* Attempt.begin(target, "land")
-    const work = yield* Work.read(attempt, attempt.entry)
-    yield* Work.refuseSubmodules(attempt.entry)
-    const scratch = yield* Scratch.open(attempt, attempt.entry, work.head)
-    const arrive = Effect.gen(function* () {
-      // Somebody may commit on the branch while the check runs, and then it has to run again.
-      for (let round = 0; round < ROUNDS; round++) {
-        const from = (yield* Branch.find(repository, into)).commit ?? ""
-        const to = yield* Combine.onto(scratch, attempt, work, yield* footing(repository, into, from, work.head), input)
-        const plan = {
-          into,
-          head: [from, to],
-          files: [work.files, work.files],
-          remove: input.remove ?? true,
-        } satisfies Journal.Plan
-        if (input.check) {
-          yield* room(attempt, plan, false)
-          yield* Effect.andThen(scratch.goTo(to), scratch.equip)
-          yield* input.check(target, scratch.directory)
-        }
-        if ((yield* Branch.find(repository, into)).commit !== from) continue
-        yield* Commits.verify(repository, [to])
-        const intent = yield* attempt.note("move", plan)
-        yield* forward(attempt, plan, false)
-        return intent
-      }
-      return yield* refuse("busy", `${into} kept moving while the work was checked. Try again.`)
-    })
-    return { attempt, intent: yield* arrive.pipe(Lock.exclusive(repository, `land ${into}`, Infinity)) }
-  }).pipe(explain((message) => `Could not land ${directory} on ${into}, and nothing was changed. ${message}`))
-  return yield* finish(attempt, intent)
-}, Effect.scoped)
-
-/** Finishes a land that a crash cut short after its check had passed. */
-export const resume = Effect.fnUntraced(function* (key: Folder.Key, intent: Journal.Landing): Host.Steps {
-  const { plan } = intent
-  if (!plan?.into || !plan.head) return
-  const [from, to] = plan.head
-  const arrive = Effect.gen(function* () {
-    const { commit } = yield* Branch.find(key.repository, plan.into ?? "")
-    if (commit === from) yield* forward(key, plan, true)
-    else if (
-      !commit ||
-      (yield* Git.ask(key.repository.checkout, ["merge-base", "--is-ancestor", to, commit])) === undefined
-    )
-      return yield* refuse("conflict", `${plan.into} has moved on, so the work was not landed. Land it again.`)
-  })
-  if (intent.step === "move") yield* arrive.pipe(Lock.exclusive(key.repository, `land ${plan.into}`, Infinity))
-  yield* finish(key, intent)
-})
-
-/** Removes a worktree that has landed with `remove: false`, unless it has changed since. */
-export const remove = Effect.fn("Worktree.land.remove")(function* (directory: string): Host.Steps<void, Scope.Scope> {
-  const target = yield* Lookup.claimLive(directory)
-  const attempt = yield* Attempt.begin(target, "land")
-  const last = yield* Combine.store.read(target.repository, attempt.record.slug)
-  yield* removeUnchanged(attempt, target, attempt.entry, last)
-}, Effect.scoped)
-
-/** The commit to put the work on. Commits that the worktree took from the branch's remote are not its work. */
-const footing = Effect.fnUntraced(function* (
-  repository: Repository.Info,
-  into: string,
-  from: string,
-  head: string,
-): Host.Steps<string> {
-  const { checkout } = repository
-  const [, remote] = yield* Merged.tips(repository, into)
-  const taken = remote && (yield* Git.ask(checkout, ["merge-base", head, remote]))
-  if (!taken || (yield* Refs.contains(checkout, from, taken))) return from
-  if (yield* Refs.contains(checkout, taken, from)) return taken
-  return yield* refuse("conflict", `It has commits from the remote that ${into} lacks. Pull them into ${into} first.`)
-})
-
-const removeUnchanged = Effect.fnUntraced(function* (
-  key: Folder.Key,
-  target: Target.Info,
-  entry: Entry.Info,
-  landed: { readonly head: string | null; readonly tree: string } | undefined,
-): Host.Steps {
-  const { head } = yield* Target.describe(target)
-  if (!head || head !== landed?.head || (yield* Work.read(key, entry)).files !== landed.tree)
-    return yield* refuse("dirty", "It has changed since the land began.")
-  yield* Remove.claimed(target, { force: false, landed: head })
-})
-
-/** The steps after the branch has moved. */
-const finish = Effect.fnUntraced(function* (key: Folder.Key, intent: Journal.Landing): Host.Steps<Landed> {
-  const { repository, id, record } = key
-  const { into = "", head: [, commit] = ["", ""], files: [tree] = [""], remove } = intent.plan ?? {}
-  const landed = { ...(yield* Target.payload(record)), into, commit }
-  if (intent.step === "move") {
-    yield* Combine.remember(key, tree, commit)
-    yield* (yield* Host.Service).publish("landed", landed)
-    yield* Journal.store.write(repository, id, { ...intent, step: "remove" })
-  }
-  const target = remove ? yield* Target.find(record.directory) : undefined
-  const entry = target?.entry
-  if (!target || entry?.identity !== record.entry) return landed
-  return yield* removeUnchanged(key, target, entry, { head: record.head, tree }).pipe(
-    explain((message) => `The work has landed on ${into}, but ${record.directory} stays. ${message}`),
-    Effect.as<Landed>(landed),
-    Effect.catch(({ message }) => Effect.as(Effect.logWarning(message), { ...landed, notes: [message] })),
+export const run = Effect.fn("Worktree.land")(function* (input: Input, commands: Commands): Host.Steps<Landed> {
+  const found = yield* Lookup.resolve(input.directory)
+  const done = yield* Transaction.run({ kind: "land", repository: found.repository, ...helpers }, (tx) =>
+    land(tx, found, input, commands),
   )
+  const notes = [...(done.value.notes ?? []), ...done.notes]
+  return { ...done.value, ...(notes.length > 0 && { notes }) }
 })
 
-/** Refuses if the branch is checked out with a file or a staged change that the work would overwrite. */
-const room = Effect.fnUntraced(function* (
-  key: Folder.Key,
-  { into = "", head: [from, to] = ["", ""] }: Journal.Plan,
-  resumed: boolean,
-): Host.Steps<{ readonly directory: string; readonly done: readonly string[] } | undefined> {
-  const directory = (yield* Branch.find(key.repository, into)).checkedOutAt
-  if (!directory) return undefined
-  yield* Effect.andThen(Work.refuseUnfinished(directory), Attempt.indexFree(directory))
-  const { changed, done } = yield* Attempt.clear(key, { directory, from, to, resumed })
-  const staged = (tree: string): Host.Step<Set<string>> =>
-    Effect.map(
-      Git.run(directory, ["diff-index", "--cached", "-z", "--name-only", "--no-renames", tree, "--"]),
-      (listed) => new Set(Git.split(listed)),
+/** Removes a worktree that has landed with `remove: false`, as a part of that land, unless it has changed since. */
+export const remove = Effect.fnUntraced(function* ({ directory, operation, commit }: Landed): Host.Steps {
+  const { repository } = yield* Lookup.resolve(directory)
+  const journal = operation ? yield* attempt(() => Journal.read({ repository, id: operation })) : undefined
+  if (journal) yield* helpers.remove(journal, { type: "remove", directory, head: commit, landed: true })
+})
+
+const land = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  found: Target.Info,
+  input: Input,
+  commands: Commands,
+): Host.Steps<Landed, Scope.Scope> {
+  const { repository, directory } = found
+  tx.title = `Could not land ${directory}`
+  yield* Guard.idle(repository, directory)
+  if (!input.dryRun) {
+    tx.about(directory)
+    tx.say("waiting for prepare")
+    yield* tx.wait(commands.ready(found))
+  }
+  const target = input.dryRun && Target.state(found) === "live" ? found : yield* Lookup.claimLive(found)
+  const before = yield* Target.describe(target)
+  const asked = input.into ?? (yield* Merged.base(repository, target.record))
+  if (!asked) return yield* refuse("invalid", "It has no base branch. Name one with `into`.")
+  yield* Branch.validate(repository, asked)
+  const name = yield* Branch.listedAs(repository.common, asked)
+  if (Branch.same(repository, before.branch, name))
+    return yield* refuse("invalid", `It is on ${name} itself. Name another branch with \`into\`.`)
+  tx.title = `Could not land ${directory} on ${name}`
+  if (input.dryRun)
+    return yield* answer(
+      before,
+      yield* propose(tx, target, yield* Into.find(repository, name, before.head), input),
+      null,
     )
-  const [notFrom, notTo] = [yield* staged(from), yield* staged(to)]
-  const theirs = changed.filter((name) => notFrom.has(name) && notTo.has(name))
-  return theirs.length > 0 ? yield* Attempt.inTheWay(directory, theirs) : { directory, done }
-})
 
-/** Moves the branch forward, with its files if it is checked out. */
-const forward = Effect.fnUntraced(function* (key: Folder.Key, plan: Journal.Plan, resumed: boolean): Host.Steps {
-  const { into, head: [, to] = ["", ""] } = plan
-  const checkout = yield* room(key, plan, resumed)
-  const options = { seconds: (yield* Host.Service).options.hookTimeout, env: { GIT_REFLOG_ACTION: "land" } }
-  if (!checkout) {
-    // Unlike `update-ref`, this refuses a branch that somebody is rebasing.
-    const flags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"]
-    return yield* Effect.asVoid(
-      Git.run(
-        key.repository.checkout,
-        ["-c", "protocol.file.allow=always", "fetch", ...flags, ".", `${to}:refs/heads/${into}`],
-        options,
+  if (!(yield* Branch.find(repository, name)).commit) yield* Into.find(repository, name, null)
+  yield* tx.wait(Hook.run("land.before", { ...(yield* Target.payload(before)), into: name }))
+  yield* Into.queue(tx, name)
+  let first: Proposal | undefined
+  // Somebody may commit on the branch while the check runs, and then it has to run again.
+  for (let round = 0; round < ROUNDS; round++) {
+    tx.say("working out the result")
+    const into = yield* Into.find(repository, name, before.head)
+    const proposal = yield* propose(tx, target, into, first ? { ...input, message: first.message } : input, first?.work)
+    const { work, plan } = proposal
+    first ??= proposal
+    if ("conflicts" in plan)
+      return yield* Bring.refuseConflict(plan, name, "Update it with `resolve` to open the conflict in the worktree.")
+    yield* Guard.idle(repository, directory)
+    tx.say(`updating from ${name}`)
+    yield* Target.remember(repository, work.record)
+    const { changed, notes } = yield* Move.run(tx, work, plan, into.tip)
+    const updated = tx.journal.steps.length
+    const made = yield* Effect.gen(function* () {
+      yield* tx.wait(commands.prepare(tx, target, changed))
+      yield* check(tx, target, commands)
+      if ((yield* Branch.find(repository, name)).commit !== into.commit) return undefined
+      return yield* commit(tx, { ...proposal, plan }, input.mode, check(tx, target, commands))
+    }).pipe(
+      // The worktree stays updated, so that the failure can be seen there.
+      Effect.tapError(({ reason }) =>
+        reason === "command" || reason === "hook" ? tx.checkpoint(updated) : Effect.void,
       ),
     )
+    tx.say(`moving ${name}`)
+    const moved = made && (yield* Into.forward(tx, into, target.slug, made.head))
+    if (!made || !moved) continue
+    yield* finish(tx, first.work, moved, made, input.remove ?? true)
+    const changes = made.index === plan.tree ? proposal.changes : yield* Trees.diff(work.checkout, into.tip, made.head)
+    const landed = yield* answer({ ...work.record, ...made }, { ...first, plan, changes }, made.head)
+    return { ...landed, operation: tx.id, ...(notes.length > 0 && { notes: [...notes] }) }
   }
-  const { directory, done } = checkout
-  if (done.length > 0) yield* Git.run(directory, ["update-index", "-z", "--index-info"], Bytes.input(done))
-  const flags = [
-    "--quiet",
-    "--ff-only",
-    "--no-squash",
-    "--no-autostash",
-    "--no-overwrite-ignore",
-    "--no-verify-signatures",
-  ]
-  yield* Git.run(directory, ["-c", "submodule.recurse=false", "merge", ...flags, to], options).pipe(
-    // Only its post-merge hook may have failed to end.
-    Effect.catch((error) => Effect.flatMap(Attempt.head(directory), (now) => (now === to ? Effect.void : error))),
+  return yield* refuse("busy", `${name} kept moving while the work was checked. Try again.`)
+})
+
+/** Makes every refusal that can be foreseen, and changes nothing. */
+const propose = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  target: Target.Info,
+  into: Into.Info,
+  input: Input,
+  earlier?: Work.Info,
+): Host.Steps<Proposal> {
+  const { mode = "squash", dryRun } = input
+  const work = yield* Work.read(tx, target, into.tip, earlier)
+  const { checkout, start, record } = work
+  yield* Work.refuseSubmodules(work)
+  yield* Review.refuseAny(work.review)
+  const [theirs = ""] = yield* Trees.of(checkout, into.tip)
+  const plan = yield* tx.wait(
+    Bring.plan(tx, { work, tip: into.tip, name: into.name, purpose: mode, signing: dryRun ? "unsigned" : "signed" }),
   )
+  const [from, to] = "conflicts" in plan ? [start.files, work.tree] : [theirs, plan.tree]
+  const changes = yield* Trees.diff(checkout, from, to)
+  if (changes.length === 0) return yield* nothing(work, into, theirs)
+  if (!("conflicts" in plan)) {
+    if (plan.files !== work.files || plan.index !== work.index)
+      yield* Advance.check(tx, yield* Move.advance(work, plan))
+    yield* Into.check(tx, into, target.slug, plan.tree)
+  }
+
+  const describe = "conflicts" in plan ? undefined : input.describe
+  const complete = work.tree === work.committed
+  const summary = (): Host.Step<string> =>
+    tx.wait(Message.compose(work, { from, to, changes }, { commits: start.commits, complete }, describe))
+  const rest = Effect.gen(function* () {
+    const range = {
+      from: work.committed,
+      to: work.tree,
+      changes: yield* Trees.diff(checkout, work.committed, work.tree),
+    }
+    return complete ? "" : yield* tx.wait(Message.compose(work, range, { commits: [], complete }, describe))
+  })
+  const common = { into, work, plan, theirs, changes }
+  if (mode === "squash") return { ...common, message: yield* Message.credit(work, input.message ?? (yield* summary())) }
+  if (mode === "rebase") return { ...common, message: input.message ?? (yield* rest) }
+  const title = `Merge ${record.branch ?? path.basename(record.directory)}`
+  return { ...common, message: input.message ?? `${title}\n\n${yield* summary()}`, uncommitted: yield* rest }
+})
+
+/** Says why there is nothing to land. */
+const nothing = Effect.fnUntraced(function* (
+  { checkout, record, start }: Work.Info,
+  { name }: Into.Info,
+  theirs: string,
+): Host.Steps<never> {
+  const last = record.start?.landed?.into === name ? record.start.landed : undefined
+  const again =
+    last &&
+    (yield* Effect.flatMap(Trees.of(checkout, last.from, last.to), ([from = "", to = ""]) =>
+      Trees.merge(checkout, from, theirs, to),
+    ).pipe(Effect.orElseSucceed(() => undefined)))
+  if (last && again && again.conflicts.size === 0 && again.tree !== theirs)
+    return yield* refuse(
+      "invalid",
+      `Its work landed as ${last.to.slice(0, 12)}, and has been reverted on ${name} since. To have it back, revert that revert.`,
+    )
+  const why =
+    last || start.merged || start.commits.length > 0
+      ? `Its work is already merged into ${name}`
+      : `It has no changes that ${name} lacks`
+  return yield* refuse("invalid", `${why}. Remove it, if you are done with it.`)
+})
+
+const check = Effect.fnUntraced(function* (tx: Transaction.Info, target: Target.Info, commands: Commands): Host.Steps {
+  if (!commands.check) return
+  tx.say("running the check")
+  tx.ran.add("the check")
+  yield* tx.wait(commands.check(target))
+})
+
+const commit = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  { into, work, plan, message, uncommitted }: Proposal & { readonly plan: Bring.Plan },
+  mode: Input["mode"] = "squash",
+  recheck: Host.Step,
+): Host.Steps<Commit.State> {
+  const { checkout } = work
+  tx.say("committing")
+  const now = yield* checkout.head()
+  if (now.head !== plan.head.head || now.branch !== plan.head.branch)
+    return yield* refuse("busy", "Somebody has committed there since the land began. Try again.")
+  let state: Commit.State = { ...plan.head, index: plan.index }
+  const make = (parents: Commit.Input["parents"], text: string, tree = plan.tree): Host.Step<Commit.State> =>
+    Commit.run(tx, checkout, state, { tree, parents, message: text })
+  if (mode === "squash") state = yield* make([into.tip], message)
+  else if (plan.tree !== plan.committed) state = yield* make([state.head], uncommitted || message || "Finish the work")
+  else state = yield* Commit.stage(tx, checkout, state, { ...state, index: plan.tree })
+  // Behind a merge commit, the commits can stay as they were.
+  const own = work.tree === work.committed && !plan.foreign ? work.record.head : state.head
+  if (mode === "merge") state = yield* make([into.tip, own], message, state.index)
+  if (state.index === plan.tree) return state
+
+  const planned = new Set((yield* Trees.diff(checkout, into.tip, plan.tree)).map(({ name }) => name))
+  const added = (yield* Trees.diff(checkout, plan.tree, state.index)).filter(
+    ({ name }) => work.left.includes(name) && !planned.has(name),
+  )
+  yield* Review.refuseAny(new Map(added.map(({ name }) => [name, "it is not work, and one of git's hooks added it"])))
+  return yield* Effect.as(recheck, state)
+})
+
+const finish = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  { record, start }: Work.Info,
+  into: Into.Info,
+  made: Commit.State,
+  remove: boolean,
+): Host.Steps {
+  const { repository } = tx
+  const { branch, head } = made
+  const landed = { into: into.name, from: into.tip, to: head }
+  yield* Facts.set(tx, record.slug, "record", {
+    branch,
+    head,
+    start: { ...Start.next(record, ...start.bases, head), landed },
+  })
+  // The worktrees that are stacked on this one follow it.
+  for (const other of branch === null ? [] : yield* Record.store.all(repository))
+    if (other.baseBranch === branch && other.slug !== record.slug && other.branch !== into.name)
+      yield* Facts.set(tx, other.slug, "record", {
+        baseBranch: into.name,
+        start: { ...other.start, outside: Start.next(other, record.head).outside },
+      })
+  const payload = { ...(yield* Target.payload({ ...record, branch, head })), into: into.name, commit: head }
+  yield* tx.commit(
+    { type: "event", name: "landed", payload },
+    ...(remove ? [{ type: "remove", directory: record.directory, head, landed: true } as const] : []),
+  )
+  const checkout = into.checkedOutAt ? Checkout.at(into.checkedOutAt) : undefined
+  if (checkout)
+    yield* checkout
+      .runHook("post-merge", ["0"], (yield* Host.Service).options.hookTimeout)
+      .pipe(logged("After the land"))
+})
+
+const answer = Effect.fnUntraced(function* (
+  record: Record.Info,
+  { into, work, plan, changes, message }: Proposal,
+  commit: string | null,
+): Host.Steps<Landed> {
+  return {
+    ...(yield* Target.payload(record)),
+    into: into.name,
+    commit,
+    commits: work.start.commits.map((item) => ({ commit: item.commit, subject: Log.subject(item) })),
+    files: changes.map(({ name, from, to }) => ({
+      path: Bytes.text(name),
+      status: !from ? "added" : to ? "modified" : "deleted",
+    })),
+    left: work.left.map(Bytes.text),
+    message,
+    ...(commit === null && { conflicts: "conflicts" in plan ? plan.conflicts.map(Bytes.text) : [] }),
+  }
 })

@@ -1,6 +1,6 @@
 export * as Problems from "./problems.js"
 
-import { Effect } from "effect"
+import { Effect, Result } from "effect"
 import { printable } from "../error.js"
 import { Repository } from "../git/repository.js"
 import type { Host } from "../host.js"
@@ -8,8 +8,11 @@ import { Evidence } from "../inventory/evidence.js"
 import { Target } from "../inventory/target.js"
 import { logged } from "../report.js"
 import { Health } from "../snapshot/health.js"
+import { Claims } from "../store/claims.js"
+import { Janitor } from "../store/janitor.js"
+import { Journal } from "../store/journal.js"
+import { Lease } from "../store/lease.js"
 import { Store } from "../store/store.js"
-import { Trouble } from "../store/trouble.js"
 import { Paths } from "../system/paths.js"
 
 /** All that was left as it is for want of certainty, and all that failed in the background. */
@@ -17,11 +20,16 @@ export const list = Effect.fn("Worktree.problems")(function* (): Host.Steps<stri
   const found: string[] = []
   for (const repository of yield* Repository.all()) {
     yield* Health.check(repository).pipe(logged("Could not check the snapshots"))
-    found.push(...Store.problems(repository), ...Health.problems(repository), ...Trouble.all(repository))
+    found.push(
+      ...Store.problems(repository),
+      ...Health.problems(repository),
+      ...journals(repository),
+      ...Janitor.problems(repository),
+    )
   }
   for (const target of (yield* Target.scan()).filter((item) => item.listed || item.record)) {
     const state = Target.state(target)
-    if (state === "live" || (yield* Target.busy(target.repository)).has(Paths.key(target.directory))) continue
+    if (state === "live" || Claims.unsettled(target.repository).has(Paths.key(target.directory))) continue
     const evidence = state === "leftover" ? yield* Evidence.of(target) : undefined
     const left = (why: string): number => found.push(`${target.directory} is left as it is: ${why}.`)
     if (state === "orphan") left("it holds files, but git no longer knows it")
@@ -31,3 +39,23 @@ export const list = Effect.fn("Worktree.problems")(function* (): Host.Steps<stri
   }
   return found.map(printable)
 })
+
+/** The operations that were cut short and are not settled yet, and what rollbacks have kept for the person to look at. */
+function journals(repository: Repository.Info): string[] {
+  return (["pending", "operations"] as const).flatMap((which) =>
+    Journal.ids(repository, which).flatMap((id) => {
+      const key = { repository, id }
+      const file = which === "pending" ? Journal.pendingFile(key) : Journal.folder(key, "journal")
+      // In a shared repository, an operation's folder is closed to all but its user.
+      if (Paths.closed(file) || (which === "operations" && Paths.exists(Journal.pendingFile(key)))) return []
+      const read = Result.try(() => Journal.read(key))
+      if (Result.isFailure(read)) return Store.unreadable(file, read.failure)
+      const journal = read.success
+      const stuck = journal && which === "pending" && !Lease.held(repository, "operation", id) && Paths.exists(file)
+      return [
+        ...(stuck ? [`The ${journal.kind} of ${journal.directory} was cut short. The next operation settles it.`] : []),
+        ...(journal?.troubles ?? []).flatMap(({ trouble, path }) => (Paths.exists(path) ? trouble : [])),
+      ]
+    }),
+  )
+}

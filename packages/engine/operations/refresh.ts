@@ -1,6 +1,6 @@
 export * as Refresh from "./refresh.js"
 
-import { Effect, type Scope } from "effect"
+import { Clock, Effect, type Scope } from "effect"
 import { isDeepStrictEqual } from "node:util"
 import { attempt } from "../error.js"
 import { Branch } from "../git/branch.js"
@@ -10,13 +10,17 @@ import { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
 import { logged } from "../report.js"
 import { Health } from "../snapshot/health.js"
-import { Snapshots } from "../snapshot/snapshots.js"
+import { Expiry } from "../snapshot/expiry.js"
+import { Claims } from "../store/claims.js"
 import { Gone } from "../store/gone.js"
 import { Headroom } from "../store/headroom.js"
-import { Lock } from "../store/lock.js"
+import { Janitor } from "../store/janitor.js"
+import { Journal } from "../store/journal.js"
+import { Lease } from "../store/lease.js"
 import { Record } from "../store/record.js"
 import { Trash } from "../store/trash.js"
 import { Paths } from "../system/paths.js"
+import { Sweep } from "../transaction/sweep.js"
 import { Spare } from "./create/spare.js"
 import { Remove } from "./remove.js"
 
@@ -32,25 +36,21 @@ export const run = Effect.fn("Worktree.refresh")(function* (discover: Host.Step)
       const state = Target.state(target)
       const before = target.record?.directory
       if (state === "leftover")
-        yield* whenFree(target, (now) =>
-          Target.state(now) === "leftover" ? Effect.asVoid(Remove.prune(now)) : Effect.void,
-        )
+        yield* whenFree(target, (now) => (Target.state(now) === "leftover" ? Remove.prune(now) : Effect.void))
       if (state === "orphan")
         yield* Effect.logWarning(`${target.directory} holds files but git no longer knows it, so it is left as it is`)
       if (state === "live" && before && !Paths.exists(before)) yield* Effect.scoped(host.evict(before, false))
     }).pipe(logged(`Could not refresh ${target.directory}`))
   yield* discover
   yield* remember()
-  yield* Effect.forkDetach(tidy())
+  yield* Janitor.soon(tidy())
 })
 
 /** The rows that are missing for git's worktrees, leaving out those that an operation is at work on. */
 export const unlisted = Effect.fnUntraced(function* (): Host.Steps<readonly Host.Row[]> {
   const targets = (yield* Target.scan()).filter((target) => !target.listed && target.entry)
-  const rows = yield* Effect.filter(targets, (target) =>
-    Effect.map(Target.busy(target.repository), (busy) => !busy.has(Paths.key(target.directory))),
-  )
-  return rows.filter((target) => Target.state(target) === "live")
+  const free = (target: Target.Info): boolean => !Claims.unsettled(target.repository).has(Paths.key(target.directory))
+  return targets.filter((target) => free(target) && Target.state(target) === "live")
 })
 
 /** Notes each listed worktree's place and branch, so that they are known if it disappears. */
@@ -64,8 +64,7 @@ export const remember = Effect.fnUntraced(function* (): Host.Steps {
         if (entry && target.record?.entry === entry.identity) yield* Effect.ignore(attempt(() => Entry.stamp(entry)))
         const head = heads.get(Paths.key(target.directory))
         if (isDeepStrictEqual(target.record, yield* Target.describe(target, head))) return
-        if ((yield* Lock.takeWorktree(repository, target.directory)) === "inUse" || Target.state(target) !== "live")
-          return
+        if ((yield* Claims.take(repository, target.directory)) !== "taken" || Target.state(target) !== "live") return
         // An operation may have written the record since the scan.
         if (!isDeepStrictEqual(target.record, yield* Record.store.read(repository, target.slug))) return
         yield* Target.remember(repository, yield* Target.describe(target, head))
@@ -79,10 +78,14 @@ export function tidy(): Effect.Effect<void, never, Host.Service> {
     Effect.flatMap(Repository.all(), (repositories) => Effect.forEach(repositories, step, { discard: true }))
   const steps = [
     each(Health.check),
-    Effect.flatMap(Repository.all(), Snapshots.sweepAll),
-    Snapshots.expire(),
-    each(Gone.expire),
-    each((repository) => attempt(() => Lock.freeAbandoned(repository))),
+    each((repository) =>
+      Effect.forEach(Journal.ids(repository, "operations"), (id) => Sweep.run({ repository, id }), { discard: true }),
+    ),
+    each(Expiry.run),
+    each((repository) =>
+      Effect.map(Clock.currentTimeMillis, (now) => Gone.forget(repository, now - Expiry.HISTORY_MILLIS)),
+    ),
+    each((repository) => attempt(() => Lease.tidy(repository))),
     each(Trash.empty),
     each(Headroom.keep),
     Spare.keep(),
@@ -95,8 +98,7 @@ const whenFree = Effect.fnUntraced(function* (
   target: Target.Info,
   step: (target: Target.Info) => Host.Step,
 ): Host.Steps<void, Scope.Scope> {
-  if ((yield* Lock.takeWorktree(target.repository, target.directory)) === "inUse") return
-  if ((yield* Target.busy(target.repository)).has(Paths.key(target.directory))) return
+  if ((yield* Claims.take(target.repository, target.directory)) !== "taken") return
   const now = yield* Target.find(target.directory)
   // Pruning an earlier leftover drops every dead row, which may have been all that was known of this one.
   if (now || !(target.record || target.entry)) yield* step(now ?? target)

@@ -1,93 +1,118 @@
 export * as Remove from "./remove.js"
 
-import { Clock, Effect, Fiber, type Scope } from "effect"
+import { Effect, Fiber, type Scope } from "effect"
 import path from "node:path"
 import type { Events } from "../../schema/payload.js"
 import { attempt, refuse } from "../error.js"
-import { Branch } from "../git/branch.js"
+import { Checkout } from "../git/checkout.js"
 import { Entry } from "../git/entry.js"
-import { Git } from "../git/git.js"
-import type { Repository } from "../git/repository.js"
 import { Submodule } from "../git/submodule.js"
-import { Eviction } from "../process/eviction.js"
-import { Hook } from "./hook.js"
 import { Host } from "../host.js"
 import { Evidence } from "../inventory/evidence.js"
-import { Merged } from "../inventory/merged.js"
 import { Lookup } from "../inventory/lookup.js"
 import { Target } from "../inventory/target.js"
+import { Eviction } from "../process/eviction.js"
 import { logged } from "../report.js"
-import { Folder } from "../snapshot/folder.js"
-import { Snapshots } from "../snapshot/snapshots.js"
 import { Gone } from "../store/gone.js"
 import { Headroom } from "../store/headroom.js"
+import { Janitor } from "../store/janitor.js"
 import { Jobs } from "../store/jobs.js"
-import { Journal } from "../store/journal.js"
-import { Lock } from "../store/lock.js"
-import { Owner } from "../store/owner.js"
-import { Record } from "../store/record.js"
-import { Trash } from "../store/trash.js"
+import type { Journal } from "../store/journal.js"
 import { Paths } from "../system/paths.js"
+import { Hook } from "../transaction/hook.js"
+import { Sweep } from "../transaction/sweep.js"
+import { Transaction } from "../transaction/transaction.js"
 import { Guard } from "./guard.js"
-import { Combine } from "./landing/combine.js"
 import { Take } from "./remove/take.js"
+
+// A removal refuses, runs the hooks, stops all that works in the worktree, and only then takes it. Each of those takes
+// time, in which a session may start, so the guard is asked again after each.
 
 export interface Input {
   readonly directory: string
   readonly force: boolean
-  /** Retention saves uncommitted changes without force, so a running session or a failed hook still stops it. */
-  readonly reason?: "removed" | "retention"
-  /** The commit that it was at when its work landed. The uncommitted changes landed too, and are no reason to refuse. */
-  readonly landed?: string | undefined
+  /** With these, uncommitted changes are saved without force, so a running session or a failed hook still stops it. */
+  readonly reason?: "retention" | "landed" | "undone"
+  /** The operation that it is a part of. */
+  readonly parent?: Journal.Info
   /** The caller's own refusals, which are made each time that the guard's are. */
-  readonly veto?: Host.Step
+  readonly veto?: (tx: Transaction.Info) => Host.Step
 }
 
-/** Removes a worktree, or clears the leftover of one. If it fails, the worktree is whole. Returns the event, unless somebody else's removal has published it. */
-export const run = Effect.fn("Worktree.remove")(function* (
-  input: Input,
-): Host.Steps<Events["removed"] | undefined, Scope.Scope> {
-  const claim = yield* Lookup.claim(input.directory)
-  return claim.kind === "claimed" ? yield* claimed(claim.target, input) : undefined
-}, Effect.scoped)
+export type Removed = Events["removed"] & { readonly operation: string }
 
-/** The same for a caller that has the worktree's lock. */
-export const claimed = Effect.fnUntraced(function* (
-  target: Target.Info,
-  input: Omit<Input, "directory">,
-): Host.Steps<Events["removed"] | undefined, Scope.Scope> {
+/** Removes a worktree, or clears the leftover of one. Undefined if somebody else's removal came first. */
+export const run = Effect.fn("Worktree.remove")(function* (input: Input): Host.Steps<Removed | undefined> {
+  const found = yield* Lookup.resolve(input.directory)
+  const { repository } = found
+  const disk = yield* attempt(() => Headroom.release(repository))
+  const { value } = yield* Transaction.run(
+    { kind: "remove", repository, parent: input.parent },
+    Effect.fnUntraced(function* (tx) {
+      const target = yield* Lookup.claim(found)
+      return { journal: tx.journal, event: target && (yield* remove(tx, target, input)) }
+    }),
+  )
+  const { journal, event } = value
+  // Whoever removes a worktree from a full disk is waiting for the room.
+  if (disk === "full") yield* Janitor.idle
+  // Most snapshots on another file system reach the repository's within this time.
+  else if (event?.snapshot && journal.sides.length > 0)
+    yield* Effect.timeoutOption(Fiber.join(yield* Janitor.soon(Sweep.run(journal))), "2 seconds")
+  return event && { ...event, operation: journal.id }
+})
+
+/** Forgets a worktree that is not at its path if it is gone, and follows it if it has moved. The caller has claimed it. */
+export function prune(target: Target.Info): Host.Step {
+  return Effect.asVoid(Transaction.run({ kind: "prune", repository: target.repository }, (tx) => leftover(tx, target)))
+}
+
+/** Stops what works in a worktree, and lets nothing start there until the scope closes. */
+export const stop = Effect.fnUntraced(function* (target: Target.Info, force: boolean): Host.Steps<void, Scope.Scope> {
   const host = yield* Host.Service
-  const { force, reason = "removed" } = input
+  if (force) yield* host.sessions.interrupt(target.directory)
+  yield* Jobs.stopAll(target.repository, target.slug)
+  yield* host.evict(target.directory, force)
+  // Git's own file watcher holds the directory open too.
+  const gitdir = target.entry?.gitdir
+  if (gitdir && Paths.exists(path.join(gitdir, "fsmonitor--daemon")))
+    yield* Effect.ignore(new Checkout(gitdir).git(["fsmonitor--daemon", "stop"]))
+  yield* Hook.run("remove.evicted", { ...(yield* Target.payload(yield* Target.describe(target))), force }, { force })
+})
+
+const remove = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  target: Target.Info,
+  { force, reason, veto }: Input,
+): Host.Steps<Events["removed"] | undefined, Scope.Scope> {
+  const { directory } = target
+  tx.about(directory)
   const check = (saveChanges: boolean): Host.Step =>
-    Effect.andThen(
-      input.veto ?? Effect.void,
-      Guard.check(target.directory, { operation: "remove", force, saveChanges }),
-    )
-  yield* check(reason === "retention" || input.landed !== undefined)
+    Effect.andThen(veto?.(tx) ?? Effect.void, Guard.check(directory, { operation: "remove", force, saveChanges }))
+  yield* check(reason !== undefined)
   if (Target.state(target) !== "live") {
-    const evidence = yield* prune(target)
+    const evidence = yield* leftover(tx, target)
     if (evidence.kind === "gone") return evidence.event
     const why =
       evidence.kind === "moved" ? `it has been moved to ${evidence.to}, and is listed there now` : evidence.why
-    return yield* refuse("missing", `Cannot remove ${target.directory}: ${why}. Nothing was deleted.`)
+    return yield* refuse("missing", `Cannot remove ${directory}: ${why}. Nothing was deleted.`)
   }
-  if (target.foreign && !host.strategies.has(target.strategy))
+  if (target.foreign && !(yield* Host.Service).strategies.has(target.strategy))
     return yield* refuse(
       "strategy",
-      `Worktree strategy unavailable: ${target.strategy}. ${target.directory} was left as it is.`,
+      `Worktree strategy unavailable: ${target.strategy}. ${directory} was left as it is.`,
     )
 
   const payload = yield* Target.payload(yield* Target.describe(target))
-  const hooks = yield* Hook.run("remove.before", { ...payload, force }, { force })
-  // Hooks take time, in which a session may have started.
-  if (hooks === "ran") yield* check(true)
+  tx.say("running the hooks")
+  if ((yield* tx.wait(Hook.run("remove.before", { ...payload, force }, { force }))) === "ran") yield* check(true)
   yield* stop(target, force)
   yield* check(true)
-  return yield* discard(target, reason, force, input.landed)
-}, Effect.scoped)
+  return yield* Take.run(tx, target, reason ?? "removed", force)
+})
 
-/** Forgets a worktree that is not at its path if it is gone, and follows it if it has moved. The caller has its lock. */
-export const prune = Effect.fn("Worktree.prune")(function* (
+const leftover = Effect.fn("Worktree.prune")(function* (
+  tx: Transaction.Info,
   target: Target.Info,
 ): Host.Steps<Evidence.Info & { readonly event?: Events["removed"] | undefined }, Scope.Scope> {
   const host = yield* Host.Service
@@ -97,7 +122,7 @@ export const prune = Effect.fn("Worktree.prune")(function* (
   const evidence: Evidence.Info = announced ? { kind: "gone" } : yield* Evidence.of(target)
   if (evidence.kind === "gone" && !announced) {
     yield* stop(target, true)
-    return { ...evidence, event: yield* discard(target, "pruned", true) }
+    return { ...evidence, event: yield* Take.run(tx, target, "pruned", true) }
   }
   // If two servers have it loaded, this lets the other one prune it.
   yield* host.sessions.interrupt(directory)
@@ -115,102 +140,4 @@ export const prune = Effect.fn("Worktree.prune")(function* (
   }
   yield* host.inventory.drop(directory)
   return evidence
-}, Effect.scoped)
-
-/** Stops what works in a worktree, and lets nothing start there until the scope closes. */
-export const stop = Effect.fnUntraced(function* (target: Target.Info, force: boolean): Host.Steps<void, Scope.Scope> {
-  const host = yield* Host.Service
-  if (force) yield* host.sessions.interrupt(target.directory)
-  yield* Jobs.stopAll(target.repository, target.slug)
-  yield* host.evict(target.directory, force)
-  // Git's own file watcher holds the directory open too.
-  const gitdir = target.entry?.gitdir
-  if (gitdir && Paths.exists(path.join(gitdir, "fsmonitor--daemon")))
-    yield* Git.run(gitdir, Git.at(gitdir, ["fsmonitor--daemon", "stop"])).pipe(Effect.ignore)
-  yield* Hook.run("remove.evicted", { ...(yield* Target.payload(yield* Target.describe(target))), force }, { force })
-})
-
-/** Takes a stopped worktree's directory away, saves its work, and forgets it. */
-export const discard = Effect.fnUntraced(function* (
-  target: Target.Info,
-  reason: Journal.Remove["reason"],
-  force: boolean,
-  landed?: string,
-): Host.Steps<Events["removed"] | undefined> {
-  const { repository, entry } = target
-  const strategy = (yield* Host.Service).strategies.get(target.strategy)
-  const disk = yield* attempt(() => Headroom.release(repository))
-  const id = Journal.id(yield* Clock.currentTimeMillis)
-  const record = yield* Target.describe(target)
-  const superseded = entry && (yield* Effect.orElseSucceed(isSuperseded(repository, record, landed), () => false))
-  const begun = { id, owner: yield* Owner.of(repository), operation: "remove", record, reason, superseded } as const
-  const input = { repository, id, record, entry, begun }
-  const intent = yield* reason === "pruned"
-    ? Take.leftover(input)
-    : strategy
-      ? // The changes that the strategy would refuse to lose are saved.
-        Take.byStrategy(input, strategy, force || ((reason === "retention" || !!landed) && !!entry))
-      : Take.directory(input)
-  const { sweep, event } = yield* finish(repository, intent)
-  if (disk === "full")
-    yield* Fiber.join(sweep).pipe(Effect.andThen(Trash.empty(repository)), Effect.andThen(Headroom.keep(repository)))
-  // Most snapshots on another file system reach the repository's within this time.
-  else if (intent.snapshot && Paths.exists(Folder.beside(input)))
-    yield* Effect.timeoutOption(Fiber.await(sweep), "2 seconds")
-  return event
-})
-
-/** The steps after the directory has gone. Each can run twice, so recovery runs them all. */
-export const finish = Effect.fnUntraced(function* (
-  repository: Repository.Info,
-  intent: Journal.Remove,
-): Host.Steps<{ readonly event: Events["removed"] | undefined; readonly sweep: Fiber.Fiber<void> }> {
-  const host = yield* Host.Service
-  const { record, reason, snapshot } = intent
-  yield* Gone.announce(repository, record.directory).pipe(logged("Could not note a removal for other servers"))
-  yield* Take.clearEntry(repository, intent)
-  const keptBranch = yield* dropBranch(repository, intent)
-  yield* host.inventory.drop(record.directory)
-  yield* Record.store.remove(repository, record.slug)
-  yield* Combine.store.remove(repository, record.slug)
-  const payload = { ...(yield* Target.payload(record)), snapshot, ...(keptBranch && { keptBranch }) }
-  const event = reason === "rollback" ? undefined : { ...payload, reason }
-  if (event) yield* host.publish("removed", event)
-  yield* Journal.store.remove(repository, intent.id)
-  return { event, sweep: yield* Snapshots.sweepLater({ repository, ...intent }) }
-})
-
-/** Whether the worktree's own branch was rebased or squashed onto its base, so that no other branch has its commits. */
-const isSuperseded = Effect.fnUntraced(function* (
-  repository: Repository.Info,
-  record: Record.Info,
-  landed: string | undefined,
-): Host.Steps<boolean> {
-  const { ownBranch, branch, head } = record
-  if (
-    ownBranch === null ||
-    ownBranch !== branch ||
-    head === null ||
-    (yield* Branch.heldElsewhere(repository, branch, head))
-  )
-    return false
-  if (head === landed) return true
-  for (const tip of yield* Merged.tips(repository, yield* Merged.base(repository, record)))
-    if (yield* Merged.rewritten(repository, head, tip)) return true
-  return false
-})
-
-/** Deletes the branch that was made with the worktree, if nothing is lost by that. Returns its name if it stays. */
-const dropBranch = Effect.fnUntraced(function* (
-  repository: Repository.Info,
-  { record: { ownBranch, branch, head }, superseded, snapshot }: Journal.Remove,
-): Effect.fn.Return<string | undefined> {
-  if (ownBranch === null || ownBranch !== branch) return undefined
-  const outcome = yield* Branch.deleteIfMerged(repository, ownBranch, superseded && snapshot ? head : null).pipe(
-    Lock.exclusive(repository, "entries"),
-    Effect.catch((error) => Effect.as(Effect.logWarning(error.message), "kept")),
-  )
-  if (outcome === "gone") return undefined
-  yield* Effect.logInfo(`Kept the branch ${ownBranch}. Delete it with git when you no longer need its commits.`)
-  return ownBranch
 })

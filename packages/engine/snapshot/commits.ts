@@ -2,17 +2,15 @@ export * as Commits from "./commits.js"
 
 import { Effect } from "effect"
 import path from "node:path"
-import { type LifecycleError, refuse } from "../error.js"
+import type { LifecycleError } from "../error.js"
 import { Branch } from "../git/branch.js"
+import { Checkout, type Head } from "../git/checkout.js"
 import { Git } from "../git/git.js"
-import type { Head } from "../git/head.js"
 import { Reflog } from "../git/reflog.js"
 import type { Repository } from "../git/repository.js"
 import { Submodule } from "../git/submodule.js"
+import { Manifest } from "../store/manifest.js"
 import { Paths } from "../system/paths.js"
-
-/** Where snapshots keep their commits. */
-export const NAMESPACE = "refs/opencode/snapshots"
 
 // Besides HEAD and its reflog, these live in a worktree's own git directory and go with it.
 const ownRefs = [
@@ -23,15 +21,14 @@ const ownRefs = [
   ...["worktree", "bisect", "rewritten"].map((folder) => `--glob=refs/${folder}/*`),
 ]
 const notHeld = ["--not", "--branches", "--tags", "--remotes"]
-/** Lists objects. A branch of somebody's that is damaged holds nothing, and must not stop us. */
-export const listObjects = [
-  "rev-list",
-  "--objects",
-  "--no-object-names",
-  "--missing=allow-promisor",
-  "--ignore-missing",
-]
 const ownFiles = ["rebase-merge", "rebase-apply"].flatMap((folder) => [`${folder}/autostash`, `${folder}/orig-head`])
+
+/** Commits that nothing else keeps alive. */
+export interface Unheld {
+  readonly tips: readonly string[]
+  /** Whether they call for a snapshot. */
+  readonly work: boolean
+}
 
 /**
  * The tips of the commits that only this worktree keeps alive. A reset moves the branch and leaves the reflog;
@@ -39,16 +36,14 @@ const ownFiles = ["rebase-merge", "rebase-apply"].flatMap((folder) => [`${folder
  */
 export const atRisk = Effect.fnUntraced(function* (
   gitdir: string,
-  head: Head.Info,
-  operation: "remove" | "reset",
-): Effect.fn.Return<string[], LifecycleError> {
+  head: Head,
+  operation: "remove" | "reset" | "land",
+): Effect.fn.Return<Unheld, LifecycleError> {
   const git = (args: readonly string[], input?: string): Effect.Effect<string[], LifecycleError> =>
-    Effect.map(Git.run(gitdir, Git.at(gitdir, args), { input }), (output) => Git.split(output, "\n"))
+    Effect.map(new Checkout(gitdir).git(args, { input }), (output) => Git.split(output, "\n"))
   const current = [head.head ?? [], ownFiles.flatMap((file) => Paths.read(path.join(gitdir, file)) || [])].flat()
   const left =
-    operation === "remove"
-      ? (yield* Reflog.read(gitdir)).map((move) => move.commit).filter((id) => /[^0]/.test(id))
-      : []
+    operation !== "reset" ? (yield* Reflog.read(gitdir)).map((move) => move.commit).filter((id) => /[^0]/.test(id)) : []
   const moving =
     operation === "reset" && head.branch ? [`--exclude=${yield* Branch.listedAs(gitdir, head.branch)}`] : []
   const unheld = (tips: readonly string[], refs: readonly string[], ...held: string[]): ReturnType<typeof git> =>
@@ -68,12 +63,13 @@ export const atRisk = Effect.fnUntraced(function* (
     )
   const lines = yield* unheld([...current, ...left], ownRefs)
   // What the worktree had already left behind needs no second snapshot; where it stands now always gets its own.
-  const saved =
-    lines.length === 0 ||
-    [yield* unheld(current, ownRefs), yield* unheld(left, [], `--glob=${NAMESPACE}/*`)].flat().length === 0
-  if (saved) return []
+  // A land leaves behind the commits that it rewrote.
+  const behind = operation === "land" ? [] : left
+  const work =
+    lines.length > 0 &&
+    [yield* unheld(current, ownRefs), yield* unheld(behind, [], `--glob=${Manifest.NAMESPACE}/*`)].flat().length > 0
   const parents = new Set(lines.flatMap((line) => line.split(" ").slice(1)))
-  return lines.flatMap((line) => line.split(" ", 1)).filter((commit) => !parents.has(commit))
+  return { tips: lines.flatMap((line) => line.split(" ", 1)).filter((commit) => !parents.has(commit)), work }
 })
 
 /** Whether a submodule's repository has commits, stashes included, that neither its remotes nor its source has. */
@@ -81,7 +77,7 @@ export function unpushed(gitdir: string): Effect.Effect<boolean, LifecycleError>
   // A remote may have tags that are on none of its branches. A commit that was made here is in the reflog.
   const own = ["--exclude=refs/tags/*", "--all", "--reflog"]
   const args = ["rev-list", "--max-count=1", ...own, "--not", "--remotes", `--glob=${Submodule.SOURCE}/*`]
-  return Effect.map(Git.run(gitdir, Git.at(gitdir, args)), (output) => output !== "")
+  return Effect.map(new Checkout(gitdir).git(args), (output) => output !== "")
 }
 
 /** Whether neither a submodule's remotes nor its source has a commit. */
@@ -90,29 +86,28 @@ export function onlyHere(checkout: string, commit: string): Effect.Effect<boolea
   return Effect.map(Git.run(checkout, args), (output) => output !== "")
 }
 
-/** The tips of a clone's commits, unless a branch, tag or remote of `repository` has them all. */
+/** Whether a clone has commits that no branch, tag or remote of `repository` has. They are kept with its files. */
 export const notIn = Effect.fnUntraced(function* (
   repository: Repository.Info,
   gitdir: string,
-): Effect.fn.Return<string[], LifecycleError> {
-  const input = yield* Git.run(gitdir, Git.at(gitdir, ["rev-list", "--no-walk", "--all", "--reflog"]))
+): Effect.fn.Return<Unheld, LifecycleError> {
+  const input = yield* new Checkout(gitdir).git(["rev-list", "--no-walk", "--all", "--reflog"])
   const { code, stdout } = yield* Git.exec(repository.checkout, ["rev-list", "-1", "--stdin", ...notHeld], { input })
-  return code === 0 && stdout === "" ? [] : Git.split(input, "\n")
+  return { tips: [], work: code !== 0 || stdout !== "" }
 })
 
-/** Changes a ref, on disk. The user's git hooks have no say in whether their work is saved. */
-export function updateRef(repository: Repository.Info, args: readonly string[]): Effect.Effect<string, LifecycleError> {
-  const settings = [`core.hooksPath=${path.join(repository.state, "no-hooks")}`, "core.fsync=reference"]
-  return Git.run(repository.checkout, [...settings.flatMap((setting) => ["-c", setting]), "update-ref", ...args])
+/** The objects that an index needs, and that its HEAD does not have. Where git cannot say, the files are kept anyway. */
+export function staged(gitdir: string, head: string | null): Effect.Effect<string[]> {
+  const args = [
+    "rev-list",
+    "--objects",
+    "--no-object-names",
+    "--missing=allow-any",
+    "--single-worktree",
+    "--indexed-objects",
+  ]
+  return new Checkout(gitdir).git([...args, ...(head ? ["--not", `${head}^{tree}`] : [])]).pipe(
+    Effect.map((listed) => Git.split(listed, "\n")),
+    Effect.orElseSucceed(() => []),
+  )
 }
-
-/** Fails unless git can read every object that only these refs hold. */
-export const verify = Effect.fnUntraced(function* (
-  { checkout }: Repository.Info,
-  refs: readonly string[],
-): Effect.fn.Return<void, LifecycleError> {
-  const tips = `${refs.join("\n")}\n`
-  const input = tips + (yield* Git.run(checkout, [...listObjects, "--stdin", ...notHeld], { input: tips }))
-  const lost = (yield* Git.run(checkout, ["cat-file", "--batch-check"], { input })).match(/^(\S+) missing$/m)
-  if (lost) return yield* refuse("git", `Git cannot read the object ${lost[1]}. Run \`git fsck\` in ${checkout}.`)
-})

@@ -2,11 +2,12 @@ export * as Listing from "./listing.js"
 
 import { Effect } from "effect"
 import path from "node:path"
-import { Head } from "../git/head.js"
+import { Checkout } from "../git/checkout.js"
+import type { IndexFile } from "../git/index-file.js"
+import { Trees } from "../git/trees.js"
 import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
 import { Tree } from "../system/tree.js"
-import { Status } from "./status.js"
 import { Untracked } from "./untracked.js"
 
 // Git is silent on some of what a checkout holds, so each tracked folder is listed here too.
@@ -24,15 +25,15 @@ export interface Place {
 
 export interface Info {
   /** The tracked files that are there. */
-  readonly present: Status.Indexed[]
+  readonly present: IndexFile.Line[]
   readonly others: Untracked.Item[]
-  readonly submodules: { readonly item: Status.Indexed; readonly gitdir: string; readonly head: string | null }[]
+  readonly submodules: { readonly item: IndexFile.Line; readonly gitdir: string; readonly head: string | null }[]
 }
 
 /** Sets what is in a checkout's tracked folders against its index. */
 export const read = Effect.fnUntraced(function* (
   place: Place,
-  indexed: readonly Status.Indexed[],
+  indexed: readonly IndexFile.Line[],
 ): Effect.fn.Return<Info> {
   const index = new Map(indexed.map((item) => [item.path, item]))
   const folders = Tree.parents(index.keys())
@@ -44,12 +45,12 @@ export const read = Effect.fnUntraced(function* (
     for (const child of children ?? []) {
       const name = Tree.under(parent, child.name)
       const item = index.get(name)
-      const isSubmodule = item?.mode === Status.GITLINK
+      const isSubmodule = item?.mode === Trees.GITLINK
       if (name === ".git" || !Tree.isData(child)) continue
       if (child.isDirectory() && (isSubmodule || folders.has(name))) {
         const gitdir = isSubmodule && moduleOf(place, name)
         // One whose repository git cannot read is a folder like any other.
-        const known = gitdir && (yield* Effect.orElseSucceed(Head.read(gitdir), () => undefined))
+        const known = gitdir && (yield* Effect.orElseSucceed(new Checkout(gitdir).head(), () => undefined))
         if (known) submodules.push({ item, gitdir, head: known.head })
         else queue.push(name)
       } else if (item && !isSubmodule && !child.isDirectory()) present.push(item)

@@ -1,71 +1,69 @@
 export * as Unpack from "./unpack.js"
 
 import { Effect } from "effect"
-import { mkdir, rm, rmdir } from "node:fs/promises"
+import { appendFile, mkdir, readFile, rm, rmdir, writeFile } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError, messageOf } from "../error.js"
+import { Checkout } from "../git/checkout.js"
 import type { Entry } from "../git/entry.js"
-import { Files } from "../git/files.js"
-import { Git } from "../git/git.js"
 import { GitCrypt } from "../git/git-crypt.js"
+import { Objects } from "../git/objects.js"
 import { Submodule } from "../git/submodule.js"
+import { Journal } from "../store/journal.js"
 import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
 import { Transfer } from "../system/transfer.js"
-import { Commits } from "./commits.js"
-import { Folder } from "./folder.js"
-import { Format1 } from "./format1.js"
-import { Health } from "./health.js"
-import { Pack } from "./pack.js"
+import { Save } from "./save.js"
 import type { Snapshots } from "./snapshots.js"
 
 /** Fills a new, empty worktree: git's state, then the files that were kept, then all that git can give back. */
 export const into = Effect.fn("Worktree.unpack")(function* (
-  snapshot: Snapshots.Info,
+  { journal, manifest }: Snapshots.Info,
   entry: Entry.Info,
+  sound: boolean,
 ): Effect.fn.Return<string[], LifecycleError> {
-  const { repository, manifest } = snapshot
   const { directory, gitdir } = entry
-  const sound = !Health.broken.has(repository, snapshot.id)
-  const state = Folder.home(snapshot, "git")
+  const checkout = new Checkout(gitdir, directory)
+  const state = Journal.folder(journal, "git")
+  // A broken snapshot's index may name objects that are lost.
+  const skip = (name: string): boolean =>
+    Save.notState.test(name) || (!sound && name !== "" && !name.startsWith("modules"))
   yield* attempt(async () => {
-    // A broken snapshot's index may name objects that are lost.
-    const skip = (name: string): boolean => !sound && name !== "" && !name.startsWith("modules")
-    for (const name of sound ? Paths.list(state) : [])
+    for (const name of Paths.list(state).filter((item) => !skip(item)))
       await rm(path.join(gitdir, name), { recursive: true, force: true })
     await Transfer.copy({ from: state, to: gitdir, skip })
-    if (!Paths.exists(Folder.home(snapshot, "lfs"))) return
-    await mkdir(Pack.lfs(repository), { recursive: true })
-    await Transfer.copy({ from: Folder.home(snapshot, "lfs"), to: Pack.lfs(repository) })
   })
-  yield* GitCrypt.link(repository, entry)
-  if (!Paths.exists(path.join(gitdir, "index")) && manifest.record.head)
-    yield* Git.run(directory, ["read-tree", "HEAD"])
-  const notes = yield* files(snapshot, directory)
+  yield* GitCrypt.link(journal.repository, entry)
+  const index = path.join(gitdir, "index")
+  if (!Paths.exists(index) || (yield* checkout.exec(["ls-files", "--unmerged"])).code !== 0) {
+    yield* attempt(() => rm(index, { force: true }))
+    if (manifest.record.head) yield* checkout.git(["read-tree", "HEAD"])
+  }
+  const notes = yield* files(journal, directory)
   // Until then, a `.git` file among them leads nowhere, or into the worktree that the snapshot was made of.
   if (manifest.gitdir !== null)
     yield* Submodule.follow({ directory: manifest.record.directory, gitdir: manifest.gitdir }, entry)
-  if (!sound) notes.push("The snapshot is broken, so what was staged or only in its commit could not be restored.")
-  if (!("days" in manifest)) return yield* Effect.as(Format1.unpack(snapshot, manifest, entry, sound), notes)
-
+  if (sound) yield* reflog(state, checkout)
+  else notes.push("The snapshot is broken, so what was staged or only in its commits could not be restored.")
   for (const [ref, commit] of Object.entries(sound ? manifest.refs : {}))
-    yield* Commits.updateRef({ ...repository, checkout: directory }, ["--no-deref", ref, commit])
+    yield* checkout.git([...(yield* checkout.withoutHooks()), "update-ref", "--no-deref", ref, commit])
+
   const [own, ...submodules] = manifest.checkouts
-  yield* Files.fillIn(directory, own?.deleted)
+  yield* fillIn(checkout, own?.deleted)
   for (const { folder, deleted, ...submodule } of submodules) {
-    const checkout = path.join(directory, Bytes.text(folder))
-    yield* attempt(() => mkdir(checkout, { recursive: true }))
-    yield* Submodule.connect(path.join(gitdir, submodule.gitdir), checkout)
-    yield* Files.fillIn(checkout, deleted)
+    const inner = new Checkout(path.join(gitdir, submodule.gitdir), path.join(directory, Bytes.text(folder)))
+    yield* attempt(() => mkdir(inner.root, { recursive: true }))
+    yield* Submodule.connect(inner.gitdir, inner.root)
+    yield* fillIn(inner, deleted)
   }
   return notes
 })
 
 /** Copies a snapshot's files into a directory. Returns what the person should know. */
-export function files(snapshot: Folder.Key, to: string): Effect.Effect<string[], LifecycleError> {
+export function files(journal: Journal.Info, to: string): Effect.Effect<string[], LifecycleError> {
   return attempt(async () => {
     const notes: string[] = []
-    for (const from of Folder.files(snapshot)) {
+    for (const from of Journal.places(journal, "files")) {
       // What may not be read may still be moved.
       const failed = async (name: string, error: unknown): Promise<void> => {
         if (!["EACCES", "EPERM"].includes(Object(error).code)) throw error
@@ -81,3 +79,25 @@ export function files(snapshot: Folder.Key, to: string): Effect.Effect<string[],
     return notes.slice(0, 20)
   })
 }
+
+/** Has git write the files of the index that are missing, apart from those in `except`. */
+const fillIn = Effect.fnUntraced(function* (
+  checkout: Checkout,
+  except: readonly string[] = [],
+): Effect.fn.Return<void, LifecycleError> {
+  const names = [...new Set(yield* checkout.list(["ls-files", "--deleted", "-z"])).difference(new Set(except))]
+  if (names.length > 0)
+    yield* checkout.git(["checkout-index", "--index", "-z", "--stdin"], { ...Bytes.input(names), group: true })
+})
+
+/** The reflog shows which commits were made in the worktree, and keeps those that it had left behind. */
+const reflog = Effect.fnUntraced(function* (state: string, checkout: Checkout): Effect.fn.Return<void, LifecycleError> {
+  const [from, to] = [path.join(state, "logs", "HEAD"), path.join(checkout.gitdir, "logs", "HEAD")]
+  if (!Paths.exists(from) || !Paths.exists(to)) return
+  const [earlier, own] = yield* attempt(() => Promise.all([readFile(from, "latin1"), readFile(to)]))
+  const lines = Array.from(earlier.matchAll(/^(\w+) (\w+) .*\n/gm))
+  const ids = new Set(lines.flatMap((line) => line.slice(1)))
+  const known = new Set(yield* Objects.present(checkout, [...ids]))
+  const whole = lines.filter((line) => line.slice(1).every((id) => known.has(id) || /^0+$/.test(id)))
+  yield* attempt(() => writeFile(to, whole.map(([line]) => line).join(""), "latin1").then(() => appendFile(to, own)))
+})

@@ -1,89 +1,190 @@
 export * as Journal from "./journal.js"
 
+import { Result } from "effect"
 import { randomBytes } from "node:crypto"
+import { appendFileSync, mkdirSync, readFileSync, statSync, truncateSync } from "node:fs"
+import path from "node:path"
 import { z } from "zod"
-import { Events } from "../../schema/payload.js"
+import { Repository } from "../git/repository.js"
+import { Paths } from "../system/paths.js"
+import { Lease } from "./lease.js"
 import { Record } from "./record.js"
+import { ID, Owed, Step } from "./steps.js"
 import { Store } from "./store.js"
 
-/** An operation's id, which also names its snapshot and its trash. It becomes a file name, so nothing else may pass. */
-export const ID = z.string().regex(/^\d{8}-\d{6}-[0-9a-f]{6}$/)
+// An operation's record: a file of JSON lines that only grows. It is `pending/ID` until the operation is settled, and
+// then `operations/ID/journal`, beside all that the operation moved aside.
 
-const common = {
-  id: ID,
-  /** The server that is at work on it. */
-  owner: z.string(),
-  /** The worktree as it was when the step began. */
-  record: Record.Info,
+export { ID }
+
+export const DAY_MILLIS = 24 * 60 * 60 * 1000
+
+/** One operation, which may not have a journal yet. */
+export interface Key {
+  readonly repository: Repository.Info
+  readonly id: string
 }
 
-const Create = z.object({
-  ...common,
-  operation: z.literal("create"),
-  /** Only `announce` is finished after a crash; the steps before it are rolled back. */
-  step: z.enum(["checkout", "setup", "announce"]),
-  notes: z.array(z.string()).optional(),
-  restored: z.object({ snapshot: ID, directory: z.string() }).optional(),
+const Header = z.object({
+  id: ID,
+  kind: z.string(),
+  at: z.number(),
+  /** The checkout that it is about, and that worktree as it was. */
+  directory: z.string(),
+  record: Record.Info.optional(),
+  /** The operation that it is a part of, and the one that it takes back. */
+  parent: ID.optional(),
+  undoes: ID.optional(),
 })
-export type Create = z.infer<typeof Create>
+export type Header = z.infer<typeof Header>
 
-const Remove = z.object({
-  ...common,
-  operation: z.literal("remove"),
-  /**
-   * In `sort` the directory is being taken, and goes back after a crash; by `taken` it has gone for good. A worktree
-   * that stays in place while it is saved goes through `snapshot` and `take`, as all did in release 0.1.0.
-   */
-  step: z.enum(["sort", "taken", "snapshot", "take"]),
-  /** `rollback` undoes a create, which is announced to nobody. */
-  reason: z.enum([...Events.removed.shape.reason.options, "rollback"]),
-  /** The work on its own branch has arrived in other commits, so that branch goes, and the snapshot keeps its commits. */
-  superseded: z.boolean().optional(),
-  snapshot: ID.nullable(),
-})
-export type Remove = z.infer<typeof Remove>
+const Line = z.union([
+  /** With `at`, it replaces an earlier step, now that more is known. */
+  z.object({ step: Step, at: z.int().optional() }),
+  z.object({ reverted: z.int() }),
+  /** One of git's lock files or the like, which is ours while it has this text. */
+  z.object({ holds: z.string(), text: z.string() }),
+  /** A folder of the operation's on another file system. */
+  z.object({ side: z.string() }),
+  /** A rollback leaves this many steps in place. */
+  z.object({ keep: z.int() }),
+  z.object({ committed: z.array(Owed), ended: z.number().optional() }),
+  z.object({ paid: z.int() }),
+  z.object({ child: ID }),
+  /** Something that the person has to look at, for as long as this path exists. */
+  z.object({ trouble: z.string(), path: z.string() }),
+  /** All that it had moved aside has been deleted. */
+  z.object({ emptied: z.literal(true) }),
+])
+export type Line = z.infer<typeof Line>
 
-const Reset = z.object({
-  ...common,
-  operation: z.literal("reset"),
-  /** In `sort` files are being moved aside, and go back after a crash. Release 0.1.0 copied them, in `snapshot`. */
-  step: z.enum(["sort", "snapshot", "wipe", "announce"]),
-  commit: z.string().regex(/^[0-9a-f]+$/),
-  /** The branch is somebody's own, so it stays where it is. */
-  detach: z.boolean().optional(),
-  snapshot: ID.nullable(),
-})
-export type Reset = z.infer<typeof Reset>
-
-const Move = z.tuple([z.string().regex(/^[0-9a-f]+$/), z.string().regex(/^[0-9a-f]+$/)])
-/** From where to where a checkout's files, index and branch go. For a land, `files` are the worktree's, which stay. */
-const Plan = z.object({
-  files: Move,
-  index: Move.optional(),
-  head: Move.optional(),
-  into: z.string().optional(),
-  remove: z.boolean().optional(),
-})
-export type Plan = z.infer<typeof Plan>
-
-const Landing = z.object({
-  ...common,
-  operation: z.enum(["land", "update", "handoff"]),
-  /** In `combine` nothing but a scratch checkout has changed. The later steps are finished after a crash. */
-  step: z.enum(["combine", "move", "remove"]),
-  plan: Plan.optional(),
-})
-export type Landing = z.infer<typeof Landing>
-
-/** What an operation is about to do. It is written before each step that cannot be undone. */
-export const Info = z.discriminatedUnion("operation", [Create, Remove, Reset, Landing])
-export type Info = z.infer<typeof Info>
-
-/** The operations under way, by id. */
-export const store = Store.folder("intents", Info, 2)
+/** What a journal's lines come to. */
+export interface Info extends Header {
+  readonly repository: Repository.Info
+  readonly steps: Step[]
+  readonly reverted: Set<number>
+  readonly holds: Map<string, string>
+  readonly sides: string[]
+  readonly paid: Set<number>
+  readonly children: string[]
+  readonly troubles: { readonly trouble: string; readonly path: string }[]
+  keep?: number
+  committed?: readonly Owed[]
+  ended?: number
+  emptied?: true
+}
 
 /** A new id, such as `20260131-093000-1a2b3c`. */
 export function id(now: number): string {
   const time = new Date(now).toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-")
   return `${time}-${randomBytes(3).toString("hex")}`
+}
+
+/** A path in an operation's folder, which is closed to other users. */
+export function folder({ repository, id }: Key, ...parts: string[]): string {
+  return path.join(repository.state, "operations", id, ...parts)
+}
+
+export function makeFolder(key: Key): string {
+  Repository.makeFolder(key.repository, "operations")
+  mkdirSync(folder(key), { recursive: true, mode: 0o700 })
+  return folder(key)
+}
+
+/** Where a journal is while its operation is not settled. */
+export function pendingFile({ repository, id }: Key): string {
+  return path.join(repository.state, "pending", id)
+}
+
+/** Whether an operation is running, or has yet to be settled. */
+export function unsettled(key: Key): boolean {
+  return Paths.exists(pendingFile(key)) || Lease.held(key.repository, "operation", key.id)
+}
+
+/** The places that have some of what an operation moved aside, the later ones first. */
+export function places(journal: Info, part: string): string[] {
+  return [...journal.sides, folder(journal)].map((side) => path.join(side, part)).filter(Paths.exists)
+}
+
+/** A journal with no line yet. */
+export function blank(repository: Repository.Info, header: Header): Info {
+  const lists = { steps: [], sides: [], children: [], troubles: [] }
+  return { repository, ...header, ...lists, reverted: new Set(), paid: new Set(), holds: new Map() }
+}
+
+/** Adds lines, all or none, and returns the file. The first call writes the header too. */
+export function append(journal: Info, ...lines: Line[]): string {
+  const file = fileOf(journal)
+  const size = statSync(file, { throwIfNoEntry: false })?.size
+  if (size === undefined) Repository.makeFolder(journal.repository, "pending")
+  const header = { version: Store.VERSION, common: journal.repository.common, ...Header.parse(journal) }
+  // Each line begins with its newline, so that one which was cut short does not spoil the next.
+  const text = (size ? "" : JSON.stringify(header)) + lines.map((line) => `\n${JSON.stringify(line)}`).join("")
+  try {
+    appendFileSync(file, text)
+    if (size === undefined) Repository.share(journal.repository, file)
+  } catch (error) {
+    Result.try(() => truncateSync(file, size ?? 0))
+    throw error
+  }
+  for (const line of lines) apply(journal, line)
+  return file
+}
+
+/** Reads a journal. It is undefined if it is missing or has no whole header, and this throws if it is unreadable. */
+export function read(key: Key): Info | undefined {
+  const whole = (line: string): unknown => Result.getOrUndefined(Result.try(() => JSON.parse(line)))
+  const [first = "", ...rest] = Paths.orMissing(() => readFileSync(fileOf(key), "utf8"))?.split("\n") ?? []
+  if (whole(first) === undefined && rest.length === 0) return undefined
+  Store.checkVersion(JSON.parse(first))
+  // The repository may have been moved or copied since.
+  const [was, now] = [Object(JSON.parse(first)).common, key.repository.common].map((common: string) =>
+    JSON.stringify(path.basename(common) === ".git" ? path.dirname(common) : common).slice(0, -1),
+  )
+  const here = (line: string): string =>
+    was === now ? line : ['"', "/", "\\\\"].reduce((text, next) => text.replaceAll(was + next, () => now + next), line)
+  const journal = blank(key.repository, Header.parse(JSON.parse(here(first))))
+  for (const json of rest.map(here).map(whole)) if (json !== undefined) apply(journal, Line.parse(json))
+  return journal
+}
+
+/** The ids of the operations that are not settled, or of those that have a folder. */
+export function ids(repository: Repository.Info, which: "pending" | "operations"): string[] {
+  return Paths.list(path.join(repository.state, which)).filter((name) => ID.safeParse(name).success)
+}
+
+/** The same, read. Those that are unreadable are left out. */
+export function all(repository: Repository.Info, which: "pending" | "operations"): Info[] {
+  return ids(repository, which).flatMap((id) => Result.getOrUndefined(Result.try(() => read({ repository, id }))) ?? [])
+}
+
+/** The steps that were taken and not taken back. */
+export function standing({ steps, reverted }: Info): Step[] {
+  return steps.filter((_, at) => !reverted.has(at))
+}
+
+/** The checkouts that an operation is about, or has changed. */
+export function roots({ directory, steps }: Info): string[] {
+  const changed = steps.map((step) => (step.type === "add" ? step.record.directory : "root" in step && step.root))
+  return [...new Set([directory, ...changed].filter((root) => typeof root === "string" && root !== ""))] as string[]
+}
+
+/** Whether it keeps something that the person has yet to look at. */
+export function troubled({ troubles }: Info): boolean {
+  return troubles.some((trouble) => Paths.exists(trouble.path))
+}
+
+function fileOf(key: Key): string {
+  return Paths.exists(folder(key, "journal")) ? folder(key, "journal") : pendingFile(key)
+}
+
+function apply(journal: Info, line: Line): void {
+  if ("step" in line) journal.steps[line.at ?? journal.steps.length] = line.step
+  else if ("reverted" in line) journal.reverted.add(line.reverted)
+  else if ("holds" in line) journal.holds.set(line.holds, line.text)
+  else if ("side" in line) journal.sides.push(line.side)
+  else if ("paid" in line) journal.paid.add(line.paid)
+  else if ("child" in line) journal.children.push(line.child)
+  else if ("trouble" in line) journal.troubles.push(line)
+  else Object.assign(journal, line)
 }

@@ -1,10 +1,25 @@
 export * as Record from "./record.js"
 
+import path from "node:path"
 import { z } from "zod"
+import type { Repository } from "../git/repository.js"
 import { Store } from "./store.js"
 
 /** A slug as it is stored. It becomes a file name, so nothing else may pass. */
-const Slug = z.string().regex(/^[a-z][a-z0-9-]{0,39}$/)
+export const Slug = z.string().regex(/^[a-z][a-z0-9-]{0,39}$/)
+
+/** The id of a git object. It is passed to git, so nothing else may pass. */
+export const ObjectID = z.string().regex(/^[0-9a-f]{40,64}$/)
+
+const Start = z.object({
+  /** Commits whose history is not the worktree's work: where it began, and what it has been brought up to since. */
+  outside: z.array(ObjectID),
+  /** While the work begins at `commit`, it is measured from these files in place of that commit's. */
+  files: z.object({ commit: ObjectID, tree: ObjectID }).optional(),
+  /** The branch that it last landed on, and that branch's commit before and after. */
+  landed: z.object({ into: z.string(), from: ObjectID, to: ObjectID }).optional(),
+})
+export type Start = z.infer<typeof Start>
 
 /** What is remembered of a worktree, for when git can no longer say. */
 export const Info = z.object({
@@ -23,8 +38,10 @@ export const Info = z.object({
   managed: z.boolean(),
   source: z.string(),
   base: z.string().nullable(),
-  /** The branch that it started from. Without one, the default branch stands in. */
+  /** The branch that its work belongs on. Without one, the default branch stands in. */
   baseBranch: z.string().optional(),
+  /** Where its work begins. Without this, that is worked out from git's reflog. */
+  start: Start.optional(),
   created: z.number(),
   /** When git had written all its files, on their file system's clock. One that is older is as git wrote it. */
   checkedOut: z.number().optional(),
@@ -36,4 +53,9 @@ export const Info = z.object({
 export type Info = z.infer<typeof Info>
 
 /** The records, by slug. */
-export const store = Store.folder("worktrees", Info)
+export const store = Store.files("worktrees/*/record.json", Info)
+
+/** The folder with all that is stored of one worktree. It goes when the worktree does. */
+export function folder(repository: Repository.Info, slug: string): string {
+  return path.join(repository.state, "worktrees", slug)
+}

@@ -12,11 +12,11 @@ import { Paths } from "../system/paths.js"
 import { Tree } from "../system/tree.js"
 import { whileUnchanged } from "../system/unchanged.js"
 
-/** The format of a stored file, unless its folder has a later one. */
-const VERSION = 1
+/** The format that is written, and the latest that can be read. */
+export const VERSION = 3
 
-/** A folder of small JSON files. One that is damaged or newer is reported, reads as absent, and is never changed. */
-export interface Folder<A> {
+/** Small JSON files of one kind, by key. One that is damaged or newer is reported, reads as absent, and is never changed. */
+export interface Files<A> {
   /** The keys of its files, unreadable ones included. */
   readonly keys: (repository: Repository.Info) => string[]
   readonly file: (repository: Repository.Info, key: string) => string
@@ -33,7 +33,7 @@ export interface Folder<A> {
     how?: "synced",
   ) => Effect.Effect<void, LifecycleError>
   readonly remove: (repository: Repository.Info, key: string) => Effect.Effect<void, LifecycleError>
-  /** Deletes a file that is damaged, for a folder whose files can be made anew. One from a newer release is not damaged. */
+  /** Deletes a file that is damaged, for a kind that can be made anew. One from a newer release is not damaged. */
   readonly dropDamaged: (repository: Repository.Info, key: string) => Effect.Effect<void, LifecycleError>
 }
 
@@ -41,16 +41,19 @@ export interface Folder<A> {
 type Format<A> = (file: string) => A | undefined
 
 const Versioned = z.object({ version: z.int().positive() })
-const formats = new Map<string, Format<unknown>>()
+const kinds = new Map<string, (repository: Repository.Info) => Result.Result<unknown, string>[]>()
 const reported = new Set<string>()
 
-/** Declares a folder of the plugin's state. `version` is the latest format that can be read, and the one that is written. */
-export function folder<A extends object>(name: string, schema: z.ZodType<A>, version = VERSION): Folder<A> {
-  const format = whileUnchanged((file) => parse(file, schema, version))
-  formats.set(name, format)
-  const file = (repository: Repository.Info, key: string): string => path.join(repository.state, name, `${key}.json`)
+/** Declares a kind of file, by its path in the plugin's state with a star for the key. */
+export function files<A extends object>(pattern: string, schema: z.ZodType<A>): Files<A> {
+  const format = whileUnchanged((file) => parse(file, schema))
+  const [parent = "", ending = ""] = pattern.split("*")
+  const file = (repository: Repository.Info, key: string): string => path.join(repository.state, parent, key + ending)
   const keys = (repository: Repository.Info): string[] =>
-    Paths.list(path.join(repository.state, name)).flatMap((item) => (item.endsWith(".json") ? item.slice(0, -5) : []))
+    Paths.list(path.join(repository.state, parent))
+      .map((item) => (ending.startsWith("/") ? item : item.slice(0, -ending.length)))
+      .filter((key) => !Paths.closed(file(repository, key)) && Paths.exists(file(repository, key)))
+  kinds.set(pattern, (repository) => keys(repository).map((key) => load(file(repository, key), format)))
   const read = (repository: Repository.Info, key: string): Effect.Effect<A | undefined> =>
     Effect.suspend(() => {
       const result = load(file(repository, key), format)
@@ -76,13 +79,13 @@ export function folder<A extends object>(name: string, schema: z.ZodType<A>, ver
         const current = load(file(repository, key), format)
         return Result.isFailure(current)
           ? refuse("storage", current.failure)
-          : attempt(() => save(repository, file(repository, key), { version, ...value }, how))
+          : attempt(() => save(repository, file(repository, key), { version: VERSION, ...value }, how))
       }),
     dropDamaged: (repository, key) =>
       attempt(() => {
         if (Result.isSuccess(load(file(repository, key), format))) return
         const found = Result.try(() => Versioned.parse(JSON.parse(Paths.read(file(repository, key)) ?? "")).version)
-        if (Result.getOrElse(found, () => 0) <= version) rmSync(file(repository, key), { force: true })
+        if (Result.getOrElse(found, () => 0) <= VERSION) rmSync(file(repository, key), { force: true })
       }),
     remove: (repository, key) =>
       attempt(() => {
@@ -93,12 +96,20 @@ export function folder<A extends object>(name: string, schema: z.ZodType<A>, ver
 
 /** What is wrong with each unreadable file in a repository. */
 export function problems(repository: Repository.Info): string[] {
-  return Array.from(formats).flatMap(([name, format]) =>
-    Paths.list(path.join(repository.state, name)).flatMap((item) => {
-      const result = item.endsWith(".json") ? load(path.join(repository.state, name, item), format) : undefined
-      return result && Result.isFailure(result) ? result.failure : []
-    }),
+  return Array.from(kinds.values()).flatMap((all) =>
+    all(repository).flatMap((found) => (Result.isFailure(found) ? found.failure : [])),
   )
+}
+
+/** What to say of a file that cannot be read. */
+export function unreadable(file: string, error: unknown): string {
+  return `${file} is unreadable and is left as it is: ${error instanceof z.ZodError ? Options.describe(error) : messageOf(error)}`
+}
+
+/** Throws for what a newer release has written. */
+export function checkVersion(json: unknown): void {
+  const { version } = Versioned.parse(json)
+  if (version > VERSION) throw new Error(`it is in format ${version}, from a newer release; update the plugin`)
 }
 
 function report(problem: string): Effect.Effect<void> {
@@ -107,26 +118,24 @@ function report(problem: string): Effect.Effect<void> {
   return Effect.logWarning(problem)
 }
 
-function parse<A>(file: string, schema: z.ZodType<A>, latest: number): A | undefined {
+function parse<A>(file: string, schema: z.ZodType<A>): A | undefined {
   const text = Paths.read(file)
   if (text === undefined) return undefined
   const json: unknown = JSON.parse(text)
-  const { version } = Versioned.parse(json)
-  if (version > latest) throw new Error(`it is in format ${version}, from a newer release; update the plugin`)
+  checkVersion(json)
   return schema.parse(json)
 }
 
 function load<A>(file: string, format: Format<A>): Result.Result<A | undefined, string> {
   return Result.try({
     try: () => format(file),
-    catch: (error) =>
-      `${file} is unreadable and is left as it is: ${error instanceof z.ZodError ? Options.describe(error) : messageOf(error)}`,
+    catch: (error) => unreadable(file, error),
   })
 }
 
 async function save(repository: Repository.Info, file: string, value: object, how?: "synced"): Promise<void> {
   const temporary = `${file}.${randomUUID()}.tmp`
-  Repository.makeFolder(repository, path.basename(path.dirname(file)))
+  Repository.makeFolder(repository, path.relative(repository.state, path.dirname(file)))
   try {
     writeFileSync(temporary, `${JSON.stringify(value, undefined, 2)}\n`)
     Repository.share(repository, temporary)

@@ -38,7 +38,7 @@ export function real(input: string): string {
 /** The same for many paths, most of which share a parent. */
 export function realAll(inputs: readonly string[]): string[] {
   return Array.from(Map.groupBy(inputs, path.dirname)).flatMap(([parent, group]) => {
-    const resolved = real(parent)
+    const resolved = realOrGiven(parent)
     // A folder that may not be listed can still be passed through.
     const children = Result.getOrElse(
       Result.try(() => readdirSync(resolved, { withFileTypes: true })),
@@ -47,7 +47,7 @@ export function realAll(inputs: readonly string[]): string[] {
     const plain = new Set(children.flatMap((child) => (child.isDirectory() ? child.name : [])))
     return group.map((input) => {
       const name = path.basename(input)
-      return plain.has(name) ? path.join(resolved, name) : real(input)
+      return plain.has(name) ? path.join(resolved, name) : realOrGiven(input)
     })
   })
 }
@@ -67,8 +67,14 @@ export function exists(file: string | Buffer): boolean {
   return orMissing(() => lstatSync(file, quiet)) !== undefined
 }
 
+/** Whether a path is somebody else's, under a folder that we may not enter. */
+export function closed(file: string): boolean {
+  const looked = Result.try(() => lstatSync(file, quiet))
+  return Result.isFailure(looked) && ["EACCES", "EPERM"].includes(Object(looked.failure).code)
+}
+
 /** Whether a directory is there. Throws when it cannot tell. */
-export function isDirectory(file: string): boolean {
+export function isDirectory(file: string | Buffer): boolean {
   return orMissing(() => statSync(file, quiet))?.isDirectory() ?? false
 }
 

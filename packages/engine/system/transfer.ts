@@ -2,7 +2,20 @@ export * as Transfer from "./transfer.js"
 
 import { randomUUID } from "node:crypto"
 import { constants, type Stats } from "node:fs"
-import { chmod, copyFile, link, lutimes, mkdir, readlink, rename, rm, rmdir, symlink, unlink } from "node:fs/promises"
+import {
+  chmod,
+  copyFile,
+  link,
+  lutimes,
+  mkdir,
+  readlink,
+  rename,
+  rm,
+  rmdir,
+  stat,
+  symlink,
+  unlink,
+} from "node:fs/promises"
 import path from "node:path"
 import { Bytes } from "./bytes.js"
 import { Held } from "./held.js"
@@ -17,14 +30,19 @@ export interface Way {
   readonly to: string
   /** What to leave out. */
   readonly skip?: (name: string) => boolean
+  /** For a move: takes away what is in the way of a name. */
+  readonly displace?: (name: string) => Promise<void>
+  /** For a copy: each file appears in one step, for a reader that would trust half of one. */
+  readonly whole?: boolean
   /** Takes the failure of one file or folder, in place of failing the whole. */
   readonly failed?: (name: string, error: unknown) => Promise<void>
 }
 
-/** Moves by renaming. What is in the way stays, and so does what it is in the way of. */
+/** Moves by renaming. Without `displace`, what is in the way stays, and so does what it is in the way of. */
 export async function move(way: Way, name = ""): Promise<void> {
   const [stats, there] = await Promise.all([Tree.stat(way.from, name), Tree.stat(way.to, name)])
-  if (!stats || (there && !(there.isDirectory() && stats.isDirectory()))) return
+  if (!stats) return
+  if (there && !(there.isDirectory() && stats.isDirectory())) return way.displace?.(name).then(() => move(way, name))
   const [from, to] = [Bytes.file(way.from, name), Bytes.file(way.to, name)]
   if (!there) {
     const error: unknown = await renameHeld(from, to, stats).then(
@@ -40,6 +58,28 @@ export async function move(way: Way, name = ""): Promise<void> {
   await rmdir(from).catch(Tree.unless("ENOTEMPTY", "EEXIST"))
 }
 
+/** Makes the folders above a name in `to`, as closed as those in `from`. It never passes through a symlink. */
+export async function parents(way: Way, name: string, made = new Set<string>()): Promise<void> {
+  for (const folder of Array.from(Tree.parents([name])).toReversed()) {
+    if (made.has(folder)) continue
+    const there = await Tree.stat(way.to, folder)
+    if (there && !there.isDirectory()) await way.displace?.(folder)
+    if (!there?.isDirectory())
+      await mkdir(Bytes.file(way.to, folder), { mode: ((await Tree.stat(way.from, folder))?.mode ?? 0o777) | 0o700 })
+    made.add(folder)
+  }
+}
+
+/** Whether a rename can lead from one folder to another. Linux tells two mounts of one disk apart only when asked to. */
+export async function near(from: string, to: string): Promise<boolean> {
+  if ((await stat(from)).dev !== (await stat(to)).dev) return false
+  const none = randomUUID()
+  return rename(path.join(from, none), path.join(to, none)).then(
+    () => true,
+    (error: unknown) => Object(error).code !== "EXDEV",
+  )
+}
+
 /** Renames, with patience for a program that holds the path for a moment. */
 export async function renameHeld(from: string | Buffer, to: string | Buffer, stats?: Stats): Promise<void> {
   // Moving a folder changes its `..`, so it must be writable.
@@ -53,7 +93,14 @@ export async function renameHeld(from: string | Buffer, to: string | Buffer, sta
 
 /** Copies, with modes and times, as copy-on-write clones where the file system has them. */
 export function copy(way: Way, name = ""): Promise<void> {
-  return merge(way, name, (from, to, stats) => copyOne(from, to, stats).catch(Tree.unless("EEXIST")))
+  return merge(way, name, async (from, to, stats, inner) => {
+    if (!way.whole) return copyOne(from, to, stats).catch(Tree.unless("EEXIST"))
+    if (await Tree.stat(way.to, inner)) return
+    // Git deletes what has this prefix, should it be left behind.
+    const draft = Bytes.file(way.to, Tree.under(path.posix.dirname(inner), `tmp_obj_${randomUUID()}`))
+    await copyFile(from, draft, constants.COPYFILE_FICLONE)
+    await Tree.sync(draft).then(() => rename(draft, to))
+  })
 }
 
 /** Gives each file a second name, which takes no room and outlives the first. Where that is not allowed, it copies. */

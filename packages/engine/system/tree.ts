@@ -79,6 +79,17 @@ export async function size(root: string, name = ""): Promise<number> {
   return bytes
 }
 
+/** The files, links and empty folders at or under a name. */
+export async function leaves(root: string, name: string): Promise<string[]> {
+  const stats = await stat(root, name)
+  const all = stats?.isDirectory() ? await children(root, name) : []
+  if (all.length === 0) return stats && isData(stats) ? [name] : []
+  const found: string[][] = []
+  for (const child of all.filter(isData))
+    found.push(child.isDirectory() ? await leaves(root, under(name, child.name)) : [under(name, child.name)])
+  return found.flat()
+}
+
 /** Removes those of some folders that are empty, innermost first. */
 export async function removeEmpty(root: string, folders: Iterable<string>): Promise<void> {
   for (const name of Array.from(folders).toSorted((left, right) => right.length - left.length))

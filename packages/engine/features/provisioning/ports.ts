@@ -5,10 +5,11 @@ import { once } from "node:events"
 import { connect, createServer } from "node:net"
 import { z } from "zod"
 import { type LifecycleError, refuse } from "../../error.js"
-import { Repository } from "../../git/repository.js"
+import type { Repository } from "../../git/repository.js"
 import type { Host } from "../../host.js"
 import { Name } from "../../name.js"
-import { Lock } from "../../store/lock.js"
+import { History } from "../../operations/history.js"
+import { Lease } from "../../store/lease.js"
 import { Record } from "../../store/record.js"
 import { Store } from "../../store/store.js"
 import type { Worktree } from "../../../schema/payload.js"
@@ -21,7 +22,9 @@ export const COUNT = 10
 const FIRST = 20_000
 const BLOCKS = 1200
 
-const store = Store.folder("ports", z.object({ port: z.int() }))
+const Stored = z.object({ port: z.int() })
+const store = Store.files("worktrees/*/ports.json", Stored)
+const removed = Store.files("operations/*/worktree/ports.json", Stored)
 
 /** Reserves ports for each new worktree, and for an older one when it is reset. */
 export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: Instance): Effect.fn.Return<void> {
@@ -48,17 +51,10 @@ export const ensure = Effect.fnUntraced(function* (
   return yield* of(repository, slug)
 })
 
-/** The first port of a worktree that has just been removed, whose repository can no longer be asked for. */
-export const last = Effect.fnUntraced(function* (worktree: Worktree): Host.Steps<number | null> {
-  const repository = (yield* Repository.all()).find((item) => store.has(item, worktree.slug))
-  return repository ? yield* of(repository, worktree.slug) : null
-})
-
-/** Forgets a removed worktree's ports, unless a new worktree with its slug has already reserved its own. */
-export const release = Effect.fnUntraced(function* (worktree: Worktree): Host.Steps {
-  for (const repository of yield* Repository.all())
-    if (!Record.store.has(repository, worktree.slug))
-      yield* Effect.andThen(store.dropDamaged(repository, worktree.slug), store.remove(repository, worktree.slug))
+/** The same for a worktree that has just been removed. */
+export const last = Effect.fnUntraced(function* ({ slug }: Worktree): Host.Steps<number | null> {
+  const removal = yield* History.lastRemoval(slug)
+  return (removal && (yield* removed.read(removal.repository, removal.id))?.port) ?? null
 })
 
 function reserve(repository: Repository.Info, slug: string): Effect.Effect<void, LifecycleError> {
@@ -78,7 +74,7 @@ function reserve(repository: Repository.Info, slug: string): Effect.Effect<void,
       "taken",
       `No ${COUNT} ports in a row are free from ${FIRST} to ${FIRST + BLOCKS * COUNT - 1}. Remove some worktrees.`,
     )
-  }).pipe(Lock.exclusive(repository, "ports"))
+  }).pipe(Lease.exclusive(repository, "ports"))
 }
 
 async function isFree(first: number): Promise<boolean> {

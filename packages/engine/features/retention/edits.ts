@@ -5,14 +5,15 @@ import { lstat, readdir } from "node:fs/promises"
 import path from "node:path"
 import type { Host } from "../../host.js"
 import { Changes } from "../../inventory/changes.js"
+import type { Target } from "../../inventory/target.js"
 
 /** How many files of one worktree are looked at, since an untracked folder can be of any size. */
 const LIMIT = 2000
 
 /** When a worktree's uncommitted changes were last touched, by anyone. It is 0 if there are none, or git cannot say. */
-export function latest(directory: string, source: string): Effect.Effect<number, never, Host.Service> {
-  return Changes.read(directory, source).pipe(
-    Effect.flatMap(({ paths }) => among(directory, paths)),
+export function latest(target: Target.Info): Effect.Effect<number, never, Host.Service> {
+  return Changes.read(target).pipe(
+    Effect.flatMap(({ paths }) => among(target.directory, paths)),
     Effect.orElseSucceed(() => 0),
   )
 }

@@ -3,6 +3,7 @@ export * as Protection from "./protection.js"
 import { Effect } from "effect"
 import type { Host } from "../../host.js"
 import { Target } from "../../inventory/target.js"
+import { Claims } from "../../store/claims.js"
 import { Presence } from "../../store/presence.js"
 import { Paths } from "../../system/paths.js"
 import type { Listed, Protection as Reason } from "../../../sdk/rpc.js"
@@ -26,13 +27,13 @@ export const survey = Effect.fnUntraced(function* (
   const now = yield* Effect.orElseSucceed(activities.now, () => undefined)
   const found: Info[] = []
   for (const [repository, targets] of Map.groupBy(all, (target) => target.repository)) {
-    const busy = yield* Target.busy(repository)
-    const elsewhere = yield* Presence.elsewhere(repository)
+    const busy = Claims.unsettled(repository)
+    const elsewhere = Presence.elsewhere(repository, "loaded").map(({ directory }) => directory)
     for (const target of targets) {
       const has = (places: readonly string[] = []): boolean =>
         places.some((place) => Paths.contains(target.directory, place))
       const preparing = Preparation.read(repository, target.slug).state === "preparing"
-      const creating = busy.get(Paths.key(target.directory))?.operation === "create"
+      const creating = busy.get(Paths.key(target.directory))?.steps.some(({ type }) => type === "add") ?? false
       const managed = creating || (Target.origin(target)?.managed ?? false)
       const facts: Partial<Record<Reason, boolean>> = {
         unmanaged: !managed,

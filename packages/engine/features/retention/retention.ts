@@ -2,14 +2,15 @@ export * as Retention from "./retention.js"
 
 import { Clock, Effect, Queue, Result, type Scope } from "effect"
 import { attempt, refuse } from "../../error.js"
-import { Head } from "../../git/head.js"
+import { Checkout } from "../../git/checkout.js"
+import { Repository } from "../../git/repository.js"
 import { Host } from "../../host.js"
 import { Changes } from "../../inventory/changes.js"
 import { Merged } from "../../inventory/merged.js"
-import { Lookup } from "../../inventory/lookup.js"
 import { Target } from "../../inventory/target.js"
 import { Remove } from "../../operations/remove.js"
 import { explain, logged } from "../../report.js"
+import { Claims } from "../../store/claims.js"
 import { Paths } from "../../system/paths.js"
 import { Tree } from "../../system/tree.js"
 import type { Worktrees } from "../../../sdk/effect.js"
@@ -121,9 +122,11 @@ export const attach = Effect.fnUntraced(function* (
   yield* tree.on("removed", ({ directory }) => Effect.sync(() => failures.delete(directory)))
 })
 
-/** `created` comes just before its operation lets go, and until then the worktree would not be counted. */
+/** `created` comes just before its operation is settled, and until then the worktree would not be counted. */
 function finished(directory: string): Host.Step {
-  return Effect.ignore(Effect.scoped(Lookup.claim(directory)))
+  const repository = Repository.find(directory)
+  const unsettled = (): boolean => !!repository && Claims.unsettled(repository).has(Paths.key(directory))
+  return Effect.ignore(Effect.repeat(Effect.sleep(20), { while: unsettled }).pipe(Effect.timeout("20 seconds")))
 }
 
 /** Returns why the worktree was kept after all, if it was. */
@@ -142,7 +145,7 @@ const remove = Effect.fnUntraced(function* (
     if ((yield* protection)?.length) return yield* refuse("protected", "It is protected")
     if (merged && !(yield* isMerged(target))) return yield* refuse("dirty", "It has new work that is not merged.")
   })
-  const outcome = yield* Remove.run({ directory, force: false, reason: "retention", veto }).pipe(
+  const outcome = yield* Remove.run({ directory, force: false, reason: "retention", veto: () => veto }).pipe(
     explain(),
     Effect.result,
   )
@@ -154,11 +157,12 @@ const remove = Effect.fnUntraced(function* (
 
 /** When in doubt, it is not. */
 const isMerged = Effect.fnUntraced(
-  function* ({ repository, directory, entry, record }: Target.Info): Host.Steps<boolean> {
-    const head = entry && (yield* Head.read(entry.gitdir)).head
+  function* (target: Target.Info): Host.Steps<boolean> {
+    const { repository, entry, record } = target
+    const head = entry && (yield* new Checkout(entry.gitdir).head()).head
     const bases = Effect.flatMap(Merged.base(repository, record), (base) => Merged.tips(repository, base))
     if (!head || !(yield* Merged.worktree(repository, entry.gitdir, head, bases))) return false
-    return (yield* Changes.read(directory, record?.source ?? repository.checkout)).paths.length === 0
+    return (yield* Changes.read(target)).paths.length === 0
   },
   Effect.orElseSucceed(() => false),
 )
@@ -167,6 +171,5 @@ const lastUsed = Effect.fnUntraced(function* (
   target: Target.Info,
   sessions: readonly Activity.Session[],
 ): Effect.fn.Return<number, never, Host.Service> {
-  const source = target.record?.source ?? target.repository.checkout
-  return Math.max(yield* Use.last(target, sessions), target.entry ? yield* Edits.latest(target.directory, source) : 0)
+  return Math.max(yield* Use.last(target, sessions), target.entry ? yield* Edits.latest(target) : 0)
 })

@@ -4,16 +4,16 @@ import { Effect } from "effect"
 import { z } from "zod"
 import { Repository } from "../../git/repository.js"
 import type { Host } from "../../host.js"
+import { History } from "../../operations/history.js"
 import { logged } from "../../report.js"
-import { Manifest } from "../../snapshot/manifest.js"
 import { Store } from "../../store/store.js"
 import { Paths } from "../../system/paths.js"
 import type { Events } from "../../../schema/payload.js"
 import type { Worktrees } from "../../../sdk/effect.js"
 import { Activity } from "./activity.js"
 
-/** The sessions that went with each snapshot's worktree. Those that the user had archived are not among them. */
-const store = Store.folder("sessions", z.object({ sessions: z.array(z.string()) }))
+/** The sessions that went with the worktree of each removal. Those that the user had archived are not among them. */
+const store = Store.files("operations/*/sessions.json", z.object({ sessions: z.array(z.string()) }))
 
 /** Archives a removed worktree's sessions, and brings them back when it is restored. */
 export const attach = Effect.fnUntraced(function* (tree: Worktrees, run: Activity.Run): Effect.fn.Return<void> {
@@ -27,12 +27,8 @@ const archive = Effect.fnUntraced(function* (event: Events["removed"]): Host.Ste
     !session.archived && Paths.contains(event.directory, session.directory) ? session.id : [],
   )
   if (sessions.length === 0) return
-  for (const repository of yield* Repository.all()) {
-    for (const id of store.keys(repository))
-      if (!Manifest.store.has(repository, id)) yield* store.remove(repository, id)
-    if (event.snapshot && Manifest.store.has(repository, event.snapshot))
-      yield* store.write(repository, event.snapshot, { sessions })
-  }
+  const removal = yield* History.lastRemoval(event.slug)
+  if (removal) yield* store.write(removal.repository, removal.id, { sessions })
   for (const id of sessions) yield* activity.archive(id).pipe(logged(`Could not archive the session ${id}`))
 })
 

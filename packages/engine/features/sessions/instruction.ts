@@ -2,8 +2,8 @@ export * as Instruction from "./instruction.js"
 
 import { Effect } from "effect"
 import { type LifecycleError, printable, refuse } from "../../error.js"
+import { Checkout } from "../../git/checkout.js"
 import { Entry } from "../../git/entry.js"
-import { Head } from "../../git/head.js"
 import { Refs } from "../../git/refs.js"
 import { Repository } from "../../git/repository.js"
 import { Here } from "../../inventory/here.js"
@@ -21,7 +21,7 @@ export const text = Effect.fnUntraced(function* (
   const here = instance.checkout === instance.primary ? undefined : yield* Here.find(instance.checkout)
   if (here?.entry.directory !== instance.checkout) return undefined
   const { repository, entry, record } = here
-  const { branch } = yield* Head.read(entry.gitdir)
+  const { branch } = yield* new Checkout(entry.gitdir).head()
   const port = record && (yield* Ports.of(repository, record.slug))
   const on = branch === null ? "on a detached HEAD (create a branch before you push)" : `on the branch ${branch}`
   const base = record?.base && (yield* isName(instance.checkout, record.base)) ? record.base : undefined

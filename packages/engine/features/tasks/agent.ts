@@ -3,7 +3,7 @@ export * as Agent from "./agent.js"
 import { Effect } from "effect"
 import path from "node:path"
 import type { LifecycleError } from "../../error.js"
-import { Head } from "../../git/head.js"
+import { Checkout } from "../../git/checkout.js"
 import { Here } from "../../inventory/here.js"
 import { Paths } from "../../system/paths.js"
 import { Commands } from "./commands.js"
@@ -18,7 +18,7 @@ export const shell = Effect.fnUntraced(function* (
   if (!here?.record) return {}
   const { repository, entry, record } = here
   if (wait) yield* Preparation.ended(repository, record.slug)
-  const { branch } = yield* Head.read(entry.gitdir)
+  const { branch } = yield* new Checkout(entry.gitdir).head()
   const worktree = { name: path.basename(entry.directory), directory: entry.directory, branch, slug: record.slug }
   return yield* Commands.environment({ repository, source: record.source }, worktree)
 })

@@ -5,11 +5,11 @@ import path from "node:path"
 import { type LifecycleError, refuse } from "../../error.js"
 import { Repository } from "../../git/repository.js"
 import { Here } from "../../inventory/here.js"
-import { Target } from "../../inventory/target.js"
 import { Options } from "../../options.js"
 import { Cmd } from "../../process/cmd.js"
 import { Shell } from "../../process/shell.js"
 import { logged } from "../../report.js"
+import { Claims } from "../../store/claims.js"
 import { Jobs } from "../../store/jobs.js"
 import { Logs } from "../../store/logs.js"
 import { Paths } from "../../system/paths.js"
@@ -33,7 +33,7 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
     yield* run(home, worktree, { label: "setup", ...within(options) }, options.setup).pipe(
       Effect.tapError(({ message }) => Preparation.write(repository, worktree.slug, { error: message, setup: true })),
       // Getting work back matters more than its setup.
-      Effect.catch((error) => Effect.flatMap(restoring(repository, worktree), (yes) => (yes ? Effect.void : error))),
+      Effect.catch((error) => (restoring(repository, worktree) ? Effect.void : error)),
     )
   })
   yield* tree.hook("create.after", setup)
@@ -109,11 +109,8 @@ export const start = Effect.fnUntraced(function* (
   yield* Shell.run({ label: "start", command, cwd: directory, env, log, login: true })
 })
 
-function restoring(repository: Repository.Info, { directory }: Worktree): Effect.Effect<boolean> {
-  return Effect.map(Target.busy(repository), (busy) => {
-    const intent = busy.get(Paths.key(directory))
-    return intent?.operation === "create" && intent.restored !== undefined
-  })
+function restoring(repository: Repository.Info, { directory }: Worktree): boolean {
+  return ["restore", "undo"].includes(Claims.unsettled(repository).get(Paths.key(directory))?.kind ?? "")
 }
 
 function variables(worktree: Subject, source: string, port: number | null): Record<string, string> {

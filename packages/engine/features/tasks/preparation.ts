@@ -4,7 +4,7 @@ import { Effect } from "effect"
 import { z } from "zod"
 import type { LifecycleError } from "../../error.js"
 import type { Repository } from "../../git/repository.js"
-import { Owner } from "../../store/owner.js"
+import { Lease } from "../../store/lease.js"
 import { Store } from "../../store/store.js"
 
 // Whether a worktree is ready to be worked in. One with no file here is.
@@ -16,7 +16,7 @@ const Stored = z.object({
   /** `setup` failed on a restore, so the next try begins with it. */
   setup: z.boolean().optional(),
 })
-const store = Store.folder("preparations", Stored)
+const store = Store.files("worktrees/*/preparation.json", Stored)
 
 export interface Info {
   readonly state: "preparing" | "ready" | "failed"
@@ -28,7 +28,7 @@ export interface Info {
 export function read(repository: Repository.Info, slug: string): Info {
   const stored = store.peek(repository, slug)
   if (!stored) return store.has(repository, slug) ? { state: "failed", error: CUT_SHORT } : { state: "ready" }
-  const error = stored.error ?? (Owner.dead(repository, stored.owner) ? CUT_SHORT : undefined)
+  const error = stored.error ?? (Lease.ended(repository, stored.owner) ? CUT_SHORT : undefined)
   return error ? { state: "failed", error, setup: stored.setup } : { state: "preparing", setup: stored.setup }
 }
 
@@ -40,12 +40,12 @@ export function write(
   slug: string,
   fields: Omit<z.infer<typeof Stored>, "owner">,
 ): Effect.Effect<void, LifecycleError> {
-  return Effect.flatMap(Owner.of(repository), (owner) =>
+  return Effect.flatMap(Lease.owner(repository), (owner) =>
     Effect.andThen(store.dropDamaged(repository, slug), store.write(repository, slug, { owner, ...fields })),
   )
 }
 
-/** Notes that a worktree is ready, or has gone. */
+/** Notes that a worktree is ready. */
 export function clear(repository: Repository.Info, slug: string): Effect.Effect<void, LifecycleError> {
   return Effect.andThen(store.dropDamaged(repository, slug), store.remove(repository, slug))
 }

@@ -3,10 +3,10 @@ export * as Prepare from "./prepare.js"
 import { Cause, Effect, Exit, Fiber, type Scope } from "effect"
 import { randomUUID } from "node:crypto"
 import { messageOf, refuse } from "../../error.js"
-import { Repository } from "../../git/repository.js"
 import { Host } from "../../host.js"
 import { Lookup } from "../../inventory/lookup.js"
 import { Target } from "../../inventory/target.js"
+import type { Options } from "../../options.js"
 import { logged } from "../../report.js"
 import { Jobs } from "../../store/jobs.js"
 import { Logs } from "../../store/logs.js"
@@ -33,9 +33,13 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
     const { state, error, setup } = Preparation.read(repository, event.slug)
     if (setup) return yield* instance.run(announce(event, error))
     if (state === "ready" && prepare.length === 0 && !serve) return
-    // The event comes just before its operation lets go. A removal that gets in first leaves nothing to do.
+    // A removal that gets in first leaves nothing to do.
     const next = instance.run(
-      Effect.scoped(Effect.flatMap(Lookup.claimLive(event.directory), (target) => launch(target, instance.run))),
+      Lookup.resolve(event.directory).pipe(
+        Effect.flatMap(Lookup.claimLive),
+        Effect.flatMap((target) => launch(target, instance.run)),
+        Effect.scoped,
+      ),
     )
     yield* next.pipe(
       Effect.tapError(({ message }) =>
@@ -51,11 +55,6 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
   yield* tree.hook("reset.after", mark)
   yield* tree.on("created", begin)
   yield* tree.on("reset", begin)
-  yield* tree.on("removed", ({ slug }) =>
-    Effect.flatMap(Repository.open(instance.primary), (repository) =>
-      Record.store.has(repository, slug) ? Effect.void : Preparation.clear(repository, slug),
-    ),
-  )
 })
 
 /** Prepares a worktree again, or cancels that. */
@@ -64,7 +63,7 @@ export const request = Effect.fn("Worktree.prepare")(function* (
   cancel: boolean,
   run: Instance["run"],
 ): Host.Steps<void, Scope.Scope> {
-  const target = yield* Lookup.claimLive(directory)
+  const target = yield* Lookup.claimLive(yield* Lookup.resolve(directory))
   const { repository, slug } = target
   const { state, setup } = Preparation.read(repository, slug)
   if (cancel) {
@@ -80,6 +79,28 @@ export const request = Effect.fn("Worktree.prepare")(function* (
   yield* Preparation.write(repository, slug, { setup })
   yield* launch(target, run)
 }, Effect.scoped)
+
+/** Files that say which dependencies a project has. */
+const lockfiles =
+  /(^|\/)([^/]*[.-]lock(b|file|\.json|\.ya?ml)?|npm-shrinkwrap\.json|package\.json|go\.(sum|mod)|requirements[^/]*\.txt|pyproject\.toml|Package\.resolved)$/
+
+/** Whether `prepare` has to run again after some files have changed. */
+export function due({ prepare }: Options.Info, changed: readonly string[]): boolean {
+  return prepare.length > 0 && changed.some((name) => lockfiles.test(name))
+}
+
+/** Runs `prepare` for an operation that has claimed the worktree, and waits for it. */
+export const within = Effect.fnUntraced(function* (target: Target.Info): Host.Steps {
+  const { options } = yield* Host.Service
+  const [home, worktree] = [yield* homeFor(target), yield* Target.payload(yield* Target.describe(target))]
+  yield* Preparation.write(target.repository, target.slug, {})
+  yield* Commands.run(
+    home,
+    worktree,
+    { label: "prepare", ...Commands.within(options), tag: randomUUID() },
+    options.prepare,
+  ).pipe(Effect.onExit((exit) => settle(home, worktree, failureOf(exit), undefined)))
+})
 
 const CANCELLED = "The prepare command was cancelled."
 
@@ -102,11 +123,7 @@ const launch = Effect.fnUntraced(function* (target: Target.Info, run: Instance["
     yield* Serve.start(home, worktree, options).pipe(logged(`Could not start the server of ${worktree.directory}`))
   })
   const job = Effect.onExit(work, (exit) => {
-    const failure = Exit.isSuccess(exit)
-      ? undefined
-      : Cause.hasInterruptsOnly(exit.cause)
-        ? CANCELLED
-        : messageOf(Cause.squash(exit.cause))
+    const failure = failureOf(exit)
     return Effect.andThen(
       settle(home, worktree, failure, unfinished),
       // Whoever cancels it may be an operation that the primary checkout's plugins are waiting for.
@@ -119,6 +136,11 @@ const launch = Effect.fnUntraced(function* (target: Target.Info, run: Instance["
   })
   yield* Jobs.start({ repository, slug, kind: "prepare" }, Effect.ignore(job))
 })
+
+function failureOf(exit: Exit.Exit<unknown, unknown>): string | undefined {
+  if (Exit.isSuccess(exit)) return undefined
+  return Cause.hasInterruptsOnly(exit.cause) ? CANCELLED : messageOf(Cause.squash(exit.cause))
+}
 
 function settle(
   { repository }: Home,

@@ -46,7 +46,7 @@ export const request = Effect.fn("Worktree.serve")(function* (
   stop: boolean,
 ): Host.Steps<void, Scope.Scope> {
   const { options } = yield* Host.Service
-  const target = yield* Lookup.claimLive(directory)
+  const target = yield* Lookup.claimLive(yield* Lookup.resolve(directory))
   const { repository, slug } = target
   if (!stop && !options.serve)
     return yield* refuse("invalid", "There is nothing to start: the option `serve` is not set. Nothing was changed.")
@@ -65,9 +65,8 @@ export const resume = Effect.fnUntraced(function* (instance: Instance): Effect.f
   const options = yield* Effect.orElseSucceed(instance.primaryOptions() ?? instance.options, () => undefined)
   if (!options || state(repository, record.slug, options) !== "stopped") return
   const step = Effect.gen(function* () {
-    const claim = yield* Lookup.claim(instance.checkout)
-    if (claim.kind === "claimed" && Preparation.read(repository, record.slug).state === "ready")
-      yield* launch(claim.target)
+    const target = yield* Lookup.claim(yield* Lookup.resolve(instance.checkout))
+    if (target && Preparation.read(repository, record.slug).state === "ready") yield* launch(target)
   })
   yield* instance.run(Effect.scoped(step))
 })

@@ -3,11 +3,10 @@ export * as Marker from "./marker.js"
 import { Clock, Effect, Schedule } from "effect"
 import { z } from "zod"
 import type { LifecycleError } from "../../error.js"
-import { Git } from "../../git/git.js"
+import { Checkout } from "../../git/checkout.js"
 import type { Repository } from "../../git/repository.js"
 import { Name } from "../../name.js"
-import { Lock } from "../../store/lock.js"
-import { Owner } from "../../store/owner.js"
+import { Lease } from "../../store/lease.js"
 import { Store } from "../../store/store.js"
 
 // worktrunk keeps a branch's marker in git config as {"marker": text, "set_at": seconds since 1970}.
@@ -16,7 +15,10 @@ import { Store } from "../../store/store.js"
 export const marks = { working: "🤖", waiting: "💬" } as const
 
 /** The values that we may have left in a marker. Any other value there is the user's. */
-const store = Store.folder("markers", z.object({ branch: z.string(), owner: z.string(), values: z.array(z.string()) }))
+const store = Store.files(
+  "markers/*.json",
+  z.object({ branch: z.string(), owner: z.string(), values: z.array(z.string()) }),
+)
 
 /** Sets a branch's marker, unless the user has set one. */
 export const set = Effect.fnUntraced(
@@ -32,12 +34,12 @@ export const set = Effect.fnUntraced(
     // Both are noted first, since a crash may come on either side of the write.
     yield* store.write(repository, Name.hash(branch), {
       branch,
-      owner: yield* Owner.of(repository),
+      owner: yield* Lease.owner(repository),
       values: [value, ...(current ? [current] : [])],
     })
     yield* config(repository, [key(branch), value])
   },
-  (effect, repository) => Lock.exclusive(repository, "markers")(effect),
+  (effect, repository) => Lease.exclusive(repository, "markers")(effect),
 )
 
 /** Clears the markers that are still as we left them, and whose branch and server pass a test. */
@@ -54,7 +56,7 @@ export function clear(
     }
   })
   return Effect.suspend(() =>
-    store.keys(repository).length > 0 ? Lock.exclusive(repository, "markers")(all) : Effect.void,
+    store.keys(repository).length > 0 ? Lease.exclusive(repository, "markers")(all) : Effect.void,
   )
 }
 
@@ -67,7 +69,7 @@ function config(
   repository: Repository.Info,
   args: readonly string[],
 ): Effect.Effect<string | undefined, LifecycleError> {
-  return Git.ask(repository.common, Git.at(repository.common, ["config", "--local", ...args])).pipe(
-    Effect.retry({ times: 10, schedule: Schedule.spaced(50) }),
-  )
+  return new Checkout(repository.common)
+    .ask(["config", "--local", ...args])
+    .pipe(Effect.retry({ times: 10, schedule: Schedule.spaced(50) }))
 }

@@ -4,25 +4,25 @@ import { Effect, type Scope, Semaphore } from "effect"
 import { z } from "zod"
 import type { LifecycleError } from "../../error.js"
 import { Entry } from "../../git/entry.js"
-import { Head } from "../../git/head.js"
+import { Checkout } from "../../git/checkout.js"
 import { Repository } from "../../git/repository.js"
 import { Host } from "../../host.js"
 import { logged } from "../../report.js"
-import { Owner } from "../../store/owner.js"
+import { Lease } from "../../store/lease.js"
 import { shared } from "../../system/shared.js"
 import type { HostEvent, Worktrees } from "../../../sdk/effect.js"
 import type { Instance } from "../instance.js"
 import { Marker } from "./marker.js"
 
 /** One checkout, whose subfolders may each have an instance. */
-interface Checkout {
+interface Marked {
   /** The sessions at work in each instance that has had any. */
   readonly instances: Map<object, Set<string>>
   readonly turn: Semaphore.Semaphore
   shown?: { readonly branch: string; readonly mark: keyof typeof Marker.marks } | undefined
 }
 
-const checkouts = shared("worktrunk/v1", () => new Map<string, Checkout>())
+const checkouts = shared("worktrunk/v1", () => new Map<string, Marked>())
 
 const Payload = z.object({ sessionID: z.string(), status: z.object({ type: z.string() }).optional() })
 
@@ -52,7 +52,7 @@ export const attach = Effect.fnUntraced(function* (
       yield* show(repository, instance.checkout, checkout)
     }),
   )
-  yield* Marker.clear(repository, (marker) => Owner.dead(repository, marker.owner)).pipe(
+  yield* Marker.clear(repository, (marker) => Lease.ended(repository, marker.owner)).pipe(
     logged("Could not clear old worktrunk markers"),
   )
 })
@@ -76,15 +76,15 @@ function enabled(instance: Instance): Effect.Effect<boolean> {
   )
 }
 
-function show(repository: Repository.Info, directory: string, checkout: Checkout): Effect.Effect<void, LifecycleError> {
+function show(repository: Repository.Info, directory: string, checkout: Marked): Effect.Effect<void, LifecycleError> {
   return Effect.gen(function* () {
     const sessions = Array.from(checkout.instances.values())
     const gitdir = sessions.length > 0 ? Entry.gitdir(directory) : undefined
-    const branch = gitdir ? (yield* Head.read(gitdir)).branch : null
+    const branch = gitdir ? (yield* new Checkout(gitdir).head()).branch : null
     const mark = sessions.some((working) => working.size > 0) ? "working" : "waiting"
     const before = checkout.shown
     if (before && before.branch !== branch)
-      yield* Marker.clear(repository, (marker) => marker.branch === before.branch && marker.owner === Owner.self)
+      yield* Marker.clear(repository, (marker) => marker.branch === before.branch && marker.owner === Lease.self)
     if (branch !== null && (before?.branch !== branch || before.mark !== mark))
       yield* Marker.set(repository, branch, mark)
     checkout.shown = branch === null ? undefined : { branch, mark }

@@ -4,16 +4,16 @@ import { Effect, Fiber, type Scope } from "effect"
 import { mkdir, rm } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError, refuse } from "../../error.js"
+import { Checkout } from "../../git/checkout.js"
 import { Entry } from "../../git/entry.js"
 import { Git } from "../../git/git.js"
 import { GitCrypt } from "../../git/git-crypt.js"
 import { Remotes } from "../../git/remotes.js"
+import { Status } from "../../git/status.js"
 import { Host } from "../../host.js"
 import { Runner } from "../../process/runner.js"
-import { Status } from "../../snapshot/status.js"
-import { Lock } from "../../store/lock.js"
+import { Lease } from "../../store/lease.js"
 import { Paths } from "../../system/paths.js"
-import { Guard } from "../guard.js"
 import type { BranchChoice } from "./branch-choice.js"
 import type { Plan } from "./plan.js"
 import type { Reserve } from "./reserve.js"
@@ -51,7 +51,7 @@ export const add = Effect.fn("Worktree.checkout")(function* (
   // This is the step that `git worktree add` would have taken. The settings make it see any file that was touched.
   const reset = [...workers, ...Status.strict, "reset", "--hard", "--no-recurse-submodules", "--quiet"]
   // Like that command, it names the folder: `core.worktree` could lead git to another checkout's files.
-  yield* Status.git({ root: place.directory, gitdir: entry.gitdir }, reset, { seconds: Git.SECONDS })
+  yield* new Checkout(entry.gitdir, place.directory).git(reset, { group: true })
   // Until now the files only looked complete, and the reset would have undone an edit.
   yield* registered
   return { entry, output: undefined, notes: [] }
@@ -70,7 +70,7 @@ const byGit = Effect.fnUntraced(function* (
   const keys = GitCrypt.borrow(repository, settings)
   // A hook would inherit the setting.
   const plain = settings.length === 0 && !Paths.exists(path.join(repository.common, "hooks", "post-checkout"))
-  const args = [...(plain ? parallel : []), ...keys.args, ...command(plan, place, id)]
+  const args = [...Git.always, ...(plain ? parallel : []), ...keys.args, ...command(plan, place, id)]
   const run = Runner.run({ program: "git", args, cwd: source, env: keys.env, seconds: Git.SECONDS, group: true })
 
   const has = (name: string): boolean => {
@@ -86,7 +86,7 @@ const byGit = Effect.fnUntraced(function* (
         until(() => has("index.lock") || has("index"), 5),
       ),
     ),
-    Lock.exclusive(repository, "entries"),
+    Lease.exclusive(repository, "entries"),
   )
   if (has("commondir")) yield* registered
   const late = until(() => has("index"), 100).pipe(Effect.andThen(Effect.sleep(hookTimeout * 1000)))
@@ -117,7 +117,7 @@ export const addEmpty = Effect.fnUntraced(function* (
   id: string,
 ): Effect.fn.Return<Entry.Info, LifecycleError> {
   const args = command(plan, place, id, "--no-checkout")
-  yield* Git.run(plan.source, args).pipe(Lock.exclusive(plan.repository, "entries"))
+  yield* Git.run(plan.source, args).pipe(Lease.exclusive(plan.repository, "entries"))
   return entryAt(place.directory) ?? (yield* refuse("git", `Git made no worktree at ${place.directory}.`))
 })
 
@@ -147,13 +147,13 @@ export const attach = Effect.fnUntraced(function* (directory: string, branch: Br
       "strategy",
       `The branch ${branch.name} cannot be checked out: ${directory} is not a git checkout.`,
     )
-  yield* Guard.ownFiles(directory)
+  yield* Checkout.open(directory)
   const how =
     branch.kind === "tracking"
       ? ["--track", "-C", branch.name, "--", branch.upstream.tracking]
       : [...(branch.kind === "new" ? ["--no-track", "-c"] : ["--"]), branch.name]
   const settings = branch.kind === "tracking" ? Remotes.trackable(branch.upstream) : []
-  yield* Git.run(directory, [...settings, "switch", "--quiet", ...how], { seconds: Git.SECONDS })
+  yield* Git.run(directory, [...settings, "switch", "--quiet", ...how], { group: true })
 })
 
 function command(plan: Plan.Info, { branch, directory }: Reserve.Place, id: string, ...more: string[]): string[] {

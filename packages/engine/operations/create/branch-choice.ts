@@ -14,7 +14,13 @@ import type { Plan } from "./plan.js"
 export type Info =
   | { readonly kind: "new"; readonly name: string; readonly commit?: undefined }
   | { readonly kind: "existing"; readonly name: string; readonly commit: string }
-  | { readonly kind: "tracking"; readonly name: string; readonly commit: string; readonly upstream: Upstream }
+  | {
+      readonly kind: "tracking"
+      readonly name: string
+      readonly commit: string
+      readonly upstream: Upstream
+      readonly was?: string | undefined
+    }
 
 /** A remote's branch, and why it may be out of date. */
 interface Upstream extends Remotes.Fetched {
@@ -42,6 +48,7 @@ export const choose = Effect.fnUntraced(function* (
       "taken",
       `The branch ${name} is already checked out at ${local.checkedOutAt}. Nothing was created. Name another branch.`,
     )
+  if (!local.commit) yield* Branch.refuseClash(repository, name)
   if (!commit) return { kind: "new", name }
   if (plan.baseAsked && plan.commit && !(yield* Refs.contains(repository.checkout, commit, plan.commit)))
     return yield* refuse(
@@ -63,10 +70,10 @@ export const choose = Effect.fnUntraced(function* (
       `The local branch ${name} follows ${Refs.short(follows.tracking)}, not ${spelled}. Nothing was created. ` +
         `Ask for a new branch with ${spelled} as its base.`,
     )
-  return { kind: "tracking", name, commit, upstream: remote }
+  return { kind: "tracking", name, commit, upstream: remote, was: local.commit }
 })
 
-/** Release 0.1.0 made local branches such as `origin/topic`. Either may be the one that is meant. */
+/** A local branch may be called `origin/topic` too, and either may be the one that is meant. */
 const refuseHiding = Effect.fnUntraced(function* ({ repository }: Plan.Info, spelled: string): Host.Steps {
   if (!spelled.includes("/") || !(yield* Refs.find(repository.checkout, `refs/remotes/${spelled}`))) return
   return yield* refuse(

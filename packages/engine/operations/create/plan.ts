@@ -7,7 +7,7 @@ import { type LifecycleError, refuse } from "../../error.js"
 import { Branch } from "../../git/branch.js"
 import { Refs } from "../../git/refs.js"
 import { Repository } from "../../git/repository.js"
-import { Hook } from "../hook.js"
+import { Hook } from "../../transaction/hook.js"
 import { Host } from "../../host.js"
 import { Primary } from "../../inventory/primary.js"
 import { Name } from "../../name.js"
@@ -29,6 +29,8 @@ export interface Request {
   /** The host's own branch template, for when neither the request nor the options name one. */
   readonly template?: string | undefined
   readonly strategy?: string | undefined
+  /** The pull request that `base` is the commit of. */
+  readonly pr?: number | undefined
 }
 
 /** A request that the hooks have seen and that has been checked. */
@@ -56,6 +58,8 @@ export interface Info {
     | null
   /** What the person should know of the starting point. */
   readonly notes: readonly string[]
+  /** The starting point is a pull request, whose commits are the worktree's work. */
+  readonly request?: boolean
   /** Refuse a name in use, in place of adding a suffix. */
   readonly exact?: boolean
 }
@@ -127,5 +131,6 @@ export const make = Effect.fn("Worktree.plan")(function* (request: Request): Hos
     baseAsked: request.base !== undefined || base !== (host.options.base ?? "HEAD"),
     branch: templated ?? (branch === null ? null : { name: branch, local: false }),
     notes: start?.notes ?? [],
+    request: request.pr !== undefined && base === request.base,
   }
 })

@@ -8,13 +8,12 @@ import { Refs } from "../../git/refs.js"
 import { Remotes } from "../../git/remotes.js"
 import { Repository } from "../../git/repository.js"
 import { Host } from "../../host.js"
+import { RefStep } from "../../transaction/ref-step.js"
+import type { Transaction } from "../../transaction/transaction.js"
 import { fetch } from "../fetch.js"
 
-/** Fetches a pull or merge request, and returns its commit. A `branch` that is left from an earlier look is brought up to it. */
-export const obtain = Effect.fn("Worktree.pullRequest")(function* (
-  number: number,
-  branch: string | null,
-): Host.Steps<string> {
+/** Fetches a pull or merge request, and returns its commit. */
+export const obtain = Effect.fn("Worktree.pullRequest")(function* (number: number): Host.Steps<string> {
   const repository = yield* Repository.open((yield* Host.Service).primary)
   const { checkout } = repository
   // In a fork, the requests are those of the repository that it was forked from.
@@ -34,14 +33,23 @@ export const obtain = Effect.fn("Worktree.pullRequest")(function* (
       ),
     ),
   )
-  const { commit } = yield* Refs.resolve(checkout, tracking)
-  const old = branch === null ? undefined : yield* Branch.find(repository, branch)
-  if (!old?.commit || old.checkedOutAt || (yield* Refs.contains(checkout, old.commit, commit))) return commit
+  return (yield* Refs.resolve(checkout, tracking)).commit
+})
+
+/** Brings a branch that is left from an earlier look at a request up to its commit. */
+export const catchUp = Effect.fnUntraced(function* (tx: Transaction.Info, branch: string, commit: string): Host.Steps {
+  const { checkout } = tx.repository
+  const old = yield* Branch.find(tx.repository, branch)
+  if (!old.commit || old.checkedOutAt || (yield* Refs.contains(checkout, old.commit, commit))) return
   if (!(yield* Refs.contains(checkout, commit, old.commit)))
     return yield* refuse(
       "conflict",
-      `The branch ${branch} has commits that request ${number} no longer has. Nothing was created. Delete it, or name another branch.`,
+      `The branch ${branch} has commits that the request no longer has. Nothing was created. Delete it, or name another branch.`,
     )
-  yield* Git.run(checkout, ["update-ref", "-m", `request ${number}`, `refs/heads/${old.name}`, commit, old.commit])
-  return commit
+  yield* RefStep.move(
+    tx,
+    { root: null, name: RefStep.nameOf(old.name), from: old.commit, to: commit },
+    "request",
+    "forward",
+  )
 })

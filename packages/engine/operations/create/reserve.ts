@@ -7,7 +7,7 @@ import type { Host } from "../../host.js"
 import { Target } from "../../inventory/target.js"
 import { Name } from "../../name.js"
 import { logged } from "../../report.js"
-import { Lock } from "../../store/lock.js"
+import { Claims } from "../../store/claims.js"
 import { Paths } from "../../system/paths.js"
 import { Remove } from "../remove.js"
 import { BranchChoice } from "./branch-choice.js"
@@ -21,7 +21,7 @@ export interface Place {
   readonly branch: BranchChoice.Info | null
 }
 
-/** Finds the first name that is not in use, and holds its lock for the scope. */
+/** Finds the first name that is not in use, and claims it for the scope. */
 export const place = Effect.fnUntraced(function* (plan: Plan.Info): Host.Steps<Place, Scope.Scope> {
   if (!Paths.exists(plan.parent)) yield* noteAway(plan.parent)
   for (let attempt = 1; attempt <= (plan.exact ? 1 : MAX_SUFFIX); attempt++) {
@@ -43,8 +43,7 @@ const consider = Effect.fnUntraced(function* (
   attempt: number,
   directory: string,
 ): Host.Steps<Place | undefined, Scope.Scope> {
-  if ((yield* Lock.takeWorktree(plan.repository, directory)) === "inUse" || Paths.exists(directory)) return undefined
-  if ((yield* Target.busy(plan.repository)).has(Paths.key(directory))) return undefined
+  if ((yield* Claims.take(plan.repository, directory)) !== "taken" || Paths.exists(directory)) return undefined
   // A worktree that was deleted by hand gives up its name.
   const old = yield* Target.find(directory)
   if (old && Target.state(old) === "away") return undefined

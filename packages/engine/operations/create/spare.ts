@@ -5,16 +5,17 @@ import { lstatSync, statSync } from "node:fs"
 import { mkdir, rename, writeFile } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError, refuse } from "../../error.js"
+import { Checkout } from "../../git/checkout.js"
 import { Entry } from "../../git/entry.js"
 import { Git } from "../../git/git.js"
 import { Repository } from "../../git/repository.js"
+import { Trees } from "../../git/trees.js"
 import { Host } from "../../host.js"
 import { Name } from "../../name.js"
-import { Status } from "../../snapshot/status.js"
 import { Headroom } from "../../store/headroom.js"
-import { Lock } from "../../store/lock.js"
+import { Janitor } from "../../store/janitor.js"
+import { Lease } from "../../store/lease.js"
 import { Trash } from "../../store/trash.js"
-import { Trouble } from "../../store/trouble.js"
 import { Bytes } from "../../system/bytes.js"
 import { destroy } from "../../system/destroy.js"
 import { Paths } from "../../system/paths.js"
@@ -34,13 +35,13 @@ export const keep = Effect.fn("Worktree.spare")(function* (): Host.Steps<void, S
   const { options, primary } = yield* Host.Service
   const repository = yield* Repository.open(primary)
   if (options.spare ? Paths.exists(at(repository, "ready")) : !Paths.exists(at(repository))) return
-  if ((yield* Lock.take(repository, "spare")) === "inUse") return
+  if (!(yield* Lease.take(repository, "turn", "spare"))) return
   if (!options.spare) return yield* destroy(at(repository))
   yield* attempt(() => Repository.makeFolder(repository, "spare"))
   const tidy = destroy(at(repository, "making"))
   yield* Effect.andThen(tidy, make(repository, options.base ?? "HEAD")).pipe(
     Effect.tapError(() => tidy),
-    Trouble.about(repository, at(repository), NO_EFFECT),
+    Janitor.watch(repository, at(repository), NO_EFFECT),
   )
 }, Effect.scoped)
 
@@ -62,7 +63,7 @@ export const claim = Effect.fnUntraced(function* (
       return yield* refuse("invalid", `${parent} is on another file system, or one of them has a group of its own`)
     // Another server may have been first.
     taken = yield* attempt(() => Trash.put(repository, id, ready).catch(Tree.unless("ENOENT")))
-  }).pipe(Trouble.about(repository, at(repository), NO_EFFECT))
+  }).pipe(Janitor.watch(repository, at(repository), NO_EFFECT))
   return taken
 })
 
@@ -152,13 +153,18 @@ const conditions = Effect.fnUntraced(function* (
     return yield* refuse("invalid", "files have a filter, which may write something else each time")
   const own = [process.getuid?.(), process.getgid?.(), process.umask()]
   const hash = Name.hash(JSON.stringify([own, settings.filter((line) => shaping.test(line)), attributes]))
-  const submodules = entries.filter((entry) => entry.startsWith(Status.GITLINK)).map(nameOf)
+  const submodules = entries.filter((entry) => entry.startsWith(Trees.GITLINK)).map(nameOf)
   return { hash, folders: [...Tree.parents(names), ...submodules] }
 })
 
-function git(spare: string, gitdir: string, args: string[], more?: Git.Options): ReturnType<typeof Status.git> {
-  const options = { ...more, env: { GIT_INDEX_FILE: path.join(spare, "index") }, seconds: Git.SECONDS }
-  return Status.git({ root: path.join(spare, "files"), gitdir }, ["-c", "core.fsmonitor=false", ...args], options)
+function git(
+  spare: string,
+  gitdir: string,
+  args: string[],
+  more?: Git.Options,
+): Effect.Effect<string[], LifecycleError> {
+  const options = { ...more, env: { GIT_INDEX_FILE: path.join(spare, "index") }, group: true }
+  return new Checkout(gitdir, path.join(spare, "files")).list(["-c", "core.fsmonitor=false", ...args], options)
 }
 
 function at(repository: Repository.Info, name: "making" | "ready" | "" = ""): string {

@@ -1,177 +1,149 @@
 export * as Take from "./take.js"
 
-import { Effect } from "effect"
-import { rm, writeFile } from "node:fs/promises"
+import { Effect, type Scope } from "effect"
 import path from "node:path"
+import type { Events } from "../../../schema/payload.js"
 import { attempt } from "../../error.js"
 import { Entry } from "../../git/entry.js"
-import type { Repository } from "../../git/repository.js"
 import { Host } from "../../host.js"
+import { Target } from "../../inventory/target.js"
 import { Eviction } from "../../process/eviction.js"
-import { explain, logged } from "../../report.js"
 import { Commits } from "../../snapshot/commits.js"
-import { Folder } from "../../snapshot/folder.js"
 import { Save } from "../../snapshot/save.js"
-import { Snapshots } from "../../snapshot/snapshots.js"
 import { Survey } from "../../snapshot/survey.js"
-import { Sweep } from "../../snapshot/sweep.js"
-import { Gone } from "../../store/gone.js"
-import { Journal } from "../../store/journal.js"
-import { Lock } from "../../store/lock.js"
-import { Trash } from "../../store/trash.js"
+import { Lease } from "../../store/lease.js"
+import { Record } from "../../store/record.js"
+import { Paths } from "../../system/paths.js"
 import { Transfer } from "../../system/transfer.js"
 import { Tree } from "../../system/tree.js"
+import { Swap } from "../../transaction/swap.js"
+import type { Transaction } from "../../transaction/transaction.js"
+import { OwnBranch } from "./own-branch.js"
 
-// The three ways in which a worktree's directory goes. Each returns the intent that says that it has gone.
+// Moves all that makes a worktree into the operation's folder: its files, git's entry, and what is stored of it.
 
-export interface Input extends Folder.Key {
-  readonly begun: Omit<Journal.Remove, "step" | "snapshot">
+export type Reason = "removed" | "retention" | "landed" | "undone" | "pruned" | "rollback"
+
+interface Input {
+  readonly tx: Transaction.Info
+  readonly record: Record.Info
   readonly entry: Entry.Info | undefined
+  readonly survey: (root: string | undefined) => Host.Step<Survey.Info>
 }
 
-/** Renames the directory into its snapshot's folder, and only then looks at what it holds. */
-export const directory = Effect.fn("Worktree.take")(function* (input: Input): Host.Steps<Journal.Remove> {
-  const { repository, id, record, entry } = input
-  const take = Effect.gen(function* () {
-    // `git worktree prune` would clear the entry, with its index and submodules, as soon as the directory has gone.
-    if (entry) yield* attempt(() => writeFile(path.join(entry.gitdir, "locked"), lockReason(id), { flag: "wx" }))
-    const root = yield* attempt(() => Folder.gather(input, (to) => Transfer.move({ from: record.directory, to })))
-    const changed = yield* attempt(() => Tree.now(path.dirname(root)))
-    const survey =
-      entry &&
-      (yield* save(input, entry, root).pipe(
-        // A prune had passed the lock already. Without its entry the directory cannot go back, so all of it is kept.
-        Effect.catch((error) => (Entry.read(entry.gitdir) ? Effect.fail(error) : Effect.undefined)),
-      ))
-    if (!survey) yield* Save.filesOnly(input, (yield* Host.Service).options.snapshotDays)
-    yield* Sweep.plan(input, survey, { changed })
-    const intent = yield* step(input, "taken", survey?.work ?? true)
-    yield* clearEntry(repository, intent)
-    return intent
+/** Takes a worktree that has been stopped, and commits. A rollback has no event. */
+export const run = Effect.fn("Worktree.take")(function* (
+  tx: Transaction.Info,
+  target: Target.Info,
+  reason: Reason,
+  force: boolean,
+): Host.Steps<Events["removed"] | undefined, Scope.Scope> {
+  const { repository, directory, entry } = target
+  const record = yield* Target.describe(target)
+  tx.about(directory, record)
+  tx.say("saving its work")
+  const strategy = reason === "pruned" ? undefined : (yield* Host.Service).strategies.get(target.strategy)
+  const branch = entry && reason !== "rollback" ? yield* OwnBranch.judge(repository, record) : undefined
+  // A strategy may have made a copy or a clone, or a folder that git knows nothing of.
+  const gitdir = entry?.gitdir ?? (strategy && Entry.gitdir(directory))
+  const commits = Effect.gen(function* () {
+    if (!entry) return gitdir ? yield* Commits.notIn(repository, gitdir) : { tips: [], work: false }
+    const { tips, work } = yield* Commits.atRisk(entry.gitdir, record, reason === "landed" ? "land" : "remove")
+    return branch === "superseded" && record.head ? { tips: [...tips, record.head], work: true } : { tips, work }
   })
-  yield* step(input, "sort")
-  return yield* take.pipe(
-    Eviction.nameHolders(record.directory),
-    explain(
-      (message) =>
-        `Could not take ${record.directory} away, so it is left as it is: ${message}. The worktree is whole. ` +
-        "Correct that, and try again.",
-    ),
-    Effect.tapError(() => undo(input)),
-  )
+  const survey: Input["survey"] = (root) =>
+    Survey.take(tx, { record, root, gitdir, commits, unfinished: reason === "rollback" })
+  const input = { tx, record, entry, survey }
+  // The changes that a strategy would refuse to lose are saved.
+  const snapshot = yield* reason === "pruned"
+    ? leftover(input)
+    : strategy
+      ? byStrategy(input, strategy, force || (reason !== "removed" && !!entry))
+      : files(input)
+
+  const folder = yield* tx.folder()
+  // The entry may have come to be another worktree's.
+  const left = entry && Entry.read(entry.gitdir)
+  if (left && left.identity === entry.identity && !Entry.isLive(left))
+    yield* Swap.move(tx, left.gitdir, path.join(folder, strategy ? "entry" : "git")).pipe(
+      Lease.exclusive(repository, "entries"),
+    )
+  const keptBranch = branch && (yield* OwnBranch.drop(tx, record, branch))
+  const stored = Record.folder(repository, record.slug)
+  if (Paths.exists(stored) && (target.record || !Record.store.has(repository, record.slug)))
+    yield* Swap.move(tx, stored, path.join(folder, "worktree"))
+
+  const row = { type: "row", directory } as const
+  if (reason === "rollback") return yield* Effect.as(tx.commit(row), undefined)
+  const told = reason === "landed" || reason === "undone" ? "removed" : reason
+  const event = {
+    ...(yield* Target.payload(record)),
+    reason: told,
+    snapshot,
+    ...(keptBranch && { keptBranch }),
+  } as const
+  yield* tx.commit(row, { type: "event", name: "removed", payload: event })
+  return event
 })
 
-/** Puts back what a removal has taken, and forgets that removal. */
-export const undo = Effect.fnUntraced(function* (key: Folder.Key): Host.Steps {
-  const { repository, id } = key
-  yield* Snapshots.putBack(key)
-  for (const gitdir of Entry.gitdirs(repository.common))
-    if (Entry.lockReason(gitdir) === lockReason(id)) yield* attempt(() => rm(path.join(gitdir, "locked")))
-  yield* Journal.store.remove(repository, id)
-  yield* Snapshots.sweepLater(key)
+/** Renames the directory first, and only then looks at what it holds. */
+const files = Effect.fnUntraced(function* ({
+  tx,
+  record,
+  entry,
+  survey,
+}: Input): Host.Steps<string | null, Scope.Scope> {
+  tx.title = `Could not remove ${record.directory}`
+  // `git worktree prune` would clear the entry, with its index and submodules, as soon as the directory has gone.
+  if (entry) yield* tx.hold(path.join(entry.gitdir, "locked"), `OpenCode is removing this worktree (${tx.id})`)
+  const root = path.join(yield* tx.side(record.directory), "files")
+  yield* Swap.move(tx, record.directory, root).pipe(Eviction.nameHolders(record.directory))
+  const sweep = { changed: yield* attempt(() => Tree.now(path.dirname(root))) }
+  const all = Save.run(tx, { record, survey: undefined, gitdir: undefined, sweep })
+  if (!entry) return yield* all
+  return yield* Effect.flatMap(survey(root), (found) =>
+    Save.run(tx, { record, survey: found, gitdir: entry.gitdir, sweep }),
+  ).pipe(
+    // A `git worktree prune` that looked for the lock before it was there deletes the entry all the same.
+    Effect.catch((error) => (Entry.read(entry.gitdir) ? error : all)),
+  )
 })
 
 /** Another plugin's strategy needs the directory in place. So each file gets a second name, which outlives its deleting. */
-export const byStrategy = Effect.fnUntraced(function* (
-  input: Input,
+const byStrategy = Effect.fnUntraced(function* (
+  { tx, record, entry, survey }: Input,
   strategy: Host.Strategy,
   force: boolean,
-): Host.Steps<Journal.Remove> {
-  const { repository, id, record, entry } = input
-  const root = record.directory
-  const intent = yield* inPlace(
-    input,
-    Effect.gen(function* () {
-      yield* attempt(() => Folder.make(input))
-      const written = yield* attempt(() => Tree.now(Folder.home(input)))
-      const survey = yield* entry ? save(input, entry, root) : surveyClone(input)
-      // Without git's entry, nothing could give back a tracked file.
-      const disposable = { folders: survey.disposable.folders, files: entry ? survey.disposable.files : [] }
-      const far =
-        (yield* attempt(() => Tree.stat(root, "")))?.dev !==
-        (yield* attempt(() => Tree.stat(repository.state, "")))?.dev
-      const skipped = new Set([...disposable.folders, ...(far ? disposable.files : [])])
-      const way = { from: root, to: Folder.home(input, "files"), skip: (name: string) => skipped.has(name) }
-      if (entry || survey.work) yield* attempt(() => Transfer.mirror(way))
-      if (!entry && survey.work) yield* Save.filesOnly(input, (yield* Host.Service).options.snapshotDays)
-      yield* Sweep.plan(input, { ...survey, disposable }, { written })
-      return survey.work
-    }),
-  )
+): Host.Steps<string | null> {
+  const from = record.directory
+  const folder = yield* tx.folder()
+  const written = yield* attempt(() => Tree.now(folder))
+  const found = yield* survey(from)
+  // Without git's entry, nothing could give back a tracked file.
+  const files = entry ? found.files : []
+  const skipped = new Set([...found.folders, ...((yield* attempt(() => Transfer.near(from, folder))) ? [] : files)])
+  if (entry || found.work)
+    yield* attempt(() => Transfer.mirror({ from, to: path.join(folder, "files"), skip: (name) => skipped.has(name) }))
+  if (entry) yield* Save.state(tx, entry.gitdir)
+  const snapshot = yield* Save.run(tx, { record, survey: found, gitdir: entry?.gitdir, sweep: { files, written } })
   // If it fails it may have deleted some files, so the snapshot stays.
-  const forget = Effect.andThen(Journal.store.remove(repository, id), Snapshots.sweepLater(input))
-  yield* strategy.remove({ directory: root, force }).pipe(Effect.onError(() => Effect.ignore(forget)))
-  return intent
+  yield* tx.write({ keep: tx.journal.steps.length })
+  yield* strategy.remove({ directory: from, force })
+  return snapshot
 })
 
 /** The files have gone already, but git's entry may hold commits, staged changes and submodules. */
-export const leftover = Effect.fnUntraced(function* (input: Input): Host.Steps<Journal.Remove> {
-  const { record, entry } = input
-  const empty = Effect.gen(function* () {
-    const work = entry !== undefined && (yield* save(input, entry, undefined)).work
-    if (work) yield* Sweep.plan(input, undefined, {})
-    yield* Eviction.clear(record.directory)
-    return work
-  })
-  return yield* inPlace(input, empty)
+const leftover = Effect.fnUntraced(function* ({ tx, record, entry, survey }: Input): Host.Steps<string | null> {
+  tx.title = `Could not prune ${record.directory}`
+  const saving = entry && {
+    record,
+    survey: yield* survey(undefined),
+    gitdir: entry.gitdir,
+    sweep: {},
+    pruned: true as const,
+  }
+  const snapshot = saving ? yield* Save.run(tx, saving) : null
+  yield* Eviction.clear(record.directory)
+  if (entry) yield* Effect.logInfo(`Pruned ${record.directory}. If it was only moved, \`reconnect\` brings it back`)
+  return snapshot
 })
-
-/** Takes git's entry away, unless it has come to be another worktree's. */
-export const clearEntry = Effect.fnUntraced(function* (
-  repository: Repository.Info,
-  intent: Journal.Remove,
-): Host.Steps {
-  const identity = intent.record.entry
-  const entry =
-    identity === null ? undefined : Entry.read(path.join(repository.common, "worktrees", Entry.nameOf(identity)))
-  if (entry?.identity !== identity || Entry.isLive(entry)) return
-  const clear =
-    intent.reason === "pruned"
-      ? Gone.keepEntry(repository, intent, entry.gitdir, (yield* Host.Service).options.snapshotDays)
-      : attempt(() => Trash.put(repository, intent.id, entry.gitdir))
-  yield* clear.pipe(Lock.exclusive(repository, "entries"))
-})
-
-/** Makes a snapshot while the worktree stays where it is. `saving` says whether there was any work. */
-const inPlace = Effect.fnUntraced(function* (input: Input, saving: Host.Step<boolean>): Host.Steps<Journal.Remove> {
-  const { repository, id, record } = input
-  const abandon = Snapshots.drop(input).pipe(
-    Effect.andThen(Journal.store.remove(repository, id)),
-    Effect.andThen(Snapshots.sweepLater(input)),
-  )
-  yield* step(input, "snapshot")
-  return yield* Effect.flatMap(saving, (work) => step(input, "take", work)).pipe(
-    Effect.onError(() => abandon.pipe(logged("Could not tidy up after a failed removal"))),
-    explain((message) => `${record.directory} is left as it is. ${message}`),
-  )
-})
-
-const save = Effect.fnUntraced(function* (
-  input: Input,
-  { gitdir }: Entry.Info,
-  root: string | undefined,
-): Host.Steps<Survey.Info> {
-  const { head, branch } = input.record
-  const leaving = input.begun.superseded && head ? [head] : []
-  const commits = Effect.map(Commits.atRisk(gitdir, input.record, "remove"), (found) => [...found, ...leaving])
-  const survey = yield* Survey.take(input, { root, gitdir, commits, unfinished: input.begun.reason === "rollback" })
-  if (survey.work) yield* Save.run(input, { survey, root, leaving: leaving.length > 0 ? branch : null })
-  return survey
-})
-
-/** A strategy may have made a copy or a clone, or a folder that git knows nothing of. */
-function surveyClone(input: Input): Host.Step<Survey.Info> {
-  const root = input.record.directory
-  const gitdir = Entry.gitdir(root)
-  const commits = gitdir ? Commits.notIn(input.repository, gitdir) : Effect.succeed([])
-  return Survey.take(input, { root, gitdir, commits })
-}
-
-function step({ repository, id, begun }: Input, name: Journal.Remove["step"], work = false): Host.Step<Journal.Remove> {
-  const intent = { ...begun, step: name, snapshot: work ? id : null }
-  return Effect.as(Journal.store.write(repository, id, intent, name === "sort" || work ? "synced" : undefined), intent)
-}
-
-function lockReason(id: string): string {
-  return `OpenCode is removing this worktree (${id})`
-}

@@ -1,0 +1,29 @@
+import { Effect } from "effect"
+import { refuse } from "../error.js"
+import { Target } from "../inventory/target.js"
+import { explain } from "../report.js"
+import type { Settle } from "../transaction/settle.js"
+import type { Transaction } from "../transaction/transaction.js"
+import { Work } from "../work/work.js"
+import { Rollback } from "./create/rollback.js"
+import { Remove } from "./remove.js"
+
+/** For a transaction that makes a worktree, or owes the removal of one. */
+export const helpers: Required<Settle.Helpers> = {
+  unmake: Rollback.unmake,
+  remove: Effect.fnUntraced(function* (parent, { directory, head, landed }) {
+    const veto = Effect.fnUntraced(function* (tx: Transaction.Info) {
+      const target = yield* Target.find(directory)
+      const unchanged =
+        target && (yield* Target.describe(target)).head === head && !(landed && (yield* Work.uncommitted(tx, target)))
+      if (!unchanged) return yield* refuse("dirty", `It has changed since the ${parent.kind} began.`)
+    })
+    const found = yield* Target.find(directory)
+    if (!found || Target.state(found) !== "live") return
+    yield* Remove.run({ directory, force: false, reason: landed ? "landed" : "undone", parent, veto }).pipe(
+      explain(
+        (message) => `${landed ? "The work has landed" : "The rest is undone"}, but ${directory} stays. ${message}`,
+      ),
+    )
+  }),
+}

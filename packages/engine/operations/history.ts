@@ -1,0 +1,105 @@
+export * as History from "./history.js"
+
+import { Clock, Effect, Result } from "effect"
+import path from "node:path"
+import { z } from "zod"
+import type { Operation } from "../../sdk/rpc.js"
+import { attempt, refuse } from "../error.js"
+import { Repository } from "../git/repository.js"
+import type { Host } from "../host.js"
+import { Lookup } from "../inventory/lookup.js"
+import { Expiry } from "../snapshot/expiry.js"
+import { Journal } from "../store/journal.js"
+import { Lease } from "../store/lease.js"
+import { Manifest } from "../store/manifest.js"
+import { Paths } from "../system/paths.js"
+
+// What the journals say of the operations that have ended, and the leases of those that are running.
+
+const UNDOABLE = new Set(["land", "update", "handoff", "switch", "reset", "remove", "undo"])
+
+export interface Item {
+  readonly journal: Journal.Info
+  /** The removal that it was, or that it ended with. */
+  readonly removal: Journal.Info | undefined
+  /** Why it cannot be undone. */
+  readonly obstacle: string | undefined
+}
+
+/** The project's operations, newest first. */
+export const read = Effect.fnUntraced(function* (): Host.Steps<Item[]> {
+  const now = yield* Clock.currentTimeMillis
+  const items: Item[] = []
+  for (const repository of yield* Repository.all()) {
+    const all = (yield* attempt(() => Journal.all(repository, "operations"))).filter(({ committed }) => committed)
+    const [children, undos] = [Map.groupBy(all, ({ parent }) => parent), Map.groupBy(all, ({ undoes }) => undoes)]
+    const undone = (id: string): boolean => undos.get(id)?.some((undo) => !undone(undo.id)) ?? false
+    for (const journal of children.get(undefined) ?? []) {
+      const removal = [journal, ...(children.get(journal.id) ?? [])].find(({ committed }) =>
+        committed?.some((owed) => owed.type === "event" && owed.name === "removed"),
+      )
+      const kept = removal && Manifest.store.peek(repository, removal.id)
+      const obstacles = {
+        [`A ${journal.kind} cannot be undone.`]:
+          !UNDOABLE.has(journal.kind) || (journal.kind === "remove" && (!removal || kept?.pruned !== undefined)),
+        "It has been undone already.": undone(journal.id),
+        "It is more than 30 days old.": journal.at + Expiry.UNDO_MILLIS < now,
+        "What it had kept has been deleted.": journal.emptied || (removal && !kept),
+        "It changed nothing.": !removal && Journal.standing(journal).length === 0,
+      }
+      items.push({ journal, removal, obstacle: Object.entries(obstacles).find(([, applies]) => applies)?.[0] })
+    }
+  }
+  // A land may wait a long time for its turn, so the order is that of their ends.
+  return items.toSorted(({ journal: left }, { journal: right }) => (right.ended ?? right.at) - (left.ended ?? left.at))
+})
+
+export function describe({ journal: { id, kind, directory, at }, obstacle }: Item): Operation {
+  return { id, kind, name: path.basename(directory), directory, at, undoable: obstacle === undefined }
+}
+
+/** The latest removal of the worktree that had a slug. What was stored of it is in that operation's folder. */
+export const lastRemoval = Effect.fnUntraced(function* (slug: string): Host.Steps<Journal.Key | undefined> {
+  const keys = (yield* Repository.all()).flatMap((repository) =>
+    Journal.ids(repository, "operations").map((id) => ({ repository, id })),
+  )
+  // It has only just happened, and an id begins with its time.
+  const latest = keys.toSorted((left, right) => right.id.localeCompare(left.id)).slice(0, 200)
+  const time = (key: Journal.Key): number => {
+    const journal = Paths.exists(Journal.folder(key, "worktree"))
+      ? Result.getOrUndefined(Result.try(() => Journal.read(key)))
+      : undefined
+    return journal?.record?.slug === slug ? journal.at : 0
+  }
+  const first = latest.find(time)
+  const rivals = latest.filter(({ id }) => id.slice(0, 15) === first?.id.slice(0, 15))
+  return rivals.toSorted((left, right) => time(right) - time(left))[0]
+})
+
+const Running = z.object({ id: Journal.ID, kind: z.string(), directory: z.string(), at: z.number(), step: z.string() })
+export type Running = z.infer<typeof Running>
+
+/** The operations that are under way in a repository, on any server, oldest first. */
+export function running(repository: Repository.Info): Running[] {
+  return Lease.all(repository, "operation", Running).toSorted((left, right) => left.at - right.at)
+}
+
+/** Stops the operation that is under way in a checkout, and waits until it has been rolled back. */
+export const cancel = Effect.fn("Worktree.cancel")(function* (input: string): Host.Steps {
+  const directory = yield* Lookup.absolute(input)
+  const keys = (yield* Repository.all()).flatMap((repository) =>
+    running(repository).flatMap(({ id, directory: other }) => (Paths.same(other, directory) ? { repository, id } : [])),
+  )
+  const [key] = keys
+  if (!key) return yield* refuse("unknown", `No operation is under way in ${directory}. Nothing was changed.`)
+  yield* Lease.ask(key.repository, "operation", key.id)
+  const held = (): boolean => Lease.held(key.repository, "operation", key.id)
+  yield* Effect.repeat(Effect.sleep(25), { while: held }).pipe(Effect.timeoutOption("30 seconds"))
+  if (held()) return yield* refuse("busy", `The operation in ${directory} has been asked to stop, and has yet to.`)
+  const journal = yield* attempt(() => Journal.read(key))
+  if (journal?.committed)
+    return yield* refuse(
+      "busy",
+      `The ${journal.kind} of ${directory} had gone too far to be cancelled. \`undo\` takes it back.`,
+    )
+})

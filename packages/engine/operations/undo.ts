@@ -1,0 +1,136 @@
+export * as Undo from "./undo.js"
+
+import { Effect, type Scope } from "effect"
+import type { Undone } from "../../sdk/rpc.js"
+import { refuse } from "../error.js"
+import { Branch } from "../git/branch.js"
+import { Checkout } from "../git/checkout.js"
+import { Git } from "../git/git.js"
+import { Objects } from "../git/objects.js"
+import type { Host } from "../host.js"
+import { Target } from "../inventory/target.js"
+import { Snapshots } from "../snapshot/snapshots.js"
+import { Claims } from "../store/claims.js"
+import { Journal } from "../store/journal.js"
+import { Manifest } from "../store/manifest.js"
+import type { Owed } from "../store/steps.js"
+import { Paths } from "../system/paths.js"
+import { Reversal } from "../transaction/reversal.js"
+import { Transaction } from "../transaction/transaction.js"
+import { Create } from "./create.js"
+import { Guard } from "./guard.js"
+import { helpers } from "./helpers.js"
+import { History } from "./history.js"
+import { Restore } from "./restore.js"
+
+// An undo is an operation like any other. It brings back a worktree that was removed, and then takes the steps that
+// lead from where the other operation ended to where it began.
+
+/** Undoes an operation, or the latest that can be undone. */
+export const run = Effect.fn("Worktree.undo")(function* (id: string | undefined): Host.Steps<Undone, Scope.Scope> {
+  const find = Effect.fnUntraced(function* (wanted: string | undefined) {
+    const found = (yield* History.read()).find(({ journal, obstacle }) =>
+      wanted === undefined ? !obstacle : journal.id === wanted,
+    )
+    if (found?.obstacle)
+      return yield* refuse("invalid", `Cannot undo ${wanted}. ${found.obstacle} Nothing was changed.`)
+    const why =
+      wanted === undefined
+        ? "There is nothing to undo."
+        : `No operation has the id ${JSON.stringify(wanted.slice(0, 100))}.`
+    return found ?? (yield* refuse("unknown", `${why} Nothing was changed.`))
+  })
+  const first = yield* find(id)
+  for (const journal of new Set([first.journal, first.removal ?? first.journal]))
+    if (!(yield* Snapshots.hold(journal)))
+      return yield* refuse("busy", `${first.journal.id} is being undone or restored already. Nothing was changed.`)
+  const item = yield* find(first.journal.id)
+  const { value, notes } = yield* Transaction.run(
+    { kind: "undo", repository: item.journal.repository, ...helpers },
+    (tx) => undo(tx, item),
+  )
+  const all = [...value.notes, ...notes]
+  return {
+    ...History.describe(item),
+    undoable: false,
+    operation: value.id,
+    ...(item.removal && { restored: true as const }),
+    ...(all.length > 0 && { notes: all }),
+  }
+}, Effect.scoped)
+
+const undo = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  { journal, removal }: History.Item,
+): Host.Steps<{ readonly id: string; readonly notes: readonly string[] }, Scope.Scope> {
+  const { repository, directory } = journal
+  tx.title = `Could not undo the ${journal.kind} of ${directory}`
+  tx.about(directory, undefined, journal.id)
+  const steps = journal === removal ? [] : Journal.standing(journal)
+  // An undo may have brought a worktree back. That is removed again, and its removal sees to its branch.
+  const added = steps.find((step) => step.type === "add")
+  const reversal = Reversal.of(
+    journal,
+    steps.filter((step) => !(step.type === "config" && step.branch === added?.branch?.name)),
+  )
+  const manifest = removal && (yield* Manifest.store.read(repository, removal.id))
+  const gone = (root: string): boolean => manifest !== undefined && Paths.contains(manifest.record.directory, root)
+
+  for (const root of new Set(
+    [...reversal.roots, ...(added ? [directory] : [])].filter((other) => !gone(other)).toSorted(),
+  )) {
+    if (!Paths.exists(root)) return yield* refuse("conflict", `${root} has been removed since. Undo that first.`)
+    if (Checkout.at(root)) yield* Claims.wait(repository, Paths.real(root))
+    if (Paths.same(root, directory)) yield* Guard.idle(repository, root)
+  }
+  yield* refusePushed(journal)
+  yield* Objects.load(repository, Journal.folder(journal))
+  yield* Reversal.check(tx, reversal, (root) => !gone(root))
+
+  if (manifest) yield* refuseTaken(tx, manifest)
+  const restored = removal && manifest && (yield* Restore.checkOut(tx, { journal: removal, manifest }, "exactly"))
+  if (restored) yield* Create.inherit(repository, removal.id, restored.target.slug, ["pin.json"])
+  yield* Reversal.run(tx, reversal)
+  const { made, owed = [] } = restored ? yield* Create.setUp(tx, restored) : {}
+  const target = added && (yield* Target.find(directory))
+  const removing: Owed[] = target
+    ? [{ type: "remove", directory, head: (yield* Target.describe(target)).head, landed: false }]
+    : []
+  yield* tx.commit(...owed, ...removing)
+  return { id: tx.id, notes: made?.notes ?? [] }
+})
+
+/** Others may have a commit that has been pushed. */
+const refusePushed = Effect.fnUntraced(function* ({ repository, committed }: Journal.Info): Host.Steps {
+  for (const owed of committed ?? []) {
+    if (owed.type !== "event" || owed.name !== "landed") continue
+    const args = [
+      "for-each-ref",
+      "--count=1",
+      "--format=%(refname:short)",
+      "--contains",
+      String(owed.payload.commit),
+      "refs/remotes",
+    ]
+    const remote = (yield* Git.run(repository.checkout, args)).trim()
+    if (remote)
+      return yield* refuse("conflict", `What landed is on ${remote} by now. Take it back with \`git revert\`.`)
+  }
+})
+
+/** `restore` would go beside the path or off the branch, but an undo gives back what was there or nothing. */
+const refuseTaken = Effect.fnUntraced(function* (
+  { repository }: Transaction.Info,
+  { record, work }: Manifest.Info,
+): Host.Steps {
+  const advice = work ? " `restore` brings its work back elsewhere." : ""
+  if (Paths.exists(record.directory))
+    return yield* refuse("conflict", `Something else is at ${record.directory} by now.${advice}`)
+  const branch =
+    record.branch !== null && record.entry !== null ? yield* Branch.find(repository, record.branch) : undefined
+  if (branch && (branch.checkedOutAt || (branch.commit ?? record.head) !== record.head))
+    return yield* refuse(
+      "conflict",
+      `The branch ${branch.name} has ${branch.checkedOutAt ? "been checked out" : "moved"} since.${advice}`,
+    )
+})

@@ -1,0 +1,25 @@
+export * as Writes from "./writes.js"
+
+import { z } from "zod"
+import { Record } from "./record.js"
+import { Relative } from "./steps.js"
+import { Store } from "./store.js"
+
+// What was written on a worktree's behalf, and so is nobody's work while it stays as it was.
+
+const Item = z.object({ mode: z.string().regex(/^\d{6}$/), object: Record.ObjectID })
+
+const Info = z.object({
+  /** What provisioning and `setup` changed in the worktree, with the print of each. A tracked file has its blobs too. */
+  setup: z
+    .array(z.object({ name: Relative, print: z.string(), from: Item.optional(), to: Item.optional() }))
+    .optional(),
+  /** What the last handoff left in a checkout, with the print of each file. */
+  handoff: z
+    .object({ root: z.string(), files: z.array(z.object({ name: Relative, to: Item.optional(), print: z.string() })) })
+    .optional(),
+})
+export type Info = z.infer<typeof Info>
+
+/** By slug. */
+export const store = Store.files("worktrees/*/writes.json", Info)

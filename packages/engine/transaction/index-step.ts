@@ -1,0 +1,131 @@
+export * as IndexStep from "./index-step.js"
+
+import { Effect, type Scope } from "effect"
+import { mkdir, writeFile } from "node:fs/promises"
+import path from "node:path"
+import { attempt, type LifecycleError, refuse } from "../error.js"
+import { Checkout } from "../git/checkout.js"
+import { IndexFile } from "../git/index-file.js"
+import { Journal } from "../store/journal.js"
+import type { Index } from "../store/steps.js"
+import { Trash } from "../store/trash.js"
+import { Bytes } from "../system/bytes.js"
+import { Transfer } from "../system/transfer.js"
+import { Tree } from "../system/tree.js"
+import { Holds } from "./holds.js"
+import type { Transaction } from "./transaction.js"
+
+// An index changes path by path, so that taking a step back leaves what has been staged elsewhere since. Git works on a
+// copy, which takes the index's place in one rename.
+
+export type Change = Index["changes"][number]
+
+/** A path's lines as a journal has them. */
+export function lines(found: readonly Omit<IndexFile.Line, "path">[] = []): string[] {
+  return found.map(({ flag, mode, object, stage }) => `${stage === "0" ? flag : "M"} ${mode} ${object} ${stage}`)
+}
+
+/** Keeps git from changing a checkout until the scope closes. */
+export function lock(tx: Transaction.Info, checkout: Checkout): Effect.Effect<void, LifecycleError, Scope.Scope> {
+  return tx.hold(path.join(checkout.gitdir, "index.lock"))
+}
+
+/** Changes an index that the caller has locked, and whose files are in place. */
+export const run = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  checkout: Checkout,
+  all: readonly Change[],
+  always?: "refresh",
+): Effect.fn.Return<void, LifecycleError> {
+  const changes = all.filter(([, from, to]) => from.join() !== to.join())
+  if (changes.length > 0) yield* tx.step({ type: "index", root: checkout.root, changes })
+  // A path that keeps its lines may have a new file, whose time git has to note.
+  if (all.length > 0 || always)
+    yield* write(
+      tx,
+      checkout,
+      changes.map(([name, , to]) => [name, to]),
+    )
+})
+
+/** Takes back the paths that are as the step left them. */
+export const revert = Effect.fnUntraced(function* (
+  journal: Journal.Info,
+  { root, changes }: Index,
+): Effect.fn.Return<void, LifecycleError, Scope.Scope> {
+  const checkout = Checkout.at(root)
+  if (!checkout) return yield* refuse("missing", `${root} is not there`)
+  const now = yield* IndexFile.byPath(checkout)
+  const ours = changes.filter(([name, , to]) => lines(now.get(name)).join() === to.join())
+  if (ours.length === 0) return
+  const file = path.join(checkout.gitdir, "index.lock")
+  yield* Holds.take(journal, file, journal.holds.get(file) ?? "")
+  yield* write(
+    journal,
+    checkout,
+    ours.map(([name, from]) => [name, from]),
+  )
+}, Effect.scoped)
+
+/** Has git note the files' new times, which it would otherwise take for changes until somebody ran `git status`. */
+export const refresh = Effect.fnUntraced(function* (
+  journal: Journal.Info,
+  root: string,
+): Effect.fn.Return<void, LifecycleError, Scope.Scope> {
+  const checkout = Checkout.at(root)
+  const file = path.join(checkout?.gitdir ?? "", "index.lock")
+  const text = journal.holds.get(file)
+  if (checkout && text) yield* Effect.andThen(Holds.take(journal, file, text), write(journal, checkout, []))
+}, Effect.scoped)
+
+const write = Effect.fnUntraced(function* (
+  { repository, id }: Journal.Key,
+  checkout: Checkout,
+  wanted: readonly (readonly [name: string, lines: readonly string[]])[],
+): Effect.fn.Return<void, LifecycleError> {
+  const file = Trash.place(repository, id)
+  const copy = yield* IndexFile.copy(checkout, file)
+  const quiet = [...(yield* checkout.withoutHooks()), "-c", "core.fsmonitor=false"]
+  const draft: IndexFile.Draft = (args, options) => copy([...quiet, ...args], options)
+  const all = wanted.flatMap(([name, found]) =>
+    found.map((line) => ({ name, flag: line.charAt(0), rest: line.slice(2) })),
+  )
+  const flagged = (pattern: RegExp): string[] => all.flatMap(({ name, flag }) => (pattern.test(flag) ? name : []))
+  const added = all.flatMap(({ name, flag, rest }) => (flag === "N" ? [] : `${rest}\t${name}`))
+  yield* IndexFile.each(
+    draft,
+    ["--force-remove", "--stdin"],
+    wanted.map(([name]) => name),
+  )
+  yield* IndexFile.each(draft, ["--index-info"], added)
+  yield* IndexFile.each(draft, ["--skip-worktree", "--stdin"], flagged(/s/i))
+  yield* IndexFile.each(draft, ["--assume-unchanged", "--stdin"], flagged(/[a-z]/))
+  const announced = all.filter(({ flag }) => flag === "N")
+  if (announced.length > 0) {
+    // Git announces only a file that is there, and in a rollback the real ones come back later.
+    const stand = new Checkout(checkout.gitdir, `${file}.files`)
+    yield* attempt(async () => {
+      for (const { name, rest } of announced) {
+        await mkdir(Bytes.file(stand.root, path.posix.dirname(name)), { recursive: true })
+        await writeFile(Bytes.file(stand.root, name), "", { mode: rest.startsWith("100755") ? 0o700 : 0o600 })
+      }
+    })
+    const add = [
+      "--literal-pathspecs",
+      "add",
+      "-N",
+      "--force",
+      "--sparse",
+      "--pathspec-from-file=-",
+      "--pathspec-file-nul",
+    ]
+    yield* stand.git([...quiet, ...add], { ...Bytes.input(flagged(/N/)), env: { GIT_INDEX_FILE: file } })
+  }
+  // A filter that fails here only leaves git to look at that file again.
+  yield* Effect.ignore(
+    draft(["update-index", "-q", "--unmerged", "--ignore-missing", "--ignore-submodules", "--refresh"], {
+      group: true,
+    }),
+  )
+  yield* attempt(() => Tree.sync(file).then(() => Transfer.renameHeld(file, path.join(checkout.gitdir, "index"))))
+})

@@ -1,0 +1,196 @@
+export * as RefStep from "./ref-step.js"
+
+import { Effect } from "effect"
+import path from "node:path"
+import { type LifecycleError, refuse } from "../error.js"
+import { Checkout, type Head } from "../git/checkout.js"
+import { Entry } from "../git/entry.js"
+import { Git } from "../git/git.js"
+import { Reflog } from "../git/reflog.js"
+import type { Repository } from "../git/repository.js"
+import type { Journal } from "../store/journal.js"
+import type { Config, Ref } from "../store/steps.js"
+import { Holds } from "./holds.js"
+import type { Transaction } from "./transaction.js"
+
+// Branches, HEADs and the settings of a branch. Each moves only from the value that the journal has for it.
+
+type Value = Ref["from"]
+export type Move = Omit<Ref, "type" | "to"> & { readonly to: Value }
+
+/** The ref that a commit in a checkout moves. */
+export function nameOf(branch: string | null): string {
+  return branch === null ? "HEAD" : `refs/heads/${branch}`
+}
+
+/** Moves, makes or deletes a ref. `why` is for the reflog. */
+export const move = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  step: Move,
+  why: string,
+  how?: "forward" | "unhooked",
+): Effect.fn.Return<void, LifecycleError> {
+  const { name, from, to } = step
+  if (from === to) return
+  const git = yield* gitOf(tx.repository, step)
+  const own = Entry.common(git.gitdir) === tx.repository.common
+  // The reflog would not keep the old commits for as long as `undo` may want them.
+  if (own && how !== "forward" && isCommit(from))
+    yield* tx.keep(
+      [from],
+      [
+        `--exclude=${name.replace("refs/heads/", "")}`,
+        "--branches",
+        "--tags",
+        "--remotes",
+        ...(isCommit(to) ? [to] : []),
+      ],
+    )
+  yield* begin(tx, step)
+  yield* set(git, how === "unhooked" ? yield* git.withoutHooks() : [], step, why)
+})
+
+/** Gives a checkout another HEAD. The branches on both sides are written down as they are, for `undo` to compare. */
+export const moveHead = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  root: string,
+  from: Head,
+  to: Head,
+  why: string,
+): Effect.fn.Return<void, LifecycleError> {
+  if (from.branch !== null && from.branch === to.branch)
+    return yield* move(tx, { root, name: nameOf(from.branch), from: from.head, to: to.head }, why)
+  const value = ({ branch, head }: Head): Value => (branch === null ? head : `ref: ${nameOf(branch)}`)
+  for (const { branch, head } of [from, to])
+    if (branch !== null) yield* tx.step({ type: "ref", root, name: nameOf(branch), from: head, to: head })
+  yield* move(tx, { root, name: "HEAD", from: value(from), to: value(to) }, why)
+})
+
+/** Writes down a move that the caller's own git command is about to make. Returns the step's number. */
+export const begin = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  step: Omit<Ref, "type">,
+): Effect.fn.Return<number, LifecycleError> {
+  yield* Holds.free(locks(yield* gitOf(tx.repository, step), step))
+  return yield* tx.step({ type: "ref", ...step })
+})
+
+/** What a ref is now. */
+export const read = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  step: Pick<Ref, "root" | "name">,
+): Effect.fn.Return<Value, LifecycleError> {
+  const git = yield* gitOf(repository, step)
+  if (step.name !== "HEAD") return (yield* git.ask(["rev-parse", "--quiet", "--verify", step.name])) ?? null
+  const { branch, head } = yield* git.head()
+  return branch === null ? head : `ref: ${nameOf(branch)}`
+})
+
+/** Moves a ref back, if it is where the step put it. */
+export const revert = Effect.fnUntraced(function* (
+  { repository, id }: Journal.Key,
+  step: Ref,
+): Effect.fn.Return<"builtOn" | void, LifecycleError> {
+  if (step.from === step.to) return
+  const git = yield* gitOf(repository, step)
+  yield* Holds.clearStale(locks(git, step), [git.root, repository.checkout])
+  const now = yield* read(repository, step)
+  if (now === step.from) return
+  const to =
+    step.to === undefined
+      ? (yield* Reflog.read(git.gitdir)).findLast(({ subject }) => subject.includes(id))?.commit
+      : step.to
+  // The user's hooks have no say in whether things go back to how they were.
+  if (now === to) return yield* set(git, yield* git.withoutHooks(), { ...step, from: now, to: step.from }, "rollback")
+  const has = (commit: string): Effect.Effect<boolean, LifecycleError> =>
+    Effect.map(git.exec(["merge-base", "--is-ancestor", commit, now ?? ""]), ({ code }) => code === 0)
+  if (!isCommit(now) || !isCommit(to) || !(yield* has(to))) return
+  // After a step backwards, a commit on top of the old value has the new one in its history too.
+  const backwards =
+    isCommit(step.from) &&
+    (yield* has(step.from)) &&
+    (yield* git.ask(["merge-base", "--is-ancestor", to, step.from])) !== undefined
+  return backwards ? undefined : "builtOn"
+})
+
+/** A branch's settings in the repository's own configuration. */
+export function settings(repository: Repository.Info, branch: string): Effect.Effect<Config["from"], LifecycleError> {
+  const prefix = `branch.${branch}.`
+  return Effect.map(Git.settings(repository.checkout, /^branch\./, "--local"), (all) =>
+    all.flatMap(([key, value]): Config["from"] =>
+      key.startsWith(prefix) && !key.slice(prefix.length).includes(".") ? [[key, value]] : [],
+    ),
+  )
+}
+
+/** Gives a branch other settings. */
+export const configure = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  branch: string,
+  to: Config["to"],
+): Effect.fn.Return<void, LifecycleError> {
+  const from = yield* settings(tx.repository, branch)
+  if (from.join() === to.join()) return
+  yield* Holds.free([configLock(tx.repository)])
+  yield* tx.step({ type: "config", branch, from, to })
+  yield* replaceSettings(tx.repository, branch, to)
+})
+
+export function revertConfig(
+  { repository }: Journal.Key,
+  { branch, from }: Omit<Config, "type" | "to">,
+): Effect.Effect<void, LifecycleError> {
+  return Effect.andThen(
+    Holds.clearStale([configLock(repository)], [repository.checkout]),
+    replaceSettings(repository, branch, from),
+  )
+}
+
+const replaceSettings = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  branch: string,
+  wanted: Config["to"],
+): Effect.fn.Return<void, LifecycleError> {
+  const now = yield* settings(repository, branch)
+  if (now.join() === wanted.join()) return
+  if (now.length > 0) yield* Git.run(repository.checkout, ["config", "--local", "--remove-section", `branch.${branch}`])
+  for (const setting of wanted) yield* Git.run(repository.checkout, ["config", "--local", "--add", "--", ...setting])
+})
+
+function set(
+  git: Checkout,
+  before: readonly string[],
+  { name, from, to }: Move,
+  why: string,
+): Effect.Effect<void, LifecycleError> {
+  // An empty value stands for a ref that is not there yet.
+  const old = from?.startsWith("ref: ") ? [] : [from ?? ""]
+  const args = to?.startsWith("ref: ")
+    ? ["symbolic-ref", "-m", why, name, to.slice(5)]
+    : ["update-ref", "--no-deref", "-m", why, ...(to === null ? ["-d", name] : [name, to]), ...old]
+  return Effect.asVoid(git.git([...before, "-c", "core.fsync=reference", ...args], { group: true }))
+}
+
+function gitOf(repository: Repository.Info, { root }: Pick<Ref, "root">): Effect.Effect<Checkout, LifecycleError> {
+  const checkout = root === null ? new Checkout(repository.common) : Checkout.at(root)
+  return checkout ? Effect.succeed(checkout) : refuse("missing", `${root} is not there`)
+}
+
+function locks({ gitdir }: Checkout, { root, name, from, to }: Omit<Ref, "type">): string[] {
+  const common = Entry.common(gitdir) ?? gitdir
+  const files = [
+    path.join(name.startsWith("refs/") ? common : gitdir, name),
+    ...(root === null ? [] : [path.join(gitdir, "HEAD")]),
+    ...(from === null || to === null ? [path.join(common, "packed-refs")] : []),
+    ...[gitdir, common].map((folder) => path.join(folder, "reftable", "tables.list")),
+  ]
+  return [...new Set(files)].map((file) => `${file}.lock`)
+}
+
+function configLock({ common }: Repository.Info): string {
+  return path.join(common, "config.lock")
+}
+
+function isCommit(value: Value | undefined): value is string {
+  return typeof value === "string" && !value.startsWith("ref: ")
+}

@@ -1,0 +1,185 @@
+export * as Reversal from "./reversal.js"
+
+import { Effect, type Scope } from "effect"
+import type { Stats } from "node:fs"
+import { utimes } from "node:fs/promises"
+import path from "node:path"
+import { attempt, type LifecycleError, refuse, some } from "../error.js"
+import { Branch } from "../git/branch.js"
+import { Checkout } from "../git/checkout.js"
+import { IndexFile } from "../git/index-file.js"
+import { Journal } from "../store/journal.js"
+import { Manifest } from "../store/manifest.js"
+import type { Steps } from "../store/steps.js"
+import { Bytes } from "../system/bytes.js"
+import { Paths } from "../system/paths.js"
+import { Print } from "../system/print.js"
+import { Transfer } from "../system/transfer.js"
+import { Tree } from "../system/tree.js"
+import { Facts } from "./facts.js"
+import { IndexStep } from "./index-step.js"
+import { RefStep } from "./ref-step.js"
+import { Swap } from "./swap.js"
+import type { Transaction } from "./transaction.js"
+
+// Takes back the steps of an operation that has ended. A rollback must succeed whatever it finds, but this can refuse:
+// each file, index line and ref has to be as the operation left it. The old files are copied, so it can be done again.
+
+type Step<A> = Effect.fn.Return<A, LifecycleError>
+
+export interface Info {
+  readonly journal: Journal.Info
+  readonly steps: readonly Steps.Step[]
+  /** The folders whose files, index or HEAD it changes. */
+  readonly roots: readonly string[]
+  /** Each ref's first and last value, the one that moved last first. */
+  readonly refs: readonly RefStep.Move[]
+}
+
+/** What changes in one folder. `placing` says under which folder each old file is. */
+interface Plan {
+  readonly root: string
+  readonly aside: Map<string, Stats | undefined>
+  readonly placing: Map<string, string>
+  readonly index: IndexStep.Change[]
+}
+
+export function of(journal: Journal.Info, steps: readonly Steps.Step[]): Info {
+  const refs = new Map<string, RefStep.Move>()
+  for (const step of steps) {
+    if (step.type !== "ref" || step.to === undefined || step.name.startsWith(Manifest.NAMESPACE)) continue
+    const key = step.name.startsWith("refs/") ? step.name : `${step.name} ${step.root}`
+    const earlier = refs.get(key)
+    if (earlier && step.from === step.to) continue
+    refs.delete(key)
+    refs.set(key, { ...step, to: step.to, from: earlier ? earlier.from : step.from })
+  }
+  const roots = new Set(steps.flatMap((step) => ("root" in step && step.root) || []))
+  return { journal, steps, roots: [...roots], refs: [...refs.values()].toReversed() }
+}
+
+/** Refuses if something has changed since in the folders that pass a test, or in a branch that none has checked out. */
+export const check = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  info: Info,
+  test: (root: string) => boolean,
+): Step<Plan[]> {
+  for (const ref of info.refs) if (ref.root === null || test(ref.root)) yield* checkRef(tx, info, ref)
+  return yield* Effect.forEach(info.roots.filter(test), (root) => plan(info, root))
+})
+
+export const run = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  info: Info,
+): Effect.fn.Return<void, LifecycleError, Scope.Scope> {
+  for (const checkout of info.roots.map(Checkout.at)) if (checkout) yield* IndexStep.lock(tx, checkout)
+  for (const { root, aside, placing, index } of yield* check(tx, info, () => true)) {
+    const fill = async (to: string): Promise<void> => {
+      const [made, now] = [new Set<string>(), new Date()]
+      for (const [name, from] of placing) await Transfer.parents({ from, to }, name, made)
+      await Tree.each([...placing], async ([name, from]) => {
+        await Transfer.copy({ from, to }, name)
+        // A build tool has seen the newer file, and goes by its time.
+        if (aside.has(name) && (await Tree.stat(to, name))?.isFile()) await utimes(Bytes.file(to, name), now, now)
+      })
+    }
+    if (aside.size + placing.size > 0)
+      yield* Swap.run(tx, { root, aside: [...aside.keys()], judged: aside, fill: (to) => attempt(() => fill(to)) })
+    const checkout = Checkout.at(root)
+    if (checkout) yield* IndexStep.run(tx, checkout, index, "refresh")
+  }
+  for (const { root, name, from, to } of info.refs)
+    yield* from === to
+      ? tx.step({ type: "ref", root, name, from, to })
+      : RefStep.move(tx, { root, name, from: to, to: from }, "undo")
+  for (const step of info.steps.toReversed()) {
+    if (step.type === "config") yield* RefStep.configure(tx, step.branch, step.from)
+    if (step.type === "fact") yield* Facts.set(tx, step.slug, step.file, step.from)
+  }
+}, Effect.scoped)
+
+const checkRef = Effect.fnUntraced(function* (
+  { repository }: Transaction.Info,
+  { refs }: Info,
+  ref: RefStep.Move,
+): Step<void> {
+  const { root, name, from, to } = ref
+  const label = name.startsWith("refs/") ? `The branch ${name.slice("refs/heads/".length)}` : `${name} in ${root}`
+  if ((yield* RefStep.read(repository, ref)) !== to) return yield* refuse("conflict", `${label} has moved since.`)
+  if (!name.startsWith("refs/heads/")) return
+  // The files of a checkout go with its branch, so the same one has to have it.
+  const head = refs.find((other) => other.name === "HEAD" && [other.from, other.to].includes(`ref: ${name}`))
+  const expected = head ? (head.to === `ref: ${name}` ? head.root : null) : from === to ? undefined : root
+  const { checkedOutAt = null } = yield* Branch.find(repository, name.slice("refs/heads/".length))
+  const own = root === null || Checkout.at(root)?.gitdir.includes(`${path.sep}modules${path.sep}`) !== true
+  if (own && expected !== undefined && (checkedOutAt && Paths.key(checkedOutAt)) !== (expected && Paths.key(expected)))
+    return yield* refuse(
+      "conflict",
+      `${label} is ${checkedOutAt ? `checked out in ${checkedOutAt} by now` : `no longer checked out in ${expected}`}.`,
+    )
+})
+
+const plan = Effect.fnUntraced(function* (info: Info, root: string): Step<Plan> {
+  const checkout = Checkout.at(root)
+  if (checkout && !info.roots.includes(checkout.gitdir)) yield* checkout.atRest()
+  const { aside, placing, changed } = yield* attempt(() => files(info, root))
+  const net = new Map<string, IndexStep.Change>()
+  for (const step of info.steps)
+    if (step.type === "index" && step.root === root)
+      for (const [name, from, to] of step.changes) net.set(name, [name, to, net.get(name)?.[2] ?? from])
+  const lines = checkout && net.size > 0 ? yield* IndexFile.byPath(checkout) : undefined
+  const index = Array.from(net.values(), ([name, after, before]): IndexStep.Change => {
+    const now = IndexStep.lines(lines?.get(name))
+    if (![after.join(), before.join()].includes(now.join())) changed.add(name)
+    return [name, now, before]
+  })
+  const names = [...changed].map(Bytes.text).toSorted()
+  if (names.length > 0)
+    return yield* refuse(
+      "conflict",
+      `In ${root}, ${some(names, 20)} ${names.length > 1 ? "have" : "has"} changed since.`,
+      names,
+    )
+  return { root, aside, placing, index }
+})
+
+async function files(
+  { journal, steps }: Info,
+  root: string,
+): Promise<Pick<Plan, "aside" | "placing"> & { changed: Set<string> }> {
+  // For each path: where the first old file is, if there was one, and the print that it had at the end.
+  const net = new Map<string, { readonly old?: string | undefined; after: string }>()
+  for (const step of steps) {
+    if (step.type !== "swap" || step.root !== root) continue
+    for (const old of [step.side, Journal.folder(journal)]
+      .map((side) => path.join(side, step.old))
+      .filter(Paths.exists))
+      for (const name of step.aside)
+        for (const leaf of await Tree.leaves(old, name))
+          net.set(leaf, { old: net.has(leaf) ? net.get(leaf)?.old : old, after: Print.NONE })
+    for (const [name, after] of step.placed) net.set(name, { old: net.get(name)?.old, after })
+  }
+  const result = {
+    aside: new Map<string, Stats | undefined>(),
+    placing: new Map<string, string>(),
+    changed: new Set<string>(),
+  }
+  const real = new Set(await Swap.inside(root, [...net.keys()]))
+  await Tree.each([...net], async ([name, { old, after }]) => {
+    const stats = real.has(name) ? await Tree.stat(root, name) : undefined
+    const [now, before] = [
+      await Print.of(root, name, stats),
+      old ? await Print.of(old, name, await Tree.stat(old, name)) : Print.NONE,
+    ]
+    if (now === before) return
+    // What a folder holds is judged file by file.
+    const plain = (print: string): string => (print === Print.FOLDER ? Print.NONE : print)
+    if (plain(now) !== plain(after)) result.changed.add(name)
+    if (plain(now) || (after === Print.FOLDER && stats && (await Tree.children(root, name)).length === 0))
+      result.aside.set(name, stats)
+    if (old) result.placing.set(name, old)
+  })
+  for (const name of await Swap.obstacles(root, [...result.placing.keys()], new Set(result.aside.keys())))
+    result.changed.add(name)
+  return result
+}

@@ -1,0 +1,245 @@
+export * as Bring from "./bring.js"
+
+import { Effect } from "effect"
+import { type LifecycleError, refuse, some } from "../error.js"
+import type { Head } from "../git/checkout.js"
+import { IndexFile } from "../git/index-file.js"
+import { Log } from "../git/log.js"
+import { Refs } from "../git/refs.js"
+import { Trees } from "../git/trees.js"
+import { Bytes } from "../system/bytes.js"
+import type { Transaction } from "../transaction/transaction.js"
+import type { Work } from "./work.js"
+
+// Works out what a worktree is like once its work is on top of another commit. It touches no file, index or ref.
+//
+// The commits are replayed, so that the history stays straight. Those that have been pushed must not be rewritten, and
+// a replay would drop what a merge commit resolved, so then the other commit is merged in.
+
+export type Purpose = "update" | "squash" | "rebase" | "merge"
+
+export interface Input {
+  readonly work: Work.Info
+  readonly tip: string
+  /** The branch at `tip`. */
+  readonly name: string
+  /** An update, or a land in one of its modes. A land needs the files to be those of `tip` with the work alone. */
+  readonly purpose: Purpose
+  readonly signing: "signed" | "unsigned"
+}
+
+/** The worktree afterwards, in the terms of `Work`. */
+export interface Plan extends Pick<Work.Info, "committed" | "index" | "files" | "tree"> {
+  readonly head: Head & { readonly head: string }
+  /** Whether its history had commits that are neither its own nor those of `tip`. */
+  readonly foreign: boolean
+}
+
+/** `moved` is where the commits go, if only the uncommitted changes conflict. */
+export interface Conflict {
+  readonly conflicts: string[]
+  readonly moved?: Commit | undefined
+}
+
+type Commit = Pick<Log.Commit, "commit" | "tree">
+type Step<A> = Effect.fn.Return<A, LifecycleError>
+
+export const plan = Effect.fn("Worktree.bring")(function* (tx: Transaction.Info, input: Input): Step<Plan | Conflict> {
+  const { work, tip, purpose } = input
+  const { checkout, record, start } = work
+  const [theirs = ""] = yield* Trees.of(checkout, tip)
+  const inTip = (commit: string): Effect.Effect<boolean, LifecycleError> =>
+    commit === tip ? Effect.succeed(true) : Refs.contains(checkout.root, tip, commit)
+  const foreign = (yield* Effect.filter(start.bases, inTip)).length < start.bases.length
+  // Another branch that the worktree was only switched to is not ours to rewrite.
+  const borrowed =
+    record.branch !== null &&
+    record.branch !== record.ownBranch &&
+    ((foreign && !start.merged && !record.start?.landed) ||
+      record.branch === Refs.branchOf(yield* Refs.defaultBranch(checkout.root)))
+  const total = (tree: string, base = start.files): Effect.Effect<Trees.Merged, LifecycleError> =>
+    Trees.merge(checkout, base, theirs, tree)
+  const whole = purpose === "squash" || purpose === "merge" ? yield* total(work.tree) : undefined
+  if (whole?.conflicts.size) return conflict(whole)
+
+  const found = yield* commits(
+    input,
+    { commit: tip, tree: theirs },
+    { foreign, borrowed },
+    total(work.committed, start.tree),
+  )
+  // A squash needs no more of the commits than their files.
+  const moved = "conflicts" in found && purpose === "squash" ? { commit: tip, tree: theirs } : found
+  if ("conflicts" in moved) return moved
+  const carry = Effect.fnUntraced(function* (tree: string): Step<Trees.Merged> {
+    const near =
+      moved === found && start.files === start.tree
+        ? yield* Trees.merge(checkout, work.committed, moved.tree, tree)
+        : undefined
+    if (near && (near.conflicts.size === 0 || foreign)) return near
+    const far = yield* total(tree)
+    return near && far.conflicts.size > 0 ? near : far
+  })
+  const result = whole ?? (yield* carry(work.tree))
+  if (result.conflicts.size > 0) return { ...conflict(result), moved }
+  const staged =
+    work.index === work.tree
+      ? result
+      : work.index === work.committed && moved === found
+        ? { ...result, tree: moved.tree }
+        : yield* carry(work.index)
+  if (staged.conflicts.size > 0 && purpose === "update") return conflict(staged)
+  yield* refuseDrivers(work, moved.tree)
+  return {
+    head: { branch: borrowed && purpose !== "update" ? null : record.branch, head: moved.commit },
+    foreign,
+    committed: moved.tree,
+    index: staged.conflicts.size > 0 ? result.tree : staged.tree,
+    tree: result.tree,
+    files: yield* withSetup(tx, work, result.tree),
+  }
+})
+
+/** The refusal for a conflict. */
+export function refuseConflict(
+  { conflicts }: Conflict,
+  name: string,
+  advice: string,
+): Effect.Effect<never, LifecycleError> {
+  const files = conflicts.map(Bytes.text)
+  return refuse("conflict", `It conflicts with ${name} in ${some(files, 20)}. ${advice}`, files)
+}
+
+/** Puts what `setup` wrote back into a tree. Where those lines have changed, it gives way. */
+export const withSetup = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  work: Work.Info,
+  tree: string,
+): Step<string> {
+  const merged = yield* Trees.merge(work.checkout, work.tree, tree, work.files)
+  const back = merged.conflicts.size > 0 ? yield* Trees.diff(work.checkout, merged.tree, tree) : []
+  return yield* IndexFile.editTree(
+    work.checkout,
+    tx.temp(),
+    merged.tree,
+    back.filter(({ name }) => merged.conflicts.has(name)),
+  )
+})
+
+/** Where the worktree's HEAD goes. `total` is the tree of `tip` with the changes of all its commits. */
+const commits = Effect.fnUntraced(function* (
+  input: Input,
+  tip: Commit,
+  { foreign, borrowed }: { readonly foreign: boolean; readonly borrowed: boolean },
+  total: Effect.Effect<Trees.Merged, LifecycleError>,
+): Step<Commit | Conflict> {
+  const { work, purpose } = input
+  const { checkout, record, start } = work
+  const merges = start.commits.some(({ parents }) => parents.length > 1)
+  const stays = { commit: record.head, tree: work.committed }
+  const keeps = purpose === "update" || (!foreign && purpose !== "rebase")
+  if (start.bases.includes(tip.commit) && (merges ? keeps : !foreign)) return stays
+  if (start.commits.length === 0 && !(borrowed && foreign && purpose === "update")) return tip
+  const unpushed = Effect.map(
+    Log.graph(checkout, [record.head], start.bases, "--remotes"),
+    (found) => found.size === start.commits.length,
+  )
+  if (keeps && (merges || borrowed || !(yield* unpushed))) return yield* merge(input)
+
+  const replayed = yield* replay(input, tip)
+  if (!("conflicts" in replayed) && !merges && (purpose === "update" || purpose === "rebase")) return replayed
+  const wanted = yield* total
+  if (wanted.conflicts.size > 0) return conflict(wanted)
+  if (!("conflicts" in replayed) && replayed.tree === wanted.tree) return replayed
+  if (keeps) return yield* merge(input)
+  if ("conflicts" in replayed || purpose !== "rebase")
+    return "conflicts" in replayed ? replayed : conflict(yield* differing(work, replayed.tree, wanted.tree))
+  const dropped = (yield* Trees.diff(checkout, replayed.tree, wanted.tree)).map(({ name }) => Bytes.text(name))
+  return yield* refuse(
+    "conflict",
+    `A rebase would drop what a merge commit changed in ${some(dropped, 20)}. Use the mode squash or merge.`,
+    dropped,
+  )
+})
+
+/** As `git rebase` does, it leaves out merge commits and those whose changes are there already. */
+const replay = Effect.fnUntraced(function* ({ work, signing }: Input, tip: Commit): Step<Commit | Conflict> {
+  const { checkout, start } = work
+  const trees = new Map([
+    ...start.commits.map(({ commit, tree }) => [commit, tree] as const),
+    ...(start.bases.length === 1 ? [[start.bases[0], start.tree] as const] : []),
+  ])
+  let at = tip
+  for (const commit of start.commits.filter(({ parents }) => parents.length < 2)) {
+    const [parent] = commit.parents
+    const [before = ""] = trees.has(parent)
+      ? [trees.get(parent)]
+      : yield* Trees.of(checkout, parent ?? Trees.empty("tree", tip.commit))
+    const merged = yield* Trees.merge(checkout, before, at.tree, commit.tree)
+    if (merged.conflicts.size > 0) return conflict(merged)
+    if (parent === at.commit && merged.tree === commit.tree) at = commit
+    else if (merged.tree !== at.tree || before === commit.tree)
+      at = {
+        tree: merged.tree,
+        commit: yield* Log.write(checkout, { ...commit, tree: merged.tree, parents: [at.commit] }, signing),
+      }
+  }
+  return at
+})
+
+const merge = Effect.fnUntraced(function* ({ work, tip, name, signing }: Input): Step<Commit | Conflict> {
+  const { checkout, record, start } = work
+  if (start.bases.includes(tip)) return { commit: record.head, tree: work.committed }
+  const merged = yield* Trees.mergeCommits(checkout, record.head, tip)
+  if (merged.conflicts.size > 0) return conflict(merged)
+  return {
+    tree: merged.tree,
+    commit: yield* Log.write(
+      checkout,
+      { tree: merged.tree, parents: [record.head, tip], message: `Merge ${name}\n` },
+      signing,
+    ),
+  }
+})
+
+/** A merge driver may drop one side without a word, and an uncommitted edit is nowhere else. */
+const refuseDrivers = Effect.fnUntraced(function* (
+  { checkout, committed, files, index }: Work.Info,
+  next: string,
+): Step<void> {
+  const incoming = new Set(
+    files === committed && index === committed
+      ? []
+      : (yield* Trees.diff(checkout, committed, next)).map(({ name }) => name),
+  )
+  if (incoming.size === 0) return
+  const edited = [
+    ...(yield* Trees.diff(checkout, committed, files)),
+    ...(yield* Trees.diff(checkout, committed, index)),
+  ]
+  const both = [...incoming.intersection(new Set(edited.map(({ name }) => name)))]
+  const [attributes, usual] = [yield* checkout.attributes(both), (yield* checkout.settings()).get("merge.default")]
+  const risky = both
+    .filter((name) => !["set", "text", "union"].includes(attributes.get(name)?.get("merge") ?? usual ?? "text"))
+    .map(Bytes.text)
+  if (risky.length > 0)
+    yield* refuse(
+      "dirty",
+      `A merge driver would decide what becomes of the uncommitted changes to ${some(risky, 20)}. Commit them first.`,
+      risky,
+    )
+})
+
+function differing(
+  { checkout }: Work.Info,
+  left: string,
+  right: string,
+): Effect.Effect<Pick<Trees.Merged, "conflicts">, LifecycleError> {
+  return Effect.map(Trees.diff(checkout, left, right), (changes) => ({
+    conflicts: new Map(changes.map(({ name }) => [name, []])),
+  }))
+}
+
+function conflict({ conflicts }: Pick<Trees.Merged, "conflicts">): Conflict {
+  return { conflicts: [...conflicts.keys()] }
+}

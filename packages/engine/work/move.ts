@@ -1,0 +1,176 @@
+export * as Move from "./move.js"
+
+import { Effect } from "effect"
+import { writeFile } from "node:fs/promises"
+import path from "node:path"
+import { attempt, type LifecycleError } from "../error.js"
+import { Checkout } from "../git/checkout.js"
+import { Entry } from "../git/entry.js"
+import { IndexFile } from "../git/index-file.js"
+import { Log } from "../git/log.js"
+import { Submodule } from "../git/submodule.js"
+import { Trees } from "../git/trees.js"
+import { Host } from "../host.js"
+import { Changes } from "../inventory/changes.js"
+import { Target } from "../inventory/target.js"
+import { Writes } from "../store/writes.js"
+import { Bytes } from "../system/bytes.js"
+import { Print } from "../system/print.js"
+import { Advance } from "../transaction/advance.js"
+import { Facts } from "../transaction/facts.js"
+import { RefStep } from "../transaction/ref-step.js"
+import { Swap } from "../transaction/swap.js"
+import type { Transaction } from "../transaction/transaction.js"
+import { Bring } from "./bring.js"
+import { Start } from "./start.js"
+import type { Work } from "./work.js"
+
+// Takes a worktree to where `Bring` has worked out that it goes.
+
+export interface Moved {
+  /** The files that changed, in the form of `Bytes`. */
+  readonly changed: readonly string[]
+  readonly notes: readonly string[]
+}
+
+type Goal = Pick<Bring.Plan, "head" | "index" | "files"> & Pick<Advance.Input, "conflicts">
+
+/** What `run` would do to the files and the index. */
+export const advance = Effect.fnUntraced(function* (
+  work: Work.Info,
+  goal: Goal,
+): Effect.fn.Return<Advance.Input, LifecycleError> {
+  const { checkout } = work
+  const files = yield* Trees.diff(checkout, work.files, goal.files)
+  const index =
+    work.index === work.files && goal.index === goal.files ? files : yield* Trees.diff(checkout, work.index, goal.index)
+  return { checkout, head: work.record, files, index, conflicts: goal.conflicts }
+})
+
+/** Changes the files, the index and HEAD, and notes that the history of `tip` is not the worktree's work. */
+export const run = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  work: Work.Info,
+  goal: Goal,
+  tip: string,
+): Host.Steps<Moved> {
+  const { checkout, record } = work
+  const input = yield* advance(work, goal)
+  const changed = input.files.map(({ name }) => name)
+  if (
+    changed.length + input.index.length === 0 &&
+    goal.head.head === record.head &&
+    goal.head.branch === record.branch &&
+    !goal.conflicts
+  )
+    return { changed, notes: [] }
+  yield* Target.remember(tx.repository, record)
+  const written = (yield* Changes.bySetup(tx.repository, record.slug, checkout.root)).intersection(new Set(changed))
+  yield* Advance.run(tx, input, RefStep.moveHead(tx, checkout.root, record, goal.head, tx.journal.kind))
+  const start = Start.next(record, ...work.start.bases, tip)
+  yield* Facts.set(tx, record.slug, "record", { ...goal.head, start })
+  if (written.size > 0) {
+    const prints = yield* attempt(() => Print.all(checkout.root, [...written]))
+    const setup = (yield* Writes.store.read(tx.repository, record.slug))?.setup?.map((item) => ({
+      ...item,
+      print: prints.get(item.name) ?? item.print,
+    }))
+    yield* Facts.set(tx, record.slug, "writes", { setup })
+  }
+  const notes = yield* Effect.forEach(input.files, (change) => submodule(tx, work, change))
+  return { changed, notes: notes.flat() }
+})
+
+/**
+ * Leaves a conflict open, as git would. If only uncommitted changes conflict, they are left as `git stash pop` leaves
+ * them. Otherwise a merge is under way, and they are committed first, so that aborting it loses nothing.
+ */
+export const open = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  work: Work.Info,
+  { moved }: Bring.Conflict,
+  { tip, name }: Pick<Bring.Input, "tip" | "name">,
+): Host.Steps<Moved & { readonly conflicts: readonly string[] }> {
+  const { checkout, record } = work
+  const [theirs = ""] = yield* Trees.of(checkout, tip)
+  const merged = yield* moved
+    ? Trees.merge(checkout, work.committed, moved.tree, work.tree)
+    : Trees.merge(checkout, work.start.files, work.tree, theirs)
+  const tree = yield* relabel(tx, checkout, merged, moved ? [name, "uncommitted changes"] : ["HEAD", name])
+  const saving = !moved && work.tree !== work.committed
+  const saved = { tree: work.tree, parents: [record.head], message: "WIP: uncommitted changes\n" }
+  const head = {
+    branch: record.branch,
+    head: moved?.commit ?? (saving ? yield* Log.write(checkout, saved, "signed") : record.head),
+  }
+  const conflicts = new Map([...merged.conflicts].filter(([, sides]) => sides.length > 0))
+  const done = yield* run(
+    tx,
+    work,
+    { head, index: tree, files: yield* Bring.withSetup(tx, work, tree), conflicts },
+    tip,
+  )
+  const state = { MERGE_HEAD: `${tip}\n`, MERGE_MODE: "no-ff", MERGE_MSG: `Merge ${name}\n` }
+  const fill = (folder: string): Effect.Effect<unknown, LifecycleError> =>
+    attempt(() => Promise.all(Object.entries(state).map(([file, text]) => writeFile(path.join(folder, file), text))))
+  if (!moved) yield* Swap.run(tx, { root: checkout.gitdir, aside: Object.keys(state), fill })
+  const next = moved
+    ? "Edit them, and `git add` them."
+    : "A merge is under way: edit them, `git add` them, and `git commit`."
+  const note = `${saving ? "Its uncommitted changes were committed first. " : ""}The files in conflict have git's markers. ${next}`
+  return { ...done, conflicts: [...conflicts.keys()], notes: [note, ...done.notes] }
+})
+
+/** Gives the markers names that a person knows. */
+const relabel = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  checkout: Checkout,
+  { tree, conflicts, labels }: Trees.Merged,
+  names: readonly [string, string],
+): Effect.fn.Return<string, LifecycleError> {
+  if (!labels) return tree
+  const changes: Trees.Change[] = []
+  for (const [name, item] of yield* Trees.files(checkout, tree)) {
+    if (!conflicts.has(name) || !item.mode.startsWith("100")) continue
+    const { stdout } = yield* checkout.exec(["cat-file", "blob", item.object], { encoding: "latin1" })
+    const input = stdout.replaceAll(labels[0], () => Bytes.of(names[0])).replaceAll(labels[1], () => Bytes.of(names[1]))
+    if (input !== stdout)
+      changes.push({
+        name,
+        to: { ...item, object: yield* checkout.git(["hash-object", "-w", "--stdin"], { input, encoding: "latin1" }) },
+      })
+  }
+  return yield* IndexFile.editTree(checkout, tx.temp(), tree, changes)
+})
+
+/** A submodule that was at the old commit goes to the new one, unless that would overwrite a change. Returns why not. */
+const submodule = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  { record }: Work.Info,
+  { name, from, to }: Trees.Change,
+): Host.Steps<string[]> {
+  const folder = Bytes.text(name)
+  const checkout =
+    from?.mode === Trees.GITLINK && to?.mode === Trees.GITLINK
+      ? Checkout.at(path.join(record.directory, folder))
+      : undefined
+  const head = checkout && (yield* checkout.head())
+  if (!checkout || !to || !head?.head || head.head !== from?.object) return []
+  const source = path.join(record.source, folder)
+  if (Entry.gitdir(source)) yield* Effect.ignore(Submodule.catchUp(checkout.root, source))
+  const planned = yield* tx
+    .wait(Submodule.obtain(checkout.root, to.object, (yield* Host.Service).options.hookTimeout))
+    .pipe(
+      Effect.andThen(Trees.diff(checkout, head.head, to.object)),
+      Effect.map((changes) => ({ checkout, head, files: changes, index: changes })),
+      Effect.tap((input) => Advance.check(tx, input)),
+      Effect.catch(({ message }) => Effect.succeed(`The submodule ${folder} was not updated. ${message}`)),
+    )
+  if (typeof planned === "string") return [planned]
+  yield* Advance.run(
+    tx,
+    planned,
+    RefStep.moveHead(tx, checkout.root, head, { branch: null, head: to.object }, "update"),
+  )
+  return []
+})

@@ -1,0 +1,175 @@
+export * as Review from "./review.js"
+
+import { Effect } from "effect"
+import { mkdir, readFile, writeFile } from "node:fs/promises"
+import path from "node:path"
+import { attempt, type LifecycleError, refuse } from "../error.js"
+import { Checkout } from "../git/checkout.js"
+import { Git } from "../git/git.js"
+import { IndexFile } from "../git/index-file.js"
+import type { Status } from "../git/status.js"
+import { Trees } from "../git/trees.js"
+import type { Disposable } from "../inventory/disposable.js"
+import { Bytes } from "../system/bytes.js"
+import { Tree } from "../system/tree.js"
+import type { Transaction } from "../transaction/transaction.js"
+import type { Start } from "./start.js"
+
+// Which new files may not leave a worktree until somebody has said so with `git add`.
+
+const LARGE_BYTES = 5 * 1024 ** 2
+
+const sample = /[._-](example|sample|template|tmpl|dist|defaults?|schema)(\.|$)|\.pub$/i
+const secretNames = new RegExp(
+  [
+    String.raw`^\.env([._-].*)?$|\.env$|^\.dev\.vars$`,
+    String.raw`^id_(rsa|dsa|ecdsa|ed25519)(_sk)?$|\.(key|p12|pfx|ppk|jks|keystore|kdbx|tfstate)$`,
+    String.raw`^[._](netrc|pgpass|pypirc|htpasswd|git-credentials)$`,
+    String.raw`^\.?(secrets?|credentials?|creds|service[-_]?account.*|client_secret.*)(\.local)?(\.(json|ya?ml|toml|ini|txt))?$`,
+  ].join("|"),
+  "i",
+)
+const secretText = new RegExp(
+  [
+    String.raw`-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----(\r?\n|\\n)`,
+    String.raw`\b(AKIA|ASIA)(?!\w*EXAMPLE)[A-Z0-9]{16}\b`,
+    String.raw`\b(gh[pousr]_|npm_)[A-Za-z0-9]{36}\b|\bgithub_pat_\w{60}|\bglpat-[\w-]{20}`,
+    String.raw`\bxox[abprs]-\d[\w-]{20}|\b[sr]k_live_[A-Za-z0-9]{20}|\bsk-(ant|proj)-[\w-]{40}|\bAIza[\w-]{35}`,
+    String.raw`:_authToken=(?!\$)\S{16}`,
+  ].join("|"),
+)
+
+/** Why each file or folder needs a look, by its name in the form of `Bytes`. A folder has a slash at its end. */
+export type Found = Map<string, string>
+
+export interface Input {
+  readonly checkout: Checkout
+  readonly place: Disposable.Place
+  readonly status: Status.Info
+  readonly start: Start.Info
+  /** The tree of its HEAD, and the commit that the work is to go on. */
+  readonly committed: string
+  readonly tip: string
+}
+
+/** Sorts some untracked files into those that need a look and the rest. */
+export const sort = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  input: Input,
+  names: readonly string[],
+): Effect.fn.Return<{ readonly review: Found; readonly plain: string[] }, LifecycleError> {
+  const { checkout, place, status, start } = input
+  const review: Found = new Map()
+  const made = new Set([...Tree.parents(names)].filter((folder) => place.disposable(place.root, folder)))
+  const files = names.filter((name) => {
+    const folder = [...Tree.parents([name])].findLast((parent) => made.has(parent))
+    if (folder) review.set(`${folder}/`, "tools make it again")
+    else if (name.endsWith("/")) review.set(name, "it is a repository of its own")
+    return !folder && !name.endsWith("/")
+  })
+  if (files.length === 0) return { review, plain: [] }
+
+  const commits = { input: start.commits.map(({ commit }) => `${commit}\n`).join("") }
+  const listing = [
+    "diff-tree",
+    "--stdin",
+    "--no-commit-id",
+    "-r",
+    "-z",
+    "--name-only",
+    "--no-renames",
+    "--diff-filter=D",
+  ]
+  const dropped = new Set([
+    ...(commits.input ? yield* checkout.list(listing, commits) : []),
+    ...status.staged.flatMap(({ name, to }) => (to ? [] : name)),
+  ])
+  const ignored = yield* ignoredElsewhere(tx, input, files)
+  yield* attempt(() =>
+    Tree.each(files, async (name) => {
+      const why =
+        (await content(place.root, name)) ??
+        ignored.get(name) ??
+        (dropped.has(name) && "this worktree stopped tracking it")
+      if (why) review.set(name, why)
+    }),
+  )
+  return { review, plain: files.filter((name) => !review.has(name)) }
+})
+
+/** Refuses if anything needs a look. */
+export function refuseAny(found: Found): Effect.Effect<void, LifecycleError> {
+  if (found.size === 0) return Effect.void
+  const names = [...found.keys()].toSorted()
+  const lines = names.slice(0, 20).map((name) => `\n  ${Bytes.text(name).replaceAll("\n", "\\n")}: ${found.get(name)}`)
+  const more = names.length > 20 ? `\n  and ${names.length - 20} more` : ""
+  const advice = "Run `git add` on those that should land. Delete the others, or have git ignore them."
+  return refuse("review", `Some files need a look:${lines.join("")}${more}\n${advice}`, names.map(Bytes.text))
+}
+
+async function content(root: string, name: string): Promise<string | undefined> {
+  const [stats, base] = [await Tree.stat(root, name), path.posix.basename(name)]
+  if (secretNames.test(base) && !sample.test(base)) return "its name is that of a secret"
+  if (!stats?.isFile()) return undefined
+  if (stats.size > LARGE_BYTES) return "it is over 5 MiB"
+  const bytes = await readFile(Bytes.file(root, name))
+  // Windows PowerShell writes UTF-16, with a zero byte beside each letter.
+  return secretText.test(bytes.toString("latin1").replaceAll("\0", "")) ? "it holds a key or a token" : undefined
+}
+
+/** Those of some files that other rules than the worktree's own would ignore. */
+const ignoredElsewhere = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  { checkout, place, status, start, committed, tip }: Input,
+  names: readonly string[],
+): Effect.fn.Return<Found, LifecycleError> {
+  const found: Found = new Map()
+  const rules = new Set(["", ...Tree.parents(names)].map((folder) => Tree.under(folder, ".gitignore")))
+  const ask = Effect.fnUntraced(function* (
+    why: string,
+    fill: (folder: string) => Effect.Effect<unknown, LifecycleError>,
+  ) {
+    const stand = new Checkout(checkout.gitdir, tx.temp())
+    yield* Effect.andThen(
+      attempt(() => mkdir(stand.root)),
+      fill(stand.root),
+    )
+    const listed = yield* stand.ask(
+      ["check-ignore", "--no-index", "-z", "--stdin"],
+      Bytes.input(names.map((name) => `./${name}`)),
+    )
+    for (const name of Git.split(listed ?? "")) found.set(name.slice(2), why)
+  })
+
+  const read = (root: string, name: string): Promise<string> =>
+    readFile(Bytes.file(root, name), "latin1").catch(() => "")
+  const [own, source] = yield* attempt(() =>
+    Promise.all([place.root, place.source].map((root) => Promise.all(Array.from(rules, (name) => read(root, name))))),
+  )
+  if (own?.join("\0") !== source?.join("\0"))
+    yield* ask("the source checkout ignores it", (folder) =>
+      attempt(() =>
+        Tree.each([...[...rules].entries()], async ([at, name]) => {
+          await mkdir(Bytes.file(folder, path.posix.dirname(name)), { recursive: true })
+          await writeFile(Bytes.file(folder, name), source?.[at] ?? "", "latin1")
+        }),
+      ),
+    )
+  const edited = [
+    ...status.edited,
+    ...status.deleted,
+    ...status.untracked,
+    ...status.staged.map(({ name }) => name),
+  ].some((name) => rules.has(name))
+  for (const [tree, why] of [
+    [start.tree, "it was ignored when the work began"],
+    [tip, "the target branch ignores it"],
+  ] as const) {
+    if (!edited && !(yield* Trees.diff(checkout, committed, tree)).some(({ name }) => rules.has(name))) continue
+    const files = [...(yield* Trees.files(checkout, tree))].flatMap(([name, to]) =>
+      rules.has(name) ? { name, to } : [],
+    )
+    yield* ask(why, (folder) => IndexFile.render(checkout, tx.temp(), files, folder))
+  }
+  return found
+})

@@ -1,0 +1,175 @@
+export * as Work from "./work.js"
+
+import { Effect } from "effect"
+import { lstatSync } from "node:fs"
+import path from "node:path"
+import { attempt, type LifecycleError, refuse } from "../error.js"
+import { Checkout } from "../git/checkout.js"
+import { IndexFile } from "../git/index-file.js"
+import { Status } from "../git/status.js"
+import { Submodule } from "../git/submodule.js"
+import { Trees } from "../git/trees.js"
+import { WorktreeInclude } from "../git/worktreeinclude.js"
+import { Host } from "../host.js"
+import { Changes } from "../inventory/changes.js"
+import { Disposable } from "../inventory/disposable.js"
+import { Merged } from "../inventory/merged.js"
+import { Target } from "../inventory/target.js"
+import { Commits } from "../snapshot/commits.js"
+import { Compare } from "../snapshot/compare.js"
+import { Record } from "../store/record.js"
+import { Bytes } from "../system/bytes.js"
+import { Paths } from "../system/paths.js"
+import type { Transaction } from "../transaction/transaction.js"
+import { Review } from "./review.js"
+import { Setup } from "./setup.js"
+import { Start } from "./start.js"
+
+/** What was done in a worktree, as git's objects. Names are in the form of `Bytes`. */
+export interface Info {
+  readonly checkout: Checkout
+  readonly record: Record.Info & { readonly head: string }
+  readonly status: Status.Info
+  readonly start: Start.Info
+  /** The trees of its HEAD, of its index, and of its files with those new ones that need no look. */
+  readonly committed: string
+  readonly index: string
+  readonly files: string
+  /** The last of those, less what `setup` wrote. */
+  readonly tree: string
+  /** What is there and is not work. */
+  readonly left: readonly string[]
+  readonly review: Review.Found
+}
+
+/** Reads the work that is to go on the commit `tip`, and changes nothing in the worktree. */
+export const read = Effect.fn("Worktree.work")(function* (
+  tx: Transaction.Info,
+  target: Target.Info,
+  tip: string,
+  /** An earlier reading. A file that has appeared since, as a check's output may, is not work. */
+  earlier?: Info,
+): Host.Steps<Info> {
+  const { repository, directory, slug } = target
+  if (!target.entry) return yield* refuse("invalid", "It is not a linked git checkout.")
+  const checkout = yield* Checkout.open(directory)
+  const described = yield* Target.describe({
+    ...target,
+    record: (yield* Record.store.read(repository, slug)) ?? target.record,
+  })
+  const { head } = described
+  if (!head) return yield* refuse("invalid", "Its branch has no commit yet. Commit first.")
+  const record = { ...described, head }
+  yield* checkout.atRest()
+  const starting = Effect.gen(function* () {
+    const base = yield* Merged.base(repository, record)
+    // A worktree that is on its base itself has commits there that are still its work.
+    const tips = base === record.branch ? [] : yield* Merged.tips(repository, base)
+    return yield* Start.find({
+      repository,
+      checkout,
+      record,
+      base: tips.length > 0 ? base : undefined,
+      tips: [...new Set([tip, ...tips])],
+    })
+  })
+  const [status, start, [committed = ""]] = yield* Effect.all(
+    [Status.read(checkout, "work"), starting, Trees.of(checkout, head)],
+    { concurrency: 2 },
+  )
+  if (status.unmerged.length > 0) return yield* checkout.refuseUnfinished(status.unmerged.map(Bytes.text))
+  if (/could not open|too long|Permission denied/i.test(status.warning))
+    return yield* refuse("git", `Git cannot look at all of its files. ${status.warning.slice(0, 1000)}`)
+
+  const place = {
+    root: directory,
+    directory,
+    source: record.source,
+    disposable: Disposable.rule((yield* Host.Service).options.disposable),
+  }
+  const left = yield* notWork(place, status.untracked, yield* Changes.bySetup(repository, slug, directory))
+  const known = earlier && new Set(earlier.status.untracked)
+  const others = status.untracked.filter((name) => !left.has(name) && (known?.has(name) ?? true))
+  const { review, plain } = yield* Review.sort(tx, { checkout, place, status, start, committed, tip }, others)
+  const fresh = [...(yield* ownEdits(checkout, status.edited)), ...plain]
+  const draft = yield* Effect.cached(IndexFile.copy(checkout, tx.temp()))
+  const index = status.staged.length > 0 ? yield* (yield* draft)(["write-tree"]) : committed
+  const files =
+    fresh.length + status.deleted.length > 0 ? yield* IndexFile.add(yield* draft, fresh, status.deleted) : index
+  const { tree, mixed } = yield* Setup.without(tx, checkout, slug, { start: start.files, files })
+  for (const name of mixed)
+    if (status.edited.includes(name)) review.set(name, "`setup` wrote in it, and those lines have been edited since")
+  for (const { name } of yield* Trees.diff(checkout, tree, files)) left.add(name)
+  return { checkout, record, status, start, committed, index, files, tree, left: [...left].toSorted(), review }
+})
+
+/** Whether a worktree has work that is not in its HEAD. */
+export const uncommitted = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  target: Target.Info,
+): Host.Steps<boolean> {
+  if ((yield* Changes.read(target)).paths.length === 0) return false
+  const { tree, committed, index, review, status } = yield* read(
+    tx,
+    target,
+    (yield* Target.describe(target)).head ?? "",
+  )
+  return tree !== committed || index !== committed || review.size + status.submodules.length > 0
+})
+
+/** Refuses work in a submodule that would be left behind, since only the submodule's own repository has it. */
+export const refuseSubmodules = Effect.fnUntraced(function* ({
+  checkout,
+  status,
+}: Info): Effect.fn.Return<void, LifecycleError> {
+  const [changed] = status.submodules.map(Bytes.text)
+  if (changed)
+    return yield* refuse(
+      "dirty",
+      `The submodule ${changed} has changes of its own. Commit and push them, and add the submodule.`,
+      [changed],
+    )
+  for (const { folder, commit } of yield* Submodule.list(checkout.root)) {
+    const inside = path.join(checkout.root, folder)
+    if (Paths.exists(path.join(inside, ".git")) && (yield* Commits.onlyHere(inside, commit)))
+      return yield* refuse(
+        "dirty",
+        `The submodule ${folder} is at a commit that only this worktree has. Push it first.`,
+        [folder],
+      )
+  }
+})
+
+/** Those of some untracked files that provisioning or `setup` brought, even on a branch that does not ignore them. */
+const notWork = Effect.fnUntraced(function* (
+  place: Disposable.Place,
+  untracked: readonly string[],
+  written: ReadonlySet<string>,
+): Effect.fn.Return<Set<string>, LifecycleError> {
+  const patterns =
+    untracked.length > 0 ? yield* Effect.orElseSucceed(WorktreeInclude.patterns(place.source), () => []) : []
+  const included = WorktreeInclude.matcher(patterns)
+  const copied = (name: string): Effect.Effect<boolean, LifecycleError> =>
+    attempt(() => included.matches(Bytes.text(name)) && Compare.every([name], () => Compare.provisioned(place, name)))
+  return new Set(
+    yield* Effect.filter(untracked, (name) =>
+      written.has(name) || Disposable.link(place, name) ? Effect.succeed(true) : copied(name),
+    ),
+  )
+})
+
+/** Where case is ignored, two tracked names may share one file. While it is as one has it, the other only looks edited. */
+const ownEdits = Effect.fnUntraced(function* (
+  checkout: Checkout,
+  edited: readonly string[],
+): Effect.fn.Return<readonly string[], LifecycleError> {
+  const inode = (name: string): bigint | undefined =>
+    Paths.orMissing(() => lstatSync(Bytes.file(checkout.root, name), { bigint: true }))?.ino
+  if (edited.length === 0 || !Paths.exists(path.join(checkout.root, ".GIT"))) return edited
+  const folded = (name: string): string => Bytes.text(name).toLowerCase()
+  const differing = new Set(edited)
+  // Git does not look at a file with another flag, so that may have been edited too.
+  const unchanged = (yield* IndexFile.read(checkout)).filter((item) => item.flag === "H" && !differing.has(item.path))
+  const twins = Map.groupBy(unchanged, (item) => folded(item.path))
+  return edited.filter((name) => !twins.get(folded(name))?.some((twin) => inode(twin.path) === inode(name)))
+})
