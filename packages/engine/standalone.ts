@@ -107,6 +107,6 @@ const rows = Effect.fnUntraced(function* (primary: string): Effect.fn.Return<rea
   const strategies = new Map(checkouts.map((directory) => [directory, "git"]))
   for (const record of yield* Record.store.all(repository)) strategies.set(record.directory, record.strategy)
   return Array.from(strategies, ([directory, strategy]) => ({ directory, strategy })).filter(
-    ({ directory }) => !Paths.same(directory, primary) && Paths.exists(directory),
+    ({ directory }) => !Paths.same(directory, primary) && !Paths.closed(directory) && Paths.exists(directory),
   )
 })

@@ -40,7 +40,7 @@ export const supported = Effect.fnUntraced(function* (cwd: string): Effect.fn.Re
   if (Number(major) < OLDEST[0] || (Number(major) === OLDEST[0] && Number(minor) < OLDEST[1]))
     return yield* refuse(
       "git",
-      `This needs git ${OLDEST.join(".")} or later, and the git here is ${version}. Nothing was changed. Update git.`,
+      `Worktree operations need git ${OLDEST.join(".")} or later, and the git here is ${version}. Update git.`,
     )
   versions.set(PATH, printed)
 })

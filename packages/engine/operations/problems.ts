@@ -2,6 +2,7 @@ export * as Problems from "./problems.js"
 
 import { Effect, Result } from "effect"
 import { printable } from "../error.js"
+import { Git } from "../git/git.js"
 import { Repository } from "../git/repository.js"
 import type { Host } from "../host.js"
 import { Evidence } from "../inventory/evidence.js"
@@ -19,6 +20,7 @@ import { Paths } from "../system/paths.js"
 export const list = Effect.fn("Worktree.problems")(function* (): Host.Steps<string[]> {
   const found: string[] = []
   for (const repository of yield* Repository.all()) {
+    found.push(...(yield* Effect.match(Git.supported(repository.common), { onSuccess: () => [], onFailure: ({ message }) => [message] })))
     yield* Health.check(repository).pipe(logged("Could not check the snapshots"))
     found.push(
       ...Store.problems(repository),

@@ -1,8 +1,8 @@
 export * as Print from "./print.js"
 
 import { createHash } from "node:crypto"
-import { createReadStream, type Stats } from "node:fs"
-import { readFile, readlink } from "node:fs/promises"
+import type { Stats } from "node:fs"
+import { open, readFile, readlink } from "node:fs/promises"
 import { Bytes } from "./bytes.js"
 import { Tree } from "./tree.js"
 
@@ -19,7 +19,7 @@ export async function of(root: string, name: string, stats: Stats | undefined, a
   const link = stats.isSymbolicLink() ? await readlink(file, "buffer") : undefined
   const hash = createHash(algorithm).update(`blob ${link?.length ?? stats.size}\0`)
   if (link || stats.size < 1024 * 1024) hash.update(link ?? (await readFile(file)))
-  else for await (const chunk of createReadStream(file)) hash.update(chunk)
+  else for await (const chunk of (await open(file)).createReadStream()) hash.update(chunk)
   return `${link ? "120000" : stats.mode & 0o100 ? "100755" : "100644"} ${hash.digest("hex")}`
 }
 
