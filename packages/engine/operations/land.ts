@@ -141,9 +141,7 @@ const land = Effect.fnUntraced(function* (
       return yield* commit(tx, { ...proposal, plan }, input.mode, check(tx, target, commands))
     }).pipe(
       // The worktree stays updated, so that the failure can be seen there.
-      Effect.tapError(({ reason }) =>
-        reason === "command" || reason === "hook" ? tx.checkpoint(updated) : Effect.void,
-      ),
+      Effect.tapError(({ reason }) => (reason === "command" ? tx.checkpoint(updated) : Effect.void)),
     )
     tx.say(`moving ${name}`)
     const moved = made && (yield* Into.forward(tx, into, target.slug, made.head))

@@ -20,7 +20,12 @@ import { Paths } from "../system/paths.js"
 export const list = Effect.fn("Worktree.problems")(function* (): Host.Steps<string[]> {
   const found: string[] = []
   for (const repository of yield* Repository.all()) {
-    found.push(...(yield* Effect.match(Git.supported(repository.common), { onSuccess: () => [], onFailure: ({ message }) => [message] })))
+    found.push(
+      ...(yield* Effect.match(Git.supported(repository.common), {
+        onSuccess: () => [],
+        onFailure: ({ message }) => [message],
+      })),
+    )
     yield* Health.check(repository).pipe(logged("Could not check the snapshots"))
     found.push(
       ...Store.problems(repository),

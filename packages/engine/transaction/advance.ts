@@ -103,6 +103,7 @@ const plan = Effect.fnUntraced(function* (tx: Transaction.Info, input: Input): E
   )
   const outside = yield* IndexFile.outside(checkout, tx.temp(), [...added.values()])
   const hidden = (name: string): boolean => outside.has(name) || IndexFile.skipped(lines.get(name)?.[0])
+  const indexed = new Set(input.index.map(({ name }) => name))
   const blocked = new Set<string>()
 
   const index = input.index.map(({ name, from, to }): IndexStep.Change => {
@@ -149,8 +150,9 @@ const plan = Effect.fnUntraced(function* (tx: Transaction.Info, input: Input): E
   for (const change of input.files) {
     const { name, from, to } = change
     const state = states.get(name)
-    if (state === "done" || (!state && hidden(name) && !input.conflicts?.has(name))) continue
-    const deleted = !state && from && from.mode !== Trees.GITLINK && to && ours?.get(name)?.print !== Print.NONE
+    if (state === "done" || (!state && hidden(name) && indexed.has(name) && !input.conflicts?.has(name))) continue
+    const deleted =
+      !state && !hidden(name) && from && from.mode !== Trees.GITLINK && to && ours?.get(name)?.print !== Print.NONE
     if (state === "theirs" || deleted) blocked.add(name)
     if (state) result.aside.set(name, stats.get(name))
     if (to && !(to.mode === Trees.GITLINK && stats.get(name)?.isDirectory())) result.placing.push(change)

@@ -1,6 +1,6 @@
 export * as Setup from "./setup.js"
 
-import { Effect } from "effect"
+import { Effect, Option } from "effect"
 import { attempt, type LifecycleError } from "../error.js"
 import { Checkout } from "../git/checkout.js"
 import { IndexFile } from "../git/index-file.js"
@@ -33,9 +33,10 @@ export const watch = Effect.fnUntraced(function* <A>(
   const checkout = Checkout.at(directory)
   if (!checkout) return yield* hooks
   const earlier = state === "used" ? ((yield* Writes.store.read(repository, slug))?.setup ?? []) : []
-  const theirs = new Set(state === "used" ? Status.changed(yield* Status.read(checkout, "work")) : []).difference(
-    yield* Changes.bySetup(repository, slug, directory),
-  )
+  // Git may be unable to read a restored worktree, which has to come back all the same.
+  const before = state === "used" ? yield* Effect.option(Status.read(checkout, "work")) : Option.some(Status.blank())
+  if (Option.isNone(before)) return yield* hooks
+  const theirs = new Set(Status.changed(before.value)).difference(yield* Changes.bySetup(repository, slug, directory))
   const result = yield* hooks
   const note = Effect.gen(function* () {
     const status = yield* Status.read(checkout, state === "wiped" ? "everything" : "work")
@@ -58,8 +59,7 @@ export const watch = Effect.fnUntraced(function* <A>(
       yield* Writes.store.write(repository, slug, { ...(yield* Writes.store.read(repository, slug)), setup })
     if (state === "wiped") yield* forUndo(tx, checkout, tracked, [...untracked, ...status.ignored])
   })
-  // A reset has committed by now.
-  yield* state === "wiped" ? note.pipe(logged("Could not note what `setup` wrote")) : note
+  yield* note.pipe(logged(`Could not note what was set up in ${directory}, so that counts as its work`))
   return result
 })
 

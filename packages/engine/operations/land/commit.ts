@@ -84,7 +84,7 @@ export const run = Effect.fn("Worktree.commit")(function* (
     const now = yield* checkout.head()
     if (code !== 0 || !now.head || now.head === parent || now.branch !== from.branch)
       return yield* refuse(
-        hooked ? "hook" : "git",
+        "git",
         `Git did not make the commit. Correct what it reports, and try again: ${(stdout + stderr).trim().slice(-4000)}`,
       )
     yield* tx.write({ step: { type: "ref", ...step, to: now.head }, at })

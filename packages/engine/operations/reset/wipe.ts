@@ -59,7 +59,8 @@ export const run = Effect.fn("Worktree.wipe")(function* (
   const survey = yield* Survey.take(tx, { record, root, gitdir, commits: Commits.atRisk(gitdir, record, "reset") })
   const plans = yield* plan(tx, survey, "", to.head)
 
-  const aside = [...new Set(plans.flatMap((item) => item.aside))]
+  const all = new Set(plans.flatMap((item) => item.aside))
+  const aside = [...all].filter((name) => Tree.parents([name]).isDisjointFrom(all))
   const judged = new Map<string, Stats | undefined>()
   const clean = new Set(survey.files)
   yield* attempt(() =>
@@ -140,10 +141,9 @@ const plan = Effect.fnUntraced(function* (
     if (to && stays && isLink) inner.push(...(yield* plan(tx, survey, full, to.object)))
     else if (wasLink) (survey.parts.some((other) => other.folder === full) ? aside : vacated).push(full)
     else if (clean.has(full) && !stays) aside.push(full)
-    // A socket, or a file made since the survey, may be where the target has a new file.
+    // A folder, a socket, or a file made since the survey may be where the target has a new file.
     else if (
       now.length === 0 &&
-      !tracked.has(name) &&
       (name.includes("/") ? tracked.has(path.posix.dirname(name)) : true) &&
       Paths.exists(file)
     )
