@@ -37,7 +37,7 @@ test.if(canFreeze)("if git's entry cannot be cleared, the directory is put back"
   const directory = await t.project.create("entry")
   const folder = path.join(t.project.directory, ".git/worktrees")
   freeze(folder)
-  expect(await refusal(t.project.remove(directory)).finally(() => thaw(folder), "permission")).toContain(
+  expect(await refusal(t.project.remove(directory), "permission").finally(() => thaw(folder))).toContain(
     "The worktree is whole",
   )
   expect(t.git(directory, "status", "--short")).toBe("")
