@@ -8,7 +8,7 @@ export function gate(sandbox: Sandbox) {
   const file = (directory, ending) => path.join(folder, `${path.basename(directory)}.${ending}`)
   const own = `${folder}/$OPENCODE_WORKTREE_NAME`
   return {
-    command: `echo installing; echo $$ > ${own}.pid; until [ -s ${own}.code ]; do sleep 0.05; done; code=$(cat ${own}.code); rm ${own}.code; mkdir -p node_modules; touch node_modules/installed; echo "gave $code"; exit $code`,
+    command: `echo installing; echo $$ > ${own}.pid; until [ -s ${own}.code ]; do [ -d ${folder} ] || exit 1; sleep 0.05; done; code=$(cat ${own}.code); rm ${own}.code; mkdir -p node_modules; touch node_modules/installed; echo "gave $code"; exit $code`,
     /** Waits for its next start, and returns its pid. */
     async started(directory) {
       const pid = await until(
