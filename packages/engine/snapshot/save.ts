@@ -63,10 +63,11 @@ export const run = Effect.fn("Worktree.snapshot")(function* (
     yield* RefStep.move(tx, { root: null, name: Manifest.ref(id), from: null, to }, "snapshot", "unhooked").pipe(
       logged("The snapshot has no ref"),
     )
-  const checkouts = (gitdir ? parts : []).map(({ folder, status, checkout }) => ({
+  const checkouts = (gitdir ? parts : []).map(({ folder, status, checkout, unknown, index }) => ({
     folder,
     gitdir: path.relative(gitdir ?? "", checkout.gitdir).replaceAll(path.sep, "/"),
     deleted: status.deleted,
+    ...(unknown && index.length === 0 && { damaged: true as const }),
   }))
   const days = (yield* Host.Service).options.snapshotDays ?? null
   const refs = gitdir ? yield* reftable(gitdir) : {}

@@ -35,7 +35,7 @@ export const into = Effect.fn("Worktree.unpack")(function* (
   })
   yield* GitCrypt.link(journal.repository, entry)
   const index = path.join(gitdir, "index")
-  if (!Paths.exists(index) || (yield* checkout.exec(["ls-files", "--unmerged"])).code !== 0) {
+  if (!Paths.exists(index) || manifest.checkouts[0]?.damaged) {
     yield* attempt(() => rm(index, { force: true }))
     if (manifest.record.head) yield* checkout.git(["read-tree", "HEAD"])
   }

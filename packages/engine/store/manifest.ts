@@ -22,7 +22,15 @@ export const Info = z.object({
   /** Where git's entry was. Null if it was not there to be saved. */
   gitdir: z.string().nullable(),
   /** The worktree and its submodules, with their git directories from the entry, and the tracked files that they lacked. */
-  checkouts: z.array(z.object({ folder: Relative, gitdir: Relative, deleted: z.array(Relative) })),
+  checkouts: z.array(
+    z.object({
+      folder: Relative,
+      gitdir: Relative,
+      deleted: z.array(Relative),
+      /** Git could not read its index. */
+      damaged: z.literal(true).optional(),
+    }),
+  ),
   /** The worktree's own refs, where a reftable held them. */
   refs: z.record(z.string().regex(/^[^-]/), Record.ObjectID),
   /** The commits and staged files that only it keeps. */

@@ -38,6 +38,7 @@ const leftBehind = [
 /** What changes in the worktree, or in one of its submodules. `aside` and `vacated` start at the worktree's root. */
 interface Plan {
   readonly checkout: Checkout
+  readonly folder: string
   readonly commit: string
   readonly aside: string[]
   readonly vacated: string[]
@@ -60,14 +61,11 @@ export const run = Effect.fn("Worktree.wipe")(function* (
   const plans = yield* plan(tx, survey, "", to.head)
 
   const all = new Set(plans.flatMap((item) => item.aside))
-  const aside = [...all].filter((name) => Tree.parents([name]).isDisjointFrom(all))
+  const aside = new Set([...all].filter((name) => Tree.parents([name]).isDisjointFrom(all)))
   const judged = new Map<string, Stats | undefined>()
   const clean = new Set(survey.files)
   yield* attempt(() =>
-    Tree.each(
-      aside.filter((name) => clean.has(name)),
-      async (name) => judged.set(name, await Tree.stat(root, name)),
-    ),
+    Tree.each([...aside.intersection(clean)], async (name) => judged.set(name, await Tree.stat(root, name))),
   )
   const late = [...judged.values()].some((stats) => stats && stats.ctimeMs >= began)
   const sweep = { files: [] }
@@ -78,9 +76,17 @@ export const run = Effect.fn("Worktree.wipe")(function* (
     sweep,
   })
   if (snapshot) yield* Save.state(tx, gitdir)
-  yield* Swap.run(tx, { root, aside, judged, old: "files", vacated: plans.flatMap((item) => item.vacated) })
 
-  for (const { checkout: part, commit, placing, index } of plans) {
+  for (const { checkout: part, folder, commit, placing, index, ...own } of plans) {
+    const inner = (name: string): string => name.slice(folder ? folder.length + 1 : 0)
+    const going = [...new Set(own.aside).intersection(aside)]
+    yield* Swap.run(tx, {
+      root: part.root,
+      aside: going.map(inner),
+      judged: new Map(going.map((name) => [inner(name), judged.get(name)])),
+      old: Tree.under("files", Bytes.text(folder)),
+      vacated: own.vacated.map(inner),
+    })
     yield* Advance.place(tx, part, new Map(), placing)
     yield* IndexStep.run(tx, part, index)
     const names = leftBehind.filter((name) => Paths.exists(path.join(part.gitdir, name)))
@@ -129,7 +135,7 @@ const plan = Effect.fnUntraced(function* (
   const aside = [...part.others.map((item) => item.name), ...part.edited, ...part.doubtful]
   const [folders, tracked] = [Tree.parents(target.keys()), Tree.parents(lines.keys())]
   const vacated = [...tracked.difference(folders)].map((name) => Tree.under(folder, name))
-  const own: Plan = { checkout, commit, aside, vacated, placing: [], index: [] }
+  const own: Plan = { checkout, folder, commit, aside, vacated, placing: [], index: [] }
   const inner: Plan[] = []
   for (const name of new Set([...lines.keys(), ...target.keys()])) {
     const [full, now = [], to] = [Tree.under(folder, name), lines.get(name), target.get(name)]
