@@ -77,15 +77,15 @@ export const run = Effect.fn("Worktree.wipe")(function* (
   })
   if (snapshot) yield* Save.state(tx, gitdir)
 
-  for (const { checkout: part, folder, commit, placing, index, ...own } of plans) {
+  for (const { checkout: part, folder, commit, placing, index, ...moves } of plans) {
     const inner = (name: string): string => name.slice(folder ? folder.length + 1 : 0)
-    const going = [...new Set(own.aside).intersection(aside)]
+    const going = [...new Set(moves.aside).intersection(aside)]
     yield* Swap.run(tx, {
       root: part.root,
       aside: going.map(inner),
       judged: new Map(going.map((name) => [inner(name), judged.get(name)])),
       old: Tree.under("files", Bytes.text(folder)),
-      vacated: own.vacated.map(inner),
+      vacated: moves.vacated.map(inner),
     })
     yield* Advance.place(tx, part, new Map(), placing)
     yield* IndexStep.run(tx, part, index)
