@@ -42,7 +42,7 @@ export default defineConfig({
   overrides: [
     forbid("**", { group: inside(["host-v*"]) }),
     { files: ["server.ts", "test/support/probe-plugin.ts"], rules: { "no-restricted-imports": "off" } },
-    forbid("packages/schema/**", { group: ["../**"] }),
+    forbid("packages/schema/**", { group: ["../**"], allowTypeImports: true }),
     below("packages/engine/*.ts", aboveEngine),
     ...engine.map((name, at) => below(`packages/engine/${name}/**`, [...engine.slice(at + 1), ...aboveOperations])),
     below("packages/engine/features/*.ts", aboveEngine),

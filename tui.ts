@@ -2,6 +2,7 @@ import type { Plugin } from "@opencode/plugin/tui"
 import { open } from "./packages/tui/menu.js"
 import { Notices } from "./packages/tui/notices.js"
 import { Pager } from "./packages/tui/pager.js"
+import { Progress } from "./packages/tui/progress.js"
 import { Words } from "./packages/tui/words.js"
 
 // This file and server.ts stand in the root, where OpenCode 2.1 looks for them in a plugin that is loaded by path.
@@ -26,6 +27,7 @@ export default {
       ],
     }))
     Pager.bind(context)
+    Progress.bind(context)
     return Notices.watch(context)
   },
   // OpenCode 1's installer adds any package that has this export to its terminal too. It has no RPC to build on.

@@ -55,6 +55,8 @@ export type Interface = {
   readonly create: (input: CreateInput) => Answer<"create">
   readonly refresh: () => Effect.Effect<void, LifecycleError>
   readonly problems: () => Effect.Effect<string[], LifecycleError>
+  /** The real path of the worktree that has a name or a path. */
+  readonly locate: (name: string) => Effect.Effect<string, LifecycleError>
   /** Removes a worktree that has landed with `remove: false`, so that one undo takes back both. */
   readonly removeLanded: (landed: Landed) => Effect.Effect<void, LifecycleError>
 }
@@ -124,8 +126,13 @@ export function make(host: Host.Interface, adapter: Adapter = {}): Interface {
     prepare: on(({ directory, cancel = false }) => Effect.as(Prepare.request(directory, cancel, reopen), {})),
     serve: on(({ directory, stop = false }) => Effect.as(Serve.request(directory, stop), {})),
     log: on(({ directory }) =>
-      Effect.map(Lookup.resolve(directory), ({ repository, slug }) => Logs.tail(repository, slug)),
+      Effect.map(Lookup.resolve(directory), (target) => ({
+        ...Logs.tail(target.repository, target.slug),
+        ...History.progress(History.running(target.repository), target),
+      })),
     ),
+    locate: (name) =>
+      run(Effect.map(Effect.flatMap(Lookup.locate(name), Lookup.resolve), ({ directory }) => directory)),
     restore: ({ id }) => run(Effect.flatMap(Restore.run(id), back)),
     land: on((input) => Finish.land({ ...input, describe: adapter.describe?.(input.directory) })),
     removeLanded: (landed) => run(Land.remove(landed)),

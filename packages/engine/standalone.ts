@@ -67,6 +67,7 @@ export const open = Effect.fnUntraced(function* (
     ...Object.keys(WorktreeRpc.methods),
     "refresh",
     "problems",
+    "locate",
     "removeLanded",
   ] as (keyof Engine.Interface)[]
   const methods = names.map((name) => [

@@ -38,6 +38,7 @@ export function activityOf(seam: Seam.Info, projectID: string): Activity.Interfa
           id: session.id,
           directory: Paths.realOrGiven(session.location.directory),
           updated: DateTime.toEpochMillis(session.time.updated),
+          parent: session.parentID,
           archived: session.time.archived !== undefined,
         })),
     ),

@@ -2,7 +2,7 @@ export * as Evict from "./evict.js"
 
 import { Effect, type Scope } from "effect"
 import { Eviction, type LifecycleError, Paths, refuse } from "../engine/index.js"
-import { explainGone } from "./gone.js"
+import { Gone } from "./gone.js"
 import { Locations } from "./seam/locations.js"
 import type { Seam } from "./seam/seam.js"
 import { Terminals } from "./terminals.js"
@@ -28,7 +28,7 @@ export const run = Effect.fn("Worktree.evict")(function* (
 
 /** Makes a Location wait to start while its directory is being removed. */
 export function install(seam: Seam.Info): void {
-  Locations.gate(seam, (ref) => Effect.andThen(admit(ref), explainGone(ref)))
+  Locations.gate(seam, (ref) => Effect.andThen(admit(ref), Gone.admit(ref)))
 }
 
 function admit(ref: Seam.Ref): Effect.Effect<void, LifecycleError> {

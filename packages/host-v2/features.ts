@@ -15,6 +15,7 @@ import {
   Primary,
   refuse,
   Retention,
+  Turns,
 } from "../engine/index.js"
 import { worktrees } from "../sdk/effect.js"
 import { SlashCommands } from "./commands.js"
@@ -52,6 +53,7 @@ export const attachFeatures = Effect.fnUntraced(function* (
   )
   yield* context.session.hook("context", (request) =>
     Effect.gen(function* () {
+      yield* Turns.wait(instance.checkout)
       yield* Effect.orDie(
         Effect.andThen(Instruction.refuseLeftover(instance), refuseArchived(context, request.sessionID)),
       )

@@ -72,7 +72,7 @@ const first = Effect.fnUntraced(function* (
   const { failedCreates, isolating, bindings } = Server.state
   const earlier = isolating.get(sessionID)
   if (earlier) return yield* Effect.asVoid(Fiber.join(earlier))
-  yield* Notes.dropRefusals(sessionID)
+  yield* Notes.drop(sessionID, "refusal")
   const failed = Array.from(failedCreates).find(({ projectID }) => projectID === context.location.project.id)
   const found = Configuration.read(
     (bindings.get(instance.primary) ?? { entry: context.options }).entry,

@@ -8,11 +8,14 @@ import { Server } from "./server.js"
 
 const SOURCE = "worktree-lifecycle"
 
-/** Adds a note, unless it is waiting there already. A `refusal` is for the person, and is withdrawn when it no longer holds. */
+/** All but `news` are withdrawn when they no longer hold, unless a turn has read them. */
+type Kind = "refusal" | "progress" | "failure" | "news"
+
+/** Adds a note, unless it is waiting there already. */
 export const add = Effect.fnUntraced(function* (
   sessionID: string,
   text: string,
-  kind: "refusal" | "news",
+  kind: Kind,
 ): Effect.fn.Return<void, unknown> {
   const Session = sessions()
   if (!Session || (yield* Session.inbox(sessionID)).some(({ payload }) => payload.text === text)) return
@@ -20,12 +23,21 @@ export const add = Effect.fnUntraced(function* (
   yield* Session.synthetic(note)
 })
 
-/** Withdraws the refusals that no turn has read yet. */
-export const dropRefusals = Effect.fnUntraced(function* (sessionID: string): Effect.fn.Return<void, unknown> {
+/** Adds a note in place of the others of its kind. */
+export function replace(sessionID: string, text: string, kind: Kind): Effect.Effect<void, unknown> {
+  return Effect.andThen(add(sessionID, text, kind), drop(sessionID, kind, text))
+}
+
+/** Withdraws the notes of one kind that no turn has read yet. */
+export const drop = Effect.fnUntraced(function* (
+  sessionID: string,
+  kind: Kind,
+  except?: string,
+): Effect.fn.Return<void, unknown> {
   const Session = sessions()
   if (!Session) return
   for (const { id, payload } of yield* Session.inbox(sessionID))
-    if (payload.metadata?.source === SOURCE && payload.metadata.kind === "refusal")
+    if (payload.metadata?.source === SOURCE && payload.metadata.kind === kind && payload.text !== except)
       yield* Session.cancelInbox({ sessionID, inboxID: id })
 })
 
@@ -36,7 +48,7 @@ export const moveAhead = Effect.fnUntraced(function* (
   directory: string,
 ): Effect.fn.Return<void, unknown> {
   const { Session } = seam
-  yield* dropRefusals(sessionID)
+  yield* drop(sessionID, "refusal")
   const waiting = (yield* Session.inbox(sessionID)).filter((item) => item.type === "synthetic")
   for (const { id } of waiting) yield* Session.cancelInbox({ sessionID, inboxID: id })
   const again = Effect.forEach(waiting, ({ payload }) => Session.synthetic({ sessionID, ...payload, resume: false }))

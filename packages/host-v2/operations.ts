@@ -23,6 +23,7 @@ import {
 import { original } from "../patching/wrap.js"
 import type { Made } from "../schema/payload.js"
 import { activityOf } from "./activity.js"
+import { Landing } from "./landing.js"
 import { Project } from "./project.js"
 import type { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
@@ -113,16 +114,18 @@ export const asStrategy = Effect.fnUntraced(function* (
   return worktree
 })
 
-/** The engine, on an open project. */
-export function engine(project: Project.Info, location: Plugin.Context["location"]): Engine.Interface {
+/** The engine, on an open project. `caller` is the session that asks, if one does. */
+export function engine(project: Project.Info, context: Plugin.Context, caller?: string): Engine.Interface {
   const { projectID } = project.host
-  return Engine.make(project.host, {
+  const made = Engine.make(project.host, {
     activity: activityOf(project.seam, projectID),
-    reopen: Project.runner(location, "create"),
+    reopen: Project.runner(context.location, "create"),
     create: ({ name, base, ...extras }) => explain()(create(project, { projectID, name, branch: base }, extras)),
     start: (directory) => start(project, directory),
     veto: (directory) => blind(project, directory),
+    describe: (directory) => Landing.describe(context, project, directory),
   })
+  return Landing.told(made, project, caller)
 }
 
 /** Removes a worktree for the host's own route, to which one that has just been removed is no error. */

@@ -7,6 +7,8 @@ import { messageOf } from "../engine/index.js"
 import { wrap } from "../patching/wrap.js"
 import { Registry } from "../sdk/registry.js"
 import { Evict } from "./evict.js"
+import { Gone } from "./gone.js"
+import { Messages } from "./messages.js"
 import { Operations } from "./operations.js"
 import { Project } from "./project.js"
 import { Refusal } from "./refusal.js"
@@ -38,6 +40,7 @@ function apply(context: Context.Context<never>): void {
   const seam = Seam.capture(context, Server.state.seam)
   Server.state.seam = seam
   if (!seam.off.eviction) Evict.install(seam)
+  if (!seam.off.isolate) for (const install of [Messages.install, Gone.install]) install(seam)
   if (!seam.off.create) {
     if (!Server.state.listening.has(seam.Bus)) Effect.runFork(seam.Bus.listen(Operations.listener))
     Server.state.listening.add(seam.Bus)

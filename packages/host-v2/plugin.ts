@@ -3,6 +3,7 @@ import { type Context, Deferred, Effect, Scope, Stream } from "effect"
 import { logged, Plugins, printableLogs, Refresh, toError } from "../engine/index.js"
 import { Registry } from "../sdk/registry.js"
 import { WorktreeRpc } from "../sdk/rpc.js"
+import { SlashCommands } from "./commands.js"
 import { attachFeatures, attachPrimary, primaryOf } from "./features.js"
 import { Patch } from "./patch.js"
 import { Project } from "./project.js"
@@ -36,6 +37,8 @@ export const effect = Effect.fnUntraced(function* (
     projectID: location.project.id,
     instance: location,
     entry: context.options,
+    command: (name, { id, location: own }, worktree, text) =>
+      SlashCommands.run(context, name, { sessionID: id, text, folder: own.directory, worktree }),
     emit: (name, payload) => emit(name, payload).pipe(Effect.mapError(toError)),
   })
 

@@ -46,7 +46,7 @@ export function handlers(context: Plugin.Context): Handlers {
     <Failure>(input: never, call: { error: (type: "WorktreeError", message: string, data: Refusal) => Failure }) =>
       Effect.sync(Patch.complete).pipe(
         Effect.andThen(
-          Project.use<unknown>(location, needs[name], (project) => Operations.engine(project, location)[name](input)),
+          Project.use<unknown>(location, needs[name], (project) => Operations.engine(project, context)[name](input)),
         ),
         Effect.mapError((error) => call.error("WorktreeError", error.message, refusal(error))),
       )

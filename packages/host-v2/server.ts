@@ -1,6 +1,6 @@
 export * as Server from "./server.js"
 
-import { Effect, type Fiber, type Scope, Semaphore } from "effect"
+import { type Deferred, Effect, type Fiber, type Scope, Semaphore } from "effect"
 import { type Host, type LifecycleError, shared } from "../engine/index.js"
 import type { Seam } from "./seam/seam.js"
 
@@ -12,6 +12,13 @@ export interface Binding {
   readonly entry: unknown
   /** Adds the features that only the primary checkout has, once. In a bare repository that role can change hands. */
   readonly asPrimary: Effect.Effect<void>
+  /** Runs one of our slash commands for a session whose own Location cannot be loaded. */
+  readonly command: (
+    name: string,
+    session: Seam.Session,
+    worktree: string,
+    text: string,
+  ) => Effect.Effect<void, LifecycleError>
   readonly emit: Host.Interface["publish"]
 }
 
@@ -30,11 +37,15 @@ interface State {
   readonly failedCreates: Set<{ readonly projectID: string; readonly message: string }>
   /** The sessions that are getting a worktree of their own. */
   readonly isolating: Map<string, Fiber.Fiber<string, LifecycleError>>
+  /** The sessions whose messages have to wait. */
+  readonly held: Map<string, Deferred.Deferred<void>>
+  /** What the check said in each worktree whose last land it stopped. */
+  readonly failures: Map<string, string>
   seam?: Seam.Info
 }
 
 /** What outlives a reload of the plugin, and is shared by the server's projects. */
-export const state = shared<State>("host-v2/v4", () => ({
+export const state = shared<State>("host-v2/v5", () => ({
   bindings: new Map(),
   inventories: new Map(),
   storing: new WeakMap(),
@@ -42,7 +53,14 @@ export const state = shared<State>("host-v2/v4", () => ({
   starting: new Set(),
   failedCreates: new Set(),
   isolating: new Map(),
+  held: new Map(),
+  failures: new Map(),
 }))
+
+/** This plugin in any loaded Location of a project. */
+export function serves(projectID: string): Binding | undefined {
+  return state.bindings.values().find((binding) => binding.projectID === projectID)
+}
 
 /** Counts a worktree as starting until the scope closes. */
 export function starting(directory: string): Effect.Effect<void, never, Scope.Scope> {

@@ -50,6 +50,18 @@ const Protection = z.enum(["unmanaged", "pinned", "locked", "creating", "session
 /** A reason that retention leaves a worktree alone. */
 export type Protection = z.infer<typeof Protection>
 
+const Running = z.object({
+  id: z.string(),
+  kind: z.string(),
+  /** When it began, in milliseconds since 1970. */
+  at: z.number(),
+  /** What it is doing, in words, and the last lines of the command that it is running. */
+  step: z.string(),
+  output: z.string(),
+})
+/** An operation that is under way. */
+export type Running = z.infer<typeof Running>
+
 const Listed = Worktree.extend({
   managed: z.boolean(),
   /** The branch that it started from, or else the default branch. */
@@ -70,8 +82,7 @@ const Listed = Worktree.extend({
   server: z.enum(["running", "stopped"]).nullable(),
   protectedBy: z.array(Protection),
   diagnostic: z.string().optional(),
-  /** The operation that is under way there, and what it is doing. */
-  operation: z.object({ id: z.string(), kind: z.string(), step: z.string(), at: z.number() }).optional(),
+  operation: Running.optional(),
 })
 /** One item of what `list` answers. */
 export type Listed = z.infer<typeof Listed>
@@ -164,7 +175,11 @@ export const WorktreeRpc = {
     },
     prepare: { input: input({ directory: text, cancel: z.boolean().optional() }), output: z.object({}), errors },
     serve: { input: input({ directory: text, stop: z.boolean().optional() }), output: z.object({}), errors },
-    log: { input: input({ directory: text }), output: z.object({ path: z.string(), text: z.string() }), errors },
+    log: {
+      input: input({ directory: text }),
+      output: z.object({ path: z.string(), text: z.string(), operation: Running.optional() }),
+      errors,
+    },
     switch: {
       input: input({ directory: text, branch: text }),
       output: Worktree.pick({ branch: true, head: true }).extend({ operation }),

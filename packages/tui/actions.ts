@@ -39,7 +39,7 @@ export async function remove(scene: Scene.Info, worktree: Listed): Scene.Outcome
   const attempt = async (force: boolean): Promise<string> => {
     const { snapshot, keptBranch } = await project.rpc.remove({ directory, force }, scene.outside)
     const kept = keptBranch ? ` The branch ${keptBranch} was kept.` : ""
-    const back = snapshot ? Words.saved(await snapshotOf(scene, snapshot)) : Words.unsaved(worktree)
+    const back = snapshot ? Words.saved(await snapshotOf(scene, snapshot)) : Words.UNSAVED
     return `Removed ${name}. ${back}${kept}${await Sessions.leave(scene, directory)}`
   }
   return forcible(scene, `Removing ${name}`, attempt, " The removal then goes on even if a teardown or hook fails.")

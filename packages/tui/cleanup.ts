@@ -1,5 +1,6 @@
 export * as Cleanup from "./cleanup.js"
 
+import { Say } from "../schema/say.js"
 import type { Cleanup as Result } from "../sdk/rpc.js"
 import { Notices } from "./notices.js"
 import { Progress } from "./progress.js"
@@ -22,7 +23,7 @@ export async function run(scene: Scene.Info): Scene.Outcome {
   if (all.length === 0)
     return "There is nothing to clean up. A cleanup removes merged worktrees, and old ones beyond the option keep, unless they are pinned or in use."
   const marked = (directory: string): string =>
-    Words.nameOf(directory) +
+    Say.nameOf(directory) +
     (scene.worktrees.some((item) => item.directory === directory && item.dirty) ? " (changes)" : "")
   const group = (label: string, some: string[]): string[] =>
     some.length > 0 ? [`${label}: ${some.map(marked).join(", ")}`] : []
@@ -58,7 +59,7 @@ export async function run(scene: Scene.Info): Scene.Outcome {
 function summary(named: readonly string[], results: readonly Result[]): string {
   const removed = results.flatMap((result) => result.removed)
   const kept = results.flatMap((result) => result.kept)
-  const failed = new Set(kept.flatMap((item) => (item.error ? `${Words.nameOf(item.directory)}: ${item.error}` : [])))
+  const failed = new Set(kept.flatMap((item) => (item.error ? `${Say.nameOf(item.directory)}: ${item.error}` : [])))
   const told = [...removed, ...kept.flatMap((item) => (item.error ? item.directory : []))]
   const spared = named.filter(
     (directory) => !told.includes(directory) && kept.some((item) => item.directory === directory),
@@ -67,8 +68,8 @@ function summary(named: readonly string[], results: readonly Result[]): string {
   return [
     `Removed ${removed.length} of the worktrees.${back}`,
     ...(spared.length > 0
-      ? [`These stay, as they have changed or are in use:\n${Words.lines(spared.map(Words.nameOf))}`]
+      ? [`These stay, as they have changed or are in use:\n${Say.lines(spared.map(Say.nameOf))}`]
       : []),
-    ...(failed.size > 0 ? [`These could not be removed:\n${Words.lines([...failed])}`] : []),
+    ...(failed.size > 0 ? [`These could not be removed:\n${Say.lines([...failed])}`] : []),
   ].join("\n\n")
 }

@@ -1,8 +1,8 @@
 export * as Create from "./create.js"
 
+import { Say } from "../schema/say.js"
 import type { Scene } from "./scene.js"
 import { Sessions } from "./sessions.js"
-import { Words } from "./words.js"
 
 /** Asks only for a name, and leaves the branch and base to the configuration. */
 export async function named(scene: Scene.Info): Scene.Outcome {
@@ -23,7 +23,7 @@ export async function from(scene: Scene.Info): Scene.Outcome {
     "Where a new branch starts. Empty for an existing branch, or for the usual base",
   )
   if (base === undefined) return undefined
-  const usual = Words.nameOf(branch)
+  const usual = Say.nameOf(branch)
   const name = await ask(scene, "name", `Empty for ${usual || "a made-up name"}`)
   if (name === undefined) return undefined
   return make(scene, { name: name || usual || undefined, branch: branch || undefined, base: base || undefined })

@@ -1,6 +1,9 @@
 export * as Finish from "./finish.js"
 
+import { Say } from "../schema/say.js"
 import type { Listed } from "../sdk/rpc.js"
+import { Progress } from "./progress.js"
+import { Project } from "./project.js"
 import { Scene } from "./scene.js"
 import { Sessions } from "./sessions.js"
 import { Words } from "./words.js"
@@ -12,39 +15,58 @@ const ways = [
   { title: "Squash and keep", description: "One commit; the worktree stays", mode: "squash", remove: false },
 ] as const
 
-/** Asks how and with what message, and puts a worktree's work on its base branch. */
-export async function land(scene: Scene.Info, { name, directory, baseBranch, dirty }: Listed): Scene.Outcome {
-  const { dialog, project } = scene
+const UNDO = 'To take that back, choose "History and undo".'
+
+/** Asks how, shows what would land and with what message, and puts a worktree's work on its base branch. */
+export async function land(scene: Scene.Info, worktree: Listed): Scene.Outcome {
+  const { context, dialog, project } = scene
+  const { name, directory, baseBranch } = worktree
   const into =
     baseBranch ?? (await dialog.prompt({ title: `Land ${name}`, description: "The branch to land on" }))?.trim()
   if (!into) return undefined
   const title = `Land ${name} on ${into}`
   const options = ways.map((way) => ({ title: way.title.padEnd(16), description: way.description, value: way }))
-  const way = await dialog.select({ title, placeholder: "Uncommitted changes land too. Nothing is pushed", options })
+  const way = await dialog.select({ title, placeholder: "You see what lands first. Nothing is pushed", options })
   if (!way) return undefined
-  const then = way.remove ? "Then the worktree is removed. Ignored work is saved in a snapshot." : "The worktree stays."
-  const description = `The commit's message. Empty to make one from the worktree's commits.\n${then}`
-  // A rebase makes a commit of its own only for uncommitted changes.
-  const silent = way.mode === "rebase" && !dirty
-  if (silent && !(await Scene.confirm(scene, `${title}?`, `Its commits are put on ${into}. ${then}`, "land")))
+  const input = { directory, into, mode: way.mode, remove: way.remove }
+  const plan = await Progress.show(
+    context,
+    "Working out what lands",
+    project.rpc.land({ ...input, dryRun: true }, scene.outside),
+  )
+  if (plan.conflicts?.length)
+    return offerFix(scene, worktree, `It conflicts with ${into} in:\n${Say.lines(plan.conflicts)}`)
+
+  const then = way.remove ? "Then the worktree is removed." : "The worktree stays."
+  if (
+    !(await Scene.confirm(
+      scene,
+      `${title}?`,
+      `${Say.contents(plan, 5)}\n\n${then} It can be undone.`,
+      plan.message ? "next" : "land",
+    ))
+  )
     return undefined
-  const message = silent ? "" : await dialog.prompt({ title, description, placeholder: "message" })
+  // A rebase makes a commit of its own only for uncommitted changes.
+  const message =
+    plan.message && (await dialog.prompt({ title, description: "The commit's message", value: plan.message }))
   if (message === undefined) return undefined
-  const input = { directory, into, mode: way.mode, remove: way.remove, message: message.trim() || undefined }
-  return Scene.work(scene, `Landing ${name}`, async () => {
-    const { commit, notes = [] } = await project.rpc.land(input, scene.outside)
-    const said = `Landed ${name} on ${into} as ${commit?.slice(0, 7)}.`
-    const { worktrees } = await project.rpc.list({}, scene.outside)
-    const stays = worktrees.some((item) => item.directory === directory)
-    const after = stays ? "" : ` The worktree was removed.${await Sessions.leave(scene, directory)}`
-    return Words.brief(Words.noted(said + after, notes), scene.worktrees)
+  return fixable(scene, worktree, `Landing ${name}`, async () => {
+    const landed = await project.rpc.land(
+      { ...input, message: message.trim() || plan.message || undefined },
+      scene.outside,
+    )
+    const stays = (await project.rpc.list({}, scene.outside)).worktrees.some((item) => item.directory === directory)
+    const after = stays ? "" : `The worktree was removed.${await Sessions.leave(scene, directory)} `
+    return Words.brief(Words.noted(`${Say.landed(landed, 5)}\n\n${after}${UNDO}`, landed.notes), scene.worktrees)
   })
 }
 
 /** Brings a worktree up to date with its base branch. */
-export function update(scene: Scene.Info, { name, directory, baseBranch, head }: Listed): Scene.Outcome {
-  const base = baseBranch ?? "its base"
-  return Scene.work(scene, `Updating ${name}`, async () => {
+export function update(scene: Scene.Info, worktree: Listed): Scene.Outcome {
+  const { name, directory, head } = worktree
+  const base = worktree.baseBranch ?? "its base"
+  return fixable(scene, worktree, `Updating ${name}`, async () => {
     const now = await scene.project.rpc.update({ directory }, scene.project.at)
     const said = now.head === head ? `${name} is up to date with ${base} already.` : `Updated ${name} from ${base}.`
     return Words.noted(said, now.notes)
@@ -56,9 +78,42 @@ export async function handoff(scene: Scene.Info, { name, directory }: Listed): S
   const does = "Its work is applied to the primary checkout as uncommitted changes. The worktree stays as it is."
   if (!(await Scene.confirm(scene, `Hand off ${name}?`, does, "hand off"))) return undefined
   return Scene.work(scene, `Handing off ${name}`, async () => {
-    const { files } = await scene.project.rpc.handoff({ directory }, scene.project.at)
-    return files.length === 0
-      ? `${name} has nothing that the primary checkout lacks.`
-      : `Handed off ${name}. These changed in the primary checkout:\n${Words.lines(files)}`
+    const handed = await scene.project.rpc.handoff({ directory }, scene.project.at)
+    return `${Say.handed(name, handed, 8)}${handed.files.length > 0 ? `\n\n${UNDO}` : ""}`
   })
+}
+
+/** Opens a worktree's conflict, asks its agent to fix that or its check, and goes to that session. */
+export async function resolve(scene: Scene.Info, { name, directory }: Listed): Scene.Outcome {
+  const asking = Sessions.find(scene, directory).then((sessionID) =>
+    scene.context.client.session.command({ sessionID, name: "resolve", text: "" }),
+  )
+  await Progress.show(scene.context, `Asking the agent in ${name}`, asking)
+  return Sessions.enter(scene, directory)
+}
+
+/** Follows the operation that is under way in a worktree. */
+export function follow(scene: Scene.Info, { name, directory, operation }: Listed): Scene.Outcome {
+  const ended = async (): Promise<string> => {
+    const now = await scene.project.rpc.log({ directory }, scene.outside).catch(() => undefined)
+    if (now?.operation?.id !== operation?.id) return `The ${operation?.kind} of ${name} has ended.`
+    return new Promise((done) => setTimeout(done, 500)).then(ended)
+  }
+  return Scene.work(scene, `The ${operation?.kind} of ${name}`, ended, directory)
+}
+
+function fixable(scene: Scene.Info, worktree: Listed, title: string, change: () => Promise<string>): Scene.Outcome {
+  return Scene.work(scene, title, change, worktree.directory).catch((error: unknown) => {
+    const { reason, message } = Project.refusal(error)
+    if (reason === "cancelled") return Words.brief(message, scene.worktrees)
+    if (reason !== "conflict" && reason !== "command") throw error
+    return offerFix(scene, worktree, Words.brief(message, scene.worktrees))
+  })
+}
+
+async function offerFix(scene: Scene.Info, worktree: Listed, why: string): Scene.Outcome {
+  const shown = Words.fit(scene.context, why, 2)
+  return (await Scene.confirm(scene, `Ask the agent in ${worktree.name} to fix it?`, shown, "resolve"))
+    ? resolve(scene, worktree)
+    : undefined
 }

@@ -64,6 +64,7 @@ function offers(scene: Scene.Info, worktree: Listed): Entry[] {
       : when(prepares, ["Prepare again", "Run prepare, and follow its log", Tasks.prepare])
   return [
     ...when(!!diagnostic, ["Unreadable", diagnostic ?? "", async () => diagnostic]),
+    ...when(!!worktree.operation, ["Progress", `Follow or cancel its ${worktree.operation?.kind}`, Finish.follow]),
     // Until it is ready, these are what one comes for.
     ...(state === "ready" ? [] : [log, ...prepare]),
     ["Land", `Put its work on ${base}, and remove it`, Finish.land],
@@ -75,6 +76,7 @@ function offers(scene: Scene.Info, worktree: Listed): Entry[] {
     ...when(server === "stopped" && state === "ready", ["Start server", `It gets port ${port}`, Tasks.restart]),
     ...when(server === "running", ["Stop server", "Until the worktree is next opened", Tasks.halt]),
     ...(state === "ready" ? prepare : []),
+    ["Resolve", "Have the agent fix a conflict or a failed check", Finish.resolve],
     ["New session", "Start another session in it", () => Sessions.enter(scene, directory, true)],
     [worktree.protectedBy.includes("pinned") ? "Unpin" : "Pin", "A cleanup keeps a pinned worktree", Actions.pin],
     ["Reset", "Start again from a clean checkout", Actions.reset],

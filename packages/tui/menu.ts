@@ -2,6 +2,7 @@ import type { Plugin } from "@opencode/plugin/tui"
 import { Cleanup } from "./cleanup.js"
 import { Create } from "./create.js"
 import { Dialogs } from "./dialogs.js"
+import { History } from "./history.js"
 import { Manage } from "./manage.js"
 import { Picker } from "./picker.js"
 import { Progress } from "./progress.js"
@@ -22,6 +23,7 @@ const commands: readonly Command[] = [
   { value: "create", title: "Create a worktree", run: Create.named },
   { value: "from", title: "Create from a branch or pull request", run: Create.from },
   { value: "restore", title: "Restore a snapshot", run: Snapshots.open },
+  { value: "history", title: "History and undo", run: History.open },
   { value: "cleanup", title: "Clean up merged and old worktrees", run: Cleanup.run },
 ]
 const primary: Command = {
@@ -34,6 +36,7 @@ const keys: readonly Picker.Key[] = [
   { bind: "tab", title: "actions" },
   { bind: "ctrl+a", title: "new", value: "create" },
   { bind: "ctrl+r", title: "restore", value: "restore" },
+  { bind: "ctrl+y", title: "history", value: "history" },
   { bind: "ctrl+l", title: "clean up", value: "cleanup" },
 ]
 

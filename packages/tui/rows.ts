@@ -1,6 +1,6 @@
 export * as Rows from "./rows.js"
 
-import type { Listed, Protection, Snapshot } from "../sdk/rpc.js"
+import type { Listed, Operation, Protection, Snapshot } from "../sdk/rpc.js"
 import type { Picker } from "./picker.js"
 import { Screen } from "./screen.js"
 import { Words } from "./words.js"
@@ -64,7 +64,9 @@ export function snapshots(items: readonly Snapshot[], width: number): Picker.Row
       name: item.name,
       terms: `${item.name} ${item.branch ?? ""} ${item.id}`,
       left: [
-        !!item.large?.length && `kept one day only: ${item.large.map((folder) => folder.path).join(", ")}`,
+        ...(item.large ?? []).map(
+          ({ path, expires }) => expires !== item.expires && `${path} ${Words.expiry(expires)}`,
+        ),
         Words.ago(item.created),
         Words.head(item),
       ],
@@ -73,7 +75,22 @@ export function snapshots(items: readonly Snapshot[], width: number): Picker.Row
   )
 }
 
+/** Each operation's line. */
+export function operations(items: readonly Operation[], width: number): Picker.Row[] {
+  return fit(
+    width,
+    items.map(({ id, kind, name, at, undoable }) => ({
+      value: id,
+      name: `${kind} ${name}`,
+      terms: `${kind} ${name} ${id}`,
+      left: [undoable && "can be undone"],
+      right: [Words.ago(at)],
+    })),
+  )
+}
+
 function state(item: Listed): string {
+  if (item.operation) return `${item.operation.kind} under way`
   if (item.state !== "ready" || !item.server) return item.state
   return item.server === "running" ? "serving" : "stopped"
 }

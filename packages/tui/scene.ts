@@ -2,7 +2,7 @@ export * as Scene from "./scene.js"
 
 import type { RpcCallOptions } from "@opencode/client"
 import type { Plugin } from "@opencode/plugin/tui"
-import type { Listed } from "../sdk/rpc.js"
+import type { Listed, Running } from "../sdk/rpc.js"
 import { Dialogs } from "./dialogs.js"
 import { Progress } from "./progress.js"
 import { Project } from "./project.js"
@@ -47,7 +47,19 @@ export async function confirm({ dialog }: Info, title: string, message: string, 
   return (await dialog.confirm({ title, message, label: { confirm: verb } })) === true
 }
 
-/** Makes a change whose result is a message, and shows its progress. */
-export function work({ context, verify }: Info, title: string, change: () => Promise<string>): Promise<string> {
-  return Progress.show(context, title, verify ? verify().then(change) : change(), (message) => message)
+/** Makes a change whose result is a message, and shows its progress. With `directory`, that has its steps, and it can be cancelled. */
+export function work(
+  { context, verify, project, outside }: Info,
+  title: string,
+  change: () => Promise<string>,
+  directory?: string,
+): Promise<string> {
+  const operation =
+    directory === undefined
+      ? undefined
+      : {
+          read: async (): Promise<Running | undefined> => (await project.rpc.log({ directory }, outside)).operation,
+          cancel: (): Promise<unknown> => project.rpc.cancel({ directory }, outside),
+        }
+  return Progress.show(context, title, verify ? verify().then(change) : change(), (message) => message, operation)
 }

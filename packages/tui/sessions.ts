@@ -1,6 +1,7 @@
 export * as Sessions from "./sessions.js"
 
 import type { Made } from "../schema/payload.js"
+import { Say } from "../schema/say.js"
 import { Progress } from "./progress.js"
 import { Project } from "./project.js"
 import { Scene } from "./scene.js"
@@ -11,7 +12,7 @@ export async function enter(scene: Scene.Info, directory: string, fresh = false)
   const { ui } = scene.context
   const sessionID = await Progress.show(
     scene.context,
-    `Opening ${Words.nameOf(directory)}`,
+    `Opening ${Say.nameOf(directory)}`,
     find(scene, directory, fresh),
   )
   ui.dialog.clear()
@@ -44,10 +45,11 @@ export async function leave(scene: Scene.Info, directory: string): Promise<strin
   return stranded ? " You are in the primary checkout now." : ""
 }
 
-async function find(scene: Scene.Info, directory: string, fresh = false): Promise<string> {
+/** The id of a checkout's latest session, or of a new one. */
+export async function find(scene: Scene.Info, directory: string, fresh = false): Promise<string> {
   const found = fresh ? undefined : await latest(scene, directory)
   // Without a title, each task's tab reads "New session".
-  const title = fresh || directory === scene.primary ? undefined : Words.nameOf(directory)
+  const title = fresh || directory === scene.primary ? undefined : Say.nameOf(directory)
   return found ?? (await scene.context.client.session.create({ location: { directory }, title })).id
 }
 

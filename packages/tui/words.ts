@@ -1,23 +1,18 @@
 export * as Words from "./words.js"
 
+import type { Plugin } from "@opencode/plugin/tui"
 import type { Listed, Snapshot, Status } from "../sdk/rpc.js"
+import { Screen } from "./screen.js"
 
 /** The name of the dialog and of its palette entry. The host has a "Worktrees" of its own. */
 export const TITLE = "Manage worktrees"
 
 /** What a removal or a reset keeps. */
-export const DISCARDS =
-  "Work is saved in a snapshot; an ignored folder of over 1 GiB for one day only. " +
-  "What tools make again, such as node_modules, is deleted."
+export const DISCARDS = "Work is saved in a snapshot. What tools make again, such as node_modules, is deleted."
 
 /** What is checked out. */
 export function head(worktree: Pick<Listed, "branch" | "head">): string {
   return worktree.branch ?? `detached ${worktree.head?.slice(0, 7) ?? ""}`.trimEnd()
-}
-
-/** The server may be on another system than the terminal, so either slash divides its paths. */
-export function nameOf(directory: string): string {
-  return directory.replace(/^.*[/\\]/, "")
 }
 
 /** The server names a worktree by its path, which takes two lines of a small screen. Paths inside it stay whole. */
@@ -56,15 +51,12 @@ export function size(bytes: number): string {
 
 /** How to get back the work that a snapshot holds. */
 export function saved({ id, large = [] }: Pick<Snapshot, "id" | "large">): string {
-  const soon = large.map((folder) => ` The ignored folder ${folder.path} is over 1 GiB, and is kept for one day only.`)
+  const soon = large.map((folder) => ` The large ignored folder ${folder.path} ${expiry(folder.expires)}.`)
   return `Its work is in snapshot ${id}. To get it back, choose "Restore a snapshot".${soon.join("")}`
 }
 
 /** How to get back a worktree that had nothing of its own. */
-export function unsaved(worktree: Listed): string {
-  const back = worktree.head ? ` To get it back, create a worktree with the base ${worktree.head.slice(0, 12)}.` : ""
-  return `It had nothing to save.${back}`
-}
+export const UNSAVED = 'It had nothing to save. To get it back, choose "History and undo".'
 
 /** Each patch that is off, and each problem. */
 export function warnings({ patches, problems }: Status): string[] {
@@ -72,8 +64,8 @@ export function warnings({ patches, problems }: Status): string[] {
   return [...off.map(([name, { reason }]) => `The ${name} patch is off: ${reason}`), ...problems]
 }
 
-/** A few lines, and how many more there are, so that a dialog fits on the screen. */
-export function lines(items: readonly string[]): string {
-  const more = items.length > 8 ? [`and ${items.length - 8} more`] : []
-  return [...items.slice(0, 8), ...more].map((item) => `  ${item}`).join("\n")
+/** The start and the end of a text that is too long for a question, which does not scroll. */
+export function fit(context: Plugin.Context, text: string, spare: number): string {
+  const [all, room] = [Screen.wrap(text, Screen.columns(context)), Screen.rows(context) - spare]
+  return all.length > room ? [...all.slice(0, 3), "…", ...all.slice(4 - Math.max(room, 5))].join("\n") : text
 }

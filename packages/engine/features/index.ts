@@ -11,6 +11,7 @@ import { Include } from "./provisioning/include.js"
 import { Ports } from "./provisioning/ports.js"
 import { Strays } from "./provisioning/strays.js"
 import { Submodules } from "./provisioning/submodules.js"
+import { Turns } from "./sessions/turns.js"
 import { Commands } from "./tasks/commands.js"
 import { Prepare } from "./tasks/prepare.js"
 import { Serve } from "./tasks/serve.js"
@@ -22,7 +23,9 @@ export const attach = Effect.fnUntraced(function* (
   instance: Instance,
 ): Effect.fn.Return<void, never, Scope.Scope> {
   const repository = Repository.find(instance.checkout)
-  if (repository && instance.checkout !== instance.primary) yield* Presence.announce(repository, instance.checkout)
+  if (repository && instance.checkout !== instance.primary)
+    yield* Presence.announce(repository, "loaded", { directory: instance.checkout })
+  yield* Turns.attach(yield* worktrees(context, { id: Host.ID }), instance)
   yield* Worktrunk.attach(worktrees(context, { id: Host.ID }), instance)
   yield* Effect.andThen(instance.activated, Serve.resume(instance)).pipe(
     logged(`Could not start the server of ${instance.checkout}`),

@@ -13,7 +13,6 @@ import { Merged } from "../inventory/merged.js"
 import { Target } from "../inventory/target.js"
 import { History } from "../operations/history.js"
 import { explain } from "../report.js"
-import { Paths } from "../system/paths.js"
 import type { Listed } from "../../sdk/rpc.js"
 import { Ports } from "./provisioning/ports.js"
 import { Protection } from "./retention/protection.js"
@@ -80,7 +79,6 @@ export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[],
     const port = yield* Ports.of(target.repository, target.slug)
     const { state, error } = Preparation.read(target.repository, target.slug)
     const server = Serve.state(target.repository, target.slug, (yield* Host.Service).options)
-    const operation = operations.find(({ directory }) => Paths.same(directory, target.directory))
     return {
       ...payload,
       baseBranch: base.name ?? target.record?.baseBranch ?? null,
@@ -92,9 +90,7 @@ export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[],
       state,
       ...(error && { error }),
       server,
-      ...(operation && {
-        operation: { id: operation.id, kind: operation.kind, step: operation.step, at: operation.at },
-      }),
+      ...History.progress(operations, target),
     }
   })
   const rows = yield* Effect.forEach(worktrees, row, { concurrency: CONCURRENCY })

@@ -2,6 +2,8 @@ import { Effect } from "effect"
 import { refuse } from "../error.js"
 import { Target } from "../inventory/target.js"
 import { explain } from "../report.js"
+import { Presence } from "../store/presence.js"
+import { Paths } from "../system/paths.js"
 import type { Settle } from "../transaction/settle.js"
 import type { Transaction } from "../transaction/transaction.js"
 import { Work } from "../work/work.js"
@@ -13,6 +15,8 @@ export const helpers: Required<Settle.Helpers> = {
   unmake: Rollback.unmake,
   remove: Effect.fnUntraced(function* (parent, { directory, head, landed }) {
     const veto = Effect.fnUntraced(function* (tx: Transaction.Info) {
+      if (Presence.all(tx.repository, "message").some((said) => Paths.same(said.directory, directory)))
+        return yield* refuse("session", "A message is waiting for its agent.")
       const target = yield* Target.find(directory)
       const unchanged =
         target && (yield* Target.describe(target)).head === head && !(landed && (yield* Work.uncommitted(tx, target)))

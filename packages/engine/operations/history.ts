@@ -3,14 +3,16 @@ export * as History from "./history.js"
 import { Clock, Effect, Result } from "effect"
 import path from "node:path"
 import { z } from "zod"
-import type { Operation } from "../../sdk/rpc.js"
+import type { Operation, Running } from "../../sdk/rpc.js"
 import { attempt, refuse } from "../error.js"
 import { Repository } from "../git/repository.js"
 import type { Host } from "../host.js"
 import { Lookup } from "../inventory/lookup.js"
+import type { Target } from "../inventory/target.js"
 import { Expiry } from "../snapshot/expiry.js"
 import { Journal } from "../store/journal.js"
 import { Lease } from "../store/lease.js"
+import { Logs } from "../store/logs.js"
 import { Manifest } from "../store/manifest.js"
 import { Paths } from "../system/paths.js"
 
@@ -76,12 +78,22 @@ export const lastRemoval = Effect.fnUntraced(function* (slug: string): Host.Step
   return rivals.toSorted((left, right) => time(right) - time(left))[0]
 })
 
-const Running = z.object({ id: Journal.ID, kind: z.string(), directory: z.string(), at: z.number(), step: z.string() })
-export type Running = z.infer<typeof Running>
+const Said = z.object({ id: Journal.ID, kind: z.string(), directory: z.string(), at: z.number(), step: z.string() })
+type Said = z.infer<typeof Said>
 
 /** The operations that are under way in a repository, on any server, oldest first. */
-export function running(repository: Repository.Info): Running[] {
-  return Lease.all(repository, "operation", Running).toSorted((left, right) => left.at - right.at)
+export function running(repository: Repository.Info): Said[] {
+  return Lease.all(repository, "operation", Said).toSorted((left, right) => left.at - right.at)
+}
+
+/** What the one among them that is about a worktree is doing, with the end of the output if it is running a command. */
+export function progress(all: readonly Said[], { repository, directory, slug }: Target.Info): { operation?: Running } {
+  const found = all.find((other) => Paths.same(other.directory, directory))
+  if (!found) return {}
+  const { id, kind, step, at } = found
+  return {
+    operation: { id, kind, step, at, output: /^running|prepare$/.test(step) ? Logs.latest(repository, slug) : "" },
+  }
 }
 
 /** Stops the operation that is under way in a checkout, and waits until it has been rolled back. */

@@ -16,7 +16,7 @@ import { FileLock } from "./file-lock.js"
 // A lease is a lock that every process on the repository sees, and that ends with its holder's process. Beside it the
 // holder can say what it is doing, and anybody can ask it to stop.
 
-export type Kind = "checkout" | "branch" | "operation" | "job" | "loaded" | "session" | "server" | "turn"
+export type Kind = "checkout" | "branch" | "operation" | "job" | "loaded" | "session" | "message" | "server" | "turn"
 
 export interface Info {
   /** Replaces what others can read. That is a courtesy, so a full disk does not make it fail. */

@@ -54,3 +54,17 @@ export function tidy(repository: Repository.Info): void {
       .forEach(({ name }) => rmSync(path.join(folder, name), { force: true })),
   )
 }
+
+/** The last lines that the latest command has printed. */
+export function latest(repository: Repository.Info, slug: string): string {
+  const printed =
+    tail(repository, slug)
+      .text.split(/^\[\d{4}-\d\d-\d\dT\S+\] .*\n/m)
+      .at(-1) ?? ""
+  return printed
+    .split("\n")
+    .filter((line) => line.trim())
+    .slice(-8)
+    .map((line) => line.slice(0, 200))
+    .join("\n")
+}

@@ -7,24 +7,32 @@ import type { Repository } from "../git/repository.js"
 import { logged } from "../report.js"
 import { Lease } from "./lease.js"
 
-// A server cannot see into another, so each says which worktrees it has loaded, and where a session of its is running.
+// A server cannot see into another, so each says which worktrees it has loaded, where a session of its is running, and
+// where a message is waiting for an operation to end.
+
+type Kind = "loaded" | "session" | "message"
 
 const Said = z.object({ directory: z.string(), owner: z.string(), session: z.string().optional() })
 export type Info = z.infer<typeof Said>
 
-/** Says, until the scope closes, that this server has a checkout loaded, or with `session` that one is running there. */
+/** Says one of those things until the scope closes. */
 export function announce(
   repository: Repository.Info,
-  directory: string,
-  session?: string,
+  kind: Kind,
+  said: Omit<Info, "owner">,
 ): Effect.Effect<void, never, Scope.Scope> {
-  return Lease.wait(repository, session ? "session" : "loaded", randomUUID(), 1).pipe(
-    Effect.map((lease) => lease?.say({ directory, session, owner: Lease.self })),
-    logged(`Could not tell other servers that ${directory} is in use`),
+  return Lease.wait(repository, kind, randomUUID(), 1).pipe(
+    Effect.map((lease) => lease?.say({ ...said, owner: Lease.self })),
+    logged(`Could not tell other servers that ${said.directory} is in use`),
   )
 }
 
+/** What all servers have said. */
+export function all(repository: Repository.Info, kind: Kind): Info[] {
+  return Lease.all(repository, kind, Said)
+}
+
 /** What the other servers have said. */
-export function elsewhere(repository: Repository.Info, kind: "loaded" | "session"): Info[] {
-  return Lease.all(repository, kind, Said).filter(({ owner }) => owner !== Lease.self)
+export function elsewhere(repository: Repository.Info, kind: Kind): Info[] {
+  return all(repository, kind).filter(({ owner }) => owner !== Lease.self)
 }

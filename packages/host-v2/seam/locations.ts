@@ -38,11 +38,11 @@ export function evict(
   )
 }
 
-/** Makes every use of a Location wait for `admit` first. */
-export function gate(seam: Seam.Info, admit: (ref: Seam.Ref) => Effect.Effect<void, unknown>): void {
+/** Makes every use of a Location wait for `admit` first, which gives the one to use. */
+export function gate(seam: Seam.Info, admit: (ref: Seam.Ref) => Effect.Effect<Seam.Ref, unknown>): void {
   const map = seam.LocationServiceMap
-  const contextEffect = wrap(map, "contextEffect", (stock) => (ref) => Effect.andThen(admit(ref), stock(ref)))
-  wrap(map, "get", () => (ref) => Layer.effectContext(Effect.andThen(admit(ref), contextEffect(ref))))
+  const contextEffect = wrap(map, "contextEffect", (stock) => (ref) => Effect.flatMap(admit(ref), stock))
+  wrap(map, "get", () => (ref) => Layer.effectContext(Effect.flatMap(admit(ref), contextEffect)))
 }
 
 /**

@@ -52,6 +52,7 @@ export interface Strategies extends Current {
 
 export interface Session {
   readonly id: string
+  readonly projectID: string
   readonly parentID?: string
   readonly fork?: object
   readonly location: Ref
@@ -98,6 +99,9 @@ export interface Services {
   readonly Session: {
     readonly active: Effect.Effect<ReadonlySet<string>>
     readonly get: (id: string) => Call<Session>
+    readonly prompt: (input: { sessionID: string; text?: string }) => Call<unknown>
+    readonly shell: (input: { sessionID: string; text?: string }) => Call<unknown>
+    readonly command: (input: { sessionID: string; command: string; text: string }) => Call<unknown>
     readonly interrupt: (id: string) => Call<boolean>
     readonly wait: (id: string) => Call
     readonly list: (input: { project?: string; limit: number; cursor?: string }) => Call<{
@@ -153,7 +157,9 @@ const needs = {
     ...base,
     "Worktree.create",
     "Bus.listen",
-    ...["get", "wait", "move", "context", "inbox", "cancelInbox", "synthetic"].map((name) => `Session.${name}`),
+    ...["get", "wait", "move", "context", "inbox", "cancelInbox", "synthetic", "prompt", "shell", "command"].map(
+      (name) => `Session.${name}`,
+    ),
   ],
 }
 export type Patch = keyof typeof needs

@@ -10,6 +10,8 @@ export interface Session {
   readonly directory: string
   readonly updated: number
   readonly archived: boolean
+  /** For a subagent, the session that started it. */
+  readonly parent?: string | undefined
 }
 
 /** What listing, retention and the care of sessions need from a host, beyond the lifecycle's own needs. */

@@ -66,4 +66,4 @@ export const refuseLeftover = Effect.fnUntraced(function* (instance: Instance): 
 
 /** Why a session may not go on. */
 export const GONE =
-  'This session\'s worktree is gone. To get it back, choose "Restore a snapshot" in /manage-worktrees. Or move the session to another checkout.'
+  "This session's worktree is gone. To get it back, type /restore, or use /manage-worktrees. Or move the session to another checkout."

@@ -1,16 +1,16 @@
 export * as Worktrunk from "./worktrunk.js"
 
 import { Effect, type Scope, Semaphore } from "effect"
-import { z } from "zod"
 import type { LifecycleError } from "../../error.js"
-import { Entry } from "../../git/entry.js"
 import { Checkout } from "../../git/checkout.js"
+import { Entry } from "../../git/entry.js"
 import { Repository } from "../../git/repository.js"
 import { Host } from "../../host.js"
 import { logged } from "../../report.js"
 import { Lease } from "../../store/lease.js"
 import { shared } from "../../system/shared.js"
-import type { HostEvent, Worktrees } from "../../../sdk/effect.js"
+import type { Worktrees } from "../../../sdk/effect.js"
+import { activity } from "../events.js"
 import type { Instance } from "../instance.js"
 import { Marker } from "./marker.js"
 
@@ -23,8 +23,6 @@ interface Marked {
 }
 
 const checkouts = shared("worktrunk/v1", () => new Map<string, Marked>())
-
-const Payload = z.object({ sessionID: z.string(), status: z.object({ type: z.string() }).optional() })
 
 /** Keeps worktrunk's activity marker for this checkout's branch in step with the sessions here. */
 export const attach = Effect.fnUntraced(function* (
@@ -56,14 +54,6 @@ export const attach = Effect.fnUntraced(function* (
     logged("Could not clear old worktrunk markers"),
   )
 })
-
-/** Whether an event of either host says that a session has begun or stopped working here. */
-function activity(event: HostEvent): { readonly sessionID: string; readonly working: boolean } | undefined {
-  if (!/^session\.(status|moved|execution\.(started|succeeded|failed|interrupted))$/.test(event.type)) return undefined
-  const payload = Payload.safeParse(event.data ?? event.properties).data
-  const working = payload?.status ? payload.status.type !== "idle" : event.type.endsWith("started")
-  return payload && { sessionID: payload.sessionID, working }
-}
 
 /** The primary checkout's option decides. It is loaded just for that only if this checkout's copy says yes. */
 function enabled(instance: Instance): Effect.Effect<boolean> {
