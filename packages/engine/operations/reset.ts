@@ -77,7 +77,7 @@ const reset = Effect.fnUntraced(function* (
   const head = { branch: detach ? null : record.branch, head: commit }
   const snapshot = yield* Wipe.run(tx, checkout, record, head)
   yield* Facts.set(tx, record.slug, "record", { base: commit, start: { outside: [commit] } })
-  yield* Facts.set(tx, record.slug, "writes", { setup: null })
+  yield* Setup.wiped(tx, record.slug)
 
   const event = { ...(yield* Target.payload({ ...record, ...head })), previousHead: record.head, snapshot }
   yield* tx.commit({ type: "hook", name: "reset.after", directory }, { type: "event", name: "reset", payload: event })

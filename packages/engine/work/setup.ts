@@ -17,12 +17,16 @@ import { Writes } from "../store/writes.js"
 import { Print } from "../system/print.js"
 import { Tree } from "../system/tree.js"
 import { Advance } from "../transaction/advance.js"
+import { Facts } from "../transaction/facts.js"
 import { Swap } from "../transaction/swap.js"
 import type { Transaction } from "../transaction/transaction.js"
 
 // What provisioning and `setup` write, such as a port in a tracked file, belongs to the worktree and not to its work.
 
-/** Runs the hooks that set a worktree up, and stores what they wrote. A `used` one has somebody's changes already. */
+/**
+ * Runs the hooks that set a worktree up, and stores what they wrote. A `used` one has somebody's changes already.
+ * People may be at work in a `wiped` one meanwhile, so there only the files that the hooks wrote before count as theirs.
+ */
 export const watch = Effect.fnUntraced(function* <A>(
   tx: Transaction.Info,
   { directory, slug }: Target.Info,
@@ -32,7 +36,7 @@ export const watch = Effect.fnUntraced(function* <A>(
   const { repository } = tx
   const checkout = Checkout.at(directory)
   if (!checkout) return yield* hooks
-  const earlier = state === "used" ? ((yield* Writes.store.read(repository, slug))?.setup ?? []) : []
+  const earlier = state === "fresh" ? [] : ((yield* Writes.store.read(repository, slug))?.setup ?? [])
   // Git may be unable to read a restored worktree, which has to come back all the same.
   const before = state === "used" ? yield* Effect.option(Status.read(checkout, "work")) : Option.some(Status.blank())
   if (Option.isNone(before)) return yield* hooks
@@ -43,7 +47,9 @@ export const watch = Effect.fnUntraced(function* <A>(
     const own = (names: readonly string[]): string[] => names.filter((name) => !theirs.has(name))
     const [edited, deleted, untracked] = [own(status.edited), own(status.deleted), own(status.untracked)]
     const tracked = yield* changes(tx, checkout, edited, deleted)
-    const prints = yield* attempt(() => Print.all(directory, [...edited, ...deleted, ...untracked]))
+    const known = new Set(earlier.map(({ name }) => name))
+    const written = [...edited, ...deleted, ...untracked].filter((name) => state !== "wiped" || known.has(name))
+    const prints = yield* attempt(() => Print.all(directory, written))
     const blobs = new Map(tracked.map((change) => [change.name, change]))
     const setup = [
       ...earlier.filter(({ name }) => !prints.has(name)),
@@ -61,6 +67,15 @@ export const watch = Effect.fnUntraced(function* <A>(
   })
   yield* note.pipe(logged(`Could not note what was set up in ${directory}, so that counts as its work`))
   return result
+})
+
+/** Notes that a reset has taken away what `setup` wrote. The names stay, for `watch` to know those files again. */
+export const wiped = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  slug: string,
+): Effect.fn.Return<void, LifecycleError> {
+  const { setup } = (yield* Writes.store.read(tx.repository, slug)) ?? {}
+  if (setup) yield* Facts.set(tx, slug, "writes", { setup: setup.map(({ name, print }) => ({ name, print })) })
 })
 
 /** A tree less what `setup` wrote in tracked files. `mixed` are those where that cannot be told from the rest. */

@@ -94,6 +94,19 @@ describe("what setup wrote", () => {
     expect([main.read("port.txt"), main.added()]).toEqual(["3000\n", ["f.txt", "port.txt"]])
   })
 
+  test("is told from what somebody else writes while a reset runs it again", async () => {
+    const main = await repository({ setup }, { "port.txt": "3000\n" })
+    const task = await main.task()
+    t.probe.on("reset.after", () => void task.write({ "a.txt": "typed\n", "notes.txt": "typed\n" }))
+    await task.call("reset")
+    expect((await task.refused("remove")).reason).toBe("dirty")
+    const { files, left } = await task.call("land", keep)
+    expect([files.map((file) => file.path), left]).toEqual([
+      ["a.txt", "notes.txt"],
+      ["generated.txt", "port.txt"],
+    ])
+  })
+
   test("is work once it has been changed", async () => {
     const main = await repository({ setup }, { "port.txt": "3000\n" })
     await (await main.task()).write({ "generated.txt": "by hand\n" }).call("land")
