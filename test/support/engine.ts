@@ -232,8 +232,8 @@ export class Project {
   /** A refusal is thrown with `reason`, and with a `forceRequired` that is never undefined, as over RPC. */
   #call(method: string, input?: object) {
     return this.send(method, input).catch((cause) => {
-      const { reason, forceRequired = false } = cause
-      throw Object.assign(new Error(cause.message, { cause }), { reason, forceRequired })
+      const { reason, files, forceRequired = false } = cause
+      throw Object.assign(new Error(cause.message, { cause }), { reason, files, forceRequired })
     })
   }
 }

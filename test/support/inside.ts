@@ -52,6 +52,9 @@ export const snapshotFolder = (project: Project, id: string) => at(project, "ope
 /** The folder in which a snapshot keeps files as they were. */
 export const snapshotFiles = (project: Project, id: string) => at(project, "operations", id, "files")
 
+/** The folder in which a snapshot keeps git's objects. */
+export const snapshotObjects = (project: Project, id: string) => at(project, "operations", id, "objects")
+
 /** The file that describes a snapshot. */
 export const snapshotManifest = (project: Project, id: string) => at(project, "operations", id, "snapshot.json")
 

@@ -21,7 +21,13 @@ test("a damaged ports file is replaced, and one from a newer release is left alo
     expect((await t.project.rpc("create", { name: "again" })).port).toBeNumber()
   }
   writeFileSync(file, "{")
+  await t.project.reset(directory)
+  expect(JSON.parse(read(file)).port).toBeNumber()
+
+  writeFileSync(file, '{"version":99}')
+  await t.project.reset(directory)
+  expect((await t.project.rpc("status")).problems).toEqual([expect.stringContaining("newer release")])
+  expect(read(file)).toBe('{"version":99}')
   await removeAndLeave('{"version":99}')
   expect(await refusal(t.project.create("again"), "storage")).toContain("newer release")
-  expect(read(file)).toBe('{"version":99}')
 })

@@ -15,9 +15,10 @@ test("a name stands for its worktree, unless two share it", async () => {
   expect([message.includes(made.directory), message.includes(twin)]).toEqual([true, true])
   write(twin, { "draft.txt": "" })
   expect(await reason(t.project.rpc("remove", { directory: twin }))).toBe("dirty")
-  expect(await t.project.rpc("remove", { directory: twin, force: true })).toEqual(
-    await t.project.event("removed", twin),
-  )
+  expect(await t.project.rpc("remove", { directory: twin, force: true })).toEqual({
+    ...(await t.project.event("removed", twin)),
+    operation: expect.any(String),
+  })
   expect((await t.project.rpc("remove", { directory: "feat-named" })).directory).toBe(made.directory)
   expect(await reason(t.project.rpc("remove", { directory: "feat-named" }))).toBe("unknown")
 })
@@ -61,13 +62,13 @@ test("switch changes a checkout's branch, keeps its changes, and overwrites noth
   expect((await to("other", "topic")).branch).toBe("other")
 
   write(project.directory, { ".env": "mine", "README.md": "mine", "notes.txt": "notes" })
-  expect(await refusal(to("topic"), "dirty")).toContain("would overwrite .env, README.md")
+  expect(await failure(to("topic"))).toMatchObject({ reason: "dirty", files: [".env", "README.md"] })
   await Bun.$`rm .env && git checkout -q README.md`.cwd(project.directory)
   t.sessions.run(project.directory)
   expect(await reason(to("topic"))).toBe("session")
   t.sessions.finish()
   t.sessions.run(await project.create("inner", { directory: path.join(project.directory, ".worktrees") }))
-  expect([await to("topic"), read(project.directory, "notes.txt")]).toEqual([{ branch: "topic", head }, "notes"])
+  expect([await to("topic"), read(project.directory, "notes.txt")]).toMatchObject([{ branch: "topic", head }, "notes"])
 })
 
 test("switch leaves no commit behind on a detached HEAD", async () => {

@@ -42,7 +42,7 @@ test("handoff writes files that lie outside a sparse primary checkout", async ()
   expect(project.git("status", "--short")).toBe(" M out/a\n?? out/new")
 })
 
-test("a folder that a handoff has made a link is named, and nothing is changed", async () => {
+test("a folder that a handoff has made a link is handed off again, and lands", async () => {
   const project = await landable(t)
   t.commit(project.directory, { "folder/file": "file" })
   const directory = await task(project, "task", { "new.txt": "new" })
@@ -50,9 +50,11 @@ test("a folder that a handoff has made a link is named, and nothing is changed",
   symlinkSync("a.txt", path.join(directory, "folder"))
   await project.rpc("handoff", { directory })
   const before = state(t.git, project.directory)
-  for (const method of ["handoff", "land"])
-    expect(await refusal(project.rpc(method, { directory }), "dirty")).toContain("overwrite folder in")
+  expect(before.files).toMatchObject({ folder: "-> a.txt" })
+  await project.rpc("handoff", { directory })
   expect(state(t.git, project.directory)).toEqual(before)
+  await project.rpc("land", { directory })
+  expect([state(t.git, project.directory).files, project.git("status", "--short")]).toEqual([before.files, ""])
 })
 
 test.each(["squash", "rebase"])("%s does not take the remote's commits for the worktree's", async (mode) => {
@@ -64,7 +66,7 @@ test.each(["squash", "rebase"])("%s does not take the remote's commits for the w
   expect(await refusal(project.rpc("land", { directory, mode }), "conflict")).toContain("Pull")
   project.git("reset", "--quiet", "--hard", "HEAD^")
   await project.rpc("land", { directory, mode })
-  expect([project.git("log", "-1", "--format=%P %B"), read(project.directory, "theirs.txt")]).toEqual([
+  expect([project.git("log", "-1", "--format=%P %s"), read(project.directory, "theirs.txt")]).toEqual([
     `${theirs} Change new.txt`,
     "theirs",
   ])
@@ -76,7 +78,9 @@ test("commits that have landed are left out of the next message, and out of an u
   await project.rpc("land", { directory, remove: false })
   const third = t.commit(directory, { "a.txt": lines([1, "third"]) })
   const { commit } = await project.rpc("land", { directory, remove: false })
-  expect(project.git("log", "-1", "--format=%B")).toBe(project.git("log", "-1", "--format=%B", third))
+  expect(project.git("log", "-1", "--format=%B")).toBe(
+    `${project.git("log", "-1", "--format=%B", third)}\n\nCo-authored-by: Test <test@example.com>`,
+  )
   t.commit(directory, { "a.txt": lines([1, "fourth"]) })
   await project.rpc("update", { directory })
   expect([t.git(directory, "rev-parse", "HEAD^"), read(directory, "a.txt")]).toEqual([commit, lines([1, "fourth"])])
@@ -168,10 +172,8 @@ test("discarding changes that have landed does not take them off the base", asyn
   const directory = await task(project, "task")
   write(directory, { "a.txt": lines([1, "landed"]) })
   await project.rpc("land", { directory, remove: false })
-  write(directory, { "a.txt": lines([15, "next"]) })
-  for (const method of ["handoff", "land"])
-    expect(await refusal(project.rpc(method, { directory }), "conflict")).toContain("a.txt")
-  await project.rpc("update", { directory })
+  t.git(directory, "reset", "--quiet", "--hard")
+  write(directory, { "a.txt": read(directory, "a.txt").replace("line 15", "next") })
   await project.rpc("land", { directory })
   expect(read(project.directory, "a.txt")).toBe(lines([1, "landed"], [15, "next"]))
 })

@@ -3,7 +3,7 @@ import { write } from "../../../packages/testkit/index.js"
 import { engine } from "../../support/engine.js"
 import { landable, lines, task } from "../../support/landing.js"
 import { state } from "../../support/state.js"
-import { read, reason, refusal } from "../../support/suite.js"
+import { failure, read, reason } from "../../support/suite.js"
 
 const t = engine()
 
@@ -27,7 +27,9 @@ test("update rebases, and keeps staged, unstaged, untracked and ignored files as
   ])
   expect(`${t.git(directory, "show", ":a.txt")}\n`).toBe(lines([1, "committed"], [5, "staged"], [15, "main"]))
   expect(read(directory, "a.txt")).toBe(lines([1, "committed"], [5, "staged"], [10, "edited"], [15, "main"]))
-  expect([await project.rpc("update", { directory }), project.git("stash", "list")]).toEqual([updated, ""])
+  const before = state(t.git, directory)
+  expect(await project.rpc("update", { directory })).toEqual({ ...updated, operation: expect.any(String) })
+  expect([state(t.git, directory), project.git("stash", "list")]).toEqual([before, ""])
 })
 
 test("update merges when a commit has been pushed", async () => {
@@ -66,11 +68,11 @@ test("handoff applies the work as uncommitted changes, all or nothing, and leave
   const tip = t.commit(project.directory, { "a.txt": lines([15, "main"]) })
   write(project.directory, { "b.txt": "mine", "new.txt": "mine" })
   const before = [state(t.git, directory), state(t.git, project.directory)]
-  expect(await refusal(project.rpc("handoff", { directory }), "dirty")).toContain("overwrite new.txt")
+  expect(await failure(project.rpc("handoff", { directory }))).toMatchObject({ reason: "dirty", files: ["new.txt"] })
   expect([state(t.git, directory), state(t.git, project.directory)]).toEqual(before)
 
   project.git("clean", "--force", "--quiet")
-  expect(await project.rpc("handoff", { directory })).toEqual({ files: ["README.md", "a.txt", "new.txt"] })
+  expect((await project.rpc("handoff", { directory })).files).toEqual(["README.md", "a.txt", "new.txt"])
   expect(project.git("status", "--short", "--ignored")).toBe(" D README.md\n M a.txt\n M b.txt\n?? new.txt")
   expect([read(project.directory, "a.txt"), project.git("rev-parse", "HEAD"), state(t.git, directory)]).toEqual([
     lines([1, "task"], [15, "main"]),

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { existsSync } from "node:fs"
+import { existsSync, rmSync } from "node:fs"
 import path from "node:path"
 import { until, write } from "../../../packages/testkit/index.js"
 import { spawnEngine } from "../../support/child.js"
@@ -95,8 +95,8 @@ test("a create that is killed before its event is finished", async () => {
 
 test.each([
   ["remove", "in teardown", { command: "teardown" }],
-  ["remove", "in the snapshot", { git: ["after", "pack-objects"] }],
-  ["reset", "in the snapshot", { git: ["before", "pack-objects"] }],
+  ["remove", "in the snapshot", { git: ["after", "update-ref*refs/opencode"] }],
+  ["reset", "in the snapshot", { git: ["before", "update-ref*refs/opencode"] }],
 ])("a %s that is killed %s leaves the worktree whole, with no event, snapshot or problem", async (method, _, step) => {
   const { project, directory, before } = await edited()
   await crash(project, { ...step, directory }, (doomed) => doomed[method](directory, { force: true }))
@@ -128,14 +128,9 @@ test("a removal is left alone while its process lives, and is then finished, wit
   const { project, directory, before } = await edited()
   async function leftAlone() {
     await project.refresh()
-    expect([project.events("removed"), branches(project)]).toEqual([[], ["crash/task", "main"]])
+    expect([project.events("removed"), Inside.pending(project).length]).toEqual([[], 1])
   }
-  await crash(
-    project,
-    { git: ["before", "branch?--delete"] },
-    (doomed) => doomed.remove(directory, { force: true }),
-    leftAlone,
-  )
+  await crash(project, { event: "removed" }, (doomed) => doomed.remove(directory, { force: true }), leftAlone)
   await recover(project)
   const events = project.events("removed", directory)
   expect([events, branches(project)]).toMatchObject([[{ reason: "removed", branch: "crash/task" }], ["main"]])
@@ -145,39 +140,44 @@ test("a removal is left alone while its process lives, and is then finished, wit
 })
 
 test("a file that appears at the path of a removal that was killed is kept, and so is the one it replaces", async () => {
-  const { project, directory } = await edited()
-  await crash(project, { git: ["after", "pack-objects"] }, (doomed) => doomed.remove(directory, { force: true }))
+  const { project, directory, before } = await edited()
+  await crash(project, { git: ["after", "update-ref*refs/opencode"] }, (doomed) =>
+    doomed.remove(directory, { force: true }),
+  )
   write(directory, { ".env": "since" })
   await recover(project)
-  const beside = (await project.rpc("restore", { id: await snapshotOf(project, directory) })).directory
-  expect([read(directory, ".env"), read(directory, "new.txt"), read(beside, ".env")]).toEqual([
-    "since",
-    "new",
-    "secret",
-  ])
-  expect(project.events("removed")).toEqual([])
+  expect([state(t.git, directory), project.events("removed")]).toEqual([before, []])
+  const [problem] = (await project.rpc("status")).problems
+  const [, found] = problem.match(/the changed ones are in (\S+)\. /)
+  expect(read(found, ".env")).toBe("since")
+  rmSync(found, { recursive: true })
+  expect((await project.rpc("status")).problems).toEqual([])
 })
 
-test.each([
-  ["before the checkout", () => ({ git: ["before", "checkout-index"] })],
-  ["in reset.after", (directory) => ({ command: "setup", directory })],
-])("a reset that is killed %s is finished, with its hook and event, and loses nothing done since", async (_, step) => {
+test("a reset that is killed before the checkout is rolled back, and loses nothing done since", async () => {
   const { project, directory, before } = await edited()
-  await crash(project, step(directory), (doomed) => doomed.reset(directory))
+  await crash(project, { git: ["before", "checkout-index"] }, (doomed) => doomed.reset(directory))
+  write(directory, { "since.txt": "since" })
+  await recover(project)
+  expect([project.events("reset"), t.probe.seen("reset.after", directory), read(directory, "since.txt")]).toEqual([
+    [],
+    [],
+    "since",
+  ])
+  rmSync(path.join(directory, "since.txt"))
+  expect(state(t.git, directory)).toEqual(before)
+})
+
+test("a reset that is killed in reset.after is finished, with its hook and event, and loses nothing done since", async () => {
+  const { project, directory, before } = await edited()
+  await crash(project, { command: "setup", directory }, (doomed) => doomed.reset(directory))
   write(directory, { "since.txt": "since" })
   await recover(project)
   const events = project.events("reset", directory)
-  expect([events.length, t.probe.seen("reset.after", directory).length, read(directory, "README.md")]).toEqual([
-    1,
-    1,
-    "# Test\n",
-  ])
-  const restore = async (id) => (await project.rpc("restore", { id })).directory
-  const kept = existsSync(path.join(directory, "since.txt"))
-    ? directory
-    : await restore(await snapshotOf(project, directory))
-  expect(read(kept, "since.txt")).toBe("since")
-  expect(state(t.git, await restore(events[0].snapshot)).files).toEqual(before.files)
+  expect([events.length, t.probe.seen("reset.after", directory).length]).toEqual([1, 1])
+  expect([read(directory, "README.md"), read(directory, "since.txt")]).toEqual(["# Test\n", "since"])
+  const restored = await project.rpc("restore", { id: events[0].snapshot })
+  expect(state(t.git, restored.directory).files).toEqual(before.files)
 })
 
 test.each([

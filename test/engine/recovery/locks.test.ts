@@ -74,7 +74,7 @@ test("a server that is suspended during a removal keeps it, and its snapshot", a
   const project = await first.another()
   const directory = await project.create("dirty")
   write(directory, { "README.md": "edited" })
-  pause.at("after", "update-ref?refs/opencode")
+  pause.at("after", "update-ref*refs/opencode")
   const done = project.remove(directory, { force: true }).catch((error) => error)
   await pause.reached()
   await sleepAndLook(project).finally(pause.resume)

@@ -173,6 +173,10 @@ test("in a repository with no commit, the message says to commit first", async (
 })
 
 test("a failure of git's is put in our words first", async () => {
-  const { message } = await failure(create("clash", { branch: "main/below" }))
-  expect(message).toMatch(/^Could not create .*`git worktree` failed. Correct what git reports, and try again: /)
+  const project = await t.another({ files: { ".gitattributes": "README.md filter=broken\n" } })
+  project.git("config", "filter.broken.smudge", "false")
+  project.git("config", "filter.broken.clean", "cat")
+  project.git("config", "filter.broken.required", "true")
+  const message = await refusal(project.create("filtered"), "git")
+  expect(message).toMatch(/^Could not create .*`git [\w-]+` failed. Correct what git reports, and try again: /)
 })

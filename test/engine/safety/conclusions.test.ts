@@ -73,10 +73,10 @@ test("of several pruned worktrees of one name, each gets its own entry back, or 
   const refused = async (directory) => (await failure(t.project.rpc("reconnect", { directory }))).message
   const copy = path.join(t.sandbox.folder("copy"), "there")
   cpSync(away[0].moved, copy, { recursive: true })
-  expect(await refused(copy)).toContain("no entry in")
+  expect(await refused(copy)).toContain("no pruned entry fits")
   // As one whose own entry expired before these were made.
   utimesSync(path.join(copy, ".git"), 1e9, 1e9)
-  expect(await refused(copy)).toContain("no entry in")
+  expect(await refused(copy)).toContain("no pruned entry fits")
   // The first is pruned a second time, and so after the others.
   await t.project.rpc("reconnect", { directory: away[0].moved })
   away[0].moved = await pruned(away[0].moved)

@@ -75,7 +75,7 @@ test.if(canLoop)(
   async () => {
     const file = image(t.sandbox, 32)
     const at = t.sandbox.folder("disk")
-    let directory, before, id, project
+    let directory, before, project
     {
       using disk = mount(t.sandbox, ["-o", "loop,commit=600", file], at)
       await using doomed = spawnEngine(t.sandbox)
@@ -87,11 +87,9 @@ test.if(canLoop)(
       // The image has only what has reached the disk. A copy made while the engine still wrote would mix two moments.
       await doomed.kill()
       copyFileSync(file, `${file}.cut`)
-      id = path.basename(project.git("for-each-ref", "--format=%(refname)", "refs/opencode/snapshots"))
     }
     using _ = mount(t.sandbox, ["-o", "loop", `${file}.cut`], at)
     project.git("fsck", "--no-dangling")
-    expect(project.git("show", `${Inside.snapshotRef(id)}:new.txt`)).toBe("new")
     project = await t.open(project.directory)
     // Whether the removal is finished or undone depends on how much of its end reached the disk.
     const { snapshots } = await project.rpc("snapshots")

@@ -84,21 +84,18 @@ test("a reset leaves the folders that the target has, for whoever works in them"
   expect([statSync(path.join(directory, "src")).ino, existsSync(path.join(directory, "gone"))]).toEqual([before, false])
 })
 
-test("git alone brings back the index and the edits; large and numerous files stay out of its objects", async () => {
-  const directory = await t.project.create("stash")
+test("large and numerous files stay out of git's objects, count in the size, and go with `discard`", async () => {
+  const directory = await t.project.create("large")
   write(directory, { "src/a.txt": "staged\n" })
   t.git(directory, "add", "src")
   const many = Object.fromEntries(Array.from({ length: 1500 }, (_, index) => [`generated/${index}`, `${index}`]))
   write(directory, { "src/a.txt": "unstaged\n", "new.txt": "new", "video.bin": Buffer.alloc(5 << 20), ...many })
   const before = state(t.git, directory)
   const id = await remove(directory)
-  const other = await t.project.create("applied")
-  t.git(other, "stash", "apply", "--quiet", "--index", Inside.snapshotRef(id))
-  expect([t.git(other, "show", ":src/a.txt"), read(other, "src/a.txt"), list(other).toSorted()]).toEqual([
-    "staged",
-    "unstaged\n",
-    [".git", ".gitignore", "README.md", "new.txt", "src"],
-  ])
+  for (const name of ["video.bin", "generated/1499"]) {
+    const object = t.project.git("hash-object", path.join(Inside.snapshotFiles(t.project, id), name))
+    expect(() => t.project.git("cat-file", "-e", object)).toThrow()
+  }
   expect(state(t.git, await restore(id))).toEqual(before)
 
   expect((await snapshotsOf(directory))[0].bytes).toBeWithin(5 << 20, 6 << 20)
@@ -177,7 +174,7 @@ test.each([
   try {
     for (const worktree of worktrees)
       worktree.id = await remove(worktree.directory, true, project).catch((error) => {
-        expect([command[0], error.message]).toEqual(["gc", expect.stringContaining("The worktree is whole")])
+        expect([command[0], error.message]).toEqual(["gc", expect.stringContaining("nothing was changed")])
       })
   } finally {
     writeFileSync(stop, "")
@@ -190,35 +187,50 @@ test.each([
   project.git("fsck", "--no-dangling")
 })
 
-test("an empty object file where the snapshot needs one loses nothing, and breaks nothing", async () => {
+test("an empty object file with an untracked file's id loses nothing", async () => {
   const project = await t.another()
   const directory = await project.create("empty")
   write(directory, { "draft.txt": "draft" })
   const object = t.git(directory, "hash-object", "draft.txt")
   write(path.join(project.directory, ".git/objects"), { [`${object.slice(0, 2)}/${object.slice(2)}`]: "" })
   const id = await remove(directory, true, project)
-  expect(project.git("show", `${Inside.snapshotRef(id)}:draft.txt`)).toBe("draft")
-  project.git("gc", "--quiet")
   expect(read(await restore(id, project), "draft.txt")).toBe("draft")
 })
 
-test.each(["objects", "ref"])(
-  "a snapshot that has lost its %s is set aside, named, and still gives its files",
-  async (lost) => {
-    const project = await t.another()
-    const directory = await project.create("broken")
-    write(directory, { "draft.txt": "draft" })
-    const id = await remove(directory, true, project)
-    const packs = path.join(project.directory, ".git/objects/pack")
-    if (lost === "ref") truncateSync(path.join(project.directory, ".git", Inside.snapshotRef(id)))
-    else for (const name of list(packs)) rmSync(path.join(packs, name))
-    expect(() => project.git("gc", "--quiet")).toThrow()
-    expect((await project.rpc("status")).problems).toEqual([expect.stringContaining(`Snapshot ${id} is broken`)])
-    project.git("gc", "--quiet")
-    project.git("log", "--all")
-    expect((await project.rpc("restore", { id })).notes[0]).toContain("broken")
-    expect([read(directory, "draft.txt"), entries(project)]).toEqual(["draft", [directory]])
-    await project.rpc("discard", { id })
-    expect((await project.rpc("status")).problems).toEqual([])
-  },
-)
+/** A snapshot with a commit and an untracked file. `lose` deletes the commit from a folder of objects. */
+async function fragile() {
+  const project = await t.another()
+  const directory = await project.create("broken")
+  const head = t.commit(directory, { "committed.txt": "committed" })
+  write(directory, { "draft.txt": "draft" })
+  const id = await remove(directory, true, project)
+  await project.settled()
+  const lose = (objects) => rmSync(path.join(objects, head.slice(0, 2), head.slice(2)))
+  return { project, directory, head, id, lose }
+}
+
+test.each(["commit", "ref"])("a snapshot whose %s git has lost is mended, and restores whole", async (lost) => {
+  const { project, directory, head, id, lose } = await fragile()
+  if (lost === "ref") truncateSync(path.join(project.directory, ".git", Inside.snapshotRef(id)))
+  else lose(path.join(project.directory, ".git/objects"))
+  expect(() => project.git("gc", "--quiet")).toThrow()
+  expect((await project.rpc("status")).problems).toEqual([])
+  project.git("gc", "--quiet", "--prune=now")
+  project.git("log", "--all")
+  expect((await project.rpc("restore", { id })).head).toBe(head)
+  expect([read(directory, "committed.txt"), read(directory, "draft.txt")]).toEqual(["committed", "draft"])
+})
+
+test("a snapshot that has lost its own copy too is named, and still gives its files", async () => {
+  const { project, directory, id, lose } = await fragile()
+  lose(path.join(project.directory, ".git/objects"))
+  lose(Inside.snapshotObjects(project, id))
+  expect(() => project.git("gc", "--quiet")).toThrow()
+  expect((await project.rpc("status")).problems).toEqual([expect.stringContaining(`Snapshot ${id} is broken`)])
+  project.git("gc", "--quiet")
+  project.git("log", "--all")
+  expect((await project.rpc("restore", { id })).notes[0]).toContain("broken")
+  expect([read(directory, "draft.txt"), entries(project)]).toEqual(["draft", [directory]])
+  await project.rpc("discard", { id })
+  expect((await project.rpc("status")).problems).toEqual([])
+})

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test"
-import { chmodSync, existsSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs"
+import { chmodSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { write } from "../../../packages/testkit/index.js"
 import { engine } from "../../support/engine.js"
@@ -180,7 +180,11 @@ test("a reset in the middle of a rebase saves the commits that were still to be 
   t.commit(project.directory, { "a.txt": "theirs\n" })
   expect(() => t.git(directory, "rebase", "main")).toThrow()
   const { snapshot } = await project.rpc("reset", { directory })
-  expect(project.git("for-each-ref", "--contains", tip)).toContain(snapshot)
+  project.git("reflog", "expire", "--expire=now", "--all")
+  project.git("gc", "--quiet", "--prune=now")
+  const restored = (await project.rpc("restore", { id: snapshot })).directory
+  t.git(restored, "rebase", "--abort")
+  expect([t.git(restored, "rev-parse", "HEAD"), read(restored, "a.txt")]).toEqual([tip, "ours\n"])
 })
 
 test("an included secret stays out of git on a branch that does not ignore it", async () => {
@@ -190,8 +194,7 @@ test("an included secret stays out of git on a branch that does not ignore it", 
   write(project.directory, { ".env": "hunter2", "local/key": "hunter2" })
   const directory = await project.create("older")
   write(directory, { "draft.txt": "draft" })
-  const id = await roundTrip(project, directory)
-  expect(project.git("show", `${Inside.snapshotRef(id)}:draft.txt`)).toBe("draft")
+  await roundTrip(project, directory)
   expect(project.git("cat-file", "--batch-all-objects", "--batch")).not.toContain("hunter2")
 })
 
@@ -207,7 +210,7 @@ test("an ignored file that was written before a create failed is saved by its ro
   expect(read((await project.rpc("restore", { id })).directory, ".env")).toBe("typed")
 })
 
-test("plain git recovers the work; ignored files stay out of git, and are their owner's alone", async () => {
+test("a snapshot's files are plain files, which stay out of git and are their owner's alone", async () => {
   const { directory } = await t.project.rpc("create", { name: "plain", branch: "plain" })
   mess(directory)
   write(directory, { "node_modules/big/index.js": "" })
@@ -220,16 +223,12 @@ test("plain git recovers the work; ignored files stay out of git, and are their 
     branch: "plain",
     head,
     created: expect.any(Number),
-    expires: expect.any(Number),
+    expires: null,
+    files: Inside.snapshotFiles(t.project, id),
     bytes: expect.any(Number),
   })
 
-  const recovered = path.join(t.sandbox.folder("recovered"), "here")
-  t.project.git("worktree", "add", "--quiet", "--detach", recovered, Inside.snapshotRef(id))
-  expect([read(recovered, "a.txt"), existsSync(path.join(recovered, "new/untracked.txt"))]).toEqual([
-    "unstaged\r\n",
-    true,
-  ])
+  expect(read(Inside.snapshotFiles(t.project, id), "a.txt")).toBe("unstaged\r\n")
   expect(t.project.git("cat-file", "--batch-all-objects", "--batch")).not.toContain("hunter2")
   expect(files(Inside.snapshotFiles(t.project, id), /^$/)).toContainAllKeys([
     ".env",
@@ -256,9 +255,8 @@ test("changes that appear after the refusals are in the snapshot", async () => {
   const directory = await t.project.create("late")
   t.probe.on("remove.evicted", () => write(directory, { "late.txt": "late" }))
   await t.project.remove(directory)
-  expect(
-    t.project.git("show", `${Inside.snapshotRef((await t.project.event("removed", directory)).snapshot)}:late.txt`),
-  ).toBe("late")
+  await t.project.rpc("restore", { id: (await t.project.event("removed", directory)).snapshot })
+  expect(read(directory, "late.txt")).toBe("late")
 })
 
 test("if the snapshot fails, the worktree stays whole and nothing of the snapshot is left", async () => {
@@ -266,9 +264,11 @@ test("if the snapshot fails, the worktree stays whole and nothing of the snapsho
   const directory = await project.create("unsaved")
   mess(directory)
   const before = state(t.git, directory)
+  await project.settled()
+  rmSync(Inside.snapshotsFolder(project), { recursive: true })
   writeFileSync(Inside.snapshotsFolder(project), "a file in the folder's place")
   for (const call of [project.remove(directory, { force: true }), project.reset(directory)].map(failure))
-    expect((await call).message).toContain("so it is left as it is")
+    expect((await call).message).toContain("nothing was changed")
   expect(state(t.git, directory)).toEqual(before)
   expect([entries(project), project.git("for-each-ref", "refs/opencode"), Inside.pending(project)]).toEqual([
     [directory],
@@ -290,21 +290,24 @@ test("snapshots are listed newest first", async () => {
 
 test("what .worktreeinclude names is saved once it is edited, even in a disposable folder", async () => {
   const project = await t.another({
-    files: { ".gitignore": "local/\ndist/\n*.link\n", ".worktreeinclude": "local/\ndist/config.json\n*.link\n" },
+    files: {
+      ".gitignore": "local/\nnode_modules/\n*.link\n",
+      ".worktreeinclude": "local/\nnode_modules/config.json\n*.link\n",
+    },
   })
-  write(project.directory, { "local/a.json": "copied", "dist/config.json": "copied" })
+  write(project.directory, { "local/a.json": "copied", "node_modules/config.json": "copied" })
   symlinkSync(path.join(project.directory, "local"), path.join(project.directory, "a.link"))
   const untouched = await project.create("untouched")
-  write(untouched, { "dist/bundle.js": "" })
+  write(untouched, { "node_modules/bundle.js": "" })
   await project.remove(untouched)
   expect((await project.rpc("snapshots")).snapshots).toEqual([])
 
-  for (const name of ["local/a.json", "dist/config.json"]) {
+  for (const name of ["local/a.json", "node_modules/config.json"]) {
     const directory = await project.create(name)
-    write(directory, { [name]: "edited", "dist/bundle.js": "" })
+    write(directory, { [name]: "edited", "node_modules/bundle.js": "" })
     await project.remove(directory)
     await project.rpc("restore", { id: (await project.event("removed", directory)).snapshot })
-    expect([read(directory, name), list(path.join(directory, "dist"))]).toEqual(["edited", ["config.json"]])
+    expect([read(directory, name), list(path.join(directory, "node_modules"))]).toEqual(["edited", ["config.json"]])
   }
 })
 

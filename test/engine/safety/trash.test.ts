@@ -26,7 +26,7 @@ test.if(canFreeze)("if the rename fails, the worktree is whole, and the removal 
   const before = state(t.git, directory)
   freeze(parent)
   const error = await failure(t.project.remove(directory, { force: true })).finally(() => thaw(parent))
-  expect(error.message).toContain("The worktree is whole")
+  expect(error.message).toContain("nothing was changed")
   expect(state(t.git, directory)).toEqual(before)
   expect([await t.project.rows(), t.project.events("removed", directory)]).toEqual([[directory], []])
   await t.project.remove(directory, { force: true })
@@ -38,7 +38,7 @@ test.if(canFreeze)("if git's entry cannot be cleared, the directory is put back"
   const folder = path.join(t.project.directory, ".git/worktrees")
   freeze(folder)
   expect(await refusal(t.project.remove(directory), "permission").finally(() => thaw(folder))).toContain(
-    "The worktree is whole",
+    "nothing was changed",
   )
   expect(t.git(directory, "status", "--short")).toBe("")
 })
@@ -49,7 +49,7 @@ test.if(canFreeze && root)("what cannot be deleted stays in the trash, and is tr
   freeze(path.join(directory, "node_modules/frozen"))
   await t.project.remove(directory)
   const [, trash] = await until(() => t.log.match(/Could not delete the trash (\S+);/))
-  thaw(path.join(trash, "node_modules/frozen"))
+  thaw(path.join(trash, "frozen"))
   expect([existsSync(directory), entries(t.project).includes(directory)]).toEqual([false, false])
   await until(() => Inside.locks(t.project).length === 0)
   await t.project.refresh()
