@@ -84,8 +84,9 @@ export const run = Effect.fn("Worktree.snapshot")(function* (
     refs,
     tips,
   }
-  yield* Manifest.store.write(repository, id, manifest, work ? "synced" : undefined)
-  yield* Sweep.store.write(repository, id, { folders, files, spared, ignored, ...input.sweep })
+  // A power cut could leave these two unreadable, and then the folder would never be sorted or expire.
+  yield* Manifest.store.write(repository, id, manifest, "synced")
+  yield* Sweep.store.write(repository, id, { folders, files, spared, ignored, ...input.sweep }, "synced")
   if (work) yield* Effect.logInfo(`Saving the work in ${record.directory} as snapshot ${id}`)
   return work ? id : null
 })
