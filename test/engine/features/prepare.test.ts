@@ -49,8 +49,11 @@ test("cancelling ends what its earlier commands left in the background", async (
 
 test("one that a restart cut short does not pass for ready", async () => {
   await using second = spawnEngine(t.sandbox)
-  const directory = await (await second.open(t.project.directory, { prepare: install.command })).create("restarted")
+  const doomed = await second.open(t.project.directory, { prepare: install.command })
+  const directory = await doomed.create("restarted")
   const pid = await install.started(directory)
+  // The command's watchdog starts just after it, and before this can be answered.
+  expect((await listed(doomed, directory)).state).toBe("preparing")
   await second.kill()
   expect(await listed(t.project, directory)).toMatchObject({
     state: "failed",

@@ -17,8 +17,8 @@ const everything = (project, ...worktrees) => [
 ]
 
 test.each([
-  ["squash", ["Change a.txt"]],
-  ["rebase", ["Finish feat/task", "Change new.txt", "Change a.txt"]],
+  ["squash", ["Update README.md, a.txt, draft ü.txt and 1 more file"]],
+  ["rebase", ["Update README.md and draft ü.txt", "Change new.txt", "Change a.txt"]],
   ["merge", ["Merge feat/task"]],
 ])("%s lands commits and uncommitted changes, and leaves the person's own edits", async (mode, subjects) => {
   const project = await landable(t, { branch: "feat/{name}" })
@@ -193,7 +193,7 @@ test("the commit is signed, and goes through the person's hooks", async () => {
     ["gpg.program", `${tools}/sign`],
   ])
     project.git("config", ...setting)
-  expect(await refusal(project.rpc("land", { directory }), "hook")).toContain("lint failed")
+  expect(await refusal(project.rpc("land", { directory }), "git")).toContain("lint failed")
   write(tools, { allowed: "" })
   await project.rpc("land", { directory })
   expect(project.git("cat-file", "commit", "main")).toMatch(/author Owner.*gpgsig.*Checked: yes/s)

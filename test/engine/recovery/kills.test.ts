@@ -39,6 +39,7 @@ async function crash(project, step, operation, alive = async () => {}) {
     ...options,
     ...(step.command && { [step.command]: held.command }),
   })
+  using _ = { [Symbol.dispose]: pause.clear }
   if (step.git) pause.at(...step.git)
   const cutShort = operation(doomed).catch(() => {})
   if (step.git) await pause.reached()
@@ -47,7 +48,6 @@ async function crash(project, step, operation, alive = async () => {}) {
   await alive()
   await child.kill()
   await cutShort
-  pause.clear()
   return doomed
 }
 

@@ -264,11 +264,16 @@ test("if the snapshot fails, the worktree stays whole and nothing of the snapsho
   const directory = await project.create("unsaved")
   mess(directory)
   const before = state(t.git, directory)
-  await project.settled()
-  rmSync(Inside.snapshotsFolder(project), { recursive: true })
-  writeFileSync(Inside.snapshotsFolder(project), "a file in the folder's place")
-  for (const call of [project.remove(directory, { force: true }), project.reset(directory)].map(failure))
-    expect((await call).message).toContain("nothing was changed")
+  const folder = Inside.snapshotsFolder(project)
+  for (const method of ["remove", "reset"]) {
+    await project.settled()
+    rmSync(folder, { recursive: true, force: true })
+    writeFileSync(folder, "a file in the folder's place")
+    await failure(project[method](directory, { force: true }))
+    expect(state(t.git, directory)).toEqual(before)
+    rmSync(folder)
+    expect([(await project.rpc("snapshots")).snapshots, (await project.rpc("status")).problems]).toEqual([[], []])
+  }
   expect(state(t.git, directory)).toEqual(before)
   expect([entries(project), project.git("for-each-ref", "refs/opencode"), Inside.pending(project)]).toEqual([
     [directory],
