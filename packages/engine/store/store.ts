@@ -79,7 +79,11 @@ export function files<A extends object>(pattern: string, schema: z.ZodType<A>): 
         const current = load(file(repository, key), format)
         return Result.isFailure(current)
           ? refuse("storage", current.failure)
-          : attempt(() => save(repository, file(repository, key), { version: VERSION, ...value }, how))
+          : attempt(() => {
+              // What could not be read again must never replace what can.
+              schema.parse(value)
+              return save(repository, file(repository, key), { version: VERSION, ...value }, how)
+            })
       }),
     dropDamaged: (repository, key) =>
       attempt(() => {

@@ -17,6 +17,10 @@ type Fields = Fact["to"]
 const stores = { record: Record.store, writes: Writes.store } as unknown as {
   [File in Fact["file"]]: Store.Files<Fields>
 }
+/** The fields of a record that are stored as null when they have no value, such as a detached worktree's branch. */
+const nullable = new Set(
+  Object.entries(Record.Info.shape).flatMap(([key, field]) => (field.safeParse(null).success ? key : [])),
+)
 
 /** Changes some fields of a worktree's record, or of what was written on its behalf. Null takes one away. */
 export const set = Effect.fnUntraced(function* (
@@ -46,6 +50,7 @@ const write = Effect.fnUntraced(function* (
   // A worktree that has gone, or whose record is unreadable, has nothing to change.
   if (!(yield* Record.store.read(repository, slug))) return
   const now = (yield* stores[file].read(repository, slug)) ?? {}
-  const next = Object.fromEntries(Object.entries({ ...now, ...fields }).filter(([key]) => fields[key] !== null))
+  const stays = (key: string): boolean => fields[key] !== null || (file === "record" && nullable.has(key))
+  const next = Object.fromEntries(Object.entries({ ...now, ...fields }).filter(([key]) => stays(key)))
   if (!isDeepStrictEqual(now, next)) yield* stores[file].write(repository, slug, next, "synced")
 })

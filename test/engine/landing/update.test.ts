@@ -32,6 +32,19 @@ test("update rebases, and keeps staged, unstaged, untracked and ignored files as
   expect([state(t.git, directory), project.git("stash", "list")]).toEqual([before, ""])
 })
 
+test("a detached worktree's record stays readable through an update, a land and their undoing", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "task", { "new.txt": "new" })
+  t.commit(project.directory, { "main.txt": "main" })
+  const ids = []
+  for (const method of ["update", "land"]) {
+    ids.unshift((await project.rpc(method, { directory, remove: false })).operation)
+    expect((await project.rpc("status")).problems).toEqual([])
+  }
+  for (const id of ids) await project.rpc("undo", { id })
+  expect((await project.rpc("status")).problems).toEqual([])
+})
+
 test("update merges when a commit has been pushed", async () => {
   const project = await landable(t, { branch: "feat/{name}" })
   const directory = await task(project, "task", { "new.txt": "new" })
