@@ -52,7 +52,7 @@ export const run = Effect.fn("Worktree.snapshot")(function* (
     spared,
     ignored = [],
   } = survey ?? {}
-  yield* tx.folder()
+  const folder = yield* tx.folder()
   const tips = [...commits, ...(gitdir && work ? yield* Commits.staged(gitdir, record.head) : [])]
   // The operation may move or delete the worktree's branch.
   const held = [...(record.branch === null ? [] : [`--exclude=${record.branch}`]), "--branches", "--tags", "--remotes"]
@@ -87,7 +87,10 @@ export const run = Effect.fn("Worktree.snapshot")(function* (
   // A power cut could leave these two unreadable, and then the folder would never be sorted or expire.
   yield* Manifest.store.write(repository, id, manifest, "synced")
   yield* Sweep.store.write(repository, id, { folders, files, spared, ignored, ...input.sweep }, "synced")
-  if (work) yield* Effect.logInfo(`Saving the work in ${record.directory} as snapshot ${id}`)
+  if (work)
+    yield* Effect.logInfo(
+      `Saving the work in ${record.directory} as snapshot ${id}, with its plain files in ${path.join(folder, "files")}`,
+    )
   return work ? id : null
 })
 

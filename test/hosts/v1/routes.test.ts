@@ -136,7 +136,7 @@ test("a worktree made through a workspace gets the hooks and events, on a server
   ]).toEqual([1, false])
 })
 
-test("what a removal or a reset saves is recovered by the logged git command, and whole by a 2.x server", async () => {
+test("what a removal or a reset saves is in the folder that the log names, and is restored whole by a 2.x server", async () => {
   const project = await t.server.project({ files: { ".gitignore": ".env\n" } })
   const origin = t.server.sandbox.repository({ "lib.txt": "" })
   project.git("submodule", "--quiet", "add", origin, "lib")
@@ -155,10 +155,10 @@ test("what a removal or a reset saves is recovered by the logged git command, an
     await project[method](directory)
     saved.push({ id: (await project.event(name, directory)).snapshot, files, index, commit })
   }
-  const [, command] = await until(() => t.server.log.match(new RegExp(`git (worktree add [^"]*${saved[0].id})`)))
-  const recovered = t.server.sandbox.folder("recovered")
-  project.git(...command.replace("<new directory>", recovered).split(" "))
-  expect(read(recovered, "new.txt")).toBe("new")
+  for (const { id } of saved) {
+    const [, folder] = await until(() => t.server.log.match(new RegExp(`${id}, with its plain files in ([^"\\n]*)`)))
+    expect([read(folder, "new.txt"), read(folder, "README.md")]).toEqual(["new", "unstaged"])
+  }
 
   write(project.directory, { "opencode.json": JSON.stringify({ plugins: [lifecycle] }) })
   await using newer = await startServer()
