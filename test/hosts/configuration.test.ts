@@ -21,8 +21,8 @@ describe.each(hosts)("the options file on OpenCode %d", (host) => {
     ])
     if (host === 2)
       expect(await t.project.rpc("status", {}, directory)).toMatchObject({
-        options: { branch: "entry/{name}", setup: ["echo first > ran"], snapshotDays: 30 },
-        sources: { branch: "entry", setup: "file", snapshotDays: "default" },
+        options: { branch: "entry/{name}", setup: ["echo first > ran"], hookTimeout: 600 },
+        sources: { branch: "entry", setup: "file", hookTimeout: "default" },
         problems: [],
       })
     write(t.project.directory, {

@@ -33,9 +33,8 @@ async function works(project) {
   write(directory, { "draft.txt": "draft" })
   await project.remove(directory, { force: true })
   const { snapshot } = await project.event("removed", directory)
-  expect(project.git("ls-tree", "--name-only", Inside.snapshotRef(snapshot), "draft.txt", "setup.txt")).toBe(
-    "draft.txt",
-  )
+  const saved = Inside.snapshotFiles(project, snapshot)
+  expect([read(saved, "draft.txt"), existsSync(path.join(saved, "setup.txt"))]).toEqual(["draft", false])
   if (project.server.host === 2)
     await until(async () => (await project.server.request("GET", `/api/session/${id}`)).data.time.archived)
   expect((await failure(project.remove(project.directory, { force: true }))).message).toContain("primary checkout")

@@ -32,8 +32,9 @@ describe.each(hosts)("reset on OpenCode %d", (host) => {
     expect(t.git(directory, "status", "--short", "--ignored")).toBe("")
     expect(t.probe.seen("cleanup", directory)).toEqual([])
     await until(() => existsSync(ran) && read(ran) === `${directory}\n`)
-    const saved = (name) => project.git("show", `${Inside.snapshotRef(event.snapshot)}:${name}`)
-    expect(["mine.txt", "README.md", "new.txt"].map(saved)).toEqual(["mine", "edited", "new"])
+    const saved = (name) => read(Inside.snapshotFiles(project, event.snapshot), name)
+    expect(["README.md", "new.txt", "lib/lib.txt"].map(saved)).toEqual(["edited", "new", "edited"])
+    expect(project.git("show", `${Inside.snapshotRef(event.snapshot)}:mine.txt`)).toBe("mine")
   })
 
   test("a forced reset interrupts a running session", async () => {

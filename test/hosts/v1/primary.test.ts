@@ -20,6 +20,7 @@ async function patched(project) {
   await refusesFolder(project)
   const directory = await project.create()
   expect(read(directory, "setup.txt")).toBe("done\n")
+  write(directory, { "draft.txt": "draft" })
   await project.remove(directory)
   expect((await project.event("removed", directory)).snapshot).toBeString()
 }
