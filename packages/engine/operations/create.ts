@@ -200,12 +200,13 @@ function begin(
     branch: branch?.name ?? null,
     head,
     ownBranch: branch && (branch.kind === "new" || was?.ownBranch === branch.name) ? branch.name : null,
-    managed: true,
+    managed: was?.managed ?? true,
     source: plan.source,
     base: was ? was.base : attached || plan.base === "HEAD" ? null : plan.base,
     baseBranch: was ? was.baseBranch : attached && !plan.baseAsked ? undefined : plan.baseBranch,
     start: was ? was.start : head ? { outside } : undefined,
-    created: now,
+    // An undo knows by this that it is the same worktree, and not a later one of the same name.
+    created: was?.directory === directory ? was.created : now,
   }
   const from = branch?.kind === "tracking" ? (branch.was ?? null) : null
   return {

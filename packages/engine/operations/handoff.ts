@@ -5,7 +5,7 @@ import { attempt, refuse } from "../error.js"
 import { Checkout } from "../git/checkout.js"
 import { Status } from "../git/status.js"
 import { Trees } from "../git/trees.js"
-import { Host } from "../host.js"
+import type { Host } from "../host.js"
 import { Lookup } from "../inventory/lookup.js"
 import { Target } from "../inventory/target.js"
 import { Claims } from "../store/claims.js"
@@ -32,10 +32,11 @@ export const run = Effect.fn("Worktree.handoff")(function* (directory: string): 
 })
 
 const handoff = Effect.fnUntraced(function* (tx: Transaction.Info, found: Target.Info): Host.Steps<Done, Scope.Scope> {
-  const { primary } = yield* Host.Service
   const target = yield* Lookup.claimLive(found)
   const { repository, directory, slug } = target
-  tx.about(directory)
+  // Two clones are one project to the host, and each has its own primary checkout.
+  const primary = repository.checkout
+  tx.about(directory, target.record)
   tx.title = `Could not hand off ${directory}`
   yield* Claims.wait(repository, primary)
   const checkout = yield* Checkout.open(primary)

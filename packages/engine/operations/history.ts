@@ -47,7 +47,7 @@ export const read = Effect.fnUntraced(function* (): Host.Steps<Item[]> {
         "It has been undone already.": undone(journal.id),
         "It is more than 30 days old.": journal.at + Expiry.UNDO_MILLIS < now,
         "What it had kept has been deleted.": journal.emptied || (removal && !kept),
-        "It changed nothing.": !removal && Journal.standing(journal).length === 0,
+        "It had nothing to do.": !removal && Journal.standing(journal).length === 0,
       }
       items.push({ journal, removal, obstacle: Object.entries(obstacles).find(([, applies]) => applies)?.[0] })
     }

@@ -96,7 +96,7 @@ const land = Effect.fnUntraced(function* (
   tx.title = `Could not land ${directory}`
   yield* Guard.idle(repository, directory)
   if (!input.dryRun) {
-    tx.about(directory)
+    tx.about(directory, found.record)
     tx.say("waiting for prepare")
     yield* tx.wait(commands.ready(found))
   }

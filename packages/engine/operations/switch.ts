@@ -42,7 +42,7 @@ const change = Effect.fnUntraced(function* (
   const target = found
     ? yield* Lookup.claimLive(found)
     : yield* Effect.as(Claims.wait(repository, directory), undefined)
-  tx.about(directory)
+  tx.about(directory, target?.record)
   tx.title = `Could not switch ${directory} to ${asked}`
   yield* Branch.validate(repository, asked)
   yield* Guard.idle(repository, directory)

@@ -65,7 +65,10 @@ const undo = Effect.fnUntraced(function* (
 ): Host.Steps<{ readonly id: string; readonly notes: readonly string[] }, Scope.Scope> {
   const { repository, directory } = journal
   tx.title = `Could not undo the ${journal.kind} of ${directory}`
-  tx.about(directory, undefined, journal.id)
+  tx.about(directory, journal.record, journal.id)
+  const now = journal.record && !removal ? (yield* Target.find(directory))?.record : undefined
+  if (now && now.created !== journal.record?.created)
+    return yield* refuse("conflict", "That worktree has gone, and this is a later one of the same name.")
   const steps = journal === removal ? [] : Journal.standing(journal)
   // An undo may have brought a worktree back. That is removed again, and its removal sees to its branch.
   const added = steps.find((step) => step.type === "add")

@@ -47,7 +47,7 @@ const update = Effect.fnUntraced(function* (
 ): Host.Steps<Done, Scope.Scope> {
   const target = yield* Lookup.claimLive(found)
   const { repository, directory, slug } = target
-  tx.about(directory)
+  tx.about(directory, target.record)
   tx.title = `Could not update ${directory}`
   yield* Guard.idle(repository, directory)
   if (onto !== undefined) yield* Branch.validate(repository, onto)

@@ -33,6 +33,8 @@ export interface Input {
   /** What the sweep goes by, in place of the survey's lists or beside them. */
   readonly sweep: Partial<Sweep.Note>
   readonly pruned?: true | undefined
+  /** Its HEAD has just landed. That may be undone, and then no ref may lead to it. */
+  readonly landed?: boolean | undefined
 }
 
 /** Keeps the objects that only this worktree needs, and writes the manifest. Returns the snapshot's id if there is work. */
@@ -59,7 +61,7 @@ export const run = Effect.fn("Worktree.snapshot")(function* (
   const head = record.entry && record.head ? [record.head] : []
   yield* tx.keep(work || commits.length > 0 ? [...tips, ...head] : [], held)
   // The history behind those objects may lose its branch some day.
-  for (const to of work ? head : [])
+  for (const to of work && !input.landed ? head : [])
     yield* RefStep.move(tx, { root: null, name: Manifest.ref(id), from: null, to }, "snapshot", "unhooked").pipe(
       logged("The snapshot has no ref"),
     )

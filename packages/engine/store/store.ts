@@ -82,7 +82,7 @@ export function files<A extends object>(pattern: string, schema: z.ZodType<A>): 
           : attempt(() => {
               // What could not be read again must never replace what can.
               schema.parse(value)
-              return save(repository, file(repository, key), { version: VERSION, ...value }, how)
+              return save(repository, file(repository, key), { version: VERSION, ...schema.parse(value) }, how)
             })
       }),
     dropDamaged: (repository, key) =>

@@ -154,6 +154,8 @@ const plan = Effect.fnUntraced(function* (tx: Transaction.Info, input: Input): E
     const deleted =
       !state && !hidden(name) && from && from.mode !== Trees.GITLINK && to && ours?.get(name)?.print !== Print.NONE
     if (state === "theirs" || deleted) blocked.add(name)
+    if (!indexed.has(name) && !hidden(name) && !input.conflicts?.has(name))
+      result.index.push([name, IndexStep.lines(lines.get(name)), IndexStep.lines(lines.get(name))])
     if (state) result.aside.set(name, stats.get(name))
     if (to && !(to.mode === Trees.GITLINK && stats.get(name)?.isDirectory())) result.placing.push(change)
     // Like git, it leaves a submodule that has files.

@@ -5,7 +5,9 @@ import { mkdir, writeFile } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError, refuse } from "../error.js"
 import { Checkout } from "../git/checkout.js"
+import { Entry } from "../git/entry.js"
 import { IndexFile } from "../git/index-file.js"
+import { Trees } from "../git/trees.js"
 import { Journal } from "../store/journal.js"
 import type { Index } from "../store/steps.js"
 import { Trash } from "../store/trash.js"
@@ -25,6 +27,13 @@ export function lines(found: readonly Omit<IndexFile.Line, "path">[] = []): stri
   return found.map(({ flag, mode, object, stage }) => `${stage === "0" ? flag : "M"} ${mode} ${object} ${stage}`)
 }
 
+/** The blobs that some lines name. */
+export function objects(found: readonly string[]): string[] {
+  return found
+    .map((line) => line.split(" "))
+    .flatMap(([flag, mode, object = ""]) => (flag === "N" || mode === Trees.GITLINK ? [] : object))
+}
+
 /** Keeps git from changing a checkout until the scope closes. */
 export function lock(tx: Transaction.Info, checkout: Checkout): Effect.Effect<void, LifecycleError, Scope.Scope> {
   return tx.hold(path.join(checkout.gitdir, "index.lock"))
@@ -37,9 +46,13 @@ export const run = Effect.fnUntraced(function* (
   all: readonly Change[],
   always?: "refresh",
 ): Effect.fn.Return<void, LifecycleError> {
+  // What was only staged is nowhere else. A path that keeps its lines is written down too, for `undo` to compare.
   const changes = all.filter(([, from, to]) => from.join() !== to.join())
-  if (changes.length > 0) yield* tx.step({ type: "index", root: checkout.root, changes })
-  // A path that keeps its lines may have a new file, whose time git has to note.
+  const { head } = changes.some(([, from]) => from.length > 0) ? yield* checkout.head() : { head: undefined }
+  if (head !== undefined && Entry.common(checkout.gitdir) === tx.repository.common)
+    yield* tx.keep(objects(changes.flatMap(([, from]) => from)), head ? [`${head}^{tree}`] : [])
+  if (all.length > 0) yield* tx.step({ type: "index", root: checkout.root, changes: [...all] })
+  // It may have a new file, whose time git has to note.
   if (all.length > 0 || always)
     yield* write(
       tx,
@@ -56,7 +69,9 @@ export const revert = Effect.fnUntraced(function* (
   const checkout = Checkout.at(root)
   if (!checkout) return yield* refuse("missing", `${root} is not there`)
   const now = yield* IndexFile.byPath(checkout)
-  const ours = changes.filter(([name, , to]) => lines(now.get(name)).join() === to.join())
+  const ours = changes.filter(
+    ([name, from, to]) => from.join() !== to.join() && lines(now.get(name)).join() === to.join(),
+  )
   if (ours.length === 0) return
   const file = path.join(checkout.gitdir, "index.lock")
   yield* Holds.take(journal, file, journal.holds.get(file) ?? "")

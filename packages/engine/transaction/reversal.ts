@@ -8,6 +8,7 @@ import { attempt, type LifecycleError, refuse, some } from "../error.js"
 import { Branch } from "../git/branch.js"
 import { Checkout } from "../git/checkout.js"
 import { IndexFile } from "../git/index-file.js"
+import { Objects } from "../git/objects.js"
 import { Journal } from "../store/journal.js"
 import { Manifest } from "../store/manifest.js"
 import type { Steps } from "../store/steps.js"
@@ -115,7 +116,7 @@ const checkRef = Effect.fnUntraced(function* (
   if (own && expected !== undefined && (checkedOutAt && Paths.key(checkedOutAt)) !== (expected && Paths.key(expected)))
     return yield* refuse(
       "conflict",
-      `${label} is ${checkedOutAt ? `checked out in ${checkedOutAt} by now` : `no longer checked out in ${expected}`}.`,
+      `${label} is ${checkedOutAt ? `checked out in ${checkedOutAt} by now` : `no longer checked out in ${expected}`}. Switch back first.`,
     )
 })
 
@@ -133,6 +134,13 @@ const plan = Effect.fnUntraced(function* (info: Info, root: string): Step<Plan> 
     if (![after.join(), before.join()].includes(now.join())) changed.add(name)
     return [name, now, before]
   })
+  const needed = IndexStep.objects(index.flatMap(([, now, before]) => (now.join() === before.join() ? [] : before)))
+  if (
+    checkout &&
+    !(yield* checkout.settings()).has("extensions.partialclone") &&
+    (yield* Objects.present(checkout, needed)).length < needed.length
+  )
+    return yield* refuse("git", `Git no longer has all that was staged in ${root}.`)
   const names = [...changed].map(Bytes.text).toSorted()
   if (names.length > 0)
     return yield* refuse(

@@ -219,7 +219,8 @@ function withSpace(journal: Journal.Info, error: LifecycleError): LifecycleError
       () => Infinity,
     )
   const full = [journal.repository.common, ...Journal.roots(journal)].some((root) => free(root) < 256 * 1024)
-  return ["git", "failed"].includes(error.reason) && (full || /No space left|quota exceeded/.test(error.message))
+  return (error.reason === "space" && error.code) ||
+    (["git", "failed"].includes(error.reason) && (full || /No space left|quota exceeded/.test(error.message)))
     ? error.with({ reason: "space", message: `The disk is full. Make room, and try again. ${error.message}` })
     : error
 }

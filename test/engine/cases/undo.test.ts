@@ -177,3 +177,44 @@ test("a removal that is cancelled leaves the worktree whole", async () => {
   expect((await refusal(removing)).reason).toBe("cancelled")
   expect(main.since(before)).toEqual([])
 })
+
+test("what was only staged comes back with the undo of a land, after a gc too", async () => {
+  const main = await repository()
+  const task = (await main.task()).stage({ "v.txt": "staged" }).write({ "v.txt": "edited" })
+  const done = await task.call("land")
+  main.git("gc", "--quiet", "--prune=now")
+  await main.undo(done)
+  expect([task.git("show", ":v.txt"), task.read("v.txt")]).toEqual(["staged", "edited"])
+})
+
+test("after the undo of a land, no ref leads to what it had committed", async () => {
+  const main = await repository()
+  const done = await (await main.task()).write({ "private.txt": "mine", ".env": "ignored" }).call("land")
+  await main.undo(done)
+  expect(main.git("for-each-ref", "--contains", done.commit)).toBe("")
+})
+
+test("an undo does not reach a later worktree of the same name", async () => {
+  const main = await repository()
+  const first = (await main.task()).write({ "old.txt": "old" })
+  const done = await first.call("reset")
+  await first.call("remove")
+  expect((await main.task()).directory).toBe(first.directory)
+  expect((await main.unchanged(() => refusal(main.undo(done)))).reason).toBe("conflict")
+})
+
+test("a handoff that has been committed is not undone", async () => {
+  const main = await repository()
+  const done = await (await main.task()).write({ "new.txt": "new" }).call("handoff")
+  main.commit({ "new.txt": "new" })
+  expect(await main.unchanged(() => refusal(main.undo(done)))).toMatchObject({ reason: "conflict", files: ["new.txt"] })
+})
+
+test("a worktree that was made by hand is still not ours when it has come back", async () => {
+  const main = await repository()
+  const directory = `${main.parent}/by-hand`
+  main.git("worktree", "add", "--quiet", "-b", "by-hand", directory)
+  await main.undo(await main.rpc("reset", { directory }))
+  await main.undo(await main.rpc("remove", { directory }))
+  expect([(await main.rpc("list")).worktrees[0].managed, (await main.rpc("status")).problems]).toEqual([false, []])
+})

@@ -28,6 +28,7 @@ interface Input {
   readonly tx: Transaction.Info
   readonly record: Record.Info
   readonly entry: Entry.Info | undefined
+  readonly landed: boolean
   readonly survey: (root: string | undefined) => Host.Step<Survey.Info>
 }
 
@@ -53,7 +54,7 @@ export const run = Effect.fn("Worktree.take")(function* (
   })
   const survey: Input["survey"] = (root) =>
     Survey.take(tx, { record, root, gitdir, commits, unfinished: reason === "rollback" })
-  const input = { tx, record, entry, survey }
+  const input = { tx, record, entry, survey, landed: reason === "landed" }
   // The changes that a strategy would refuse to lose are saved.
   const snapshot = yield* reason === "pruned"
     ? leftover(input)
@@ -92,6 +93,7 @@ const files = Effect.fnUntraced(function* ({
   record,
   entry,
   survey,
+  landed,
 }: Input): Host.Steps<string | null, Scope.Scope> {
   tx.title = `Could not remove ${record.directory}`
   // `git worktree prune` would clear the entry, with its index and submodules, as soon as the directory has gone.
@@ -102,7 +104,7 @@ const files = Effect.fnUntraced(function* ({
   const all = Save.run(tx, { record, survey: undefined, gitdir: undefined, sweep })
   if (!entry) return yield* all
   return yield* Effect.flatMap(survey(root), (found) =>
-    Save.run(tx, { record, survey: found, gitdir: entry.gitdir, sweep }),
+    Save.run(tx, { record, survey: found, gitdir: entry.gitdir, sweep, landed }),
   ).pipe(
     // A `git worktree prune` that looked for the lock before it was there deletes the entry all the same.
     Effect.catch((error) => (Entry.read(entry.gitdir) ? error : all)),
@@ -111,7 +113,7 @@ const files = Effect.fnUntraced(function* ({
 
 /** Another plugin's strategy needs the directory in place. So each file gets a second name, which outlives its deleting. */
 const byStrategy = Effect.fnUntraced(function* (
-  { tx, record, entry, survey }: Input,
+  { tx, record, entry, survey, landed }: Input,
   strategy: Host.Strategy,
   force: boolean,
 ): Host.Steps<string | null> {
@@ -125,7 +127,13 @@ const byStrategy = Effect.fnUntraced(function* (
   if (entry || found.work)
     yield* attempt(() => Transfer.mirror({ from, to: path.join(folder, "files"), skip: (name) => skipped.has(name) }))
   if (entry) yield* Save.state(tx, entry.gitdir)
-  const snapshot = yield* Save.run(tx, { record, survey: found, gitdir: entry?.gitdir, sweep: { files, written } })
+  const snapshot = yield* Save.run(tx, {
+    record,
+    survey: found,
+    gitdir: entry?.gitdir,
+    sweep: { files, written },
+    landed,
+  })
   // If it fails it may have deleted some files, so the snapshot stays.
   yield* tx.write({ keep: tx.journal.steps.length })
   yield* strategy.remove({ directory: from, force })
