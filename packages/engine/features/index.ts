@@ -3,6 +3,7 @@ export * as Features from "./index.js"
 import { Effect, type Scope } from "effect"
 import { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
+import { Migration } from "../migration/migration.js"
 import { logged } from "../report.js"
 import { Presence } from "../store/presence.js"
 import { type PluginContext, worktrees } from "../../sdk/effect.js"
@@ -23,6 +24,8 @@ export const attach = Effect.fnUntraced(function* (
   instance: Instance,
 ): Effect.fn.Return<void, never, Scope.Scope> {
   const repository = Repository.find(instance.checkout)
+  // A shell, a session and a server read a worktree's record and ports outside any operation.
+  if (repository) yield* Migration.worktrees(repository).pipe(logged("Could not migrate the stored state"))
   if (repository && instance.checkout !== instance.primary)
     yield* Presence.announce(repository, "loaded", { directory: instance.checkout })
   yield* Turns.attach(yield* worktrees(context, { id: Host.ID }), instance)

@@ -7,6 +7,7 @@ import { Repository } from "../git/repository.js"
 import type { Host } from "../host.js"
 import { Evidence } from "../inventory/evidence.js"
 import { Target } from "../inventory/target.js"
+import { Migration } from "../migration/migration.js"
 import { logged } from "../report.js"
 import { Health } from "../snapshot/health.js"
 import { Claims } from "../store/claims.js"
@@ -26,6 +27,8 @@ export const list = Effect.fn("Worktree.problems")(function* (): Host.Steps<stri
         onFailure: ({ message }) => [message],
       })),
     )
+    const migrated = yield* Effect.result(Migration.run(repository))
+    if (Result.isFailure(migrated)) return [...found, migrated.failure.message].map(printable)
     yield* Health.check(repository).pipe(logged("Could not check the snapshots"))
     found.push(
       ...Store.problems(repository),
