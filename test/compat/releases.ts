@@ -7,6 +7,7 @@ import { read } from "../support/suite.js"
 /** Each release's commit. A line here puts a release through every test in this folder. */
 const releases = {
   "0.1.0": "1c257301807df00f50ddf1fb6caea8e8fafb0929",
+  "0.2.0": "0697d519fb11dcc0648564b31f6757e11fcbce2b",
 }
 
 /** The source file behind one of a package's export paths. */
@@ -26,7 +27,7 @@ export function eachRelease(subject: string, tests) {
       continue
     }
     describe(title, () => {
-      const release = new Release()
+      const release = new Release(version)
       beforeAll(() => {
         if (!present) throw new Error(`${version} (${commit}) is not in this copy's git history. Use a full clone.`)
         release.install(commit)
@@ -41,6 +42,8 @@ class Release {
   directory
   exports
   #sandbox
+
+  constructor(readonly version: string) {}
 
   /** Outside this repository and from its own lockfile, so that it cannot borrow today's dependencies. */
   install(commit: string) {

@@ -1,174 +1,175 @@
 import { afterAll, beforeAll, expect, test } from "bun:test"
-import { existsSync } from "node:fs"
+import { existsSync, readdirSync, rmSync } from "node:fs"
 import path from "node:path"
-import { configuration, lifecycle, Project, Sandbox, startServer, until, write } from "../../packages/testkit/index.js"
-import { gitPause } from "../support/git-pause.js"
-import { session } from "../support/model.js"
-import { Probe } from "../support/probe.js"
-import { state } from "../support/state.js"
-import { branches, entries, read, submodule } from "../support/suite.js"
+import { lifecycle, until, write } from "../../packages/testkit/index.js"
+import { Harness } from "../support/engine.js"
+import { branches, entries, failure, read } from "../support/suite.js"
+import { Past } from "./past.js"
 import { eachRelease } from "./releases.js"
 
 // These look only at what a user can see, so that stored formats are free to change.
 
 eachRelease("the stored state", (release) => {
-  let sandbox, probe, parent, server, project
-  let pinned, plain, removed, reset, cutCreate, cutReset, cutRemove, listed, snapshots
+  let past: Past, project, made, refusal, exposed
+  const since020 = test.skipIf(release.version === "0.1.0")
 
-  const git = (...args) => sandbox.git(...args)
-  const create = (name) => project.create(name, { directory: parent })
   const restore = async (id) => (await project.rpc("restore", { id })).directory
   const find = async (directory) => (await project.rpc("list")).worktrees.find((item) => item.directory === directory)
-  const archived = async (id) => (await server.request("GET", `/api/session/${id}`)).data.time.archived !== undefined
-  const work = (directory) => ({ ...state(git, directory), lib: state(git, path.join(directory, "lib")) })
-
-  /** The plugin is configured globally, so that an upgrade changes no file of any checkout. */
-  function start(code, env = {}) {
-    const plugins = [{ package: code, options: { branch: "old/{name}" } }, release.probe(probe)]
-    return startServer({ sandbox, env, config: JSON.parse(configuration(2, { options: false, plugins })) })
-  }
-
-  async function used(name) {
-    const directory = await create(name)
-    write(directory, { "README.md": "staged", "added.txt": "added" })
-    git(directory, "add", "README.md", "added.txt")
-    write(directory, { "README.md": "unstaged", "untracked.txt": name, ".env": `secret of ${name}` })
-    const commit = sandbox.commit(path.join(directory, "lib"), { "fix.txt": name })
-    return { directory, commit, before: work(directory) }
-  }
+  const snapshotOf = async ({ directory }) =>
+    (await project.rpc("snapshots")).snapshots.find((item) => item.directory === directory).id
+  const archived = async (id) =>
+    (await past.server.request("GET", `/api/session/${id}`)).data.time.archived !== undefined
+  const land = async ({ directory }) =>
+    (await project.rpc("land", { directory, message: "Land" })).files.map((file) => file.path).toSorted()
 
   beforeAll(async () => {
-    sandbox = new Sandbox()
-    probe = new Probe()
-    parent = sandbox.folder("worktrees")
-    const pause = gitPause(sandbox)
-    server = await start(release.directory, pause.env)
-    project = await Project.open(server, sandbox.repository({ "README.md": "# Test\n", ".gitignore": ".env\n" }))
-    submodule(project)
-
-    pinned = await create("pinned")
-    plain = await create("plain")
-    await project.rpc("pin", { directory: pinned, pinned: true })
-    listed = [await find(pinned), await find(plain)]
-
-    removed = await used("removed")
-    removed.session = await session(project, removed.directory)
-    await project.remove(removed.directory, { force: true })
-    removed.snapshot = (await project.event("removed", removed.directory)).snapshot
-    await until(() => archived(removed.session))
-
-    reset = await used("reset")
-    reset.snapshot = (await project.rpc("reset", { directory: reset.directory })).snapshot
-    snapshots = (await project.rpc("snapshots")).snapshots
-
-    // Three operations hang at once, so that one kill cuts them all.
-    cutReset = await used("cut-reset")
-    cutRemove = await used("cut-remove")
-    const setup = probe.hold("create.after")
-    const hanging = [create("cut-create").catch(() => {})]
-    cutCreate = (await setup.reached).directory
-    for (const [pattern, operation] of [
-      ["clean?-ffdx", () => project.reset(cutReset.directory)],
-      ["branch?--delete", () => project.remove(cutRemove.directory, { force: true })],
-    ]) {
-      pause.at("before", pattern)
-      hanging.push(operation().catch(() => {}))
-      await pause.reached()
-      pause.clear()
-    }
-    await server.kill()
-    await Promise.all(hanging)
-    probe.clear()
-    expect([cutCreate, path.join(cutReset.directory, "untracked.txt"), cutRemove.directory].map(existsSync)).toEqual([
-      true,
-      true,
-      false,
-    ])
-    expect(branches(project)).toContain("old/cut-remove")
-    write(cutCreate, { "since.txt": "since" })
-
-    server = await start(lifecycle)
-    project = await Project.open(server, project.directory)
+    past = new Past(release)
+    made = past.made
+    await past.live(async () => {
+      // 0.1.0 has a lock only during an operation.
+      const hook = past.probe.hold("reset.before")
+      const resetting = past.project.reset(made.plain.directory)
+      await hook.reached
+      await using today = new Harness()
+      const early = await today.open(past.project.directory)
+      refusal = { error: await failure(early.rpc("list")), problems: (await early.rpc("status")).problems }
+      hook.release()
+      await resetting
+      past.probe.clear()
+    })
+    exposed = past.published()
+    await past.start(lifecycle, past.project.directory)
+    project = past.project
     // Loading the project is all that it takes.
-    await project.event("reset", cutReset.directory)
-    await project.event("removed", cutRemove.directory)
+    await project.event("removed", made["cut-remove"].directory)
     await until(() => !branches(project).includes("old/cut-create"))
     // Any event that was published twice has arrived by the time a later one has.
-    await project.event("created", await create("barrier"))
-  })
-  afterAll(async () => {
-    await Promise.all([server?.stop(), probe?.stop()])
-    sandbox?.remove()
+    await project.event("created", await project.create("barrier", { directory: past.parent }))
+    past.collect()
+  }, 300_000)
+  afterAll(() => past?.stop())
+
+  test("nothing is migrated from under a server that is still running", () => {
+    expect(refusal.error.reason).toBe("busy")
+    expect(refusal.problems).toEqual([refusal.error.message])
   })
 
   test("worktrees are listed with the same slug, ports and pin", async () => {
-    expect(listed.map(({ managed, port, protectedBy }) => [managed, port > 0, protectedBy])).toEqual([
+    expect(past.listed.map(({ managed, port, protectedBy }) => [managed, port > 0, protectedBy])).toEqual([
       [true, true, ["pinned"]],
       [true, true, []],
     ])
-    expect([await find(pinned), await find(plain)]).toMatchObject(listed)
-  })
-
-  test("a worktree's base branch is the default branch", async () => {
-    expect((await find(plain)).baseBranch).toBe("main")
+    for (const { directory, slug, port, managed, branch, protectedBy } of past.listed)
+      expect(await find(directory)).toMatchObject({ slug, port, managed, branch, protectedBy, baseBranch: "main" })
   })
 
   test("a pin can be taken off, and a worktree goes with the branch that was made for it", async () => {
-    await project.rpc("pin", { directory: pinned, pinned: false })
-    expect((await find(pinned)).protectedBy).toEqual([])
-    await project.remove(plain)
-    expect(await project.event("removed", plain)).toMatchObject({ slug: listed[1].slug, branch: "old/plain" })
+    await project.rpc("pin", { ...made.pinned, pinned: false })
+    expect((await find(made.pinned.directory)).protectedBy).toEqual([])
+    await project.remove(made.plain.directory)
+    const event = await project.event("removed", made.plain.directory)
+    expect(event).toMatchObject({ slug: past.listed[1].slug, branch: "old/plain" })
     expect(branches(project)).not.toContain("old/plain")
   })
 
-  test("snapshots are listed as they were", async () => {
-    const ids = [reset.snapshot, removed.snapshot]
-    expect(snapshots.map(({ id }) => id)).toEqual(ids)
-    expect((await project.rpc("snapshots")).snapshots.filter(({ id }) => ids.includes(id))).toMatchObject(snapshots)
+  test("snapshots are listed as they were, but no longer expire", async () => {
+    const ids = past.snapshots.map(({ id }) => id)
+    expect(ids).toEqual(expect.arrayContaining([made.reset.snapshot, made.removed.snapshot]))
+    expect((await project.rpc("snapshots")).snapshots.filter(({ id }) => ids.includes(id))).toMatchObject(
+      past.snapshots.map(({ bytes: _, ...snapshot }) => ({ ...snapshot, expires: null })),
+    )
+    const { operations } = await project.rpc("history")
+    const old = operations.filter(({ id, name }) => ids.includes(id) || /^cut-(remove|reset)$/.test(name))
+    expect(old.map(({ undoable }) => undoable)).toEqual(Array(ids.length + 2).fill(false))
+  })
+
+  test("a mirror no longer gets what was never committed, and no pack is kept from git", () => {
+    expect(exposed).not.toEqual([])
+    expect(past.published()).toEqual([])
+    expect(readdirSync(path.join(project.directory, ".git/objects/pack")).join()).not.toContain(".keep")
   })
 
   test("a removal's snapshot is restored, with its submodule's commit and its session", async () => {
-    expect(await archived(removed.session)).toBe(true)
-    expect(await restore(removed.snapshot)).toBe(removed.directory)
-    expect(work(removed.directory)).toEqual(removed.before)
-    expect(git(path.join(removed.directory, "lib"), "rev-parse", "HEAD")).toBe(removed.commit)
-    await until(async () => !(await archived(removed.session)))
+    const { snapshot, directory, session, commit, before } = made.removed
+    expect(await archived(session)).toBe(true)
+    expect(await restore(snapshot)).toBe(directory)
+    expect(past.work(directory)).toEqual(before)
+    expect(past.git(directory, "branch", "--show-current")).toBe("old/removed")
+    expect(past.git(directory, "show", ":added.txt")).toContain("added")
+    expect(past.git(path.join(directory, "lib"), "rev-parse", "HEAD")).toBe(commit)
+    await until(async () => !(await archived(session)))
   })
 
-  /** A copy beside the worktree cannot have its branch too, so the status is compared without that line. */
-  async function expectRestoredBeside(id, { before }) {
-    const detached = before.status.replace(/(?<=# branch\.head ).*/, "(detached)")
-    expect(work(await restore(id))).toEqual({ ...before, status: detached })
-  }
+  test("a reset's snapshot is restored", async () => {
+    expect(past.work(await restore(made.reset.snapshot))).toEqual(made.reset.before)
+  })
 
-  test("a reset's snapshot is restored", () => expectRestoredBeside(reset.snapshot, reset))
+  test("a merge is still under way, and a commit that was left behind is in the reflog", async () => {
+    const directory = await restore(made.merging.snapshot)
+    expect(past.work(directory)).toEqual(made.merging.before)
+    expect(past.git(directory, "show", "MERGE_HEAD:README.md")).toBe("theirs")
+    expect(past.git(directory, "reflog", "--format=%H")).toContain(made.merging.left)
+  })
+
+  test("a restored worktree lands its commits too, whichever release restored it", async () => {
+    await restore(made.committed.snapshot)
+    expect(await land(made.committed)).toEqual(["committed-draft.txt", "committed.txt"])
+    expect(await land(made.restored)).toEqual(["restored-draft.txt", "restored.txt"])
+  })
+
+  since020("a worktree that landed and stayed lands only what is new", async () => {
+    past.sandbox.commit(project.directory, { "landed.txt": "changed since\n" })
+    write(made.landed.directory, { "landed-draft.txt": "second\n" })
+    expect(await land(made.landed)).toEqual(["landed-draft.txt"])
+    expect(["landed.txt", "landed-draft.txt"].map((name) => read(project.directory, name))).toEqual([
+      "changed since\n",
+      "second\n",
+    ])
+  })
+
+  since020.each(["pruned", "pruned-clean"])("a worktree that was moved and %s is reconnected", async (name) => {
+    await project.rpc("reconnect", { directory: made[name].moved })
+    expect(past.work(made[name].moved)).toEqual(made[name].before)
+  })
 
   test("a create that was killed in create.after is rolled back, and work done there since is saved", async () => {
-    expect(existsSync(cutCreate)).toBe(false)
-    expect([...entries(project), ...(await project.rows())]).not.toContain(cutCreate)
-    expect(probe.seen("remove.before", cutCreate)).toHaveLength(1)
-    expect([project.events("created", cutCreate), project.events("removed", cutCreate)]).toEqual([[], []])
-    const { id } = (await project.rpc("snapshots")).snapshots.find((item) => item.directory === cutCreate)
-    expect(read(await restore(id), "since.txt")).toBe("since")
+    const { directory } = made["cut-create"]
+    expect(existsSync(directory)).toBe(false)
+    expect([...entries(project), ...(await project.rows())]).not.toContain(directory)
+    expect(past.probe.seen("remove.before", directory)).toHaveLength(1)
+    expect([project.events("created", directory), project.events("removed", directory)]).toEqual([[], []])
+    expect(read(await restore(await snapshotOf({ directory })), "since.txt")).toBe("since")
   })
 
-  test("a removal that was killed after the rename is finished, and loses nothing", async () => {
-    const events = project.events("removed", cutRemove.directory)
+  test("a removal that was killed after it had saved all is finished, and loses nothing", async () => {
+    const { directory, before } = made["cut-remove"]
+    const events = project.events("removed", directory)
     expect(events).toMatchObject([{ reason: "removed", branch: "old/cut-remove" }])
-    expect([...entries(project), ...(await project.rows())]).not.toContain(cutRemove.directory)
+    expect([...entries(project), ...(await project.rows())]).not.toContain(directory)
     expect(branches(project)).not.toContain("old/cut-remove")
-    expect(work(await restore(events[0].snapshot))).toEqual(cutRemove.before)
+    expect(past.work(await restore(events[0].snapshot))).toEqual(before)
   })
 
-  test("a reset that was killed before its clean is finished, and loses nothing", async () => {
-    const events = project.events("reset", cutReset.directory)
-    expect(events).toMatchObject([{ branch: "old/cut-reset" }])
-    expect(probe.seen("reset.after", cutReset.directory)).toHaveLength(1)
-    expect(git(cutReset.directory, "status", "--porcelain", "--ignored")).toBe("")
-    await expectRestoredBeside(events[0].snapshot, cutReset)
+  test("a removal or a reset that was killed before that leaves the worktree whole", () => {
+    for (const { directory, before } of [made["cut-early"], made["cut-sorting"] ?? []].flat())
+      expect(past.work(directory)).toEqual(before)
+    expect(project.git("worktree", "list", "--porcelain")).not.toContain("locked")
   })
 
-  test("status finds nothing that it cannot read", async () => {
+  test("a reset that was killed while git wrote loses nothing", async () => {
+    expect(past.work(await restore(await snapshotOf(made["cut-reset"])))).toEqual(made["cut-reset"].before)
+  })
+
+  test("status names what may be half done until its folder is deleted, and nothing else", async () => {
+    const { problems } = await project.rpc("status")
+    const cut = [made["cut-reset"], made["cut-update"] ?? []].flat()
+    expect(problems).toHaveLength(cut.length)
+    for (const { directory } of cut) {
+      const folder = problems.find((problem) => problem.includes(directory)).match(/delete (.*)\.$/)[1]
+      if (directory.endsWith("update")) expect(read(folder, "after/newer.txt")).toBe("newer")
+      rmSync(folder, { recursive: true })
+    }
     expect((await project.rpc("status")).problems).toEqual([])
+    expect(readdirSync(past.parent).filter((name) => name.startsWith("."))).toEqual([])
   })
 })
