@@ -93,7 +93,8 @@ const follow = Effect.fnUntraced(function* (
     moves.unshift({
       commit: origin,
       time: 0,
-      subject: record.ownBranch && record.baseBranch ? "checkout: " : "reset: ",
+      // One that git did not check out may have been restored, at a commit of its own.
+      subject: record.ownBranch && record.baseBranch && record.checkedOut ? "checkout: " : "reset: ",
     })
   const parents = yield* Log.graph(
     checkout,
