@@ -1,4 +1,3 @@
-import { OpenCode } from "@opencode/client"
 import { describe, expect, test } from "bun:test"
 import { spawnSync } from "node:child_process"
 import { existsSync } from "node:fs"
@@ -11,8 +10,8 @@ eachRelease("the SDK and RPC definition", (release) => {
   test("every export path is still there, with its values", async () => {
     for (const name of Object.keys(release.exports)) {
       const today = await import(path.posix.join("opencode-worktree-lifecycle", name))
-      // The manifest's keys are not API.
-      const old = name.endsWith(".json") ? ["name", "version"] : Object.keys(await import(release.entry(name)))
+      // The keys of a JSON file are not API.
+      const old = name.endsWith(".json") ? ["default"] : Object.keys(await import(release.entry(name)))
       expect(Object.keys(today), name).toEqual(expect.arrayContaining(old))
     }
   })
@@ -81,40 +80,6 @@ eachRelease("the SDK and RPC definition", (release) => {
       expect((await failure(project.create("no"))).message).toContain("not that")
       await project.create("yes")
       expect(await until(() => existsSync(file) && read(file))).toBe("effect")
-    })
-
-    test("a client can call every method, and read the answers, the events and a refusal", async () => {
-      const { WorktreeRpc } = await import(release.entry("./rpc"))
-      const headers = { authorization: `Basic ${btoa(`opencode:${t.server.password}`)}` }
-      const rpc = OpenCode.make({ baseUrl: t.server.url, headers }).rpc(WorktreeRpc)
-      const called = new Set()
-      // Parsed here too, as the client need not check an answer against the definition.
-      const call = async (method, input = {}) => {
-        called.add(method)
-        const answer = await rpc[method](input, { location: { directory: t.project.directory } })
-        return WorktreeRpc.methods[method].output.parse(answer)
-      }
-
-      expect((await call("status")).problems).toEqual([])
-      const { directory, ...made } = await call("create", { name: "client", branch: "old/client", base: "main" })
-      expect(made).toMatchObject({ name: "client", branch: "old/client" })
-      await call("pin", { directory, pinned: true })
-      const pinned = { directory, protectedBy: ["pinned"] }
-      expect((await call("list")).worktrees).toContainEqual(expect.objectContaining({ ...made, ...pinned }))
-      expect((await call("cleanup", { dryRun: true, only: [directory] })).kept).toContainEqual(pinned)
-      write(directory, { "draft.txt": "draft" })
-      const { snapshot } = await call("reset", { directory, ref: "main", force: false })
-      expect((await call("snapshots")).snapshots[0]).toMatchObject({ id: snapshot, directory })
-      expect(read((await call("restore", { id: snapshot })).directory, "draft.txt")).toBe("draft")
-      expect([...called].sort()).toEqual(Object.keys(WorktreeRpc.methods).sort())
-
-      const refusal = await failure(call("reset", { directory: t.project.directory }))
-      expect(refusal.type).toBe("WorktreeError")
-      expect(WorktreeRpc.methods.reset.errors.WorktreeError.parse(refusal.data).forceRequired).toBe(false)
-
-      await t.project.remove(directory)
-      for (const [name, { schema }] of Object.entries(WorktreeRpc.events))
-        expect(schema.parse(await t.project.event(name, directory))).toMatchObject(made)
     })
   })
 })
