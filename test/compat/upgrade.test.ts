@@ -76,7 +76,7 @@ eachRelease("the stored state", (release) => {
     const ids = past.snapshots.map(({ id }) => id)
     expect(ids).toEqual(expect.arrayContaining([made.reset.snapshot, made.removed.snapshot]))
     expect((await project.rpc("snapshots")).snapshots.filter(({ id }) => ids.includes(id))).toMatchObject(
-      past.snapshots.map(({ bytes: _, ...snapshot }) => ({ ...snapshot, expires: null })),
+      past.snapshots.map((snapshot) => ({ ...snapshot, bytes: expect.any(Number), expires: null })),
     )
     const { operations } = await project.rpc("history")
     const old = operations.filter(({ id, name }) => ids.includes(id) || /^cut-(remove|reset)$/.test(name))
