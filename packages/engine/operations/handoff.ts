@@ -66,12 +66,20 @@ const handoff = Effect.fnUntraced(function* (tx: Transaction.Info, found: Target
   const arrived = changes.filter(
     ({ name, to }) => last.all.has(name) && !last.untouched.has(name) && Trees.same(last.all.get(name)?.to, to),
   )
-  const edited = new Set(arrived.length > 0 ? Status.changed(yield* Status.read(checkout, "work")) : [])
+  const status = last.all.size > 0 ? yield* Status.read(checkout, "work") : Status.blank()
+  const edited = new Set(Status.changed(status))
   const theirs = new Set(arrived.map(({ name }) => name)).intersection(edited)
   const due = changes.filter(({ name }) => !theirs.has(name))
   const files = [...due, ...(yield* Delivered.withdrawn(checkout, last, changes, tree))]
+  // What the person has staged of the last handoff follows too.
+  const staged = new Map(status.staged.map(({ name, to }) => [name, to]))
+  const index = files.flatMap(({ name, to }) =>
+    staged.has(name) && last.untouched.has(name) && Trees.same(staged.get(name), last.all.get(name)?.to)
+      ? { name, from: staged.get(name), to }
+      : [],
+  )
   yield* Target.remember(repository, work.record)
-  yield* Advance.run(tx, { checkout, head, files, index: [], ours: last.untouched })
+  yield* Advance.run(tx, { checkout, head, files, index, ours: last.untouched })
   const prints = yield* attempt(() =>
     Print.all(
       primary,

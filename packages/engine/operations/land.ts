@@ -24,6 +24,7 @@ import { Bring } from "../work/bring.js"
 import { Message } from "../work/message.js"
 import { Move } from "../work/move.js"
 import { Review } from "../work/review.js"
+import { Setup } from "../work/setup.js"
 import { Start } from "../work/start.js"
 import { Work } from "../work/work.js"
 import { Guard } from "./guard.js"
@@ -51,7 +52,7 @@ export interface Input {
 export interface Commands {
   /** Waits until the worktree is no longer being prepared. */
   readonly ready: (target: Target.Info) => Host.Step
-  /** Prepares it again, if one of the files that have changed calls for that. */
+  /** Prepares it again, if its dependencies have changed. */
   readonly prepare: (tx: Transaction.Info, target: Target.Info, changed: readonly string[]) => Host.Step
   readonly check: ((target: Target.Info) => Host.Step) | undefined
 }
@@ -141,7 +142,11 @@ const land = Effect.fnUntraced(function* (
       return yield* commit(tx, { ...proposal, plan }, input.mode, check(tx, target, commands))
     }).pipe(
       // The worktree stays updated, so that the failure can be seen there.
-      Effect.tapError(({ reason }) => (reason === "command" ? tx.checkpoint(updated) : Effect.void)),
+      Effect.tapError(({ reason }) =>
+        reason === "command"
+          ? tx.checkpoint(updated, `${name} is as it was, and the worktree stays updated from it`)
+          : Effect.void,
+      ),
     )
     tx.say(`moving ${name}`)
     const moved = made && (yield* Into.forward(tx, into, target.slug, made.head))
@@ -167,6 +172,7 @@ const propose = Effect.fnUntraced(function* (
   const { checkout, start, record } = work
   yield* Work.refuseSubmodules(work)
   yield* Review.refuseAny(work.review)
+  if (mode !== "squash") yield* Setup.refuseCommitted(tx, work)
   const [theirs = ""] = yield* Trees.of(checkout, into.tip)
   const plan = yield* tx.wait(
     Bring.plan(tx, { work, tip: into.tip, name: into.name, purpose: mode, signing: dryRun ? "unsigned" : "signed" }),

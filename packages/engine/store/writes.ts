@@ -14,6 +14,8 @@ const Info = z.object({
   setup: z
     .array(z.object({ name: Relative, print: z.string(), from: Item.optional(), to: Item.optional() }))
     .optional(),
+  /** The files that an update left in conflict, and the marker that it wrote there. */
+  conflicts: z.object({ names: z.array(Relative), marker: z.string() }).optional(),
   /** What the last handoff left in a checkout, with the print of each file. */
   handoff: z
     .object({ root: z.string(), files: z.array(z.object({ name: Relative, to: Item.optional(), print: z.string() })) })

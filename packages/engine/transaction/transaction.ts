@@ -41,6 +41,7 @@ export class Info implements Journal.Key {
   title: string | undefined
   /** The user's own commands that have run, which may have changed anything. */
   readonly ran = new Set<string>()
+  kept = "What it had done so far stays, and can be undone"
   #stopped = false
   #folder: string | undefined
 
@@ -131,8 +132,9 @@ export class Info implements Journal.Key {
     return Trash.place(this.repository, this.id)
   }
 
-  /** From here on, a rollback leaves the first `count` steps in place, and `undo` takes them back. */
-  checkpoint(count = this.journal.steps.length): Effect.Effect<void, LifecycleError> {
+  /** From here on, a rollback leaves the first `count` steps in place, and `undo` takes them back. `kept` says so to the person. */
+  checkpoint(count: number, kept: string): Effect.Effect<void, LifecycleError> {
+    this.kept = kept
     return count > 0 ? this.write({ keep: count }) : Effect.void
   }
 
@@ -231,7 +233,7 @@ function told(tx: Info, error: LifecycleError, rollback: Result.Result<void, Lif
     return error.with({ message: `${title ? `${title}. ` : ""}${error.message}\n${rollback.failure.message}` })
   const troubles = journal.troubles.map(({ trouble }) => `\n${trouble}`).join("")
   const outcome = journal.committed
-    ? ". What it had done so far stays, and `undo` takes that back."
+    ? `. ${tx.kept}.`
     : ran.size > 0
       ? `, and all is as it was but for anything that ${Array.from(ran).join(" or ")} wrote.`
       : troubles

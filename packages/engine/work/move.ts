@@ -96,7 +96,8 @@ export const open = Effect.fnUntraced(function* (
   const merged = yield* moved
     ? Trees.merge(checkout, work.committed, moved.tree, work.tree)
     : Trees.merge(checkout, work.start.files, work.tree, theirs)
-  const tree = yield* relabel(tx, checkout, merged, moved ? [name, "uncommitted changes"] : ["HEAD", name])
+  const labels = moved ? ([name, "uncommitted changes"] as const) : (["HEAD", name] as const)
+  const tree = yield* relabel(tx, checkout, merged, labels)
   const saving = !moved && work.tree !== work.committed
   const saved = { tree: work.tree, parents: [record.head], message: "WIP: uncommitted changes\n" }
   const head = {
@@ -110,6 +111,9 @@ export const open = Effect.fnUntraced(function* (
     { head, index: tree, files: yield* Bring.withSetup(tx, work, tree), conflicts },
     tip,
   )
+  yield* Facts.set(tx, record.slug, "writes", {
+    conflicts: { names: [...conflicts.keys()], marker: `>>>>>>> ${labels[1]}` },
+  })
   const state = { MERGE_HEAD: `${tip}\n`, MERGE_MODE: "no-ff", MERGE_MSG: `Merge ${name}\n` }
   const fill = (folder: string): Effect.Effect<unknown, LifecycleError> =>
     attempt(() => Promise.all(Object.entries(state).map(([file, text]) => writeFile(path.join(folder, file), text))))

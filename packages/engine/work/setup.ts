@@ -1,7 +1,7 @@
 export * as Setup from "./setup.js"
 
 import { Effect, Option } from "effect"
-import { attempt, type LifecycleError } from "../error.js"
+import { attempt, type LifecycleError, refuse, some } from "../error.js"
 import { Checkout } from "../git/checkout.js"
 import { IndexFile } from "../git/index-file.js"
 import { Objects } from "../git/objects.js"
@@ -14,12 +14,14 @@ import type { Target } from "../inventory/target.js"
 import { logged } from "../report.js"
 import { Record } from "../store/record.js"
 import { Writes } from "../store/writes.js"
+import { Bytes } from "../system/bytes.js"
 import { Print } from "../system/print.js"
 import { Tree } from "../system/tree.js"
 import { Advance } from "../transaction/advance.js"
 import { Facts } from "../transaction/facts.js"
 import { Swap } from "../transaction/swap.js"
 import type { Transaction } from "../transaction/transaction.js"
+import type { Work } from "./work.js"
 
 // What provisioning and `setup` write, such as a port in a tracked file, belongs to the worktree and not to its work.
 
@@ -105,6 +107,23 @@ export const without = Effect.fnUntraced(function* (
   const { tree, conflicts } = yield* Trees.merge(checkout, after, before, files)
   const mixed = [...conflicts.keys()].flatMap((name) => changed.get(name) ?? [])
   return { tree: yield* edit(tree, mixed), mixed: mixed.flatMap(({ name, to }) => (to ? name : [])) }
+})
+
+/** Refuses commits that have what `setup` wrote, for a land that would put them in the branch's history as they are. */
+export const refuseCommitted = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  { checkout, record, start }: Work.Info,
+): Effect.fn.Return<void, LifecycleError> {
+  for (const commit of start.commits) {
+    const { tree } = yield* without(tx, checkout, record.slug, { start: start.tree, files: commit.tree })
+    const files = (yield* Trees.diff(checkout, tree, commit.tree)).map(({ name }) => Bytes.text(name))
+    if (files.length > 0)
+      return yield* refuse(
+        "review",
+        `The commit ${commit.commit.slice(0, 7)} has what \`setup\` wrote in ${some(files)}. Use the mode squash, which leaves that out.`,
+        files,
+      )
+  }
 })
 
 /** How some tracked files differ from the index, as git's objects. */

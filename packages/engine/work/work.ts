@@ -2,10 +2,12 @@ export * as Work from "./work.js"
 
 import { Effect } from "effect"
 import { lstatSync } from "node:fs"
+import { readFile } from "node:fs/promises"
 import path from "node:path"
-import { attempt, type LifecycleError, refuse } from "../error.js"
+import { attempt, type LifecycleError, refuse, some } from "../error.js"
 import { Checkout } from "../git/checkout.js"
 import { IndexFile } from "../git/index-file.js"
+import type { Repository } from "../git/repository.js"
 import { Status } from "../git/status.js"
 import { Submodule } from "../git/submodule.js"
 import { Trees } from "../git/trees.js"
@@ -18,6 +20,7 @@ import { Target } from "../inventory/target.js"
 import { Commits } from "../snapshot/commits.js"
 import { Compare } from "../snapshot/compare.js"
 import { Record } from "../store/record.js"
+import { Writes } from "../store/writes.js"
 import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
 import type { Transaction } from "../transaction/transaction.js"
@@ -77,7 +80,15 @@ export const read = Effect.fn("Worktree.work")(function* (
     [Status.read(checkout, "work"), starting, Trees.of(checkout, head)],
     { concurrency: 2 },
   )
-  if (status.unmerged.length > 0) return yield* checkout.refuseUnfinished(status.unmerged.map(Bytes.text))
+  const open = status.unmerged.length > 0 ? status.unmerged : yield* marked(repository, slug, directory)
+  if (open.length > 0) {
+    const files = open.map(Bytes.text)
+    return yield* refuse(
+      "conflict",
+      `A conflict is still open in ${some(files, 20)}. Edit git's markers out, and \`git add\` each.`,
+      files,
+    )
+  }
   if (/could not open|too long|Permission denied/i.test(status.warning))
     return yield* refuse("git", `Git cannot look at all of its files. ${status.warning.slice(0, 1000)}`)
 
@@ -138,6 +149,18 @@ export const refuseSubmodules = Effect.fnUntraced(function* ({
         [folder],
       )
   }
+})
+
+/** The files that still have the markers which an update wrote. `git add -A` tells git that they are settled. */
+const marked = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  slug: string,
+  root: string,
+): Effect.fn.Return<string[]> {
+  const { names = [], marker = "" } = (yield* Writes.store.read(repository, slug))?.conflicts ?? {}
+  const has = async (name: string): Promise<boolean> =>
+    (await readFile(Bytes.file(root, name), "utf8").catch(() => "")).split(/\r?\n/).includes(marker)
+  return yield* Effect.filter(names, (name) => Effect.promise(() => has(name)))
 })
 
 /** Those of some untracked files that provisioning or `setup` brought, even on a branch that does not ignore them. */

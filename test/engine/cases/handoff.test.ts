@@ -67,3 +67,14 @@ test("one worktree's handoff does not replace another's", async () => {
   const other = (await main.task("other")).write({ "a.txt": lines([1, "the other's"]) })
   expect(await other.refused("handoff")).toMatchObject({ reason: "dirty", files: ["a.txt"] })
 })
+
+test("a handoff that has been staged is replaced in the index too", async () => {
+  const main = await repository()
+  const task = (await main.task()).write({ "one.txt": "one", "two.txt": "two" })
+  await task.call("handoff")
+  main.git("add", "--all")
+  await task.write({ "one.txt": null, "two.txt": "again" }).call("handoff")
+  expect(main.status()).toBe("A  two.txt")
+  await task.call("land")
+  expect([main.status(), main.read("two.txt")]).toEqual(["", "again"])
+})

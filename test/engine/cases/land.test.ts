@@ -314,3 +314,36 @@ test.each(["cherry-pick", "revert"])("a land is refused in the middle of a %s", 
   task.git("add", "a.txt")
   expect((await task.refused("land")).reason).toBe("conflict")
 })
+
+test("prepare runs again before the check after the person's own rebase has changed a lockfile", async () => {
+  const main = await repository(
+    {
+      prepare: "mkdir -p node_modules && cp package-lock.json node_modules/",
+      check: "cmp package-lock.json node_modules/package-lock.json",
+    },
+    { "package-lock.json": "1" },
+  )
+  const task = (await main.task()).commit({ "f.txt": "f" })
+  await task.ready()
+  main.commit({ "package-lock.json": "2" })
+  task.git("rebase", "--quiet", "main")
+  await task.call("land")
+  expect(main.read("f.txt")).toBe("f")
+})
+
+test("the markers of a conflict that was added without being settled do not land", async () => {
+  const main = await repository()
+  const task = (await main.task()).write({ "a.txt": lines([5, "ours"]) })
+  main.commit({ "a.txt": lines([5, "theirs"]) })
+  await task.call("update", { resolve: true })
+  task.git("add", "--all")
+  expect(await task.refused("land")).toMatchObject({ reason: "conflict", files: ["a.txt"] })
+})
+
+test("a commit that has what setup wrote lands only by a squash", async () => {
+  const main = await repository({ setup: "echo password >> b.txt" })
+  const task = (await main.task()).commit({ "f.txt": "f" }, "Add f", "--all")
+  expect(await task.refused("land", { mode: "rebase" })).toMatchObject({ reason: "review", files: ["b.txt"] })
+  await task.call("land")
+  expect(main.git("log", "--patch")).not.toContain("password")
+})

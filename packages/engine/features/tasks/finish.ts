@@ -3,6 +3,7 @@ export * as Finish from "./finish.js"
 import { Effect } from "effect"
 import type { Landed, Undone } from "../../../sdk/rpc.js"
 import { Host } from "../../host.js"
+import { Lookup } from "../../inventory/lookup.js"
 import { Target } from "../../inventory/target.js"
 import { Land } from "../../operations/land.js"
 import { Undo } from "../../operations/undo.js"
@@ -10,6 +11,7 @@ import { Update } from "../../operations/update.js"
 import { logged } from "../../report.js"
 import { homeFor, type Instance } from "../instance.js"
 import { Commands } from "./commands.js"
+import { Dependencies } from "./dependencies.js"
 import { Preparation } from "./preparation.js"
 import { Prepare } from "./prepare.js"
 
@@ -23,7 +25,7 @@ export const land = Effect.fnUntraced(function* (
   return yield* Land.run(input, {
     ready: ({ repository, slug }) => Effect.asVoid(Preparation.ended(repository, slug)),
     prepare: Effect.fnUntraced(function* (tx, target, changed) {
-      if (!Prepare.due(options, changed)) return
+      if (options.prepare.length === 0 || !(yield* Dependencies.stale(target, changed))) return
       tx.say("running prepare")
       tx.ran.add("`prepare`")
       yield* Prepare.within(target)
@@ -38,7 +40,9 @@ export const update = Effect.fnUntraced(function* (
   run: Instance["run"],
 ): Host.Steps<Omit<Update.Done, "changed">> {
   const { changed, ...done } = yield* Update.run(input)
-  if (Prepare.due((yield* Host.Service).options, changed) && !done.conflicts) yield* again(done.directory, run)
+  if ((yield* Host.Service).options.prepare.length === 0 || done.conflicts) return done
+  const stale = Effect.flatMap(Lookup.resolve(done.directory), (target) => Dependencies.stale(target, changed))
+  if (yield* Effect.orElseSucceed(stale, () => true)) yield* again(done.directory, run)
   return done
 })
 

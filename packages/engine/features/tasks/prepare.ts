@@ -6,7 +6,6 @@ import { messageOf, refuse } from "../../error.js"
 import { Host } from "../../host.js"
 import { Lookup } from "../../inventory/lookup.js"
 import { Target } from "../../inventory/target.js"
-import type { Options } from "../../options.js"
 import { logged } from "../../report.js"
 import { Jobs } from "../../store/jobs.js"
 import { Logs } from "../../store/logs.js"
@@ -15,6 +14,7 @@ import type { Worktree } from "../../../schema/payload.js"
 import type { Worktrees } from "../../../sdk/effect.js"
 import { type Home, homeFor, homeOf, type Instance } from "../instance.js"
 import { Commands } from "./commands.js"
+import { Dependencies } from "./dependencies.js"
 import { Preparation } from "./preparation.js"
 import { Serve } from "./serve.js"
 
@@ -80,15 +80,6 @@ export const request = Effect.fn("Worktree.prepare")(function* (
   yield* launch(target, run)
 }, Effect.scoped)
 
-/** Files that say which dependencies a project has. */
-const lockfiles =
-  /(^|\/)([^/]*[.-]lock(b|file|\.json|\.ya?ml)?|npm-shrinkwrap\.json|package\.json|go\.(sum|mod)|requirements[^/]*\.txt|pyproject\.toml|Package\.resolved)$/
-
-/** Whether `prepare` has to run again after some files have changed. */
-export function due({ prepare }: Options.Info, changed: readonly string[]): boolean {
-  return prepare.length > 0 && changed.some((name) => lockfiles.test(name))
-}
-
 /** Runs `prepare` for an operation that has claimed the worktree, and waits for it. */
 export const within = Effect.fnUntraced(function* (target: Target.Info): Host.Steps {
   const { options } = yield* Host.Service
@@ -99,7 +90,10 @@ export const within = Effect.fnUntraced(function* (target: Target.Info): Host.St
     worktree,
     { label: "prepare", ...Commands.within(options), tag: randomUUID() },
     options.prepare,
-  ).pipe(Effect.onExit((exit) => settle(home, worktree, failureOf(exit), undefined)))
+  ).pipe(
+    Effect.andThen(Dependencies.note(target)),
+    Effect.onExit((exit) => settle(home, worktree, failureOf(exit), undefined)),
+  )
 })
 
 const CANCELLED = "The prepare command was cancelled."
@@ -120,6 +114,7 @@ const launch = Effect.fnUntraced(function* (target: Target.Info, run: Instance["
     if (setup) yield* Commands.run(home, worktree, { label: "setup", ...how }, options.setup)
     unfinished = undefined
     yield* Commands.run(home, worktree, { label: "prepare", ...how, tag: randomUUID() }, options.prepare)
+    yield* Dependencies.note(target)
     yield* Serve.start(home, worktree, options).pipe(logged(`Could not start the server of ${worktree.directory}`))
   })
   const job = Effect.onExit(work, (exit) => {

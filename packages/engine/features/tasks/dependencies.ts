@@ -1,0 +1,43 @@
+export * as Dependencies from "./dependencies.js"
+
+import { Effect } from "effect"
+import { z } from "zod"
+import { attempt, type LifecycleError } from "../../error.js"
+import { Checkout } from "../../git/checkout.js"
+import type { Target } from "../../inventory/target.js"
+import { Name } from "../../name.js"
+import { logged } from "../../report.js"
+import { Store } from "../../store/store.js"
+import { Print } from "../../system/print.js"
+
+// Whether what `prepare` installed is still what the worktree's files ask for.
+
+type Worktree = Pick<Target.Info, "repository" | "slug" | "directory">
+
+const lockfiles =
+  /(^|\/)([^/]*[.-]lock(b|file|\.json|\.ya?ml)?|npm-shrinkwrap\.json|package\.json|go\.(sum|mod)|requirements[^/]*\.txt|pyproject\.toml|setup\.(py|cfg)|Package\.resolved)$/
+const store = Store.files("worktrees/*/prepared.json", z.object({ lockfiles: z.string() }))
+
+/** Notes the lockfiles as `prepare` has left them. */
+export function note(worktree: Worktree): Effect.Effect<void> {
+  return Effect.flatMap(hash(worktree), (now) =>
+    store.write(worktree.repository, worktree.slug, { lockfiles: now }),
+  ).pipe(logged(`Could not note what ${worktree.directory} was prepared for`))
+}
+
+/** Whether they have changed since, by whatever means. Without a note, it goes by the files that have just `changed`. */
+export const stale = Effect.fnUntraced(function* (
+  worktree: Worktree,
+  changed: readonly string[],
+): Effect.fn.Return<boolean, LifecycleError> {
+  const last = yield* store.read(worktree.repository, worktree.slug)
+  return last ? last.lockfiles !== (yield* hash(worktree)) : changed.some((name) => lockfiles.test(name))
+})
+
+const hash = Effect.fnUntraced(function* ({ directory }: Worktree): Effect.fn.Return<string, LifecycleError> {
+  const all = yield* (
+    Checkout.at(directory)?.list(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]) ?? Effect.succeed([])
+  )
+  const names = [...new Set(all.filter((name) => lockfiles.test(name)))].toSorted()
+  return Name.hash([...(yield* attempt(() => Print.all(directory, names)))].join("\0"))
+})
