@@ -61,10 +61,13 @@ export const run = Effect.fn("Worktree.snapshot")(function* (
   const head = record.entry && record.head ? [record.head] : []
   yield* tx.keep(work || commits.length > 0 ? [...tips, ...head] : [], held)
   // The history behind those objects may lose its branch some day.
-  for (const to of work && !input.landed ? head : [])
-    yield* RefStep.move(tx, { root: null, name: Manifest.ref(id), from: null, to }, "snapshot", "unhooked").pipe(
+  for (const to of work && !input.landed ? head : []) {
+    const ref = { root: null, name: Manifest.ref(id), from: null, to }
+    yield* RefStep.move(tx, ref, "snapshot", "unhooked").pipe(
+      Effect.tapError(() => RefStep.revert(tx, { type: "ref", ...ref })),
       logged("The snapshot has no ref"),
     )
+  }
   const checkouts = (gitdir ? parts : []).map(({ folder, status, checkout, unknown, index }) => ({
     folder,
     gitdir: path.relative(gitdir ?? "", checkout.gitdir).replaceAll(path.sep, "/"),

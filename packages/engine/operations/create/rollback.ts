@@ -27,7 +27,15 @@ import { Add } from "./add.js"
 export const unmake = Effect.fn("Worktree.unmake")(function* (journal: Journal.Info, step: Steps.Add): Host.Steps {
   const { repository, id } = journal
   const { record, filled, branch } = step
-  const locked = Entry.gitdirs(repository.common).find((gitdir) => Entry.lockReason(gitdir) === Add.lockReason(id))
+  // Git begins an entry with its lock, and may have been killed before it wrote the reason there.
+  const begun = (gitdir: string): boolean =>
+    !filled &&
+    path.basename(gitdir).startsWith(path.basename(record.directory)) &&
+    Paths.list(gitdir).join() === "locked" &&
+    Entry.lockReason(gitdir) === ""
+  const locked = Entry.gitdirs(repository.common).find(
+    (gitdir) => Entry.lockReason(gitdir) === Add.lockReason(id) || begun(gitdir),
+  )
   const found = yield* Target.find(record.directory)
   const live = found && Target.state(found) === "live" ? found : undefined
   const ours = locked
@@ -48,7 +56,9 @@ export const unmake = Effect.fn("Worktree.unmake")(function* (journal: Journal.I
     yield* Transaction.run({ kind: "remove", repository, parent: journal }, (tx) => remove(tx, target, filled))
   } else if (locked) {
     // Git had not finished registering it, so at most its `.git` file is there.
-    if (Entry.gitdir(record.directory) === locked) yield* attempt(() => rm(path.join(record.directory, ".git")))
+    const dotgit = path.join(record.directory, ".git")
+    if (Entry.gitdir(record.directory) === locked || (!Paths.isDirectory(dotgit) && Paths.read(dotgit) === ""))
+      yield* attempt(() => rm(dotgit))
     yield* attempt(() => Trash.put(repository, id, locked))
   }
   if (!live || locked) yield* Effect.ignore(attempt(() => rmdir(record.directory)))
