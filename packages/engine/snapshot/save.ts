@@ -54,7 +54,7 @@ export const run = Effect.fn("Worktree.snapshot")(function* (
     spared,
     ignored = [],
   } = survey ?? {}
-  const folder = yield* tx.folder()
+  const kept = path.join(yield* tx.folder(), "files")
   const tips = [...commits, ...(gitdir && work ? yield* Commits.staged(gitdir, record.head) : [])]
   // The operation may move or delete the worktree's branch.
   const held = [...(record.branch === null ? [] : [`--exclude=${record.branch}`]), "--branches", "--tags", "--remotes"]
@@ -93,9 +93,7 @@ export const run = Effect.fn("Worktree.snapshot")(function* (
   yield* Manifest.store.write(repository, id, manifest, "synced")
   yield* Sweep.store.write(repository, id, { folders, files, spared, ignored, ...input.sweep }, "synced")
   if (work)
-    yield* Effect.logInfo(
-      `Saving the work in ${record.directory} as snapshot ${id}, with its plain files in ${path.join(folder, "files")}`,
-    )
+    yield* Effect.logInfo(`Saving the work in ${record.directory} as snapshot ${id}, with its plain files in ${kept}`)
   return work ? id : null
 })
 

@@ -45,7 +45,9 @@ export const into = Effect.fn("Worktree.unpack")(function* (
     yield* Submodule.follow({ directory: manifest.record.directory, gitdir: manifest.gitdir }, entry)
   if (sound) yield* reflog(state, checkout)
   else notes.push("The snapshot is broken, so what was staged or only in its commits could not be restored.")
-  for (const [ref, commit] of Object.entries(sound ? manifest.refs : {}))
+  // Refs such as AUTO_MERGE and ORIG_HEAD keep nothing from `git gc`, and git can go on without them.
+  const present = new Set(yield* Objects.present(checkout, sound ? Object.values(manifest.refs) : []))
+  for (const [ref, commit] of Object.entries(manifest.refs).filter(([, object]) => present.has(object)))
     yield* checkout.git([...(yield* checkout.withoutHooks()), "update-ref", "--no-deref", ref, commit])
 
   const [own, ...submodules] = manifest.checkouts
