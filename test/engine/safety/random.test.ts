@@ -121,7 +121,7 @@ async function land(world, tree, mode) {
   const texts = arriving(tree).map((name) => read(tree.directory, name))
   const earlier = t.project.events("removed", tree.directory).length
   const landed = await t.project.rpc("land", { directory: tree.directory, mode }).catch((error) => {
-    expect([texts, error.message]).toEqual([[], expect.stringContaining("no changes")])
+    expect([texts, error.message]).toEqual([[], expect.stringMatching(/no changes|already merged/)])
   })
   world.primary.texts.push(...texts)
   tree.landed ||= Boolean(landed)
