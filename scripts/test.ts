@@ -21,6 +21,15 @@ const slow = {
   "test/examples": "test/examples/",
   patches: "test/patches/",
 }
+/** The tests on real hosts that every run has. */
+const core = ["lifecycle/events", "v2/reasons", "v2/seams"].map((name) => `test/hosts/${name}.test.ts`)
+/** These are slow too, but any argument that matches their path asks for them. */
+const long = [
+  ...new Bun.Glob("test/hosts/**/*.test.ts").scanSync(lifecycle),
+  // They wait out real time limits, mount disks, kill processes or repeat at random.
+  ...new Bun.Glob("test/engine/**/{disks,interrupted,permissions,random,trash}.test.ts").scanSync(lifecycle),
+  "test/differential/system-git.test.ts",
+].map((file) => file.replaceAll(path.sep, "/"))
 /** These need another OpenCode, and have scripts of their own. */
 const apart = { "stand-down": "test/hosts/stand-down.test.ts", windows: "test/windows/" }
 
@@ -37,9 +46,15 @@ function selection(all: readonly string[]): string[] {
   const without = (groups: Record<string, string>): string[] =>
     Object.entries(groups).flatMap(([word, group]) => (args.some((arg) => arg.includes(word)) ? [] : group))
   const unnamed = without(slow)
-  if (all.includes("--slow")) return unnamed.length < Object.keys(slow).length ? args : [...args, ...unnamed]
+  const own = [...core, ...Object.values(slow), ...Object.values(apart)]
+  const rest = long.filter((file) => !own.includes(file))
+  const unmatched = rest.filter((file) => !args.some((arg) => file.includes(arg.replace(/^\.\//, ""))))
+  const named = unnamed.length < Object.keys(slow).length || unmatched.length < rest.length
+  if (all.includes("--slow")) return named ? args : [...args, ...unnamed, ...unmatched]
   return [
-    ...[...unnamed, ...without(apart)].map((group) => `--path-ignore-patterns=${group.replace(/\/$/, "/**")}`),
+    ...[...unnamed, ...unmatched, ...without(apart)].map(
+      (group) => `--path-ignore-patterns=${group.replace(/\/$/, "/**")}`,
+    ),
     ...args,
   ]
 }
