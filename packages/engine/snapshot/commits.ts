@@ -42,8 +42,8 @@ export const atRisk = Effect.fnUntraced(function* (
   const git = (args: readonly string[], input?: string): Effect.Effect<string[], LifecycleError> =>
     Effect.map(new Checkout(gitdir).git(args, { input }), (output) => Git.split(output, "\n"))
   const current = [head.head ?? [], ownFiles.flatMap((file) => Paths.read(path.join(gitdir, file)) || [])].flat()
-  const left =
-    operation !== "reset" ? (yield* Reflog.read(gitdir)).map((move) => move.commit).filter((id) => /[^0]/.test(id)) : []
+  const moves = operation !== "reset" ? (yield* Reflog.read(gitdir)).filter(({ commit }) => /[^0]/.test(commit)) : []
+  const left = moves.map(({ commit }) => commit)
   const moving =
     operation === "reset" && head.branch ? [`--exclude=${yield* Branch.listedAs(gitdir, head.branch)}`] : []
   const unheld = (tips: readonly string[], refs: readonly string[], ...held: string[]): ReturnType<typeof git> =>
@@ -63,8 +63,8 @@ export const atRisk = Effect.fnUntraced(function* (
     )
   const lines = yield* unheld([...current, ...left], ownRefs)
   // What the worktree had already left behind needs no second snapshot; where it stands now always gets its own.
-  // A land leaves behind the commits that it rewrote.
-  const behind = operation === "land" ? [] : left
+  // A land leaves behind the commits that it rewrote, so there only those count that somebody switched away from.
+  const behind = left.filter((_, at) => operation !== "land" || moves[at + 1]?.subject.startsWith("checkout: "))
   const work =
     lines.length > 0 &&
     [yield* unheld(current, ownRefs), yield* unheld(behind, [], `--glob=${Manifest.NAMESPACE}/*`)].flat().length > 0

@@ -62,6 +62,31 @@ test.each([
   expect([restored.head, read(restored.directory, ".env")]).toEqual([landed.head, "secret"])
 })
 
+test("a commit that the worktree had switched away from is in a snapshot after a land", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "task", { "first.txt": "first" })
+  const left = t.git(directory, "rev-parse", "HEAD")
+  t.git(directory, "switch", "--quiet", "--detach", "main")
+  t.commit(directory, { "second.txt": "second" })
+  await project.rpc("land", { directory })
+  project.git("gc", "--quiet", "--prune=now")
+  const [{ id, expires }] = (await project.rpc("snapshots")).snapshots
+  await project.rpc("restore", { id })
+  expect([expires, project.git("show", `${left}:first.txt`)]).toEqual([null, "first"])
+})
+
+test("a staged version that a land has replaced comes back with an undo", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "task")
+  write(directory, { "a.txt": "staged" })
+  t.git(directory, "add", "a.txt")
+  write(directory, { "a.txt": "edited" })
+  await project.rpc("land", { directory })
+  project.git("gc", "--quiet", "--prune=now")
+  await project.rpc("undo")
+  expect([t.git(directory, "show", ":a.txt"), read(directory, "a.txt")]).toEqual(["staged", "edited"])
+})
+
 test("a conflict names its files, and changes nothing in any mode", async () => {
   const project = await landable(t)
   const directory = await task(project, "task", { "a.txt": lines([1, "task"]), "b.txt": lines([1, "task"]) })
