@@ -120,10 +120,13 @@ const arriving = (tree) =>
 async function land(world, tree, mode) {
   const texts = arriving(tree).map((name) => read(tree.directory, name))
   const earlier = t.project.events("removed", tree.directory).length
+  const [staged, onDisk] = [t.git(tree.directory, "diff", "--cached"), Object.values(files(tree.directory)).join()]
   const landed = await t.project.rpc("land", { directory: tree.directory, mode }).catch((error) => {
     expect([texts, error.message]).toEqual([[], expect.stringMatching(/no changes|already merged/)])
   })
   world.primary.texts.push(...texts)
+  // As with `git commit --all`, a file takes the place of its staged version, which only `undo` brings back.
+  if (landed) tree.texts = tree.texts.filter((text) => onDisk.includes(text) || !staged.includes(text))
   tree.landed ||= Boolean(landed)
   if (!landed || tree.locked) return
   await removed(world, tree, earlier)
@@ -188,13 +191,17 @@ test(
         expect([count("created"), count("removed")]).toEqual([world.created, world.removed])
 
         t.project.git("gc", "--quiet", "--prune=now")
-        for (const commit of [...world.commits, ...world.trees.flatMap((tree) => tree.commits)])
-          t.project.git("cat-file", "-e", commit)
         for (const tree of [world.primary, ...world.trees]) expectHolds(tree.directory, tree.texts)
         for (const { snapshot, texts } of world.saved.filter((item) => item.texts.length > 0))
           if (snapshot) expectHolds((await t.project.rpc("restore", { id: snapshot })).directory, texts)
           // A locked worktree stays after a land, and what has landed needs no snapshot.
           else for (const text of texts) t.project.git("grep", "--quiet", "--fixed-strings", text, "main")
+        // A snapshot keeps the commits that HEAD had left in its own folder, and `restore` gives them to git.
+        const commits = [...world.commits, ...world.trees.flatMap((tree) => tree.commits)]
+        const lost = () => commits.filter((id) => !t.project.git("rev-list", "--no-walk", "--ignore-missing", id))
+        for (const { id, directory } of (await t.project.rpc("snapshots")).snapshots)
+          if (directory.startsWith(parent) && lost().length > 0) await t.project.rpc("restore", { id })
+        expect(lost()).toEqual([])
         expect(world.trees.every((tree) => existsSync(tree.directory))).toBe(true)
         expect((await t.project.rpc("status")).problems).toEqual([])
       }),
