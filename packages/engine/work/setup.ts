@@ -44,6 +44,12 @@ export const watch = Effect.fnUntraced(function* <A>(
   if (Option.isNone(before)) return yield* hooks
   const theirs = new Set(Status.changed(before.value)).difference(yield* Changes.bySetup(repository, slug, directory))
   const result = yield* hooks
+  // OpenCode 1 answers a create before its setup, so an agent may be writing there already.
+  if (
+    state === "fresh" &&
+    (yield* Effect.orElseSucceed((yield* Host.Service).sessions.running(directory), () => [])).length > 0
+  )
+    return result
   const note = Effect.gen(function* () {
     const status = yield* Status.read(checkout, state === "wiped" ? "everything" : "work")
     const own = (names: readonly string[]): string[] => names.filter((name) => !theirs.has(name))
