@@ -5,6 +5,7 @@ import type { Listed } from "../sdk/rpc.js"
 import { Progress } from "./progress.js"
 import { Project } from "./project.js"
 import { Scene } from "./scene.js"
+import { Screen } from "./screen.js"
 import { Sessions } from "./sessions.js"
 import { Words } from "./words.js"
 
@@ -38,28 +39,37 @@ export async function land(scene: Scene.Info, worktree: Listed): Scene.Outcome {
     return offerFix(scene, worktree, `It conflicts with ${into} in:\n${Say.lines(plan.conflicts)}`)
 
   const then = way.remove ? "Then the worktree is removed." : "The worktree stays."
-  if (
-    !(await Scene.confirm(
-      scene,
-      `${title}?`,
-      `${Say.contents(plan, 5)}\n\n${then} It can be undone.`,
-      plan.message ? "next" : "land",
-    ))
-  )
-    return undefined
+  const preview = fitted(scene, (count) => `${Say.contents(plan, count)}\n\n${then} It can be undone.`)
+  if (!(await Scene.confirm(scene, `${title}?`, preview, plan.message ? "next" : "land"))) return undefined
   // A rebase makes a commit of its own only for uncommitted changes.
-  const message =
-    plan.message && (await dialog.prompt({ title, description: "The commit's message", value: plan.message }))
+  const message = plan.message && (await edit(scene, title, plan.message))
   if (message === undefined) return undefined
   return fixable(scene, worktree, `Landing ${name}`, async () => {
-    const landed = await project.rpc.land(
-      { ...input, message: message.trim() || plan.message || undefined },
-      scene.outside,
-    )
+    const landed = await project.rpc.land({ ...input, message: message || undefined }, scene.outside)
     const stays = (await project.rpc.list({}, scene.outside)).worktrees.some((item) => item.directory === directory)
     const after = stays ? "" : `The worktree was removed.${await Sessions.leave(scene, directory)} `
-    return Words.brief(Words.noted(`${Say.landed(landed, 5)}\n\n${after}${UNDO}`, landed.notes), scene.worktrees)
+    return fitted(scene, (count) =>
+      Words.brief(Words.noted(`${Say.landed(landed, count)}\n\n${after}${UNDO}`, landed.notes), scene.worktrees),
+    )
   })
+}
+
+/** A text whose lists are as long as the screen has room for. */
+function fitted({ context }: Scene.Info, text: (count: number) => string): string {
+  const fits = (count: number): boolean =>
+    Screen.wrap(text(count), Screen.columns(context)).length <= Screen.rows(context)
+  let count = Screen.rows(context)
+  while (count > 1 && !fits(count)) count--
+  return text(count)
+}
+
+/** The host's prompt has one line, so it takes the subject, and the body is only shown. */
+async function edit({ context, dialog }: Scene.Info, title: string, message: string): Promise<string | undefined> {
+  const [subject = "", ...rest] = message.split("\n")
+  const body = Screen.wrap(rest.join("\n").trim(), Screen.columns(context) - 2).filter(Boolean)
+  const description = `The commit's subject${body.length > 0 ? `. This body stays:\n${Say.lines(body, 4)}` : ""}`
+  const answer = await dialog.prompt({ title, description, value: subject })
+  return answer === undefined ? undefined : [answer.trim() || subject, ...rest].join("\n")
 }
 
 /** Brings a worktree up to date with its base branch. */

@@ -36,7 +36,7 @@ const keys: readonly Picker.Key[] = [
   { bind: "tab", title: "actions" },
   { bind: "ctrl+a", title: "new", value: "create" },
   { bind: "ctrl+r", title: "restore", value: "restore" },
-  { bind: "ctrl+y", title: "history", value: "history" },
+  { bind: "ctrl+y", title: "undo", value: "history" },
   { bind: "ctrl+l", title: "clean up", value: "cleanup" },
 ]
 
