@@ -102,6 +102,9 @@ describe("with OpenCode's background service", () => {
       ["login.txt"],
       "main",
     ])
+    expect((await call("history")).operations[0]).toMatchObject({ kind: "land", undoable: true })
+    expect((await call("undo")).kind).toBe("land")
+    await call("land")
     write(directory, { "draft.txt": "draft" })
     env.ID = (await call("reset")).snapshot
     expect((await call("snapshots")).snapshots).toMatchObject([{ id: env.ID }])
@@ -110,7 +113,7 @@ describe("with OpenCode's background service", () => {
     await call("Removing")
     expect(existsSync(directory)).toBe(false)
 
-    expect(await shell(project, blocks(pages["docs/storage.md"], "sh")[0], env)).toStartWith(`${env.ID} Snapshot of`)
+    expect(await shell(project, blocks(pages["docs/storage.md"], "sh")[0], env)).toStartWith(`${env.ID} Add a login`)
     expect(read(project, "../recovered/draft.txt")).toBe("draft")
     expect(await call("discard")).toEqual({})
 

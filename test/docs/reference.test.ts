@@ -19,7 +19,8 @@ test("the table of options has every option, and no other", () => {
 
 test.each(Object.keys(WorktreeRpc.methods))("the RPC method %s has a shell line and a typed call", (method) => {
   const section = sections(pages["docs/rpc.md"])[method]
-  expect(blocks(section, "sh")[0]).toContain(`opencode api POST /api/rpc/worktree/${method} `)
+  // The shell lines are run one after another, and a cancel needs an operation that is under way.
+  if (method !== "cancel") expect(blocks(section, "sh")[0]).toContain(`opencode api POST /api/rpc/worktree/${method} `)
   expect(blocks(section, "ts")[0]).toContain(`rpc.${method}(`)
 })
 
@@ -30,9 +31,9 @@ test("the table of reasons has every reason, and no other", () => {
 
 test("every folder of stored state is listed", () => {
   const source = Array.from(new Bun.Glob("packages/**/*.ts").scanSync(lifecycle), (name) => read(lifecycle, name))
-  const found = source.join().matchAll(/(?:Store\.folder\(\s*|repository\.state, )"(\w+)"/g)
+  const found = source.join().matchAll(/(?:Store\.(?:folder|files)\(\s*|repository\.state, )"(\w+)["/]/g)
   expect(
-    new Set(named(sections(pages["docs/storage.md"])["What it stores"]).map((name) => name.replace("/", ""))),
+    new Set(named(sections(pages["docs/architecture.md"])["Stored state"]).map((name) => name.split("/")[0])),
   ).toEqual(new Set(Array.from(found, (match) => match[1])))
 })
 

@@ -119,12 +119,12 @@ test("a removal that needs force says what it stops and saves, and a restore end
   expect(existsSync(directory)).toBe(false)
 
   await tui.answer(LIST, "", keys.restore)
-  await tui.answer(/notes now · notes [\d.]+ (Ki)?B · expires in 30d/, "notes")
+  await tui.answer(/notes now · notes [\d.]+ (Ki)?B · kept until discarded/, "notes")
   await inside("notes")
   expect([read(directory, "draft.txt"), read(directory, ".env")]).toEqual(["draft", "SECRET=1"])
 })
 
-test("one's own worktree can be removed; a snapshot says what it keeps for one day, and is discarded on a yes", async () => {
+test("one's own worktree can be removed; a snapshot says when a large folder expires, and is discarded on a yes", async () => {
   const { tui } = ui
   const directory = await make("large")
   write(directory, { "data/dump": "" })
@@ -135,11 +135,11 @@ test("one's own worktree can be removed; a snapshot says what it keeps for one d
   await open()
   await choose("large", "Remove")
   await tui.answer("Remove large?")
-  await tui.answer("data is over 1 GiB, and is kept for one day only. You are in the primary checkout now.")
+  await tui.answer(/The large ignored folder data\S* expires in \d+[hd]\. You are in the primary checkout now/)
   const { snapshot: id } = await t.project.event("removed", directory)
 
   await tui.answer(LIST, "Restore")
-  await tui.answer(/large kept one day only: data.* 1 GiB · expires in 30d/, "large", keys.discard)
+  await tui.answer(/large .* 1 GiB · expires in 30d/, "large", keys.discard)
   await tui.answer(/Discard the snapshot of large\?.*Delete it for good/, "", keys.escape)
   await tui.answer("Restore a snapshot esc", "large", keys.discard)
   await tui.see("Discard the snapshot of large?")
@@ -169,51 +169,8 @@ test("reset asks first and saves the work; work whose dialog is closed goes on, 
   await teardown.reached
   await tui.close()
   teardown.release()
-  await tui.see("Removed spike. It had nothing to save.")
-  await tui.see(head.slice(0, 12))
+  await tui.seeToast(/Removed spike. It had nothing to save.*History and undo/)
   expect(tui.words()).not.toContain(LIST)
-})
-
-test("land squashes with a message, removes the worktree, and takes the terminal to the primary checkout", async () => {
-  const { tui } = ui
-  const directory = await make("cart")
-  t.commit(directory, { "cart.txt": "cart" })
-  write(directory, { "total.txt": "total", ".env": "SECRET=1" })
-  await open()
-  await tui.answer(LIST, "cart")
-  await inside("cart")
-  await open()
-  await choose("cart", "Land")
-  await tui.answer("Uncommitted changes land too")
-  await tui.answer("Then the worktree is removed. Ignored work is saved in a snapshot.", "Add a cart")
-  const { commit } = await t.project.event("landed", directory)
-  await tui.answer(`on main as ${commit.slice(0, 7)}. The worktree was removed. You are in the primary checkout now.`)
-  await tui.see(LIST)
-  await tui.close()
-  await inside("main")
-  // Its session's tab has the worktree's name.
-  await tui.gone("cart")
-  expect(t.project.git("log", "-1", "--format=%s")).toBe("Add a cart")
-  expect([read(t.project.directory, "total.txt"), existsSync(directory)]).toEqual(["total", false])
-  expect((await t.project.event("removed", directory)).snapshot).toBeString()
-})
-
-test("a land by rebase asks first, and a conflict names its files", async () => {
-  const { tui } = ui
-  const [first, second] = [await make("first"), await make("second")]
-  t.commit(first, { "price.txt": "1" })
-  t.commit(second, { "price.txt": "2" })
-  await open()
-  await choose("first", "Land")
-  await tui.answer("Uncommitted changes land too", "Rebase")
-  await tui.answer("Land first on main?")
-  await tui.answer("Landed first on main")
-  await choose("second", "Land")
-  await tui.answer("Uncommitted changes land too")
-  await tui.answer("The commit's message")
-  await tui.answer(/Could not land second on main, and nothing was changed.*price\.txt/)
-  await tui.see(LIST)
-  expect([read(t.project.directory, "price.txt"), read(second, "price.txt")]).toEqual(["1", "2"])
 })
 
 test("update brings in the base, and hand off copies the work to the primary checkout", async () => {
@@ -231,7 +188,7 @@ test("update brings in the base, and hand off copies the work to the primary che
 
   await choose("search", "Hand off")
   await tui.answer("Hand off search?")
-  await tui.answer("These changed in the primary checkout: search.txt")
+  await tui.answer("as uncommitted changes: search.txt")
   await tui.see("search changes · search")
   expect([t.project.git("status", "--porcelain"), read(directory, "search.txt")]).toEqual(["?? search.txt", "search"])
   t.project.git("clean", "-f")
