@@ -30,7 +30,10 @@ test("the table of reasons has every reason, and no other", () => {
 })
 
 test("every folder of stored state is listed", () => {
-  const source = Array.from(new Bun.Glob("packages/**/*.ts").scanSync(lifecycle), (name) => read(lifecycle, name))
+  // The migration names the folders of earlier releases.
+  const source = Array.from(new Bun.Glob("packages/**/*.ts").scanSync(lifecycle))
+    .filter((name) => !name.includes("migrat"))
+    .map((name) => read(lifecycle, name))
   const found = source.join().matchAll(/(?:Store\.(?:folder|files)\(\s*|repository\.state, )"(\w+)["/]/g)
   expect(
     new Set(named(sections(pages["docs/architecture.md"])["Stored state"]).map((name) => name.split("/")[0])),
