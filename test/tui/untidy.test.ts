@@ -81,7 +81,7 @@ test("a yes does not reach another worktree that has taken the name, nor another
   await tui.answer("You see what lands first")
   await tui.answer("Land task on main?")
   await tui.see("The commit's subject")
-  await t.project.remove(directory)
+  await t.project.remove(directory, { force: true })
   write(await make("task"), { "unfinished.txt": "another task" })
   tui.press(keys.enter)
   await tui.see(/has landed|Nothing was changed/)
