@@ -13,7 +13,7 @@ const engine = [
   "migration",
   "operations",
 ]
-const features = ["worktrunk", "provisioning", "tasks", "sessions", "retention"]
+const features = ["worktrunk", "boundary", "provisioning", "tasks", "sessions", "retention"]
 const aboveEngine = ["patching", "host-v*", "cli", "tui", "testkit"]
 const aboveOperations = ["features", ...aboveEngine]
 

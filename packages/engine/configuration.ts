@@ -31,7 +31,7 @@ export function read(entry: unknown, primary: string): Info {
   })
   let inFile: unknown
   try {
-    text = statSync(file, { throwIfNoEntry: false }) ? textOf(file) : ""
+    text = !distrust() && statSync(file, { throwIfNoEntry: false }) ? textOf(file) : ""
     inFile = json(text)
   } catch (error) {
     if (Object(error).code !== "ENOTDIR") return invalid(`in ${file}: ${messageOf(error)}`)
@@ -50,6 +50,13 @@ export function read(entry: unknown, primary: string): Info {
     options,
     sources: Object.fromEntries(Object.keys(Options.Schema.shape).map((key) => [key, source(key)])),
   }
+}
+
+/** The variable that has turned projects' own configuration off, if one has. The file runs commands, as a plugin could. */
+export function distrust(): string | undefined {
+  return ["OPENCODE_DISABLE_PROJECT_CONFIG", "OPENCODE_CONFIG_PROJECT_DISABLE"].find((name) =>
+    /^(1|true)$/i.test(process.env[name] ?? ""),
+  )
 }
 
 /** The options, or a refusal. The plugin loads all the same, since a typo must not bring back removals that lose work. */

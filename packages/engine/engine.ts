@@ -66,6 +66,8 @@ export interface Adapter {
   readonly activity?: Activity.Interface | undefined
   /** Opens the project again, for work that outlives the call. */
   readonly reopen?: Instance["run"]
+  /** The folder that the host makes worktrees in. */
+  readonly parent?: string
   /** Creates through the host's own route, which chooses the place and a missing name. */
   readonly create?: (
     request: Pick<Plan.Request, "base" | "branch" | "pr"> & { readonly name?: string | undefined },
@@ -98,7 +100,7 @@ export function make(host: Host.Interface, adapter: Adapter = {}): Interface {
       run(Effect.flatMap(Lookup.locate(input.directory), (directory) => step({ ...input, directory })))
   const problems: Interface["problems"] = () =>
     Problems.list().pipe(
-      Effect.map((found) => [...Ineffective.commands(host.options), ...found]),
+      Effect.flatMap((found) => Effect.map(Ineffective.project(host), (own) => [...own, ...found])),
       Effect.provideService(Host.Service, host),
     )
   /** A worktree comes back even if `setup` fails, and the answer says so. The start command would then fail too. */
@@ -157,24 +159,20 @@ const create = Effect.fnUntraced(function* ({ name, branch, base, pr, parent, so
   const { primary } = yield* Host.Service
   if (pr && base)
     return yield* refuse("invalid", "A pull request is its own base. Nothing was created. Give `pr` or `base`.")
-  const request = pr
-    ? {
-        name: name ?? `pr-${pr}`,
-        base: yield* PullRequest.obtain(pr),
-        branch: branch === undefined ? `pr/${pr}` : branch,
-        pr,
-      }
+  const pull = pr ? yield* PullRequest.obtain(pr) : undefined
+  const request = pull
+    ? { name: name ?? `pr-${pr}`, base: pull.commit, branch: branch === undefined ? `pr/${pr}` : branch, pr: pull }
     : { name, base, branch }
-  const place = { source: source ?? primary, parent: parent ?? path.dirname(primary) }
-  const made = yield* (
-    adapter.create?.(request) ??
-    Effect.flatMap(
-      Plan.make({ ...place, ...request, name: request.name ?? `worktree-${randomBytes(3).toString("hex")}` }),
-      Create.run,
-    )
-  )
+  const place = { source: source ?? primary, parent: parent ?? adapter.parent ?? path.dirname(primary) }
+  const plan = Plan.make({ ...place, ...request, name: request.name ?? `worktree-${randomBytes(3).toString("hex")}` })
+  // The host's own create ends with the project's start command.
+  const made = yield* adapter.create && !pull?.untrusted ? adapter.create(request) : Effect.flatMap(plan, Create.run)
   const ports = yield* Effect.forEach(yield* Repository.all(), (repository) => Ports.of(repository, made.slug))
-  return { ...made, port: ports.find(Boolean) ?? null }
+  return {
+    ...made,
+    port: ports.find(Boolean) ?? null,
+    ...(pull && { remote: pull.remote.replace(/\/\/[^/]*@/, "//") }),
+  }
 })
 
 const cleanup = Effect.fnUntraced(function* ({ only, ...input }: Input<"cleanup">) {

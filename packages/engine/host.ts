@@ -32,6 +32,8 @@ export interface Strategy {
 export interface Caller {
   /** The directory of the Location that called, if one did. */
   readonly directory?: string | undefined
+  /** The variables of the session or the command that asked, if they are not the server's own. */
+  readonly environment?: NodeJS.ProcessEnv | undefined
   /** The worktrees whose hooks are waiting for this call, outermost first. */
   readonly hooks: readonly string[]
 }

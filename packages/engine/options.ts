@@ -26,6 +26,19 @@ export const Schema = z.strictObject({
   check: commands.describe("Commands that must pass before work lands"),
   teardown: commands.describe("Commands that run in a worktree before its removal"),
   afterRemove: commands.describe("Commands that run in the primary checkout after a removal"),
+  env: z
+    .record(
+      z.string().regex(/^[A-Za-z_]\w*$/, "expected a variable's name"),
+      z
+        .union([z.string(), z.number(), z.boolean()])
+        .transform(String)
+        .refine((value) => !/\0|\{port\+(?!\d\})/.test(value), "{port+N} takes an N from 0 to 9"),
+    )
+    .default({})
+    .describe(
+      "Variables for commands, the agent's shell and terminals. Values may use {port}, {port+N}, {slug}, {name} and {path}",
+    ),
+  fence: z.boolean().default(true).describe("Keep an agent in a worktree from changing the project's other checkouts"),
   shell: text.optional().describe("The name or path of the shell for commands"),
   // A longer timer would overflow and fire at once.
   hookTimeout: z.number().positive().max(2_000_000).default(600).describe("Seconds for one hook, command or fetch"),

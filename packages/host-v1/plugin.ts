@@ -3,6 +3,7 @@ import { Effect, Exit, Scope } from "effect"
 import {
   Agent,
   Configuration,
+  Environment,
   Features,
   Here,
   Host,
@@ -88,7 +89,15 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
     },
     // A terminal has no session, and does not wait.
     async "shell.env"({ cwd, sessionID }, { env }) {
-      const given = Effect.map(Agent.shell(cwd, sessionID !== undefined), (variables) => Object.assign(env, variables))
+      const given = Effect.map(
+        Agent.shell(
+          cwd,
+          { ...process.env, ...env },
+          Server.state.options.get(primary) ?? options,
+          sessionID !== undefined,
+        ),
+        (variables) => Object.assign(env, Environment.added(variables)),
+      )
       await Project.promise(log, given.pipe(logged("Could not give a shell its worktree's variables")))
     },
     async "experimental.chat.system.transform"(_, { system }) {

@@ -45,9 +45,9 @@ const land = Effect.fnUntraced(function* (call: Call): Told {
   const place = Paths.counterpart(call.folder, worktree, project.host.primary)
   yield* Notes.moveAhead(project.seam, sessionID, place)
   // This request keeps the worktree's Location loaded, so the removal cannot end before it has.
-  yield* Project.use(context.location, "remove", (again) =>
-    Operations.engine(again, context).removeLanded(landed),
-  ).pipe(
+  yield* Project.use(context.location, "remove", (again) => Operations.engine(again, context).removeLanded(landed), {
+    sessionID,
+  }).pipe(
     Effect.catch(({ message }) => Notes.add(sessionID, message, "news")),
     logged("Could not tell the session"),
     Effect.forkDetach,
@@ -178,17 +178,21 @@ export function run(
 ): Effect.Effect<void, LifecycleError> {
   const [patch, command] = commands[name] ?? []
   if (!patch || !command) return refuse("unknown", `There is no command ${name}.`)
-  return Project.use(context.location, patch, (project) =>
-    command({
-      ...call,
-      context,
-      project,
-      engine: Operations.engine(project, context, call.sessionID),
-      text: call.text.trim(),
-    }).pipe(
-      Effect.flatMap((told) => (told ? Notes.add(call.sessionID, told, "news") : Effect.void)),
-      Effect.scoped,
-    ),
+  return Project.use(
+    context.location,
+    patch,
+    (project) =>
+      command({
+        ...call,
+        context,
+        project,
+        engine: Operations.engine(project, context, call.sessionID),
+        text: call.text.trim(),
+      }).pipe(
+        Effect.flatMap((told) => (told ? Notes.add(call.sessionID, told, "news") : Effect.void)),
+        Effect.scoped,
+      ),
+    { sessionID: call.sessionID },
   )
 }
 

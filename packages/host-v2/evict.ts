@@ -2,6 +2,7 @@ export * as Evict from "./evict.js"
 
 import { Effect, type Scope } from "effect"
 import { Eviction, type LifecycleError, Paths, refuse } from "../engine/index.js"
+import { Boundary } from "./boundary.js"
 import { Gone } from "./gone.js"
 import { Locations } from "./seam/locations.js"
 import type { Seam } from "./seam/seam.js"
@@ -28,7 +29,11 @@ export const run = Effect.fn("Worktree.evict")(function* (
 
 /** Makes a Location wait to start while its directory is being removed. */
 export function install(seam: Seam.Info): void {
-  Locations.gate(seam, (ref) => Effect.andThen(admit(ref), Gone.admit(ref)))
+  Locations.gate(
+    seam,
+    (ref) => admit(ref).pipe(Effect.andThen(Boundary.admit(ref)), Effect.andThen(Gone.admit(ref))),
+    Boundary.adopt,
+  )
 }
 
 function admit(ref: Seam.Ref): Effect.Effect<void, LifecycleError> {

@@ -18,6 +18,7 @@ import {
   Turns,
 } from "../engine/index.js"
 import { worktrees } from "../sdk/effect.js"
+import { Boundary } from "./boundary.js"
 import { SlashCommands } from "./commands.js"
 import { Isolate } from "./isolate.js"
 import { Notes } from "./notes.js"
@@ -45,12 +46,9 @@ export const attachFeatures = Effect.fnUntraced(function* (
   yield* Features.attach(context, instance)
   yield* Isolate.attach(context, instance)
   yield* SlashCommands.attach(context, instance)
-  yield* context.shell.hook("create.before", (shell) =>
-    Agent.shell(shell.cwd, true).pipe(
-      Effect.map((variables) => Object.assign(shell.env, variables)),
-      logged("Could not give a shell its worktree's variables"),
-    ),
-  )
+  const boundary = Boundary.hooks(instance.directory)
+  yield* context.shell.hook("create.before", boundary.shell)
+  yield* context.permission.hook("evaluate", boundary.permission)
   yield* context.session.hook("context", (request) =>
     Effect.gen(function* () {
       yield* Turns.wait(instance.checkout)

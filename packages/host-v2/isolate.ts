@@ -91,6 +91,9 @@ const first = Effect.fnUntraced(function* (
       `${failed.message}\nSend it again to go on${wanted ? "" : " here, without a worktree"}.`,
     )
   if (!wanted) return
+  const obstacle = yield* Here.obstacle(instance.primary)
+  if (obstacle)
+    return yield* Notes.add(sessionID, `This session runs here, without a worktree of its own: ${obstacle}.`, "news")
   const place = yield* move(context, instance, parentID ?? sessionID, text)
   if (parentID) yield* Notes.moveAhead(seam, sessionID, place)
 })
@@ -118,6 +121,7 @@ const move = Effect.fnUntraced(function* (
         if (text) yield* Notes.add(sessionID, text, "news")
       return place
     }),
+    { sessionID },
   )
   const fiber = isolating.get(sessionID) ?? (yield* Effect.forkDetach(work))
   isolating.set(sessionID, fiber)

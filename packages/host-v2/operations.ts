@@ -32,7 +32,7 @@ import { Server } from "./server.js"
 
 interface Extras {
   readonly branch?: string | null | undefined
-  readonly pr?: number | undefined
+  readonly pr?: Plan.Request["pr"]
   /** A failing start command leaves the worktree in place. With this it is no error, and comes back as `startFailure`. */
   readonly despiteStart?: boolean
 }
@@ -119,6 +119,7 @@ export function engine(project: Project.Info, context: Plugin.Context, caller?: 
   const { projectID } = project.host
   const made = Engine.make(project.host, {
     activity: activityOf(project.seam, projectID),
+    parent: project.settings.directory,
     reopen: Project.runner(context.location, "create"),
     create: ({ name, base, ...extras }) => explain()(create(project, { projectID, name, branch: base }, extras)),
     start: (directory) => start(project, directory),

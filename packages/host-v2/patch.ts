@@ -6,6 +6,7 @@ import { z } from "zod"
 import { messageOf } from "../engine/index.js"
 import { wrap } from "../patching/wrap.js"
 import { Registry } from "../sdk/registry.js"
+import { Boundary } from "./boundary.js"
 import { Evict } from "./evict.js"
 import { Gone } from "./gone.js"
 import { Messages } from "./messages.js"
@@ -41,6 +42,7 @@ function apply(context: Context.Context<never>): void {
   Server.state.seam = seam
   if (!seam.off.eviction) Evict.install(seam)
   if (!seam.off.isolate) for (const install of [Messages.install, Gone.install]) install(seam)
+  Boundary.install(seam)
   if (!seam.off.create) {
     if (!Server.state.listening.has(seam.Bus)) Effect.runFork(seam.Bus.listen(Operations.listener))
     Server.state.listening.add(seam.Bus)

@@ -19,7 +19,9 @@ import {
 import { original } from "../patching/wrap.js"
 import { Registry } from "../sdk/registry.js"
 import { activityOf } from "./activity.js"
+import { Environments } from "./environments.js"
 import { Evict } from "./evict.js"
+import { Refusal } from "./refusal.js"
 import { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
 import { Sessions } from "./sessions.js"
@@ -40,6 +42,8 @@ export interface Call extends Host.Caller {
   readonly current?: Seam.Current | undefined
   /** A reload waits for the primary checkout's event handlers, so they must not wait for its activation. */
   readonly handler?: boolean | undefined
+  /** The session that asks, if one does. */
+  readonly sessionID?: string | undefined
 }
 
 const builtins = new WeakSet<Seam.Strategy>()
@@ -72,7 +76,11 @@ export const open = Effect.fnUntraced(function* (
     projectID,
     primary,
     options: yield* Configuration.options(binding.entry, primary),
-    caller: call,
+    caller: {
+      ...call,
+      environment:
+        call.environment ?? (yield* Environments.of(seam, projectID, call.sessionID ?? (yield* Refusal.Asking))),
+    },
     inventory: {
       list: seam.Worktree.list({ projectID }).pipe(Effect.mapError(toError)),
       // The host changes rows only around a strategy's call, so these are refreshes that find one worktree, or none.
@@ -136,7 +144,7 @@ export function use<A>(
   location: Plugin.Context["location"],
   patch: Seam.Patch,
   run: (project: Info) => Effect.Effect<A, unknown>,
-  options?: Pick<Call, "handler">,
+  options?: Pick<Call, "handler" | "sessionID" | "environment">,
 ): Effect.Effect<A, LifecycleError> {
   const call = { ...options, directory: location.directory, hooks: Registry.calling() }
   return Effect.gen(function* () {

@@ -11,6 +11,11 @@ const Reason = Context.Reference<{ message?: string }>("opencode-worktree-lifecy
   defaultValue: () => ({}),
 })
 
+/** The session whose tool is running. The host passes no id on to its worktree service. */
+export const Asking = Context.Reference<string | undefined>("opencode-worktree-lifecycle/Asking", {
+  defaultValue: () => undefined,
+})
+
 /** Only the host's own error class reaches a client with its message and `forceRequired`. */
 export function toHost<A, R>(effect: Effect.Effect<A, unknown, R>): Effect.Effect<A, unknown, R> {
   return Effect.catch(effect, (error) => {
@@ -34,6 +39,7 @@ export function toAgent(editor: ToolEditor): void {
           const reason: { message?: string } = {}
           return execute(input, context).pipe(
             Effect.provideService(Reason, reason),
+            Effect.provideService(Asking, context.sessionID),
             Effect.mapError((error) => Object.assign(error, reason)),
           )
         })

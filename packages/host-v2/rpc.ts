@@ -43,10 +43,18 @@ export function handlers(context: Plugin.Context): Handlers {
   const { location } = context
   const method =
     (name: Name) =>
-    <Failure>(input: never, call: { error: (type: "WorktreeError", message: string, data: Refusal) => Failure }) =>
+    <Failure>(
+      { environment, ...input }: { readonly environment?: NodeJS.ProcessEnv },
+      call: { error: (type: "WorktreeError", message: string, data: Refusal) => Failure },
+    ) =>
       Effect.sync(Patch.complete).pipe(
         Effect.andThen(
-          Project.use<unknown>(location, needs[name], (project) => Operations.engine(project, context)[name](input)),
+          Project.use<unknown>(
+            location,
+            needs[name],
+            (project) => Operations.engine(project, context)[name](input as never),
+            { environment },
+          ),
         ),
         Effect.mapError((error) => call.error("WorktreeError", error.message, refusal(error))),
       )

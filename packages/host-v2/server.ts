@@ -41,6 +41,8 @@ interface State {
   readonly held: Map<string, Deferred.Deferred<void>>
   /** What the check said in each worktree whose last land it stopped. */
   readonly failures: Map<string, string>
+  /** The Locations whose terminals and hooks have been wrapped. */
+  readonly adopted: WeakSet<object>
   seam?: Seam.Info
 }
 
@@ -53,6 +55,7 @@ export const state = shared<State>("host-v2/v5", () => ({
   starting: new Set(),
   failedCreates: new Set(),
   isolating: new Map(),
+  adopted: new WeakSet(),
   held: new Map(),
   failures: new Map(),
 }))

@@ -44,7 +44,7 @@ const inspect = Effect.fnUntraced(function* (
   const found = Configuration.read(entry, primary)
   const problems = [
     ...(yield* Ineffective.find(primary, entry, Array.from(bindings.keys()))),
-    ...Ineffective.commands(options),
+    ...(yield* Ineffective.project(project.host)),
     ...(yield* Project.provide(project, Problems.list())),
   ]
   return { problems, options, ...(found.kind === "valid" && { sources: found.sources }) }

@@ -22,6 +22,8 @@ export type Worktree = Readonly<z.infer<typeof Worktree>>
 export const Made = Worktree.extend({
   /** Present when something did not go as the person may expect, such as a fetch that failed. */
   notes: z.array(z.string()).optional(),
+  /** Present for a stranger's pull request, whose code is not to be run. `create.after` comes when it is trusted. */
+  state: z.literal("untrusted").optional(),
 })
 export type Made = Readonly<z.infer<typeof Made>>
 

@@ -17,6 +17,7 @@ export type Reason =
   | "strategy"
   | "conflict"
   | "review"
+  | "untrusted"
   | "cancelled"
   | "space"
   | "permission"

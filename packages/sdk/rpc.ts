@@ -4,9 +4,12 @@ import type { Reason } from "../schema/reason.js"
 
 export type { Reason }
 
+/** Every method takes the variables of whoever asks, for git and the commands that it runs. */
+const Environment = z.record(z.string().regex(/^[^=\0]+$/), z.string().regex(/^[^\0]*$/))
+
 /** The host reports only an issue's message, so an input's schema puts the field's name into it. */
 function input<Shape extends z.ZodRawShape>(shape: Shape) {
-  const schema = z.strictObject(shape)
+  const schema = z.strictObject({ ...shape, environment: Environment.optional() })
   const validate = (value: unknown): { value: z.output<typeof schema> } | { issues: { message: string }[] } => {
     const result = schema.safeParse(value ?? {})
     if (result.success) return { value: result.data }
@@ -76,7 +79,7 @@ const Listed = Worktree.extend({
   merged: z.boolean(),
   /** Milliseconds since 1970. */
   lastUsed: z.number(),
-  state: z.enum(["preparing", "ready", "failed"]),
+  state: z.enum(["preparing", "ready", "failed", "untrusted"]),
   /** Why it has failed. */
   error: z.string().optional(),
   server: z.enum(["running", "stopped"]).nullable(),
@@ -160,7 +163,11 @@ export const WorktreeRpc = {
         base: text.optional(),
         pr: z.int().positive().optional(),
       }),
-      output: Made.extend({ port: z.number().nullable().optional() }),
+      output: Made.extend({
+        port: z.number().nullable().optional(),
+        /** Where a pull request came from. */
+        remote: z.string().optional(),
+      }),
       errors,
     },
     reset: {

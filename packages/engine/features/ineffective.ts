@@ -5,8 +5,11 @@ import { homedir } from "node:os"
 import path from "node:path"
 import { isDeepStrictEqual } from "node:util"
 import { Configuration } from "../configuration.js"
-import type { Options } from "../options.js"
+import { type LifecycleError, some } from "../error.js"
 import { Git } from "../git/git.js"
+import { WorktreeInclude } from "../git/worktreeinclude.js"
+import type { Host } from "../host.js"
+import type { Options } from "../options.js"
 import { Cmd } from "../process/cmd.js"
 import { Paths } from "../system/paths.js"
 
@@ -61,8 +64,75 @@ export const find = Effect.fnUntraced(function* (
   })
 })
 
+/** What a project has written down that does not reach its worktrees. */
+export const project = Effect.fnUntraced(function* ({ primary, options }: Host.Interface): Effect.fn.Return<string[]> {
+  const file = path.join(primary, Configuration.FILE)
+  const off = Configuration.distrust()
+  const found =
+    off && Paths.exists(file) ? [`${file} is not read, since ${off} has turned projects' own configuration off.`] : []
+  const included = WorktreeInclude.matcher(yield* Effect.orElseSucceed(WorktreeInclude.patterns(primary), () => []))
+  for (const name of Paths.list(primary).filter((item) => included.matches(`${item}/`)))
+    if (Paths.exists(path.join(primary, name, "pyvenv.cfg")))
+      found.push(
+        `.worktreeinclude names the virtualenv ${name}, which is not copied: the copy would run the primary checkout's code. Make it with the option \`prepare\`.`,
+      )
+  const behind = off ? [] : yield* Effect.orElseSucceed(leftBehind(primary, included), () => [])
+  if (behind.length > 0)
+    found.push(
+      `Worktrees do not get the agents, MCP servers or other settings in ${some(behind, 8)}, only the rules that ask or deny. ` +
+        "Commit those files, name the ignored ones in .worktreeinclude, or move the settings to the global configuration.",
+    )
+  return [...commands(options), ...found]
+})
+
+/** OpenCode's configuration that a checkout has and its commits do not, if it has more than this plugin and permissions. */
+const leftBehind = Effect.fnUntraced(function* (
+  primary: string,
+  included: WorktreeInclude.Matcher,
+): Effect.fn.Return<string[], LifecycleError> {
+  const folders = [
+    "agent",
+    "agents",
+    "command",
+    "commands",
+    "plugin",
+    "plugins",
+    "tool",
+    "tools",
+    "skill",
+    "skills",
+  ].map((name) => `.opencode/${name}`)
+  const args = [
+    "status",
+    "--porcelain",
+    "-z",
+    "--no-renames",
+    "--ignored=traditional",
+    "--untracked-files=all",
+    "--",
+    ...configs,
+    ...folders,
+  ]
+  const own = Git.split(yield* Git.run(primary, args)).flatMap((line) =>
+    line.startsWith("!!") && included.matches(line.slice(3)) ? [] : path.join(primary, line.slice(3)),
+  )
+  const above = (folder: string): string[] =>
+    path.dirname(folder) === folder || Paths.same(folder, homedir())
+      ? []
+      : [...configs.map((name) => path.join(folder, name)), ...above(path.dirname(folder))]
+  const plain = new Set(["$schema", "permission", "permissions", "plugin", "plugins", "worktree"])
+  const more = (file: string): boolean =>
+    !configs.some((name) => file.endsWith(name)) ||
+    Object.keys(Object(Result.getOrUndefined(Result.try(() => Configuration.json(Configuration.textOf(file)))))).some(
+      (key) => !plain.has(key),
+    )
+  return [...own, ...above(path.dirname(primary))].filter(
+    (file) => !Paths.closed(file) && Paths.exists(file) && more(file),
+  )
+})
+
 /** The commands that will be refused, since their shell cannot run them as they are meant. */
-export function commands(options: Options.Info): string[] {
+function commands(options: Options.Info): string[] {
   if (!Cmd.used(options.shell)) return []
   return (["setup", "prepare", "serve", "check", "teardown", "afterRemove"] as const).flatMap((label) =>
     [options[label] ?? []].flat().flatMap((command) => {

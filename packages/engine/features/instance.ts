@@ -27,6 +27,7 @@ export interface Instance {
 export interface Home {
   readonly repository: Repository.Info
   readonly source: string
+  readonly untrusted: boolean
 }
 
 /** Finds the home of a worktree that exists. One that another strategy made may have no repository in common with ours. */
@@ -38,12 +39,16 @@ export const homeOf = Effect.fnUntraced(function* (
   const recorded = own && Record.store.has(own, worktree.slug)
   const repository = recorded ? own : yield* Repository.open(instance.primary)
   const record = yield* Record.store.read(repository, worktree.slug)
-  return { repository, source: sourceOf(record, instance.primary) }
+  return { repository, source: sourceOf(record, instance.primary), untrusted: record?.untrusted !== undefined }
 })
 
 /** The same for a worktree that an operation has found. */
 export function homeFor({ repository, record }: Target.Info): Host.Step<Home> {
-  return Host.Service.useSync(({ primary }) => ({ repository, source: sourceOf(record, primary) }))
+  return Host.Service.useSync(({ primary }) => ({
+    repository,
+    source: sourceOf(record, primary),
+    untrusted: record?.untrusted !== undefined,
+  }))
 }
 
 function sourceOf(record: Record.Info | undefined, primary: string): string {

@@ -23,6 +23,29 @@ export function list(checkout: string): Effect.Effect<string[], LifecycleError> 
   return Effect.map(Git.run(checkout, ["remote"]), (output) => Git.split(output, "\n"))
 }
 
+/** The remote that has the project's pull requests. In a fork, those are on the repository that it was forked from. */
+export const forge = Effect.fnUntraced(function* (
+  checkout: string,
+): Effect.fn.Return<string | undefined, LifecycleError> {
+  const remotes = yield* list(checkout)
+  // `gh repo set-default` marks the remote itself with "base", or else names the repository.
+  const [[key = "", chosen] = []] = yield* Git.settings(checkout, /^remote\..*\.gh-resolved$/)
+  const marked = key.slice("remote.".length, -".gh-resolved".length)
+  if (chosen && chosen !== "base") {
+    const urls = yield* Git.settings(checkout, /^remote\..*\.url$/)
+    const known = urls.find(([, url]) =>
+      url
+        .replace(/\.git$/, "")
+        .toLowerCase()
+        .endsWith(chosen.toLowerCase()),
+    )?.[0]
+    const url = urls.find(([name]) => name === `remote.${marked}.url`)?.[1]
+    return known?.slice("remote.".length, -".url".length) ?? url?.replace(/[^/:]+\/[^/]+$/, () => `${chosen}.git`)
+  }
+  const preferred = [marked, yield* Git.ask(checkout, ["config", "checkout.defaultRemote"]), "upstream", "origin"]
+  return preferred.find((name) => remotes.includes(name ?? "")) ?? remotes[0]
+})
+
 /** A remote's branch by name. */
 export function branch(remote: string, name: string): Branch {
   return { remote, name, tracking: `refs/remotes/${remote}/${name}` }

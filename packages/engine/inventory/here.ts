@@ -2,7 +2,9 @@ export * as Here from "./here.js"
 
 import { Effect } from "effect"
 import path from "node:path"
+import type { LifecycleError } from "../error.js"
 import { Entry } from "../git/entry.js"
+import { Git } from "../git/git.js"
 import { Repository } from "../git/repository.js"
 import { Name } from "../name.js"
 import { Record } from "../store/record.js"
@@ -25,4 +27,14 @@ export const find = Effect.fnUntraced(function* (directory: string): Effect.fn.R
   const fits = (record: Record.Info | undefined): boolean => record?.entry === entry.identity
   const usual = yield* Record.store.read(repository, Name.slug(directory))
   return { repository, entry, record: fits(usual) ? usual : (yield* Record.store.all(repository)).find(fits) }
+})
+
+/** Why a project can have no worktrees, if it cannot. */
+export const obstacle = Effect.fnUntraced(function* (
+  primary: string,
+): Effect.fn.Return<string | undefined, LifecycleError> {
+  if (!Repository.find(primary)) return "this folder is not a git repository"
+  return (yield* Git.run(primary, ["rev-list", "--max-count=1", "--all"])) === ""
+    ? "this repository has no commit yet"
+    : undefined
 })

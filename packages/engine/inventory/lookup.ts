@@ -5,6 +5,7 @@ import path from "node:path"
 import { attempt, type LifecycleError, refuse } from "../error.js"
 import { Host } from "../host.js"
 import { Name } from "../name.js"
+import { Asker } from "../process/asker.js"
 import { Claims } from "../store/claims.js"
 import { Paths } from "../system/paths.js"
 import { Target } from "./target.js"
@@ -33,6 +34,7 @@ export const claim = Effect.fnUntraced(function* (
   before: Target.Info,
 ): Host.Steps<Target.Info | undefined, Scope.Scope> {
   yield* Claims.wait(before.repository, before.directory)
+  Asker.note(before.directory, (yield* Host.Service).caller.environment)
   return yield* Target.find(before.directory)
 })
 

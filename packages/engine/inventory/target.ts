@@ -163,6 +163,7 @@ export const describe = Effect.fnUntraced(function* (target: Info, head?: Head):
     base: made?.base ?? null,
     ...(made?.baseBranch && { baseBranch: made.baseBranch }),
     ...(made?.start && { start: made.start }),
+    ...(made?.untrusted && { untrusted: made.untrusted }),
     created: made?.created ?? (yield* Clock.currentTimeMillis),
     ...(made?.checkedOut && { checkedOut: made.checkedOut }),
     ...(parent && { parent }),

@@ -89,8 +89,8 @@ export const checkOut = Effect.fnUntraced(function* (
   const step = begin(plan, place, tx.journal.at, restore?.record)
   if (!tx.journal.directory) tx.about(place.directory)
   const at = yield* tx.step(step)
-  // No other strategy can fill a worktree from a snapshot.
-  const strategy = restore ? undefined : (yield* Host.Service).strategies.get(plan.strategy)
+  // No other strategy can fill a worktree from a snapshot, or promise to run none of its code.
+  const strategy = restore || plan.request?.untrusted ? undefined : (yield* Host.Service).strategies.get(plan.strategy)
   return yield* Effect.gen(function* () {
     let { record } = step
     const notes = [...startNotes(plan, place)]
@@ -146,11 +146,15 @@ export const setUp = Effect.fnUntraced(
     const hooks = Effect.flatMap(Effect.flatMap(now, Target.payload), (worktree) =>
       tx.wait(Hook.run("create.after", worktree)),
     )
-    yield* Setup.watch(tx, target, restored ? "used" : "fresh", hooks)
+    if (!target.record?.untrusted) yield* Setup.watch(tx, target, restored ? "used" : "fresh", hooks)
     // A hook may have switched branches.
     const record = yield* now
     yield* Target.remember(repository, record)
-    const made = { ...(yield* Target.payload(record)), ...(notes.length > 0 && { notes: [...notes] }) }
+    const made = {
+      ...(yield* Target.payload(record)),
+      ...(record.untrusted && { state: "untrusted" as const }),
+      ...(notes.length > 0 && { notes: [...notes] }),
+    }
     return { made, owed: owed(record, made, restored) }
   },
   (effect, _tx, { target }) => failing(target.directory)(effect),
@@ -204,6 +208,7 @@ function begin(
     source: plan.source,
     base: was ? was.base : attached || plan.base === "HEAD" ? null : plan.base,
     baseBranch: was ? was.baseBranch : attached && !plan.baseAsked ? undefined : plan.baseBranch,
+    untrusted: was ? was.untrusted : plan.request?.untrusted,
     start: was ? was.start : head ? { outside } : undefined,
     // An undo knows by this that it is the same worktree, and not a later one of the same name.
     created: was?.directory === directory ? was.created : now,

@@ -17,6 +17,7 @@ import { Transaction } from "../transaction/transaction.js"
 import { Bring } from "../work/bring.js"
 import { Delivered } from "../work/delivered.js"
 import { Work } from "../work/work.js"
+import { Trust } from "./trust.js"
 
 export interface Done {
   readonly files: string[]
@@ -38,6 +39,7 @@ const handoff = Effect.fnUntraced(function* (tx: Transaction.Info, found: Target
   const primary = repository.checkout
   tx.about(directory, target.record)
   tx.title = `Could not hand off ${directory}`
+  yield* Trust.required(target)
   yield* Claims.wait(repository, primary)
   const checkout = yield* Checkout.open(primary)
   yield* checkout.atRest()

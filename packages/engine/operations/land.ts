@@ -31,6 +31,7 @@ import { Guard } from "./guard.js"
 import { helpers } from "./helpers.js"
 import { Commit } from "./land/commit.js"
 import { Into } from "./land/into.js"
+import { Trust } from "./trust.js"
 
 // A land works out the result first, so that a conflict changes nothing. It brings the branch into the worktree and
 // checks there, so that the check sees the very files that land, among the worktree's own dependencies. It commits
@@ -102,6 +103,7 @@ const land = Effect.fnUntraced(function* (
     yield* tx.wait(commands.ready(found))
   }
   const target = input.dryRun && Target.state(found) === "live" ? found : yield* Lookup.claimLive(found)
+  yield* Trust.required(target)
   const before = yield* Target.describe(target)
   const asked = input.into ?? (yield* Merged.base(repository, target.record))
   if (!asked) return yield* refuse("invalid", "It has no base branch. Name one with `into`.")

@@ -6,6 +6,7 @@ import { attempt, type LifecycleError } from "../error.js"
 import { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
 import { Migration } from "../migration/migration.js"
+import { Runner } from "../process/runner.js"
 import { explain, logged } from "../report.js"
 import { Claims } from "../store/claims.js"
 import { Janitor } from "../store/janitor.js"
@@ -17,7 +18,12 @@ import { helpers } from "./helpers.js"
 
 /** Runs an operation on a host, after settling any that a crash cut short. */
 export function before<A>(host: Host.Interface, operation: Host.Step<A>): Effect.Effect<A, LifecycleError> {
-  return all().pipe(Effect.andThen(operation), Effect.provideService(Host.Service, host), explain())
+  const { environment } = host.caller
+  return all().pipe(
+    Effect.andThen(environment ? Effect.provideService(operation, Runner.Environment, environment) : operation),
+    Effect.provideService(Host.Service, host),
+    explain(),
+  )
 }
 
 /** Rolls back or finishes every operation that nobody is running. */

@@ -20,6 +20,7 @@ import { Setup } from "../work/setup.js"
 import { fetch } from "./fetch.js"
 import { Guard } from "./guard.js"
 import { Wipe } from "./reset/wipe.js"
+import { Trust } from "./trust.js"
 
 export interface Input {
   readonly directory: string
@@ -56,6 +57,7 @@ const reset = Effect.fnUntraced(function* (
   if (!target?.entry)
     return yield* refuse("unknown", `Cannot reset ${directory}: it is not a linked git checkout. Nothing was changed.`)
   tx.about(directory)
+  yield* Trust.required(target)
   const check = Guard.check(directory, { operation: "reset", force, saveChanges: true })
   yield* check
   const checkout = yield* Checkout.open(directory)

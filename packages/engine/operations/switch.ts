@@ -18,6 +18,7 @@ import { Advance } from "../transaction/advance.js"
 import { RefStep } from "../transaction/ref-step.js"
 import { Transaction } from "../transaction/transaction.js"
 import { Guard } from "./guard.js"
+import { Trust } from "./trust.js"
 
 export type Done = Head & { readonly operation: string }
 
@@ -44,6 +45,7 @@ const change = Effect.fnUntraced(function* (
     : yield* Effect.as(Claims.wait(repository, directory), undefined)
   tx.about(directory, target?.record)
   tx.title = `Could not switch ${directory} to ${asked}`
+  if (target) yield* Trust.required(target)
   yield* Branch.validate(repository, asked)
   yield* Guard.idle(repository, directory)
   const checkout = yield* Checkout.open(directory)

@@ -17,6 +17,7 @@ import { Move } from "../work/move.js"
 import { Work } from "../work/work.js"
 import { Base } from "./create/base.js"
 import { Guard } from "./guard.js"
+import { Trust } from "./trust.js"
 
 export interface Input {
   readonly directory: string
@@ -49,6 +50,7 @@ const update = Effect.fnUntraced(function* (
   const { repository, directory, slug } = target
   tx.about(directory, target.record)
   tx.title = `Could not update ${directory}`
+  yield* Trust.required(target)
   yield* Guard.idle(repository, directory)
   if (onto !== undefined) yield* Branch.validate(repository, onto)
   const asked = onto ?? (yield* Merged.base(repository, target.record))

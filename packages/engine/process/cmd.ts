@@ -14,7 +14,7 @@ export function used(shell: string | undefined): boolean {
 }
 
 /** Why `cmd.exe` must not run a command with these variables, as the rest of a sentence about the command. */
-export function problem(command: string, env: Readonly<Record<string, string>> = {}): string | undefined {
+export function problem(command: string, env: Readonly<Record<string, string | undefined>> = {}): string | undefined {
   const [written, variable] = /\$\{?(OPENCODE_WORKTREE_\w*)\}?/.exec(command) ?? []
   if (written)
     return (

@@ -24,8 +24,8 @@ export interface Input {
   readonly program: string
   readonly args: readonly string[]
   readonly cwd: string
-  /** Added to the server's own. */
-  readonly env?: Readonly<Record<string, string>> | undefined
+  /** Added to those that it starts with. One that is undefined is taken away. */
+  readonly env?: Readonly<Record<string, string | undefined>> | undefined
   readonly stdin?: Buffer | undefined
   /** How long it may take. */
   readonly seconds: number
@@ -71,7 +71,9 @@ export const run = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<
     const end = (ending: Ending): void => resume(Effect.succeed(ending))
     const child = spawn(input.program, input.args, {
       cwd: input.cwd,
-      env: { ...inherited, ...input.env },
+      env: Object.fromEntries(
+        Object.entries({ ...inherited, ...input.env }).filter(([, value]) => value !== undefined),
+      ),
       shell: input.shell,
       detached: input.group && process.platform !== "win32",
       windowsHide: true,

@@ -19,7 +19,7 @@ export interface Input {
   readonly command: string
   readonly cwd: string
   /** The only way values reach a command, so that they stay text. */
-  readonly env: Readonly<Record<string, string>>
+  readonly env: Readonly<Record<string, string | undefined>>
   /** The file that gets its output. */
   readonly log: string | undefined
   /** How long it may take. */
@@ -51,7 +51,7 @@ export const run = Effect.fn("Worktree.command")(function* (input: Input): Effec
   const timer = setInterval(() => echoed < ECHO_LINES && echo(output.first().slice(0, -1)), 200)
   output.note(`${input.label}: ${input.command}`)
   const result = yield* Runner.run({
-    ...invocation(input),
+    ...invocation(input, { ...(yield* Runner.Environment), ...input.env }.PATH),
     cwd: input.cwd,
     env: { ...input.env, [Family.TAG]: tag },
     seconds: input.seconds ?? Infinity,
@@ -73,9 +73,11 @@ export const run = Effect.fn("Worktree.command")(function* (input: Input): Effec
 })
 
 /** People write for the shell that they type in, so bash is taken where there is one. */
-function invocation({ command, login, shell }: Input): Pick<Runner.Input, "program" | "args" | "shell"> {
+function invocation({ command, login, shell }: Input, PATH = ""): Pick<Runner.Input, "program" | "args" | "shell"> {
   if (Cmd.used(shell)) return { program: command, args: [], shell: shell ?? true }
-  if (shell) return { program: shell, args: ["-c", command] }
-  const bash = process.env.PATH?.split(path.delimiter).some((folder) => existsSync(path.join(folder, "bash")))
-  return { program: bash ? "bash" : "/bin/sh", args: [login ? "-lc" : "-c", command] }
+  const program =
+    shell ?? (PATH.split(path.delimiter).some((folder) => existsSync(path.join(folder, "bash"))) ? "bash" : "/bin/sh")
+  // Of several lines, only the last would count. The start command runs as OpenCode runs it.
+  const strict = !login && command.includes("\n") && /(^|[/\\])(ba|z|da|k)?sh(\.exe)?$/.test(program) ? ["-e"] : []
+  return { program, args: [...strict, login ? "-lc" : "-c", command] }
 }

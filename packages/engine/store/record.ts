@@ -42,6 +42,8 @@ export const Info = z.object({
   baseBranch: z.string().optional(),
   /** Where its work begins. Without this, that is worked out from git's reflog. */
   start: Start.optional(),
+  /** A stranger's pull request that nobody has trusted yet. `config` says that it changes OpenCode's own configuration. */
+  untrusted: z.object({ config: z.boolean() }).optional(),
   created: z.number(),
   /** When git had written all its files, on their file system's clock. One that is older is as git wrote it. */
   checkedOut: z.number().optional(),

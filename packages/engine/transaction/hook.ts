@@ -5,6 +5,7 @@ import type { Hooks } from "../../schema/payload.js"
 import { refuse, toError } from "../error.js"
 import { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
+import { Asker } from "../process/asker.js"
 import { explain, logged } from "../report.js"
 import { Logs } from "../store/logs.js"
 
@@ -26,6 +27,7 @@ export const run = Effect.fn("Worktree.hook")(function* <Name extends keyof Hook
     const repository = Repository.find(host.primary)
     if (repository && "slug" in input) Logs.note(repository, input.slug, message)
   }
+  if ("directory" in input) Asker.note(input.directory, host.caller.environment)
   const hooks = yield* host.hooks(name)
   for (const hook of hooks) {
     const call = Effect.tryPromise({

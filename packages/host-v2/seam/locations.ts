@@ -38,11 +38,20 @@ export function evict(
   )
 }
 
-/** Makes every use of a Location wait for `admit` first, which gives the one to use. */
-export function gate(seam: Seam.Info, admit: (ref: Seam.Ref) => Effect.Effect<Seam.Ref, unknown>): void {
+/** Makes every use of a Location wait for `admit` first, which gives the one to use, and shows its services to `seen`. */
+export function gate(
+  seam: Seam.Info,
+  admit: (ref: Seam.Ref) => Effect.Effect<Seam.Ref, unknown>,
+  seen: (ref: Seam.Ref, context: Context.Context<never>) => void,
+): void {
   const map = seam.LocationServiceMap
-  const contextEffect = wrap(map, "contextEffect", (stock) => (ref) => Effect.flatMap(admit(ref), stock))
-  wrap(map, "get", () => (ref) => Layer.effectContext(Effect.flatMap(admit(ref), contextEffect)))
+  wrap(
+    map,
+    "contextEffect",
+    (stock) => (asked) =>
+      Effect.flatMap(admit(asked), (ref) => Effect.tap(stock(ref), (context) => Effect.sync(() => seen(ref, context)))),
+  )
+  wrap(map, "get", () => (ref) => Layer.effectContext(map.contextEffect(ref)))
 }
 
 /**

@@ -53,6 +53,7 @@ export interface Strategies extends Current {
 export interface Session {
   readonly id: string
   readonly projectID: string
+  readonly agent?: string
   readonly parentID?: string
   readonly fork?: object
   readonly location: Ref
@@ -78,6 +79,20 @@ export interface Terminals {
   readonly remove: (id: string) => Call
 }
 
+/** How a terminal is to start. */
+export interface Opening {
+  readonly cwd?: string | undefined
+  readonly env?: Readonly<Record<string, string>> | undefined
+}
+
+/** What a tool wants to do. */
+export interface Permission {
+  readonly sessionID: string
+  readonly agent?: string | undefined
+  readonly action: string
+  readonly resources: readonly string[]
+}
+
 /** The services that every project on the server shares. */
 export interface Services {
   readonly Worktree: {
@@ -95,7 +110,8 @@ export interface Services {
     readonly listen: (listener: (event: { type: string }) => Effect.Effect<void>) => Effect.Effect<unknown>
   }
   readonly LocationServiceMap: LayerMap.LayerMap<Ref, never, unknown>
-  readonly PersistentPty: Terminals
+  readonly PersistentPty: Terminals & { readonly create: (sessionID: string, input: Opening) => Call<unknown> }
+  readonly SessionEnvironment: { readonly get: (sessionID: string) => Effect.Effect<NodeJS.ProcessEnv | undefined> }
   readonly Session: {
     readonly active: Effect.Effect<ReadonlySet<string>>
     readonly get: (id: string) => Call<Session>
@@ -122,7 +138,16 @@ export interface Services {
 export interface Local {
   readonly Plugin: { readonly awaitActivation: Effect.Effect<void> }
   readonly WorktreeStrategies: Strategies
-  readonly Pty: Terminals
+  readonly Pty: Terminals & { readonly create: (input: Opening) => Call<unknown> }
+  readonly Agent: {
+    readonly get: (id: string) => Call<object | undefined>
+    readonly resolve: () => Call<{ id: string } | undefined>
+  }
+  readonly Permission: {
+    readonly allows: (input: Permission) => Call<boolean>
+    readonly assertNotDenied: (input: Permission) => Call
+  }
+  readonly PluginHooks: { readonly trigger: (domain: string, name: string, input: never) => Call<unknown> }
   readonly Shell: Terminals
 }
 
@@ -153,6 +178,14 @@ const needs = {
   refresh: [...base, ...eviction],
   reset: [...base, ...sessions],
   sessions: [...base, "Session.list", "Session.archive", "Session.unarchive", "Session.move"],
+  boundary: [
+    ...base,
+    "Agent.get",
+    "Agent.resolve",
+    "Permission.allows",
+    "Permission.assertNotDenied",
+    "PluginHooks.trigger",
+  ],
   isolate: [
     ...base,
     "Worktree.create",
@@ -187,7 +220,15 @@ export function capture(context: Context.Context<never>, known: Info | undefined
     const lacks = needs[patch].filter((name) => missing.includes(name))
     return lacks.length > 0 ? [[patch, `this OpenCode has no ${lacks.join(", ")}`]] : []
   })
-  const names = ["Worktree", "Project", "Bus", "LocationServiceMap", "PersistentPty", "Session"] as const
+  const names = [
+    "Worktree",
+    "Project",
+    "Bus",
+    "LocationServiceMap",
+    "PersistentPty",
+    "Session",
+    "SessionEnvironment",
+  ] as const
   const services = Object.fromEntries(names.map((name) => [name, known?.[name] ?? service(context, name)]))
   return { ...(services as unknown as Services), missing, off: Object.fromEntries(off) }
 }

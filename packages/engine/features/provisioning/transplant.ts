@@ -38,6 +38,8 @@ export function between(
     const children = await Tree.children(source, name)
     if (children.some((child) => child.name === ".git" && !child.isDirectory()))
       return report(name, "it is a worktree or submodule, whose git directory cannot be shared")
+    if (children.some((child) => child.name === "pyvenv.cfg"))
+      return report(name, "it is a virtualenv, whose copy would run the source's code; make it with the option prepare")
     const files = children.filter((child) => !child.isDirectory())
     await within(name, async () => {
       for (let at = 0; at < files.length; at += AT_ONCE)

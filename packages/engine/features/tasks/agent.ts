@@ -5,27 +5,37 @@ import path from "node:path"
 import type { LifecycleError } from "../../error.js"
 import { Checkout } from "../../git/checkout.js"
 import { Here } from "../../inventory/here.js"
+import type { Options } from "../../options.js"
 import { Paths } from "../../system/paths.js"
-import { Commands } from "./commands.js"
+import { Ports } from "../provisioning/ports.js"
+import { Environment } from "./environment.js"
 import { Preparation } from "./preparation.js"
 
-/** The variables for a shell that starts in a worktree. With `wait`, they come once it is no longer being prepared. */
+/**
+ * What a worktree changes in the environment of a shell or a terminal that starts in it.
+ * With `wait`, that comes once it is no longer being prepared.
+ */
 export const shell = Effect.fnUntraced(function* (
   cwd: string,
+  base: Environment.Variables,
+  options: Effect.Effect<Options.Info, LifecycleError>,
   wait: boolean,
-): Effect.fn.Return<Record<string, string>, LifecycleError> {
+): Effect.fn.Return<Environment.Variables, LifecycleError> {
   const here = yield* Here.find(Paths.realOrGiven(cwd))
   if (!here?.record) return {}
   const { repository, entry, record } = here
   if (wait) yield* Preparation.ended(repository, record.slug)
   const { branch } = yield* new Checkout(entry.gitdir).head()
-  const worktree = { name: path.basename(entry.directory), directory: entry.directory, branch, slug: record.slug }
-  return yield* Commands.environment({ repository, source: record.source }, worktree)
+  const { env } = yield* Effect.orElseSucceed(options, () => ({ env: {} }))
+  const worktree = { ...record, name: path.basename(entry.directory), directory: entry.directory, branch }
+  return Environment.changes(base, { ...worktree, port: yield* Ports.of(repository, record.slug) }, env)
 })
 
 /** What an agent is told of a worktree that is not ready. */
 export function notReady({ repository, record }: Here.Info): string | undefined {
   const { state, error } = record ? Preparation.read(repository, record.slug) : {}
+  if (state === "untrusted")
+    return "This worktree is a stranger's pull request that the user has not trusted yet. Read it, but do not install or run anything in it."
   if (state === "preparing")
     return "This worktree is still being prepared. You can read and edit files; your shell commands wait until that has ended."
   return error && failure(error)
@@ -35,3 +45,7 @@ export function notReady({ repository, record }: Here.Info): string | undefined 
 export function failure(error: string): string {
   return `This worktree could not be prepared, so its dependencies may be missing. ${error.slice(0, 4000)}`
 }
+
+/** Why an untrusted worktree is not opened. */
+export const CLOSED =
+  "This is a fork's pull request with plugins or configuration that OpenCode would run. Read its changes, and prepare it to trust it."

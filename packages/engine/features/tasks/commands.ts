@@ -6,7 +6,9 @@ import { type LifecycleError, refuse } from "../../error.js"
 import { Repository } from "../../git/repository.js"
 import { Here } from "../../inventory/here.js"
 import { Options } from "../../options.js"
+import { Asker } from "../../process/asker.js"
 import { Cmd } from "../../process/cmd.js"
+import { Runner } from "../../process/runner.js"
 import { Shell } from "../../process/shell.js"
 import { logged } from "../../report.js"
 import { Claims } from "../../store/claims.js"
@@ -17,6 +19,7 @@ import type { Worktree } from "../../../schema/payload.js"
 import type { Worktrees } from "../../../sdk/effect.js"
 import { type Home, homeOf, type Instance } from "../instance.js"
 import { Ports } from "../provisioning/ports.js"
+import { Environment } from "./environment.js"
 import { Preparation } from "./preparation.js"
 
 /** What a command needs to know of its worktree. */
@@ -44,6 +47,7 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
       const options = yield* instance.options
       if (options.teardown.length === 0) return
       const home = yield* homeOf(instance, worktree)
+      if (home.untrusted) return
       // It could start again what the teardown has just stopped.
       yield* Jobs.stop({ repository: home.repository, slug: worktree.slug, kind: "prepare" })
       for (const command of options.teardown) {
@@ -59,40 +63,39 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
       const repository = yield* Repository.open(instance.primary)
       Logs.tidy(repository)
       if (options.afterRemove.length === 0) return
-      const env = variables(worktree, instance.primary, yield* instance.run(Ports.last(worktree)))
+      const port = yield* instance.run(Ports.last(worktree))
       const log = Logs.file(repository, worktree.slug)
       for (const command of options.afterRemove)
-        yield* Shell.run({ label: "afterRemove", command, cwd: instance.primary, env, log, ...within(options) })
+        yield* asAsker(worktree.directory, (base) => {
+          const env = Environment.changes(base, { ...worktree, source: instance.primary, port }, options.env)
+          return Shell.run({ label: "afterRemove", command, cwd: instance.primary, log, ...within(options), env })
+        })
     }),
   )
 })
 
-/** The shell and the time that the options give a command. */
-export function within({ shell, hookTimeout }: Options.Info): Pick<Shell.Input, "shell" | "seconds"> {
-  return { shell, seconds: hookTimeout }
+/** What the options give a command. */
+export function within({ shell, hookTimeout, env }: Options.Info): Pick<How, "shell" | "seconds" | "env"> {
+  return { shell, seconds: hookTimeout, env }
 }
+
+type How = Pick<Shell.Input, "label" | "seconds" | "shell" | "leaves" | "tag"> & Pick<Options.Info, "env">
 
 /** Runs commands in a worktree, one after another, until one fails. */
 export const run = Effect.fnUntraced(function* (
   home: Home,
   worktree: Subject,
-  how: Pick<Shell.Input, "label" | "seconds" | "shell" | "leaves" | "tag"> & Partial<Pick<Shell.Input, "cwd" | "env">>,
+  how: How,
   commands: readonly string[],
 ): Effect.fn.Return<void, LifecycleError> {
-  for (const command of commands)
-    yield* Shell.run({
-      cwd: worktree.directory,
-      ...how,
-      command,
-      env: { ...(yield* environment(home, worktree)), ...how.env },
-      log: Logs.file(home.repository, worktree.slug),
-    })
+  for (const command of commands) {
+    const known = { ...worktree, source: home.source, port: yield* Ports.of(home.repository, worktree.slug) }
+    const log = Logs.file(home.repository, worktree.slug)
+    yield* asAsker(worktree.directory, (base) =>
+      Shell.run({ ...how, cwd: worktree.directory, command, log, env: Environment.changes(base, known, how.env) }),
+    )
+  }
 })
-
-/** The `OPENCODE_WORKTREE_*` variables. */
-export function environment({ repository, source }: Home, worktree: Subject): Effect.Effect<Record<string, string>> {
-  return Effect.map(Ports.of(repository, worktree.slug), (port) => variables(worktree, source, port))
-}
 
 /** Runs a project's start command, with its output in the worktree's log. */
 export const start = Effect.fnUntraced(function* (
@@ -104,22 +107,23 @@ export const start = Effect.fnUntraced(function* (
   const problem = Cmd.startProblem(path.basename(directory))
   if (problem) return yield* refuse("command", `It was not run. ${problem}`)
   const here = yield* Here.find(directory)
+  if (here?.record?.untrusted) return
   const log = here?.record && Logs.file(here.repository, here.record.slug)
   const env = { OPENCODE_WORKTREE_BASE: source, OPENCODE_WORKTREE_PATH: directory }
-  yield* Shell.run({ label: "start", command, cwd: directory, env, log, login: true })
+  yield* asAsker(directory, () => Shell.run({ label: "start", command, cwd: directory, env, log, login: true }))
 })
 
 function restoring(repository: Repository.Info, { directory }: Worktree): boolean {
   return ["restore", "undo"].includes(Claims.unsettled(repository).get(Paths.key(directory))?.kind ?? "")
 }
 
-function variables(worktree: Subject, source: string, port: number | null): Record<string, string> {
-  return {
-    OPENCODE_WORKTREE_PATH: worktree.directory,
-    OPENCODE_WORKTREE_BASE: source,
-    OPENCODE_WORKTREE_NAME: worktree.name,
-    OPENCODE_WORKTREE_BRANCH: worktree.branch ?? "",
-    OPENCODE_WORKTREE_SLUG: worktree.slug,
-    OPENCODE_WORKTREE_PORT: String(port ?? ""),
-  }
+/** Runs something with the environment of whoever last asked for anything in a worktree. */
+function asAsker(
+  directory: string,
+  use: (base: NodeJS.ProcessEnv) => Effect.Effect<void, LifecycleError>,
+): Effect.Effect<void, LifecycleError> {
+  return Runner.Environment.use((own) => {
+    const base = Asker.of(directory) ?? own
+    return Effect.provideService(use(base), Runner.Environment, base)
+  })
 }

@@ -5,6 +5,7 @@ import { z } from "zod"
 import type { LifecycleError } from "../../error.js"
 import type { Repository } from "../../git/repository.js"
 import { Lease } from "../../store/lease.js"
+import { Record } from "../../store/record.js"
 import { Store } from "../../store/store.js"
 
 // Whether a worktree is ready to be worked in. One with no file here is.
@@ -19,13 +20,14 @@ const Stored = z.object({
 const store = Store.files("worktrees/*/preparation.json", Stored)
 
 export interface Info {
-  readonly state: "preparing" | "ready" | "failed"
+  readonly state: "preparing" | "ready" | "failed" | "untrusted"
   readonly error?: string
   readonly setup?: boolean | undefined
 }
 
 /** A worktree's state, as every server sees it. */
 export function read(repository: Repository.Info, slug: string): Info {
+  if (Record.store.peek(repository, slug)?.untrusted) return { state: "untrusted" }
   const stored = store.peek(repository, slug)
   if (!stored) return store.has(repository, slug) ? { state: "failed", error: CUT_SHORT } : { state: "ready" }
   const error = stored.error ?? (Lease.ended(repository, stored.owner) ? CUT_SHORT : undefined)

@@ -6,6 +6,7 @@ import { messageOf, refuse } from "../../error.js"
 import { Host } from "../../host.js"
 import { Lookup } from "../../inventory/lookup.js"
 import { Target } from "../../inventory/target.js"
+import { Trust } from "../../operations/trust.js"
 import { logged } from "../../report.js"
 import { Jobs } from "../../store/jobs.js"
 import { Logs } from "../../store/logs.js"
@@ -32,7 +33,7 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
     const { repository } = yield* homeOf(instance, event)
     const { state, error, setup } = Preparation.read(repository, event.slug)
     if (setup) return yield* instance.run(announce(event, error))
-    if (state === "ready" && prepare.length === 0 && !serve) return
+    if (state === "untrusted" || (state === "ready" && prepare.length === 0 && !serve)) return
     // A removal that gets in first leaves nothing to do.
     const next = instance.run(
       Lookup.resolve(event.directory).pipe(
@@ -74,6 +75,11 @@ export const request = Effect.fn("Worktree.prepare")(function* (
     return
   }
   if (state === "preparing") return
+  if (state === "untrusted")
+    return yield* Effect.andThen(
+      Trust.grant(target),
+      Effect.flatMap(Lookup.resolve(directory), (now) => launch(now, run)),
+    )
   if ((yield* Host.Service).options.prepare.length === 0 && state === "ready")
     return yield* refuse("invalid", "There is nothing to run: the option `prepare` is not set. Nothing was changed.")
   yield* Preparation.write(repository, slug, { setup })

@@ -7,6 +7,7 @@ import { Host } from "../../host.js"
 import { Here } from "../../inventory/here.js"
 import { Lookup } from "../../inventory/lookup.js"
 import { Target } from "../../inventory/target.js"
+import { Trust } from "../../operations/trust.js"
 import type { Options } from "../../options.js"
 import { logged } from "../../report.js"
 import { Jobs } from "../../store/jobs.js"
@@ -19,11 +20,11 @@ import { Preparation } from "./preparation.js"
 export const start = Effect.fnUntraced(function* (
   home: Home,
   worktree: Commands.Subject,
-  { serve, shell }: Options.Info,
+  { serve, shell, env }: Options.Info,
 ): Effect.fn.Return<void, LifecycleError> {
-  if (!serve) return
+  if (!serve || home.untrusted) return
   const { repository } = home
-  const env = { PORT: String(yield* Ports.ensure(repository, worktree.slug)) }
+  yield* Ports.ensure(repository, worktree.slug)
   const command = Commands.run(home, worktree, { label: "serve", shell, env, leaves: "nothing" }, [serve]).pipe(
     Effect.andThen(refuse("command", "The serve command has exited. It has to stay in the foreground.")),
     logged(`The server of ${worktree.directory} has stopped`),
@@ -48,6 +49,7 @@ export const request = Effect.fn("Worktree.serve")(function* (
   const { options } = yield* Host.Service
   const target = yield* Lookup.claimLive(yield* Lookup.resolve(directory))
   const { repository, slug } = target
+  if (!stop) yield* Trust.required(target)
   if (!stop && !options.serve)
     return yield* refuse("invalid", "There is nothing to start: the option `serve` is not set. Nothing was changed.")
   if (!stop && Preparation.read(repository, slug).state === "preparing")

@@ -70,7 +70,9 @@ const byGit = Effect.fnUntraced(function* (
   const keys = GitCrypt.borrow(repository, settings)
   // A hook would inherit the setting.
   const plain = settings.length === 0 && !Paths.exists(path.join(repository.common, "hooks", "post-checkout"))
-  const args = [...Git.always, ...(plain ? parallel : []), ...keys.args, ...command(plan, place, id)]
+  // `core.hooksPath` may lead into the files that are being checked out.
+  const unhooked = plan.request?.untrusted ? yield* new Checkout(repository.common).withoutHooks() : []
+  const args = [...Git.always, ...unhooked, ...(plain ? parallel : []), ...keys.args, ...command(plan, place, id)]
   const run = Runner.run({ program: "git", args, cwd: source, env: keys.env, seconds: Git.SECONDS, group: true })
 
   const has = (name: string): boolean => {

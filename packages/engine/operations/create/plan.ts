@@ -14,6 +14,7 @@ import { Name } from "../../name.js"
 import { Options } from "../../options.js"
 import { Paths } from "../../system/paths.js"
 import { Base } from "./base.js"
+import type { PullRequest } from "./pull-request.js"
 
 const MAX_NESTED_HOOKS = 8
 
@@ -30,7 +31,7 @@ export interface Request {
   readonly template?: string | undefined
   readonly strategy?: string | undefined
   /** The pull request that `base` is the commit of. */
-  readonly pr?: number | undefined
+  readonly pr?: PullRequest.Info | undefined
 }
 
 /** A request that the hooks have seen and that has been checked. */
@@ -59,7 +60,7 @@ export interface Info {
   /** What the person should know of the starting point. */
   readonly notes: readonly string[]
   /** The starting point is a pull request, whose commits are the worktree's work. */
-  readonly request?: boolean
+  readonly request?: PullRequest.Info | undefined
   /** Refuse a name in use, in place of adding a suffix. */
   readonly exact?: boolean
 }
@@ -131,6 +132,6 @@ export const make = Effect.fn("Worktree.plan")(function* (request: Request): Hos
     baseAsked: request.base !== undefined || base !== (host.options.base ?? "HEAD"),
     branch: templated ?? (branch === null ? null : { name: branch, local: false }),
     notes: start?.notes ?? [],
-    request: request.pr !== undefined && base === request.base,
+    request: base === request.base ? request.pr : undefined,
   }
 })

@@ -1,0 +1,32 @@
+export * as Stash from "./stash.js"
+
+import { Effect } from "effect"
+import { Checkout } from "../../git/checkout.js"
+import { Reflog } from "../../git/reflog.js"
+import { Status } from "../../git/status.js"
+import type { Here } from "../../inventory/here.js"
+
+// Git does not note which checkout a stash came from, only its branch and its time.
+
+/** Whether a `git stash` command would take an entry that may be another checkout's. `pushed` says that a push comes first. */
+export const foreign = Effect.fnUntraced(
+  function* ({ repository, entry }: Here.Info, verb: string, words: readonly string[], pushed: boolean) {
+    const checkout = new Checkout(entry.gitdir, entry.directory)
+    const all = (yield* Reflog.read(repository.common, "refs/stash")).toReversed()
+    if (all.length === 0) return false
+    // With nothing to stash, a push adds no entry, and the pop after it takes somebody else's.
+    const added = pushed && Status.changed({ ...(yield* Status.read(checkout, "brief")), untracked: [] }).length > 0
+    const named = words.filter((word) => !word.startsWith("-") && !/[<>]/.test(word))[verb === "branch" ? 1 : 0] ?? "0"
+    const number = named.match(/^(?:stash@\{)?(\d{1,4})\}?$/)?.[1]
+    if (verb !== "clear" && number === undefined) return true
+    const taken = verb === "clear" ? all : all.filter((_, at) => at === Number(number) - Number(added))
+
+    const [{ branch }, moves] = [yield* checkout.head(), yield* Reflog.read(entry.gitdir)]
+    // A push ends with a reset, which shows in the reflog of the checkout that made it.
+    const own = ({ subject, time }: Reflog.Move): boolean =>
+      (branch !== null && subject.match(/^(?:WIP on|On) ([^:]*):/)?.[1] === branch) ||
+      moves.some((move) => move.subject === "reset: moving to HEAD" && move.time >= time && move.time - time <= 1000)
+    return !taken.every(own)
+  },
+  Effect.orElseSucceed(() => true),
+)
