@@ -10,15 +10,15 @@ const RECENT = 20
  * from whichever terminal started it. For a call that no session makes, the project's latest terminal stands in.
  */
 export const of = Effect.fnUntraced(
-  function* ({ Session, SessionEnvironment }: Seam.Info, projectID: string, sessionID: string | undefined) {
-    const own = sessionID === undefined ? undefined : yield* SessionEnvironment.get(sessionID)
+  function* ({ Session }: Seam.Info, projectID: string, sessionID: string | undefined) {
+    const own = sessionID === undefined ? undefined : yield* Session.environment({ sessionID })
     if (own) return own
     const parent = sessionID === undefined ? undefined : (yield* Session.get(sessionID)).parentID
     const others =
       sessionID === undefined
         ? (yield* Session.list({ project: projectID, limit: RECENT })).data.map(({ id }) => id)
         : [parent ?? []].flat()
-    return (yield* Effect.forEach(others, (id) => SessionEnvironment.get(id))).find(Boolean)
+    return (yield* Effect.forEach(others, (id) => Session.environment({ sessionID: id }))).find(Boolean)
   },
   Effect.catchCause(() => Effect.undefined),
 )

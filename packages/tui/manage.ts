@@ -59,9 +59,11 @@ function offers(scene: Scene.Info, worktree: Listed): Entry[] {
     Tasks.log,
   ]
   const prepare: Entry[] =
-    state === "preparing"
-      ? [["Cancel prepare", "Stop preparing it", Tasks.cancel]]
-      : when(prepares, ["Prepare again", "Run prepare, and follow its log", Tasks.prepare])
+    state === "untrusted"
+      ? [["Trust and prepare", "Let its code run", Tasks.trust]]
+      : state === "preparing"
+        ? [["Cancel prepare", "Stop preparing it", Tasks.cancel]]
+        : when(prepares, ["Prepare again", "Run prepare, and follow its log", Tasks.prepare])
   return [
     ...when(!!diagnostic, ["Unreadable", diagnostic ?? "", async () => diagnostic]),
     ...when(!!worktree.operation, ["Progress", `Follow or cancel its ${worktree.operation?.kind}`, Finish.follow]),

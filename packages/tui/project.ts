@@ -2,6 +2,7 @@ export * as Project from "./project.js"
 
 import type { RpcCallOptions, RpcClient } from "@opencode/client"
 import type { Plugin } from "@opencode/plugin/tui"
+import { existsSync } from "node:fs"
 import { type Status, WorktreeRpc } from "../sdk/rpc.js"
 
 /** The project that the terminal is working in, on its server. */
@@ -43,7 +44,30 @@ async function from({ client }: Plugin.Context, directory: string): Promise<Info
   const at = { location: { directory } }
   const rpc = client.rpc(WorktreeRpc)
   const [{ project }, status] = await Promise.all([client.location.get(at), rpc.status({}, at)])
-  return { id: project.id, here: project.directory, canonical: project.canonical, rpc, at, status }
+  return {
+    id: project.id,
+    here: project.directory,
+    canonical: project.canonical,
+    rpc: asThisTerminal(rpc, status),
+    at,
+    status,
+  }
+}
+
+/**
+ * The shared service has the variables of whichever terminal started it, so each call takes this one's along, as the
+ * host's own sessions do. They never go to a server that was named, or that is on another machine.
+ */
+function asThisTerminal(rpc: Info["rpc"], { log }: Status): Info["rpc"] {
+  if (process.argv.some((word) => word.startsWith("--server")) || !log || !existsSync(log)) return rpc
+  const environment = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^OPENCODE_(SERVER_)?PASSWORD$|=/.test(name)),
+  )
+  const methods = Object.keys(WorktreeRpc.methods).map((name) => [
+    name,
+    (input: object, options: RpcCallOptions) => Object(rpc)[name]({ ...input, environment }, options),
+  ])
+  return { ...rpc, ...Object.fromEntries(methods) }
 }
 
 /** Whether the option `prepare` has a command. */

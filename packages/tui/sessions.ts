@@ -27,6 +27,8 @@ export async function arrive(scene: Scene.Info, title: string, verb: string, mak
   const placed = (made: Made): string =>
     Words.noted(`${said(made)} in ${context.ui.format.path(made.directory)}`, made.notes)
   const made = await Progress.show(context, title, making, placed)
+  if (made.state === "untrusted")
+    return `${placed(made)}\n\n${Words.UNTRUSTED} Until you choose "Trust and prepare", none of it runs.`
   if (made.notes?.length) await dialog.alert({ title: Words.TITLE, message: placed(made) })
   await enter(scene, made.directory)
   const message = `${said(made)}. You are in it now.${Project.prepares(project) ? " It prepares in the background." : ""}`

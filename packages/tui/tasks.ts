@@ -3,8 +3,9 @@ export * as Tasks from "./tasks.js"
 import type { Listed } from "../sdk/rpc.js"
 import { Pager } from "./pager.js"
 import { Progress } from "./progress.js"
-import type { Scene } from "./scene.js"
+import { Scene } from "./scene.js"
 import { Signal } from "./signal.js"
+import { Words } from "./words.js"
 
 /** Follows a worktree's log until the user closes it. */
 export async function log({ context, project }: Scene.Info, { name, directory }: Listed): Scene.Outcome {
@@ -27,6 +28,12 @@ export async function prepare(scene: Scene.Info, worktree: Listed): Scene.Outcom
   const { rpc, at } = scene.project
   await Progress.show(scene.context, `Preparing ${worktree.name}`, rpc.prepare({ directory: worktree.directory }, at))
   return log(scene, worktree)
+}
+
+/** Lets a fork's pull request run, if the user agrees. */
+export async function trust(scene: Scene.Info, worktree: Listed): Scene.Outcome {
+  const does = `${Words.UNTRUSTED} It gets your ignored files, such as .env, and its install scripts run as you.`
+  return (await Scene.confirm(scene, `Trust ${worktree.name}?`, does, "trust")) ? prepare(scene, worktree) : undefined
 }
 
 /** Ends `prepare`. The list shows the result. */

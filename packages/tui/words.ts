@@ -10,6 +10,9 @@ export const TITLE = "Manage worktrees"
 /** What a removal or a reset keeps. */
 export const DISCARDS = "Work is saved in a snapshot. What tools make again, such as node_modules, is deleted."
 
+/** Why a worktree is untrusted. */
+export const UNTRUSTED = "It is a pull request from a fork, so it has a stranger's code."
+
 /** What is checked out. */
 export function head(worktree: Pick<Listed, "branch" | "head">): string {
   return worktree.branch ?? `detached ${worktree.head?.slice(0, 7) ?? ""}`.trimEnd()

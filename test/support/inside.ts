@@ -7,6 +7,7 @@ import path from "node:path"
 // Where the public API can tell, a test asks that.
 
 export { Configuration } from "../../packages/engine/configuration.js"
+export { Fence, Here } from "../../packages/engine/index.js"
 export { Name } from "../../packages/engine/name.js"
 export { Options } from "../../packages/engine/options.js"
 export { Processes } from "../../packages/engine/process/processes.js"

@@ -111,13 +111,13 @@ export interface Services {
   }
   readonly LocationServiceMap: LayerMap.LayerMap<Ref, never, unknown>
   readonly PersistentPty: Terminals & { readonly create: (sessionID: string, input: Opening) => Call<unknown> }
-  readonly SessionEnvironment: { readonly get: (sessionID: string) => Effect.Effect<NodeJS.ProcessEnv | undefined> }
   readonly Session: {
     readonly active: Effect.Effect<ReadonlySet<string>>
     readonly get: (id: string) => Call<Session>
     readonly prompt: (input: { sessionID: string; text?: string }) => Call<unknown>
     readonly shell: (input: { sessionID: string; text?: string }) => Call<unknown>
     readonly command: (input: { sessionID: string; command: string; text: string }) => Call<unknown>
+    readonly environment: (input: { sessionID: string }) => Call<NodeJS.ProcessEnv | undefined>
     readonly interrupt: (id: string) => Call<boolean>
     readonly wait: (id: string) => Call
     readonly list: (input: { project?: string; limit: number; cursor?: string }) => Call<{
@@ -180,6 +180,8 @@ const needs = {
   sessions: [...base, "Session.list", "Session.archive", "Session.unarchive", "Session.move"],
   boundary: [
     ...base,
+    "Session.get",
+    "Session.environment",
     "Agent.get",
     "Agent.resolve",
     "Permission.allows",
@@ -220,15 +222,7 @@ export function capture(context: Context.Context<never>, known: Info | undefined
     const lacks = needs[patch].filter((name) => missing.includes(name))
     return lacks.length > 0 ? [[patch, `this OpenCode has no ${lacks.join(", ")}`]] : []
   })
-  const names = [
-    "Worktree",
-    "Project",
-    "Bus",
-    "LocationServiceMap",
-    "PersistentPty",
-    "Session",
-    "SessionEnvironment",
-  ] as const
+  const names = ["Worktree", "Project", "Bus", "LocationServiceMap", "PersistentPty", "Session"] as const
   const services = Object.fromEntries(names.map((name) => [name, known?.[name] ?? service(context, name)]))
   return { ...(services as unknown as Services), missing, off: Object.fromEntries(off) }
 }

@@ -1,6 +1,8 @@
 export * as Stash from "./stash.js"
 
 import { Effect } from "effect"
+import { statSync } from "node:fs"
+import path from "node:path"
 import { Checkout } from "../../git/checkout.js"
 import { Reflog } from "../../git/reflog.js"
 import { Status } from "../../git/status.js"
@@ -22,10 +24,17 @@ export const foreign = Effect.fnUntraced(
     const taken = verb === "clear" ? all : all.filter((_, at) => at === Number(number) - Number(added))
 
     const [{ branch }, moves] = [yield* checkout.head(), yield* Reflog.read(entry.gitdir)]
-    // A push ends with a reset, which shows in the reflog of the checkout that made it.
-    const own = ({ subject, time }: Reflog.Move): boolean =>
-      (branch !== null && subject.match(/^(?:WIP on|On) ([^:]*):/)?.[1] === branch) ||
-      moves.some((move) => move.subject === "reset: moving to HEAD" && move.time >= time && move.time - time <= 1000)
+    // A push ends with a reset, which leaves its time in the checkout that made it.
+    const resets = [
+      ...moves.flatMap(({ subject, time }) => (subject === "reset: moving to HEAD" ? time : [])),
+      statSync(path.join(entry.gitdir, "ORIG_HEAD"), { throwIfNoEntry: false })?.mtimeMs ?? 0,
+    ]
+    const own = ({ subject, time }: Reflog.Move): boolean => {
+      const label = subject.match(/^(?:WIP on|On) ([^:]*):/)?.[1]
+      return (
+        label === branch || (label === "(no branch)" && resets.some((reset) => reset >= time && reset - time < 2000))
+      )
+    }
     return !taken.every(own)
   },
   Effect.orElseSucceed(() => true),
