@@ -10,7 +10,7 @@ import { type Builder, builder } from "./builder.js"
 import { type Shape, shapes } from "./shapes.js"
 
 /**
- * Takes every shape through create, edit, remove, restore and reset, with the executable `git`.
+ * Takes every shape through create, edit, remove, restore, reset, update and land, with the executable `git`.
  * `options` are the plugin's.
  */
 export function corpus(git: string | undefined, options: { branch?: string; [name: string]: unknown } = {}) {
@@ -32,6 +32,7 @@ export function corpus(git: string | undefined, options: { branch?: string; [nam
         sandbox.env.PATH = bin + path.delimiter + sandbox.env.PATH
         expect(sandbox.git(bin, "--version")).toBe(printed.trim())
         // The same edits then make the same commits. The engine keeps the real time.
+        write(sandbox.env.HOME, { ".gitconfig": "[user]\nname = Test\nemail = test@example.com\n" })
         sandbox.env.GIT_AUTHOR_DATE = sandbox.env.GIT_COMMITTER_DATE = new Date().toISOString()
         Object.assign(t.env, { GIT_AUTHOR_DATE: undefined, GIT_COMMITTER_DATE: undefined })
       })
@@ -54,6 +55,9 @@ export function corpus(git: string | undefined, options: { branch?: string; [nam
           expect(seen.restored).toEqual(seen.ours.edited)
         })
         test("a reset gives a clean checkout", () => expect(seen.reset).toEqual(seen.plain.created))
+        if (!options.spare)
+          test("each way of landing gives the tree that git's own merge gives", () =>
+            expect(seen.landed.ours).toEqual(seen.landed.plain))
         test("the primary checkout is unchanged, and the repository sound", () => {
           for (const [step, after] of Object.entries(seen.after)) expect(after, `after ${step}`).toEqual(seen.before)
           expect(seen.fsck).toEqual({ code: 0, problems: [] })
@@ -114,7 +118,42 @@ async function observe(t, shape: Shape, options) {
   hooksRun(b)
   if (shape.byHand) shape.byHand(b, { primary, directory, add })
   else add()
-  return { ours, plain: work(b, directory), fromSpare, left, restored, reset, before, after, fsck: checked }
+  const plain = work(b, directory)
+  // A land takes the same way whatever the options.
+  const landed = options.spare ? {} : await land(b, project)
+  return { ours, plain, fromSpare, left, restored, reset, before, after, fsck: checked, landed }
+}
+
+/** Lands the same work in each mode, on a base that has moved, and undoes that. Then git commits and merges it. */
+async function land(b: Builder, project: Project) {
+  const primary = project.directory
+  const directory = await project.create("landing")
+  edit(b, directory)
+  write(primary, { "src/base.txt": "From the base.\n" })
+  b.git(primary, "add", "src/base.txt")
+  b.git(primary, "commit", "--quiet", "--message", "Move the base", "--only", "src/base.txt")
+  const [base, ours] = [b.git(primary, "rev-parse", "HEAD"), {}]
+  const into = b.git(primary, "branch", "--show-current") || (b.git(primary, "branch", "base"), "base")
+  for (const mode of ["squash", "rebase", "merge", "updated"]) {
+    if (mode === "updated") await project.rpc("update", { directory, onto: into })
+    const { commit, operation } = await project.rpc("land", {
+      directory,
+      into,
+      mode: mode === "updated" ? "squash" : mode,
+      remove: false,
+    })
+    ours[mode] = b.git(primary, "rev-parse", `${commit}^{tree}`)
+    await project.rpc("undo", { id: operation })
+    if (mode === "updated")
+      await project.rpc("undo", {
+        id: (await project.rpc("history")).operations.find(({ kind }) => kind === "update").id,
+      })
+  }
+  b.git(directory, "add", "--all")
+  b.git(directory, "commit", "--quiet", "--message", "The rest")
+  b.git(directory, "merge", "--quiet", "--no-edit", base)
+  const tree = b.git(directory, "rev-parse", "HEAD^{tree}")
+  return { ours, plain: { squash: tree, rebase: tree, merge: tree, updated: tree } }
 }
 
 /** Waits for the spare, or for the reason that there is none. Returns when one of its files was written. */
