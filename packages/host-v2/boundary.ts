@@ -3,6 +3,7 @@ export * as Boundary from "./boundary.js"
 import type { PermissionEvaluation } from "@opencode/plugin/effect/permission"
 import type { ShellCreateBefore } from "@opencode/plugin/effect/shell"
 import { type Context, Effect } from "effect"
+import { homedir } from "node:os"
 import path from "node:path"
 import {
   Agent,
@@ -27,14 +28,15 @@ import { Server } from "./server.js"
 // What holds in every Location that is in a worktree: the primary checkout's rules, the fence, and its own variables.
 
 interface Hooks {
+  readonly tool: (call: { readonly id: string; readonly tool: string; readonly input: unknown }) => Effect.Effect<void>
   readonly shell: (shell: ShellCreateBefore) => Effect.Effect<void>
   readonly permission: (asked: PermissionEvaluation) => Effect.Effect<void>
 }
 
-/** The two hooks for the Location at a directory. */
+/** The hooks for the Location at a directory. */
 export function hooks(directory: string): Hooks {
-  // The host asks about a command's folders just before it asks about the command.
-  const folders = new Map<string, readonly string[]>()
+  // A tool's input, by its call. The host does not pass that on when it asks.
+  const inputs = new Map<string, { readonly command?: unknown; readonly workdir?: unknown }>()
   const permission = Effect.fnUntraced(function* (asked: PermissionEvaluation) {
     const here = yield* Here.find(Paths.realOrGiven(directory))
     const project = here && (yield* projectOf(here))
@@ -46,25 +48,25 @@ export function hooks(directory: string): Hooks {
     raise(yield* Rules.inPrimary(asked, directory, here.entry.directory, project.primary))
     if (!(yield* Effect.orElseSucceed(project.options, () => ({ fence: true }))).fence) return
 
-    const call = JSON.stringify(asked.source)
-    if (action === "external_directory")
-      folders.set(
-        call,
-        resources.map((resource) => resource.replace(/\/\*$/, "")),
-      )
-    for (const old of folders.keys().take(Math.max(0, folders.size - 50))) folders.delete(old)
     const refused =
       action === "edit" && resources.map((file) => Fence.edit(here, path.resolve(directory, file))).find(Boolean)
     if (refused) return raise("deny", refused)
     if (action !== "shell") return
-    const why =
-      folders
-        .get(call)
-        ?.map((folder) => Fence.enter(here, folder))
-        .find(Boolean) ?? (yield* Fence.commands(here, directory, resources))
+    const { command = "", workdir = "" } = inputs.get(Object(asked.source).id) ?? {}
+    const why = yield* Fence.commands(
+      here,
+      path.resolve(directory, String(workdir).replace(/^~(?=\/|$)/, homedir)),
+      resources,
+      String(command),
+    )
     if (why) raise("ask", why)
   })
   return {
+    tool: ({ id, tool, input }) =>
+      Effect.sync(() => {
+        if (tool === "shell") inputs.set(id, Object(input))
+        for (const old of inputs.keys().take(Math.max(0, inputs.size - 50))) inputs.delete(old)
+      }),
     permission: (asked) =>
       Effect.catchCause(permission(asked), (cause) =>
         Effect.andThen(
@@ -87,10 +89,11 @@ export function adopt({ directory, workspaceID }: Seam.Ref, context: Context.Con
   Server.state.adopted.add(PluginHooks)
   if (typeof Pty?.create === "function")
     wrap(Pty, "create", (stock) => (input) => Effect.flatMap(opening(input, input.cwd || directory), stock))
-  const { shell, permission } = hooks(directory)
+  const { shell, permission, tool } = hooks(directory)
   const own: Record<string, (input: never) => Effect.Effect<void>> = {
     "shell create.before": shell,
     "permission evaluate": permission,
+    "tool execute.before": tool,
   }
   wrap(
     PluginHooks,

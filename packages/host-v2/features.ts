@@ -48,6 +48,7 @@ export const attachFeatures = Effect.fnUntraced(function* (
   yield* SlashCommands.attach(context, instance)
   const boundary = Boundary.hooks(instance.directory)
   yield* context.shell.hook("create.before", boundary.shell)
+  yield* context.tool.hook("execute.before", boundary.tool)
   yield* context.permission.hook("evaluate", boundary.permission)
   yield* context.session.hook("context", (request) =>
     Effect.gen(function* () {

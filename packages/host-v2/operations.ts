@@ -9,12 +9,14 @@ import {
   Commands,
   Create,
   Engine,
+  Entry,
   explain,
   Host,
   LifecycleError,
   messageOf,
   Name,
   Plan,
+  Primary,
   Refresh,
   refuse,
   Remove,
@@ -117,11 +119,14 @@ export const asStrategy = Effect.fnUntraced(function* (
 /** The engine, on an open project. `caller` is the session that asks, if one does. */
 export function engine(project: Project.Info, context: Plugin.Context, caller?: string): Engine.Interface {
   const { projectID } = project.host
+  // Two clones are one project to the host, which would make every worktree from the first.
+  const own = context.location.project.directory
+  const from = Primary.isRoot(own) && Entry.common(own) !== Entry.common(project.host.primary) ? own : undefined
   const made = Engine.make(project.host, {
     activity: activityOf(project.seam, projectID),
     parent: project.settings.directory,
     reopen: Project.runner(context.location, "create"),
-    create: ({ name, base, ...extras }) => explain()(create(project, { projectID, name, branch: base }, extras)),
+    create: ({ name, base, ...extras }) => explain()(create(project, { projectID, name, from, branch: base }, extras)),
     start: (directory) => start(project, directory),
     veto: (directory) => blind(project, directory),
     describe: (directory) => Landing.describe(context, project, directory),

@@ -33,7 +33,9 @@ export function open(scene: Scene.Info, worktree: Listed): Scene.Outcome {
 
 async function choose(scene: Scene.Info, worktree: Listed): Scene.Outcome {
   const width = Screen.columns(scene.context)
-  const entries = offers(scene, worktree)
+  const entries = offers(scene, worktree).filter(
+    ([title]) => worktree.state !== "untrusted" || /^(Trust|Remove|New session)/.test(title),
+  )
   const below = entries.slice(VISIBLE).map(([title]) => title.toLowerCase())
   const choice = await Picker.pick(scene.context, {
     title: Screen.clip(`Worktree ${worktree.name} (${Words.head(worktree)})`, width - 5),

@@ -52,6 +52,12 @@ export function watch(context: Plugin.Context): () => void {
     warn.stop,
     retained.stop,
     context.data.listen(({ details }) => OCCASIONS.has(details.type) && warn.start()),
+    // The host's own question shows the command, and not why it is asked.
+    context.data.listen(({ details }) => {
+      const { message = "" } = details.type === "permission.asked" ? details.data : {}
+      if (/another checkout of this project|share one stash/.test(message))
+        toast("warning", "Outside its worktree", message)
+    }),
     events.on("prepared", async ({ data }) => {
       if (data.ok || data.cancelled || !(await ours(data.projectID))) return
       toast("error", `Preparing ${data.name} failed`, `Read its log, or prepare it again, in ${COMMAND}.`)

@@ -3,7 +3,7 @@ export * as Tasks from "./tasks.js"
 import type { Listed } from "../sdk/rpc.js"
 import { Pager } from "./pager.js"
 import { Progress } from "./progress.js"
-import { Scene } from "./scene.js"
+import type { Scene } from "./scene.js"
 import { Signal } from "./signal.js"
 import { Words } from "./words.js"
 
@@ -32,8 +32,16 @@ export async function prepare(scene: Scene.Info, worktree: Listed): Scene.Outcom
 
 /** Lets a fork's pull request run, if the user agrees. */
 export async function trust(scene: Scene.Info, worktree: Listed): Scene.Outcome {
-  const does = `${Words.UNTRUSTED} It gets your ignored files, such as .env, and its install scripts run as you.`
-  return (await Scene.confirm(scene, `Trust ${worktree.name}?`, does, "trust")) ? prepare(scene, worktree) : undefined
+  // The host's yes-or-no question always starts on yes.
+  const agreed = await scene.dialog.select({
+    title: `Trust ${worktree.name}?`,
+    placeholder: Words.UNTRUSTED,
+    options: [
+      { title: "Not yet ", value: false },
+      { title: "Trust it", description: "It gets files such as .env, and its scripts run as you", value: true },
+    ],
+  })
+  return agreed ? prepare(scene, worktree) : undefined
 }
 
 /** Ends `prepare`. The list shows the result. */

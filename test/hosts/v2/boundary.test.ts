@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { existsSync } from "node:fs"
+import { existsSync, symlinkSync } from "node:fs"
 import path from "node:path"
 import { configuration, Project, startServer, until, write } from "../../../packages/testkit/index.js"
 import { identify } from "../../support/landing.js"
@@ -84,8 +84,18 @@ test("entering another checkout, changing it with git, or taking its stash needs
   const directory = await project.create("asker")
   write(project.directory, { "README.md": "theirs" })
   project.git("stash")
-  for (const command of [`cd ${project.directory} && ls`, `git -C ${project.directory} commit -m x`, "git stash pop"])
+  symlinkSync(project.directory, path.join(directory, "link"))
+  for (const command of [
+    `cd ${project.directory} && ls`,
+    `git -C ${project.directory} commit -m x`,
+    "git stash pop",
+    `cd .. && git -C ${path.relative(path.dirname(directory), project.directory)} reset --hard`,
+    "cd link && touch x",
+  ])
     expect((await inside(project, directory, shell(command))).asked?.message, command).toContain(directory)
+  expect(
+    (await inside(project, directory, { tool: "shell", input: { command: "ls", workdir: "link" } })).asked,
+  ).toBeDefined()
   expect((await inside(project, directory, shell(`git -C ${project.directory} log --oneline`))).result).toBeString()
 })
 
@@ -150,4 +160,13 @@ test("a fork's pull request that brings a plugin is not opened, and gets no star
   expect((await failure(project.load(directory))).message).toContain("prepare it to trust it")
   await project.rpc("prepare", { directory })
   await project.load(directory)
+})
+
+test("a worktree that is asked for in a second clone is made from that clone", async () => {
+  const first = await t.another()
+  const clone = t.server.sandbox.folder("clone")
+  t.git(clone, "clone", "--quiet", first.directory, ".")
+  t.git(clone, "remote", "remove", "origin")
+  const { directory } = await (await Project.open(t.server, clone)).rpc("create", { name: "second" })
+  expect(t.git(directory, "rev-parse", "--git-common-dir")).toBe(path.join(clone, ".git"))
 })

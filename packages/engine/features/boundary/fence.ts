@@ -9,7 +9,7 @@ import { Paths } from "../../system/paths.js"
 import { Stash } from "./stash.js"
 
 // Keeps an agent's mistakes in its own worktree. Each function gives the reason to stop, or undefined. The host has
-// taken the command line apart, so only the words of a plain `git` command are read here.
+// taken the command line apart, so only the words of a plain `git` or `cd` are read here.
 
 const reading = new Set(
   `annotate archive blame cat-file check-attr check-ignore cherry count-objects describe diff diff-files diff-index diff-tree
@@ -27,6 +27,12 @@ const listing: Readonly<Record<string, RegExp>> = {
   reflog: /^(?!expire|delete|drop)/,
   submodule: /^(status.*)?$/,
 }
+
+const WORD = String.raw`(?:"[^"]*"|'[^']*'|\\ |[^\s;&|()])+`
+const changing = new RegExp(
+  String.raw`(?<=^|[;&|({\n]|\b(?:then|do|else) )\s*(?:cd|pushd)\s+(?:-[LP-]\s+)?(${WORD})`,
+  "g",
+)
 
 /** Why a file tool may not change a path. */
 export function edit(here: Here.Info, file: string): string | undefined {
@@ -47,14 +53,30 @@ export function enter(here: Here.Info, folder: string): string | undefined {
   )
 }
 
-/** Why some commands, which run one after another in `cwd`, need approval. */
+/**
+ * Why some commands, which run one after another from `cwd`, need approval. The host leaves each `cd` out of those, and
+ * takes its folder from `cwd` though another came before it. So they are looked for in the whole `line` too.
+ */
 export const commands = Effect.fnUntraced(function* (
   here: Here.Info,
   cwd: string,
   all: readonly string[],
+  line = "",
 ): Effect.fn.Return<string | undefined> {
-  let pushed = false
-  for (const git of all.map((command) => gitOf(command, cwd))) {
+  const folders = [{ at: -1, folder: cwd }]
+  for (const { 1: word = "", index } of line.matchAll(changing)) {
+    // A subshell may have ended since the last one, so it starts from the latest folder in which it can.
+    const folder = folders
+      .map((from) => resolve(from.folder, unquote(word)))
+      .findLast((found) => !Paths.closed(found) && Paths.isDirectory(found))
+    if (folder) folders.push({ at: index, folder })
+  }
+  const entered = folders.map(({ folder }) => enter(here, folder)).find(Boolean)
+  if (entered) return entered
+  let [pushed, position] = [false, 0]
+  for (const command of all) {
+    position = Math.max(position, line.indexOf(command, position))
+    const git = gitOf(command, folders.findLast(({ at }) => at < position)?.folder ?? cwd)
     if (!git || reading.has(git.name) || listing[git.name]?.test(git.args.join(" "))) continue
     const [verb = "", ...rest] = git.args
     const named =
@@ -91,9 +113,7 @@ interface GitCommand {
 }
 
 function gitOf(command: string, from: string): GitCommand | undefined {
-  const words = Array.from(command.matchAll(/(?:"[^"]*"|'[^']*'|\\ |\S)+/g), ([word]) =>
-    word.replace(/"([^"]*)"|'([^']*)'|\\( )/g, "$1$2$3"),
-  )
+  const words = Array.from(command.matchAll(new RegExp(WORD, "g")), ([word]) => unquote(word))
   const at = words.findIndex((word) => !/^(\w+=.*|env|command|sudo|time|nice|exec)$/s.test(word))
   if (!/(^|[/\\])git(\.exe)?$/.test(words[at] ?? "")) return undefined
   const given = words.slice(0, at).flatMap((word) => word.match(/^GIT_(?:DIR|WORK_TREE)=(.*)/s)?.[1] ?? [])
@@ -111,6 +131,10 @@ function gitOf(command: string, from: string): GitCommand | undefined {
   return name === undefined
     ? undefined
     : { name, args, cwd, places: [cwd, ...given.map((place) => resolve(cwd, place))] }
+}
+
+function unquote(word: string): string {
+  return word.replace(/"([^"]*)"|'([^']*)'|\\( )/g, "$1$2$3")
 }
 
 function resolve(cwd: string, word: string): string {
