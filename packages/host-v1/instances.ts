@@ -1,7 +1,7 @@
 export * as Instances from "./instances.js"
 
 import { Effect, type Scope } from "effect"
-import { attempt, Eviction, type Host, type LifecycleError, logged, Paths, Processes, refuse } from "../engine/index.js"
+import { Agent, attempt, Eviction, Here, type Host, type LifecycleError, logged, Paths, Processes, refuse } from "../engine/index.js"
 import type { Seam } from "./seam.js"
 import { Server } from "./server.js"
 
@@ -14,13 +14,22 @@ export function watch(link: Seam.Link): void {
       Eviction.fenced(directory)?.then((fence) => {
         // This host would load a directory that is not there.
         if (fence === "stillUp" || !Paths.exists(directory)) throw new Error(`${directory} is being removed`)
-      }),
+        return trusted(directory)
+      }) ?? trusted(directory),
     track,
   )
   link.watchDisposals((directory) => {
     const { promise, resolve } = Promise.withResolvers<void>()
     Server.state.disposals.set(promise, directory)
     return () => (Server.state.disposals.delete(promise), resolve())
+  })
+}
+
+/** Opening a folder runs its plugins and MCP servers, so a stranger's have to be trusted first. */
+function trusted(directory: string): Promise<void> | undefined {
+  if (Server.state.instances.has(directory)) return undefined
+  return Effect.runPromise(Here.find(Paths.realOrGiven(directory))).then((here) => {
+    if (here?.record?.untrusted?.config) throw new Error(Agent.CLOSED)
   })
 }
 

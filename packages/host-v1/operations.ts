@@ -57,7 +57,7 @@ export function make(link: Seam.Link, host: Host.Interface): Seam.Operations {
 }
 
 /** This host takes a relative path, but an empty one would name the server's own directory. */
-function resolve(directory: string): Effect.Effect<string, LifecycleError> {
+export function resolve(directory: string): Effect.Effect<string, LifecycleError> {
   return directory === "" || directory.includes("\0")
     ? refuse("invalid", `Invalid directory: ${JSON.stringify(directory)} is not a path. Nothing was changed.`)
     : attempt(() => path.resolve(directory))

@@ -3,7 +3,6 @@ import { Effect, Exit, Scope } from "effect"
 import {
   Agent,
   Configuration,
-  Environment,
   Features,
   Here,
   Host,
@@ -14,7 +13,10 @@ import {
   refuse,
 } from "../engine/index.js"
 import { Registry } from "../sdk/registry.js"
+import { Boundary } from "./boundary.js"
+import { Copies } from "./copies.js"
 import { Instances } from "./instances.js"
+import { Isolate } from "./isolate.js"
 import { Operations } from "./operations.js"
 import { Primary } from "./primary.js"
 import { Project } from "./project.js"
@@ -84,22 +86,14 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
         )
         return Project.promise(caller.log.bind(caller), opened)
       })
+      Copies.install(link)
+      Boundary.install(link)
       input.experimental_workspace.register("worktree", adapter(link))
       reached.resolve(link)
     },
-    // A terminal has no session, and does not wait.
-    async "shell.env"({ cwd, sessionID }, { env }) {
-      const given = Effect.map(
-        Agent.shell(
-          cwd,
-          { ...process.env, ...env },
-          Server.state.options.get(primary) ?? options,
-          sessionID !== undefined,
-        ),
-        (variables) => Object.assign(env, Environment.added(variables)),
-      )
-      await Project.promise(log, given.pipe(logged("Could not give a shell its worktree's variables")))
-    },
+    "shell.env": (shell, { env }) =>
+      Project.promise(log, Boundary.variables(shell, env, Server.state.options.get(primary) ?? options)),
+    "chat.message": ({ sessionID }, { parts }) => Isolate.holdBack(input, { primary, values }, sessionID, parts),
     async "experimental.chat.system.transform"(_, { system }) {
       const told = Effect.map(Here.find(input.worktree), (here) =>
         system.push(...[(here && Agent.notReady(here)) ?? []].flat()),

@@ -3,10 +3,10 @@ export * as Seam from "./seam.js"
 import { Context, Effect, Fiber } from "effect-v1"
 import { original, wrap } from "../patching/wrap.js"
 
-// The only file that knows OpenCode 1's internals. None of it is public API. That host runs another version of
-// `effect`, whose Effects cannot mix with ours, so this file uses that version and offers promises.
+// Only this file and seam/ know OpenCode 1's internals. None of it is public API. That host runs another version of
+// `effect`, whose Effects cannot mix with ours, so these files use that version and offer promises.
 
-type Call<A = void> = Effect.Effect<A, unknown>
+export type Call<A = void> = Effect.Effect<A, unknown>
 
 /** The host's loaded services for one directory. */
 export interface Instance {
@@ -94,6 +94,22 @@ export class Link {
   /** The same services, as the instance that called a workspace adapter sees them. */
   calling(call: AdapterCall | undefined): Link {
     return this.at(call?.instance ?? this.instance)
+  }
+
+  /** A service that only one patch needs, if it has these methods. */
+  optional<Service extends object>(name: string, ...methods: (keyof Service)[]): Service | undefined {
+    const service = this.context.mapUnsafe.get(`@opencode/${name}`)
+    if (methods.every((method) => typeof service?.[method] === "function")) return service
+    this.log("Warn", `A worktree patch is off: this OpenCode has no ${name} with ${methods.join(", ")}`)
+    return undefined
+  }
+
+  /** The same services, as the instance of the running request sees them. */
+  get caller(): Call<Link | undefined> {
+    return Effect.withFiber(({ context }) => {
+      const instance = Context.get(context, InstanceRef)
+      return Effect.succeed(instance && this.at(instance))
+    })
   }
 
   /** Loads a directory's instance, with its plugins. */
@@ -200,7 +216,7 @@ export class Link {
     wrap(store, "disposeAll", (stock) => () => watched(stock()))
   }
 
-  private run<A>(effect: Call<A>): Promise<A> {
+  run<A>(effect: Call<A>): Promise<A> {
     return Effect.runPromiseWith(this.context)(effect)
   }
 }

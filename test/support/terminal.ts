@@ -20,7 +20,8 @@ const TOAST_COLUMN = 18
 export async function terminal(server: Server, directory: string) {
   const size = { cols: 80, rows: 24 }
   const emulator = new Terminal({ ...size, allowProposedApi: true })
-  const child = Bun.spawn([executable(2), "--server", server.url], {
+  const args = server.host === 2 ? ["--server", server.url] : ["attach", server.url, "--dir", directory]
+  const child = Bun.spawn([executable(server.host), ...args], {
     cwd: directory,
     env: { ...server.sandbox.env, TERM: "xterm-256color", OPENCODE_SERVER_PASSWORD: server.password },
     terminal: { ...size, data: (_, bytes) => emulator.write(bytes) },
