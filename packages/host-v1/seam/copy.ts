@@ -40,10 +40,6 @@ interface Locations {
   readonly get: (ref: { readonly directory: string }) => Layer.Layer<never, unknown>
 }
 
-interface Git {
-  readonly worktree?: { readonly list?: (repository: object) => Seam.Call<unknown> }
-}
-
 type Patched = (directory: string) => Promise<Operations | undefined>
 
 /** Sends each operation on git's copies to `patched`. Where that gives nothing, the host's own runs. */
@@ -62,7 +58,7 @@ function adopt(context: Context.Context<never>, directory: string, patched: Patc
   if (!service || [service.create, service.remove, service.refresh].some((item) => typeof item !== "function")) return
   const discover = original(service, "refresh")
   const crossed = <A>(run: () => Promise<A>): Seam.Call<A> =>
-    Effect.catch(Effect.tryPromise({ try: run, catch: (error) => error }), (error) => failure(context, error))
+    Effect.catch(Effect.tryPromise({ try: run, catch: (error) => error }), (error) => failure(context, service, error))
   const either = (stock: Seam.Call<unknown>, ours: (found: Operations) => Seam.Call<unknown>): Seam.Call<unknown> =>
     Effect.flatMap(crossed(() => patched(directory)), (found) => (found ? ours(found) : stock))
   const change = (input: Project, run: () => Promise<unknown>): Seam.Call<unknown> =>
@@ -79,17 +75,19 @@ function adopt(context: Context.Context<never>, directory: string, patched: Patc
 
 /**
  * The route passes `forceRequired` on only from an instance of git's error class, and the terminal offers force only
- * then. No service exports that class, so it is taken from a listing that must fail.
+ * then. No service offers that class, so it is taken from the host's failure to make a copy beneath a file.
  */
-function failure(context: Context.Context<never>, error: unknown): Seam.Call<never> {
+function failure(context: Context.Context<never>, service: Service, error: unknown): Seam.Call<never> {
   const { message, forceRequired } = Object(error)
-  const git = (context.mapUnsafe.values() as Iterable<Git | undefined>)
-  const list = Array.from(git, (service) => service?.worktree?.list).find((item) => typeof item === "function")
-  if (!forceRequired || !list) return Effect.fail(new Error(message))
-  const nowhere = `${process.execPath}/none`
-  return list({ worktree: nowhere, gitDirectory: nowhere, commonDirectory: nowhere }).pipe(
-    Effect.flip,
-    Effect.map((sample) => new (Object(sample).constructor)({ operation: "remove", message, forceRequired })),
+  if (!forceRequired) return Effect.fail(new Error(message))
+  return Effect.suspend(() => {
+    const { id, directory } = context.mapUnsafe.get("@opencode/Location").project
+    const impossible = { projectID: id, strategy: "git_worktree", sourceDirectory: directory, directory, name: ".git/HEAD/none" }
+    return Effect.flip(original(service, "create")(impossible))
+  }).pipe(
+    Effect.map(Object),
+    Effect.filterOrFail((sample) => sample._tag === "Git.WorktreeError"),
+    Effect.map((sample) => new sample.constructor({ operation: "remove", message, forceRequired })),
     Effect.catchCause(() => Effect.succeed(new Error(message))),
     Effect.flatMap(Effect.fail),
   )

@@ -90,7 +90,7 @@ test("a worktree with a stranger's configuration is not opened", async () => {
   await until(() => t.server.events.some((event) => event.type === "server.instance.disposed" && event.directory === directory))
   // No route of this host makes one from a pull request.
   const git = path.join(t.project.directory, ".git")
-  const file = readdirSync(git, { recursive: true, encoding: "utf8" }).find((name) => /stranger[^/]*\.json$/.test(name))
+  const file = readdirSync(git, { recursive: true, encoding: "utf8" }).find((name) => /stranger.*record\.json$/.test(name))
   write(git, { [file]: JSON.stringify({ ...JSON.parse(read(git, file)), untrusted: { config: true } }) })
   expect((await failure(t.project.load(directory))).message).toContain("fork's pull request")
 })

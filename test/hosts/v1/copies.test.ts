@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { existsSync, rmSync } from "node:fs"
+import { existsSync, readdirSync, rmSync } from "node:fs"
 import { until, write } from "../../../packages/testkit/index.js"
 import { failure, read, suite } from "../../support/suite.js"
 import { keys, terminal } from "../../support/terminal.js"
@@ -18,6 +18,7 @@ test("the copy routes provision, announce, ask for force, save and prune", async
   expect(await listed()).toContain(directory)
   write(directory, { "draft.txt": "draft" })
   expect((await failure(call("DELETE", "", { directory, force: false }))).forceRequired).toBe(true)
+  expect(readdirSync(`${t.project.directory}/.git/worktrees`)).toEqual(["one"])
   expect(read(directory, "draft.txt")).toBe("draft")
   await call("DELETE", "", { directory, force: true })
   expect((await t.project.event("removed", directory)).snapshot).toBeString()
@@ -39,9 +40,9 @@ test("/move in the terminal makes a worktree, and saves its commit when it delet
     await ui.see("Move session")
   }
   await open()
-  await ui.see("ctrl+m")
-  ui.press("\x1b[109;5u")
-  await ui.gone("Move session")
+  await ui.see("Current")
+  // The dialog takes no keys while it is loading. As a plain byte, ctrl+m would be enter.
+  await until(() => !ui.words().includes("Move session") || ui.press("\x1b[109;5u"), { seconds: 5 })
   await ui.answer("ctrl+p commands", "Work")
   const { directory, name } = await until(() => project.events("created")[0])
   await until(() => t.model.requests.length > 0)
