@@ -2,7 +2,19 @@ export * as Boundary from "./boundary.js"
 
 import { Effect } from "effect"
 import path from "node:path"
-import { Agent, attempt, Configuration, Environment, Fence, Here, type LifecycleError, logged, type Options, Paths, refuse } from "../engine/index.js"
+import {
+  Agent,
+  attempt,
+  Configuration,
+  Environment,
+  Fence,
+  Here,
+  type LifecycleError,
+  logged,
+  type Options,
+  Paths,
+  refuse,
+} from "../engine/index.js"
 import { Primary } from "./primary.js"
 import { Project } from "./project.js"
 import { Rules } from "./rules.js"
@@ -25,20 +37,29 @@ export function install(link: Seam.Link): void {
   Tools.permissions(link, (caller, request) => Project.promise(caller.log.bind(caller), review(caller, request)))
   Tools.shells(link, async (caller, shell, env) => {
     if (Server.state.options.has(caller.instance.directory)) return
-    const given = Effect.flatMap(placeOf(caller), (place) => (place ? variables(shell, env, place.options) : Effect.void))
+    const given = Effect.flatMap(placeOf(caller), (place) =>
+      place ? variables(shell, env, place.options) : Effect.void,
+    )
     await Project.promise(caller.log.bind(caller), given)
   })
 }
 
 /** Adds a worktree's variables to `env`. A terminal has no session, and does not wait for the worktree to be ready. */
-export function variables({ cwd, sessionID }: Tools.Shell, env: Record<string, string>, options: Configured): Effect.Effect<void> {
+export function variables(
+  { cwd, sessionID }: Tools.Shell,
+  env: Record<string, string>,
+  options: Configured,
+): Effect.Effect<void> {
   return Agent.shell(cwd, { ...process.env, ...env }, options, sessionID !== undefined).pipe(
     Effect.map((changes) => void Object.assign(env, Environment.added(changes))),
     logged("Could not give a shell its worktree's variables"),
   )
 }
 
-const review = Effect.fnUntraced(function* (caller: Seam.Link, request: Tools.Request): Effect.fn.Return<Tools.Request, LifecycleError> {
+const review = Effect.fnUntraced(function* (
+  caller: Seam.Link,
+  request: Tools.Request,
+): Effect.fn.Return<Tools.Request, LifecycleError> {
   const { permission, patterns, ruleset, metadata } = request
   if (patterns.some((pattern) => Tools.evaluate(ruleset, permission, pattern) === "deny")) return request
   const place = yield* placeOf(caller)
@@ -65,7 +86,8 @@ const fenced = Effect.fnUntraced(function* (
     return [...patterns, ...(metadata.files ?? []).flatMap((file) => file.movePath ?? [])]
       .map((file) => Fence.edit(here, path.resolve(worktree, file)))
       .find(Boolean)
-  if (permission !== "external_directory" || metadata.command === undefined || onlyReads(metadata.command)) return undefined
+  if (permission !== "external_directory" || metadata.command === undefined || onlyReads(metadata.command))
+    return undefined
   const folders = metadata.directories ?? patterns.map((pattern) => path.dirname(pattern))
   return folders.map((folder) => Fence.enter(here, folder)).find(Boolean)
 })
@@ -82,10 +104,17 @@ const placeOf = Effect.fnUntraced(function* (caller: Seam.Link): Effect.fn.Retur
   const here = yield* Here.find(Paths.realOrGiven(instance.directory))
   if (!here) return undefined
   // The host may know the project by another clone, whose rules are not this worktree's.
-  const candidates = Primary.candidates({ ...instance, project: { ...instance.project, worktree: here.entry.directory } })
+  const candidates = Primary.candidates({
+    ...instance,
+    project: { ...instance.project, worktree: here.entry.directory },
+  })
   const [primary] = candidates
   if (!primary || Paths.same(primary, here.entry.directory)) return undefined
   if (!here.record && !options.has(primary) && !options.has(instance.directory)) return undefined
   if (!options.has(primary)) yield* attempt(() => caller.load(primary)).pipe(logged(`Could not load ${primary}`))
-  return { here, primary, options: options.get(primary) ?? options.get(instance.directory) ?? Configuration.options(undefined, primary) }
+  return {
+    here,
+    primary,
+    options: options.get(primary) ?? options.get(instance.directory) ?? Configuration.options(undefined, primary),
+  }
 })

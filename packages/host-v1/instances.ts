@@ -1,8 +1,20 @@
 export * as Instances from "./instances.js"
 
 import { Effect, type Scope } from "effect"
-import { Agent, attempt, Eviction, Here, type Host, type LifecycleError, logged, Paths, Processes, refuse } from "../engine/index.js"
+import {
+  Agent,
+  attempt,
+  Eviction,
+  Here,
+  type Host,
+  type LifecycleError,
+  logged,
+  Paths,
+  Processes,
+  refuse,
+} from "../engine/index.js"
 import type { Seam } from "./seam.js"
+import { HostErrors } from "./seam/errors.js"
 import { Server } from "./server.js"
 
 /** Keeps track of the host's instances, and keeps new ones out of a directory that is being removed. */
@@ -29,7 +41,7 @@ export function watch(link: Seam.Link): void {
 function trusted(directory: string): Promise<void> | undefined {
   if (Server.state.instances.has(directory)) return undefined
   return Effect.runPromise(Here.find(Paths.realOrGiven(directory))).then((here) => {
-    if (here?.record?.untrusted?.config) throw new Error(Agent.CLOSED)
+    if (here?.record?.untrusted?.config) throw HostErrors.configuration(directory, Agent.CLOSED)
   })
 }
 

@@ -3,6 +3,7 @@ export * as Isolate from "./isolate.js"
 import type { PluginInput } from "@opencode-ai/plugin"
 import { Effect } from "effect"
 import { Configuration, Here, Host } from "../engine/index.js"
+import { HostErrors } from "./seam/errors.js"
 
 // This host's sessions are not moved to a worktree, so a message that asks for one must not run without it.
 
@@ -24,9 +25,11 @@ export async function holdBack(
   const message =
     "Your message was not sent, so that it does not run in the primary checkout. " +
     `${typed ? "/isolate" : "The option isolate"} needs OpenCode 2. Make a worktree with /move, and send it there.`
-  // Only the asynchronous route passes a hook's error on.
-  await input.client.tui.showToast({ body: { title: Host.ID, variant: "error", message, duration: 15_000 } }).catch(() => {})
-  throw new Error(message)
+  // Not every client shows the answer to a message.
+  await input.client.tui
+    .showToast({ body: { title: Host.ID, variant: "error", message, duration: 15_000 } })
+    .catch(() => {})
+  throw HostErrors.configuration(project.primary, message)
 }
 
 /** Subagents stay with their parent, and a session with history stays where it is. */

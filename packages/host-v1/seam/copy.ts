@@ -60,17 +60,28 @@ function adopt(context: Context.Context<never>, directory: string, patched: Patc
   const crossed = <A>(run: () => Promise<A>): Seam.Call<A> =>
     Effect.catch(Effect.tryPromise({ try: run, catch: (error) => error }), (error) => failure(context, service, error))
   const either = (stock: Seam.Call<unknown>, ours: (found: Operations) => Seam.Call<unknown>): Seam.Call<unknown> =>
-    Effect.flatMap(crossed(() => patched(directory)), (found) => (found ? ours(found) : stock))
+    Effect.flatMap(
+      crossed(() => patched(directory)),
+      (found) => (found ? ours(found) : stock),
+    )
   const change = (input: Project, run: () => Promise<unknown>): Seam.Call<unknown> =>
     Effect.tap(crossed(run), () => Effect.ignore(discover(input)))
 
-  wrap(service, "create", (stock) => (input) =>
-    input.strategy === "git_worktree"
-      ? either(stock(input), (ours) => change(input, () => ours.create(input)))
-      : stock(input))
+  wrap(
+    service,
+    "create",
+    (stock) => (input) =>
+      input.strategy === "git_worktree"
+        ? either(stock(input), (ours) => change(input, () => ours.create(input)))
+        : stock(input),
+  )
   wrap(service, "remove", (stock) => (input) => either(stock(input), (ours) => change(input, () => ours.remove(input))))
-  wrap(service, "refresh", (stock) => (input) =>
-    either(stock(input), (ours) => crossed(() => ours.refresh(() => Effect.runPromiseWith(context)(stock(input))))))
+  wrap(
+    service,
+    "refresh",
+    (stock) => (input) =>
+      either(stock(input), (ours) => crossed(() => ours.refresh(() => Effect.runPromiseWith(context)(stock(input))))),
+  )
 }
 
 /**
@@ -82,7 +93,13 @@ function failure(context: Context.Context<never>, service: Service, error: unkno
   if (!forceRequired) return Effect.fail(new Error(message))
   return Effect.suspend(() => {
     const { id, directory } = context.mapUnsafe.get("@opencode/Location").project
-    const impossible = { projectID: id, strategy: "git_worktree", sourceDirectory: directory, directory, name: ".git/HEAD/none" }
+    const impossible = {
+      projectID: id,
+      strategy: "git_worktree",
+      sourceDirectory: directory,
+      directory,
+      name: ".git/HEAD/none",
+    }
     return Effect.flip(original(service, "create")(impossible))
   }).pipe(
     Effect.map(Object),

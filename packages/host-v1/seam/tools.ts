@@ -47,9 +47,19 @@ interface Sessions {
 export function permissions(link: Seam.Link, review: (caller: Seam.Link, request: Request) => Promise<Request>): void {
   const service = link.optional<{ ask: (request: Request) => Seam.Call }>("Permission", "ask")
   if (!service) return
-  wrap(service, "ask", (stock) => (request) =>
-    Effect.flatMap(link.caller, (caller) =>
-      caller ? Effect.flatMap(Effect.promise(() => review(caller, request)), stock) : stock(request)))
+  wrap(
+    service,
+    "ask",
+    (stock) => (request) =>
+      Effect.flatMap(link.caller, (caller) =>
+        caller
+          ? Effect.flatMap(
+              Effect.promise(() => review(caller, request)),
+              stock,
+            )
+          : stock(request),
+      ),
+  )
 }
 
 /** Calls `add` after the plugins' `shell.env` hooks. */
@@ -57,11 +67,18 @@ export function shells(link: Seam.Link, add: (caller: Seam.Link, shell: Shell, e
   type Trigger = (name: string, input: Shell, output: { env: Env }) => Seam.Call<unknown>
   const service = link.optional<{ trigger: Trigger }>("Plugin", "trigger")
   if (!service) return
-  wrap(service, "trigger", (stock) => (name, input, output) =>
-    name === "shell.env"
-      ? Effect.tap(stock(name, input, output), () =>
-          Effect.flatMap(link.caller, (caller) => Effect.promise(async () => caller && add(caller, input, output.env))))
-      : stock(name, input, output))
+  wrap(
+    service,
+    "trigger",
+    (stock) => (name, input, output) =>
+      name === "shell.env"
+        ? Effect.tap(stock(name, input, output), () =>
+            Effect.flatMap(link.caller, (caller) =>
+              Effect.promise(async () => caller && add(caller, input, output.env)),
+            ),
+          )
+        : stock(name, input, output),
+  )
 }
 
 /** The rules that a session would have in an instance. An agent that is unknown there gets those of the usual one. */
@@ -78,7 +95,9 @@ export async function rules(link: Seam.Link, sessionID: string): Promise<readonl
 
 /** As the host decides: the last rule that matches, or else a question. */
 export function evaluate(ruleset: readonly Rule[], permission: string, pattern: string): Action {
-  return ruleset.findLast((rule) => matches(permission, rule.permission) && matches(pattern, rule.pattern))?.action ?? "ask"
+  return (
+    ruleset.findLast((rule) => matches(permission, rule.permission) && matches(pattern, rule.pattern))?.action ?? "ask"
+  )
 }
 
 function matches(text: string, wildcard: string): boolean {

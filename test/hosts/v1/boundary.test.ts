@@ -63,11 +63,17 @@ test("the fence denies edits to another checkout, asks before changing commands,
 
 test("a message that asks for isolation is held back, with the reason", async () => {
   const isolated = await t.server.project({ options: { isolate: true } })
-  for (const [{ directory }, text] of [[isolated, "Work"], [t.project, "/isolate Work"]] as [Project, string][]) {
+  for (const [{ directory }, text] of [
+    [isolated, "Work"],
+    [t.project, "/isolate Work"],
+  ] as [Project, string][]) {
     const [from, turns] = [t.server.events.length, t.model.requests.length]
     const id = await session(isolated, directory)
-    await failure(t.server.request("POST", `/session/${id}/message`, { directory, body: { parts: [{ type: "text", text }] } }))
+    const refused = await failure(
+      t.server.request("POST", `/session/${id}/message`, { directory, body: { parts: [{ type: "text", text }] } }),
+    )
     const toast = await until(() => t.server.events.slice(from).find((event) => event.type === "tui.toast.show"))
+    expect(refused.message).toBe(toast.data.message)
     expect(toast.data.message).toContain("Your message was not sent")
     expect(t.model.requests.length).toBe(turns)
   }
@@ -87,10 +93,14 @@ test("the agent's shell and terminals get the worktree's variables, with the plu
 test("a worktree with a stranger's configuration is not opened", async () => {
   const directory = await t.project.create("stranger")
   await t.server.request("POST", "/instance/dispose", { directory })
-  await until(() => t.server.events.some((event) => event.type === "server.instance.disposed" && event.directory === directory))
+  await until(() =>
+    t.server.events.some((event) => event.type === "server.instance.disposed" && event.directory === directory),
+  )
   // No route of this host makes one from a pull request.
   const git = path.join(t.project.directory, ".git")
-  const file = readdirSync(git, { recursive: true, encoding: "utf8" }).find((name) => /stranger.*record\.json$/.test(name))
+  const file = readdirSync(git, { recursive: true, encoding: "utf8" }).find((name) =>
+    /stranger.*record\.json$/.test(name),
+  )
   write(git, { [file]: JSON.stringify({ ...JSON.parse(read(git, file)), untrusted: { config: true } }) })
   expect((await failure(t.project.load(directory))).message).toContain("fork's pull request")
 })

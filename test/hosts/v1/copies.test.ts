@@ -6,10 +6,17 @@ import { keys, terminal } from "../../support/terminal.js"
 
 const t = suite(1, () => ({ options: { setup: "echo done > setup.txt" }, files: { ".gitignore": "setup.txt\n" } }))
 const call = (method, route, body?) =>
-  t.server.request(method, `/experimental/project/${t.project.id}/copy${route}?location[directory]=${t.project.directory}`, { body })
-const create = (name) => call("POST", "", { strategy: "git_worktree", directory: t.server.sandbox.folder("copies"), name })
+  t.server.request(
+    method,
+    `/experimental/project/${t.project.id}/copy${route}?location[directory]=${t.project.directory}`,
+    { body },
+  )
+const create = (name) =>
+  call("POST", "", { strategy: "git_worktree", directory: t.server.sandbox.folder("copies"), name })
 const listed = async () =>
-  JSON.stringify(await t.server.request("GET", `/project/${t.project.id}/directories`, { directory: t.project.directory }))
+  JSON.stringify(
+    await t.server.request("GET", `/project/${t.project.id}/directories`, { directory: t.project.directory }),
+  )
 
 test("the copy routes provision, announce, ask for force, save and prune", async () => {
   const { directory } = await create("one")
