@@ -4,6 +4,7 @@ import { messageOf } from "../packages/engine/error.js"
 import { BRANCH, Checkout } from "./checkout.js"
 import { build, folders } from "./series.js"
 import { Refusal } from "./source.js"
+import { writeTexts } from "./texts.js"
 
 const usage = "bun run patches:apply <checkout> [--check] [--through N] [--out DIR]"
 
@@ -27,7 +28,8 @@ async function main(): Promise<void> {
   if (values.check) return console.log(`The series would apply to ${checkout.directory}:\n${titles}`)
 
   const tip = checkout.commit(commits)
-  const written = values.out ? checkout.formatPatch(tip, path.resolve(values.out)) : []
+  const out = values.out && path.resolve(values.out)
+  const written = out ? [...checkout.formatPatch(tip, out), ...writeTexts(commits, out)] : []
   const notes = [...written.map((file) => `Wrote ${file}`), ...checkout.switchTo(tip)]
   console.log([`Made the branch ${BRANCH} in ${checkout.directory}:`, titles, ...notes].join("\n"))
 }
