@@ -137,15 +137,36 @@ export class Anchor {
     this.insert(last, `${["object", "array", "arguments"].includes(String(list?.kind())) ? ", " : "\n"}${trim(text)}`)
   }
 
-  /** Adds imports after the file's last one. */
-  import(...lines: readonly string[]): void {
-    const last = this.found("import", this.node.findAll({ rule: { kind: "import_statement" } }).slice(-1))
-    last.after(lines.join("\n"))
+  /** The comment that has these words. */
+  comment(words: string): Anchor {
+    return this.one(`comment "${words}"`, { kind: "comment", regex: words })
   }
 
-  /** Adds a name to the import that already has `beside`. */
-  importBeside(beside: string, name: string): void {
-    this.one(`import of ${beside}`, { kind: "import_specifier", has: named("name", beside) }).chain(`, ${name}`)
+  /** Adds each import among those whose paths are most like its own, in alphabetical order. */
+  import(...lines: readonly string[]): void {
+    const all = this.node.findAll({ rule: { kind: "import_statement" } })
+    for (const line of lines) {
+      const likeness = (node: SgNode): number => sharedParts(specifier(node.text()), specifier(line))
+      const kin = all.filter((node) => likeness(node) === Math.max(...all.map(likeness)))
+      const previous = kin.findLast((node) => specifier(node.text()) < specifier(line))
+      if (previous) this.insert(previous, `\n${line}`)
+      else this.prepend(this.found("import", kin.slice(0, 1)).node, `${line}\n`)
+    }
+  }
+
+  /** Adds names, in alphabetical order, to the import that already has `beside`. */
+  importBeside(beside: string, ...names: readonly string[]): void {
+    const { node } = this.one(`import of ${beside}`, { kind: "import_specifier", has: named("name", beside) })
+    const present = node.parent()?.namedChildren() ?? []
+    for (const name of names) {
+      const previous = present.findLast((other) => other.text().replace(/^type /, "") < name)
+      if (previous) this.insert(previous, `, ${name}`)
+      else this.prepend(present[0] ?? node, `${name}, `)
+    }
+  }
+
+  private prepend(before: SgNode, text: string): void {
+    this.splices.push({ start: before.range().start.index, end: before.range().start.index, text })
   }
 
   private insert(after: SgNode, text: string): void {
@@ -181,6 +202,17 @@ export function edited(name: string, text: string, edit: Edit): string {
 /** A template literal may start on the line after its backtick. */
 function trim(text: string): string {
   return text.replace(/^\n */, "")
+}
+
+function specifier(statement: string): string {
+  return statement.match(/["'](.*)["']/)?.[1] ?? ""
+}
+
+/** How many leading parts two import paths have in common. */
+function sharedParts(left: string, right: string): number {
+  const parts = right.split("/")
+  const different = left.split("/").findIndex((part, index) => part !== parts[index])
+  return different < 0 ? parts.length : different
 }
 
 function declares(name: string): NapiConfig["rule"] {

@@ -2,27 +2,48 @@ import type { Definition } from "../series.js"
 
 export default {
   edits: {
+    "packages/core/src/location-services.ts": (file) => {
+      file.import(`import { LocationGate } from "./location-gate.js"`)
+      const boot = file.call("Layer.buildWithMemoMap").within("suspend")
+      boot.replace(`Effect.andThen(LocationGate.enter(ref, scope), ${boot.text})`)
+    },
     "packages/core/src/worktree.ts": (file) => {
-      file.import(`import { WorktreeRemoval } from "./worktree/removal.js"`)
-      file.constant("locations").after("const removal = yield* WorktreeRemoval.make")
-      file.constant("node").property("deps").first("array").append("Git.node")
+      file.import(
+        `import { PersistentPty } from "./persistent-pty.js"`,
+        `import { SessionExecution } from "./session/execution.js"`,
+        `import { SessionStore } from "./session/store.js"`,
+        `import { WorktreeEviction } from "./worktree/eviction.js"`,
+        `import { WorktreeRemoval } from "./worktree/removal.js"`,
+      )
+      file.constant("locations").after(`
+        const eviction = yield* WorktreeEviction.make
+        const removal = yield* WorktreeRemoval.make(eviction)`)
+      const deps = file.constant("node").property("deps").first("array")
+      deps.append("Git.node, PersistentPty.node, SessionExecution.node, SessionStore.node")
 
-      const remove = file.constant("remove").requires("row", "strategy", "worktreeDirectory")
+      const remove = file.constant("remove").requires("strategy")
+      remove.constant("worktreeDirectory").after("yield* removal.lock(worktreeDirectory)")
       const byStrategy = remove.call("strategy.remove").statement
       byStrategy.replace(`
         yield* removal.run(
-          { directory: worktreeDirectory, strategy: strategy.id, force: input.force, primary: row.worktree, caller: current?.directory },
-          ${byStrategy.text.replace(/^yield\s*\*|;$/g, "")}
+          { directory: worktreeDirectory, strategy: strategy.id, force: input.force, caller: current?.directory },
+          (input) => ${byStrategy.text.replace(/^yield\s*\*|;$/g, "")}
         )`)
-      remove.call("ops.remove").statement.after("yield* removal.evict(worktreeDirectory)")
 
       const refresh = file.constant("refresh").requires("changes")
-      refresh.call("changed").statement.after("yield* Effect.forEach(changes.removed, removal.evict)")
+      const removed = refresh.constant("removed")
+      removed.before("// A removal that is under way drops its own row.")
+      removed.value.chain(".filter((directory) => !removal.locked(directory))")
+      refresh
+        .call("changed")
+        .statement.after(
+          `yield* Effect.forEach(changes.removed, (directory) => eviction.evictGone(directory), { concurrency: "unbounded" })`,
+        )
     },
     "packages/core/test/worktree.test.ts": (file) => {
-      file.importBeside("Context", "Clock, Duration")
-      file.importBeside("Queue", "LayerMap, RcMap")
+      file.importBeside("Context", "Clock", "Duration", "LayerMap", "RcMap")
       file.import(`import type { Instance } from "@opencode/core/instance"`)
+      file.import(`import { LocationGate } from "@opencode/core/location-gate"`)
       file.import(`import { LocationServiceMap } from "@opencode/core/location-service-map"`)
       file.import(`import { Plugin } from "@opencode/core/plugin"`)
       file.constant("setup").before(`
@@ -30,7 +51,11 @@ export default {
         const emptyLocations = () =>
           Layer.effect(
             LocationServiceMap.Service,
-            LayerMap.make((_: Location.Ref) => Layer.empty as unknown as Layer.Layer<Instance.Services, Instance.Error>, { idleTimeToLive: "1 hour" }),
+            LayerMap.make(
+              (ref: Location.Ref) =>
+                Layer.fromBuild((_, scope) => Effect.as(LocationGate.enter(ref, scope), Context.empty())) as unknown as Layer.Layer<Instance.Services, Instance.Error>,
+              { idleTimeToLive: "1 hour" },
+            ),
           )
 
         const open = (directory: string) =>
@@ -40,14 +65,17 @@ export default {
           Effect.map((refs) => Array.from(refs, (ref): string => ref.directory)),
         )
 
-        // What was loaded at each worktree.updated, which comes between a removal and the eviction that follows it.
-        const loadedAtUpdate = Effect.gen(function* () {
-          const bus = yield* Bus.Service
-          const look = Effect.provideService(loaded, LocationServiceMap.Service, yield* LocationServiceMap.Service)
+        // Runs an effect just before Git removes a worktree.
+        const beforeGit = Effect.fnUntraced(function* (effect: Effect.Effect<unknown, never, LocationServiceMap.Service>) {
+          const strategies = yield* WorktreeStrategies.Service
+          const git = yield* WorktreeGit.make
+          const first = Effect.provideService(effect, LocationServiceMap.Service, yield* LocationServiceMap.Service)
+          yield* strategies.transform((editor) => editor.add({ ...git, remove: (input) => Effect.andThen(first, git.remove(input)) }))
+        })
+
+        const loadedAtRemoval = Effect.gen(function* () {
           const seen: string[][] = []
-          const note = Effect.map(look, (now) => void seen.push(now))
-          const stop = yield* bus.listen((event) => (event.type === "worktree.updated" ? note : Effect.void))
-          yield* Effect.addFinalizer(() => stop)
+          yield* beforeGit(Effect.map(loaded, (now) => seen.push(now)))
           return seen
         })
 

@@ -1,21 +1,12 @@
 it.live("evicts the Locations in a worktree before Git removes it, and spares a sibling's", () =>
   Effect.gen(function* () {
     const worktrees = yield* fixtureWorktree()
-    const strategies = yield* WorktreeStrategies.Service
     const task = yield* worktrees.create({ name: "task" })
     const sibling = yield* worktrees.create({ name: "task" })
     const inner = path.join(task.directory, "src")
     yield* Effect.promise(() => fs.mkdir(inner))
     yield* Effect.scoped(Effect.forEach([task.directory, inner, sibling.directory], open))
-    const git = strategies.get().strategies.get(strategies.get().selected)!
-    const look = Effect.provideService(loaded, LocationServiceMap.Service, yield* LocationServiceMap.Service)
-    const seen: string[][] = []
-    yield* worktrees.transform((editor) =>
-      editor.add({
-        ...git,
-        remove: (input) => Effect.flatMap(look, (now) => (seen.push(now), git.remove(input))),
-      }),
-    )
+    const seen = yield* loadedAtRemoval
 
     yield* worktrees.remove({ directory: task.directory, force: false })
 
@@ -29,13 +20,13 @@ it.live("evicts a dirty worktree first only when its removal is forced", () =>
     const dirty = yield* worktrees.create({ name: "dirty" })
     yield* Effect.promise(() => Bun.write(path.join(dirty.directory, "notes.txt"), "mine"))
     yield* Effect.scoped(open(dirty.directory))
-    const seen = yield* loadedAtUpdate
+    const seen = yield* loadedAtRemoval
 
     yield* Effect.flip(worktrees.remove({ directory: dirty.directory, force: false }))
     expect(yield* loaded).toEqual([dirty.directory])
     yield* worktrees.remove({ directory: dirty.directory, force: true })
 
-    expect(seen).toEqual([[]])
+    expect(seen).toEqual([[dirty.directory], []])
   }),
 )
 
@@ -51,30 +42,68 @@ it.live("evicts the caller's own Location only after the removal", () =>
       Context.add(WorktreeStrategies.Service, strategies),
     )
     Object.assign(yield* LocationServiceMap.Service, { contextEffect: () => Effect.succeed(primary) })
-    const seen = yield* loadedAtUpdate
+    const seen = yield* loadedAtRemoval
 
     yield* service.remove({ projectID: input.projectID, ...own, force: false }, { ...strategies, ...own })
 
     expect(seen).toEqual([[own.directory]])
+    while ((yield* loaded).length > 0) yield* Effect.sleep("50 millis")
     expect(yield* loaded).toEqual([])
   }),
 )
 
-it.live("leaves a borrowed worktree as it was, however often removal is tried", () =>
+it.live("closes a borrowed Location, and does not wait for a cleanup that hangs", () =>
   Effect.gen(function* () {
     const worktrees = yield* fixtureWorktree()
     const busy = yield* worktrees.create({ name: "busy" })
-    const remove = worktrees.remove({ directory: busy.directory, force: true })
+    yield* open(busy.directory)
+    const [quick, slow] = [yield* Scope.make(), yield* Scope.make()]
+    const ended: string[] = []
+    for (const scope of [quick, slow]) yield* LocationGate.enter(Location.Ref.make(busy), scope)
+    yield* Scope.addFinalizer(
+      quick,
+      Effect.sync(() => ended.push("quick")),
+    )
+    yield* Scope.addFinalizer(
+      slow,
+      Effect.map(
+        Effect.promise(() => Bun.sleep(2000)),
+        () => ended.push("slow"),
+      ),
+    )
 
-    yield* Effect.gen(function* () {
-      yield* open(busy.directory)
-      const errors = yield* Effect.replicateEffect(Effect.flip(hurried(remove)), 2)
-      expect(errors.map((error) => error.message.includes("in use"))).toEqual([true, true])
-      expect(yield* loaded).toEqual([busy.directory])
-    }).pipe(Effect.scoped)
+    yield* hurried(worktrees.remove({ directory: busy.directory, force: false }))
 
-    yield* remove
+    expect(ended).toEqual(["quick"])
     expect(yield* loaded).toEqual([])
+  }),
+)
+
+it.live("boots no Location in a worktree while it is being removed", () =>
+  Effect.gen(function* () {
+    const worktrees = yield* fixtureWorktree()
+    const task = yield* worktrees.create({ name: "task" })
+    const booted: string[] = []
+    const boot = Effect.scoped(open(task.directory)).pipe(Effect.timeoutOption("100 millis"), Effect.orDie)
+    yield* beforeGit(Effect.map(boot, (result) => booted.push(result._tag)))
+
+    yield* worktrees.remove({ directory: task.directory, force: false })
+
+    expect(booted).toEqual(["None"])
+  }),
+)
+
+it.live("runs one of two removals that come at once", () =>
+  Effect.gen(function* () {
+    const worktrees = yield* fixtureWorktree()
+    const task = yield* worktrees.create({ name: "task" })
+    const seen = yield* loadedAtRemoval
+    const remove = Effect.exit(worktrees.remove({ directory: task.directory, force: false }))
+
+    const exits = yield* Effect.all([remove, remove], { concurrency: 2 })
+
+    expect(exits.filter(Exit.isSuccess)).toHaveLength(1)
+    expect(seen).toHaveLength(1)
   }),
 )
 
@@ -99,26 +128,6 @@ it.live("evicts nothing when Git refuses, and evicts after another strategy has 
 
     expect(error.message).toContain("deployed")
     expect(yield* loaded).toEqual([locked.directory])
-  }),
-)
-
-it.live("removes an empty directory that Git has forgotten, once nothing borrows it", () =>
-  Effect.gen(function* () {
-    const input = yield* setup()
-    const worktrees = yield* fixtureWorktree()
-    const empty = yield* worktrees.create({ name: "empty" })
-    yield* Effect.promise(() => $`git worktree remove ${empty.directory}`.cwd(input.sourceDirectory).quiet())
-    yield* Effect.promise(() => fs.mkdir(empty.directory))
-    const remove = worktrees.remove({ directory: empty.directory, force: false })
-    const error = yield* Effect.scoped(Effect.andThen(open(empty.directory), Effect.flip(hurried(remove))))
-    const seen = yield* loadedAtUpdate
-
-    yield* remove
-
-    expect(seen).toEqual([[]])
-    expect(error.message).toContain("in use")
-    expect((yield* worktrees.list()).map((item) => item.directory)).toEqual([input.sourceDirectory])
-    expect(yield* Effect.promise(() => fs.readdir(path.dirname(empty.directory)))).toEqual([])
   }),
 )
 

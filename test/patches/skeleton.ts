@@ -36,10 +36,11 @@ export interface Interface {
 export const service = Effect.fnUntraced(function* ({ fs, project, load, selected, ops, changed, Service, ...host }) {
   const bus = host.bus
   const locations = null
+  const processService = host.processService
 
   const create = Effect.fnUntraced(function* (input) {
     const row = yield* project()
-    const settings = load()
+    const settings = yield* load()
     const directory = input.directory ?? settings.directory
     const sourceDirectory = row.worktree
     const name = input.name
@@ -53,15 +54,21 @@ export const service = Effect.fnUntraced(function* ({ fs, project, load, selecte
   const remove = Effect.fnUntraced(function* (input, current) {
     const row = yield* project()
     const worktreeDirectory = input.directory
-    const settings = load()
-    const strategy = settings.strategies.get((yield* ops.find(row.id, worktreeDirectory)).strategy)
+    const settings = yield* load()
+    const stored = yield* ops.find(row.id, worktreeDirectory)
+    if (!stored) return yield* new InvalidDirectoryError(input)
+    const strategy = settings.strategies.get(stored.strategy)
     yield* strategy.remove(input)
     yield* changed(yield* ops.remove())
   })
 
   const refresh = Effect.fnUntraced(function* () {
     const row = yield* project()
-    const changes = yield* host.reconcile()
+    const checked = yield* host.checked
+    const discovered = yield* host.discovered
+    const roots = [row.worktree]
+    const removed = checked.filter((item) => !item.exists).map((item) => item.directory)
+    const changes = yield* host.reconcile(removed)
     yield* changed()
   })
 
@@ -69,6 +76,10 @@ export const service = Effect.fnUntraced(function* ({ fs, project, load, selecte
 })
 
 export const node = { deps: [null] }
+`,
+  "packages/core/src/location-services.ts": `import { Effect, Layer } from "effect"
+
+export const boot = (ref, layer, memoMap, scope) => Effect.suspend(() => Layer.buildWithMemoMap(layer, memoMap, scope))
 `,
   "packages/core/src/worktree/strategies.ts": `import { skeleton } from "./skeleton.js"
 
@@ -90,6 +101,7 @@ interface Domains {
   readonly placeholder: true
 }
 
+// Only tool execute.before may fail.
 interface Failures {
   readonly placeholder: true
 }

@@ -2,6 +2,8 @@ export * as WorktreeCommand from "./command.js"
 
 import { Effect } from "effect"
 import { ChildProcess } from "effect/process"
+import path from "path"
+import type { FSUtil } from "@opencode/util/fs-util"
 import { AppProcess } from "@opencode/util/process"
 import { gitExecutable } from "../util/git-executable.js"
 
@@ -11,3 +13,10 @@ export const git = (proc: AppProcess.Interface, cwd: string, args: string[]) =>
     Effect.flatMap(AppProcess.requireSuccess),
     Effect.map((result) => result.stdout.toString("utf8")),
   )
+
+/** The submodules and embedded repositories that are checked out. */
+export const submodules = Effect.fnUntraced(function* (proc: AppProcess.Interface, fs: FSUtil.Interface, cwd: string) {
+  const index = yield* git(proc, cwd, ["ls-files", "--stage", "-z"])
+  const links = Array.from(index.matchAll(/(?:^|\0)160000 [^\t]*\t([^\0]*)/g), (match) => path.join(cwd, match[1]))
+  return yield* Effect.filter(links, (link) => fs.existsSafe(path.join(link, ".git")))
+})
