@@ -9,7 +9,16 @@ const keyed = (name) => ({ Service: Context.Service(`@opencode/${name}`) })
 const failure = (message) => new Worktree.OperationError({ message })
 
 export { Worktree }
-export const Git = keyed("Git")
+export const Git = {
+  ...keyed("Git"),
+  Repository: function (fields) {
+    return fields
+  },
+}
+export const AbsolutePath = { make: (directory) => directory }
+export const PersistentPty = keyed("PersistentPty")
+export const SessionExecution = keyed("SessionExecution")
+export const SessionStore = keyed("SessionStore")
 export const LocationServiceMap = keyed("example/LocationServiceMap")
 export const FSUtil = {
   ...keyed("FSUtil"),

@@ -1,7 +1,8 @@
 import { Clock, Context, Duration, Effect, Fiber, Layer, Scope } from "effect"
-import { mkdirSync, rmSync, statSync } from "node:fs"
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { Worktree } from "./host.js"
+import { LocationGate } from "./location-gate.js"
 import { service } from "./worktree.js"
 
 // Puts the skeleton's worktree service, with the series applied, behind the real server's routes.
@@ -12,7 +13,9 @@ const reactions = {
   hang: () => Effect.never,
   crash: () => Effect.die("crashed"),
   refuse: () => Effect.fail(new Worktree.OperationError({ message: "still deployed" })),
-  redraft: (draft) => Effect.sync(() => Object.assign(draft, { name: `agent-${draft.name}`, base: "HEAD" })),
+  redraft: (draft) => Effect.sync(() => Object.assign(draft, { name: `agent-${draft.name}`, branch: "HEAD" })),
+  branch: (draft) => Effect.sync(() => Object.assign(draft, { checkout: draft.name.replace("on-", "") })),
+  log: (event) => Effect.sync(() => writeFileSync(path.join(event.directory, "teardown.log"), "")),
 }
 
 /** Another plugin's strategy, whose worktrees git knows nothing of. */
@@ -37,11 +40,10 @@ export default {
     })
     const any = { input: {}, output: {} }
     await ctx.rpc.register(
-      { id: "series", methods: { set: any, notes: any, waits: any, reset: any }, events: {} },
+      { id: "series", methods: { set: any, notes: any, reset: any }, events: {} },
       {
         set: async (values) => (Object.assign(state, values), await ctx.worktree.reload(), await installed.promise, {}),
         notes: async () => JSON.parse(JSON.stringify(state.notes)),
-        waits: async () => state.waits,
         reset: async (input) =>
           (await installed.promise)(input).then(
             () => ({}),
@@ -71,12 +73,21 @@ async function install(given, location, state) {
   const hooks = get("PluginHooks")
   const project = { projectID: location.project.id }
   const rows = stock.list(project)
-  const reconcile = Effect.fnUntraced(function* () {
+  const checked = Effect.map(rows, (all) => all.map((row) => ({ ...row, exists: existsSync(row.directory) })))
+  const discovered = new Map()
+  const reconcile = Effect.fnUntraced(function* (removed = []) {
     const before = (yield* rows).map((row) => row.directory)
     yield* stock.refresh(project)
-    const after = (yield* rows).map((row) => row.directory)
-    return { removed: before.filter((directory) => !after.includes(directory)) }
+    const after = yield* rows
+    for (const row of after) discovered.set(row.directory, row)
+    return { removed, updated: after.map((row) => row.directory).filter((directory) => !before.includes(directory)) }
   }, Effect.scoped)
+
+  // What the series adds to the boot of a Location.
+  const { rcMap } = get("example/LocationServiceMap")
+  const boot = rcMap.lookup
+  rcMap.lookup = (ref) =>
+    Effect.flatMap(Effect.scope, (scope) => Effect.andThen(LocationGate.enter(ref, scope), boot(ref)))
 
   for (const name of ["create", "remove"]) {
     const react = (event) =>
@@ -90,30 +101,33 @@ async function install(given, location, state) {
       fs: get("FSUtil"),
       bus: { publish: note },
       project: () => Effect.succeed({ id: project.projectID, worktree: location.directory }),
-      load: () => ({ ...get("WorktreeStrategies").get(), hooks }),
-      selected: { create: (input) => stock.create({ ...project, ...input }) },
+      processService: get("AppProcess"),
+      load: () => Effect.sync(() => ({ ...get("WorktreeStrategies").get(), hooks })),
+      selected: {
+        create: (input) => stock.create({ ...project, ...input }),
+        remove: (input) => stock.remove({ ...project, ...input }),
+      },
       start: (directory) => note("start", { directory }),
       changed: () => Effect.void,
+      checked,
+      discovered: Effect.sync(() => (discovered.clear(), discovered)),
       reconcile,
       ops: {
         create: () => Effect.void,
         find: (_, directory) => Effect.map(rows, (all) => all.find((row) => row.directory === directory)),
         remove: () => Effect.as(reconcile(), true),
       },
-    }),
+    }).pipe(Scope.provide(Scope.makeUnsafe())),
   )
 
   // The series' time limits are constants, so a test that waits one out speeds up the clock.
   const timed = (effect) =>
     Clock.clockWith((clock) => {
-      const sleep = (duration) => {
-        // Short sleeps are the polls for a Location that is in use.
-        if (Duration.toMillis(duration) < 100) state.waits++
-        return clock.sleep(Duration.divideUnsafe(duration, state.speed))
-      }
+      const sleep = (duration) => clock.sleep(Duration.divideUnsafe(duration, state.speed))
       return Effect.provideService(effect, Clock.Clock, Object.assign(Object.create(clock), { sleep }))
     })
   for (const name of ["create", "remove", "refresh"])
-    get("Worktree")[name] = (input) => timed(patched[name](input, { directory: state.caller }))
+    get("Worktree")[name] = (input) =>
+      timed(Effect.scoped(patched[name](input, { directory: state.caller || location.directory })))
   return (input) => run(timed(patched.reset({ ...project, ...input })))
 }

@@ -4,8 +4,8 @@ import path from "node:path"
 import { build, folders } from "../../patches/series.js"
 import { type Project, type Server, startServer, until, write } from "../../packages/testkit/index.js"
 import { mcp } from "../support/mcp.js"
-import { Model } from "../support/model.js"
-import { alive, failure, locations, read, submodule } from "../support/suite.js"
+import { Model, prompt, session } from "../support/model.js"
+import { alive, failure, locations, pty, read, submodule } from "../support/suite.js"
 import { skeleton } from "./skeleton.js"
 
 // The series' own files and wiring, inside a real server that does not have this project's plugin.
@@ -20,15 +20,19 @@ const call = async (method, input = {}) =>
   (await server.request("POST", `/api/rpc/series/${method}`, { directory: project.directory, body: { input } })).output
 const notes = async (directory) => (await call("notes")).filter((note) => note.directory === directory)
 const kinds = async (directory) => (await notes(directory)).map((note) => note.kind)
-const defaults = { speed: 1, reactions: {}, folders: false, caller: "", waits: 0 }
+const active = async () => Object.keys((await server.request("GET", "/api/session/active")).data)
+const defaults = { speed: 1, reactions: {}, folders: false, caller: "" }
+
+/** An import of something that the series does not add. */
+const upstream = /from "(\.\.\/(?!location-gate)|@opencode\/|\.\/(session|persistent)).*"/g
 
 async function plugin() {
   const commits = await build((file) => skeleton[file], folders.length)
   const folder = server.sandbox.folder("series")
   for (const [file, text] of commits.flatMap((commit) => Array.from(commit.files))) {
-    const name = file.match(/^packages\/core\/src\/(worktree.*)/)?.[1]
+    const name = file.match(/^packages\/core\/src\/(worktree.*|location-gate.*)/)?.[1]
     const host = name?.includes("/") ? "../host.js" : "./host.js"
-    if (name) write(folder, { [name]: text.replaceAll(/from "(\.\.|@opencode)\/.*"/g, `from "${host}"`) })
+    if (name) write(folder, { [name]: text.replaceAll(upstream, `from "${host}"`) })
   }
   write(folder, {
     "index.ts": read(import.meta.dir, "plugin.ts"),
@@ -51,8 +55,8 @@ async function expectUntouched({ directory, pid }) {
 }
 
 async function expectEvicted({ directory, pid }) {
-  expect(await locations(server)).not.toContain(directory)
   await until(() => !alive(pid), { what: "the MCP child to end" })
+  expect(await locations(server)).not.toContain(directory)
 }
 
 beforeAll(async () => {
@@ -81,32 +85,60 @@ describe("1: eviction", () => {
     await expectUntouched(sibling)
   })
 
-  test("a running session fails each forced removal, and nothing changes until it ends", async () => {
+  test("a running session needs force, which interrupts it", async () => {
     const busy = await running("busy")
-    await model.run(project, busy.directory)
-    await call("set", { speed: 50 })
-    for (const _ of [1, 2]) {
-      expect((await failure(project.remove(busy.directory, { force: true }))).message).toContain("in use")
-      await expectUntouched(busy)
-    }
+    const id = await model.run(project, busy.directory)
+    expect((await failure(project.remove(busy.directory))).forceRequired).toBe(true)
+    await expectUntouched(busy)
     expect(await kinds(busy.directory)).not.toContain("remove.before")
-    await call("set", defaults)
-    const removal = project.remove(busy.directory)
-    model.finish()
-    await removal
-    await expectEvicted(busy)
+    await project.remove(busy.directory, { force: true })
+    expect(children.notes("exit", busy.directory)).toMatchObject([{ existed: true }])
+    expect(await active()).not.toContain(id)
   })
 
-  test("a file that a session writes while the removal waits for it gets git's refusal, which stops nothing", async () => {
-    const late = await running("late")
-    await model.run(project, late.directory)
-    const refusal = failure(project.remove(late.directory))
-    await until(async () => (await call("waits")) > 0, { what: "the removal to wait" })
-    write(late.directory, { "notes.txt": "" })
+  test("terminals end, persistent ones too, and one elsewhere lives on", async () => {
+    const directory = await project.create("terminals")
+    const id = await session(project, project.directory)
+    const persistent = async (cwd) => {
+      const body = { command: "sleep", args: ["600"], cwd, title: "sleep", env: {} }
+      return (await server.request("POST", `/api/experimental/session/${id}/terminal`, { body })).data.pid
+    }
+    try {
+      const pids = [await pty(server, directory), await persistent(directory)]
+      const elsewhere = await persistent(project.directory)
+      await project.remove(directory)
+      await until(() => !pids.some(alive), { what: "the terminals to end" })
+      expect(alive(elsewhere)).toBe(true)
+    } finally {
+      await server.request("POST", "/api/experimental/persistent-pty/shutdown")
+    }
+  })
+
+  test("a slow cleanup holds a removal up only so long, and nothing starts there meanwhile", async () => {
+    const directory = await project.create("slow")
+    const mark = path.join(server.sandbox.folder("slow"), "cleaning")
+    const cleanup = `async () => { await Bun.write(${JSON.stringify(mark)}, ""); await Bun.sleep(9000) }`
+    write(directory, { ".opencode/plugins/slow.js": `export default { id: "slow", setup: async () => ${cleanup} }` })
+    await children.start(directory)
+    const id = await session(project, directory)
+    await call("set", { speed: 3 })
+    const [started, requests] = [Date.now(), model.requests.length]
+    const removal = project.remove(directory, { force: true })
+    await until(() => existsSync(mark), { what: "the cleanup to begin" })
+    await Promise.all([failure(prompt(project, directory, id)), removal])
+    expect(Date.now() - started).toBeLessThan(7000)
+    expect([children.notes("start", directory).length, model.requests.length]).toEqual([1, requests])
+  })
+
+  test("a session that removes its own worktree finishes its turn, and is evicted then", async () => {
+    const own = await running("own-session")
+    const id = await model.run(project, own.directory)
+    await call("set", { caller: own.directory, speed: 50 })
+    await project.remove(own.directory)
+    await Bun.sleep(200)
+    expect([await active(), alive(own.pid)]).toEqual([[id], true])
     model.finish()
-    expect((await refusal).forceRequired).toBe(true)
-    await expectUntouched(late)
-    expect(await kinds(late.directory)).not.toContain("remove.before")
+    await expectEvicted(own)
   })
 
   test("a plugin may remove the worktree that it runs in, and is evicted afterwards", async () => {
@@ -152,6 +184,21 @@ describe("1: eviction", () => {
     await expectEvicted({ directory, pid })
     expect(await kinds(directory)).toEqual(["created", "start", "remove.before", "removed"])
   })
+})
+
+describe("2: pruning", () => {
+  test("refresh prunes an empty folder that git has forgotten, and keeps one with a file", async () => {
+    const [empty, filled] = [await project.create("empty"), await project.create("filled")]
+    for (const directory of [empty, filled]) {
+      project.git("worktree", "remove", directory)
+      mkdirSync(directory)
+    }
+    write(filled, { "notes.txt": "" })
+    await project.refresh()
+    const rows = await project.rows()
+    expect([existsSync(empty), rows.includes(empty), rows.includes(filled)]).toEqual([false, false, true])
+    expect((await notes(empty)).at(-1)).toMatchObject({ kind: "removed", reason: "pruned" })
+  })
 
   test("an empty directory is cleared only once git has forgotten it", async () => {
     const { directory, pid } = await running("leftover")
@@ -166,7 +213,7 @@ describe("1: eviction", () => {
   })
 })
 
-describe("2: events", () => {
+describe("3: events", () => {
   test("created comes before the start command, and removed has the last branch", async () => {
     const directory = await project.create("login")
     git(directory, "switch", "--quiet", "--create", "feat/login")
@@ -189,6 +236,27 @@ describe("2: events", () => {
     expect((await notes(deleted.directory)).at(-1)).toMatchObject({ branch: "feat/deleted", reason: "pruned" })
   })
 
+  test("the branch is known during a rebase, also once the folder is deleted", async () => {
+    for (const name of ["rebase-removed", "rebase-deleted"]) {
+      const directory = await project.create(name)
+      git(directory, "switch", "--quiet", "--create", name)
+      server.sandbox.commit(directory, { "new.txt": "" })
+      git(directory, "-c", "sequence.editor=echo break >>", "rebase", "--quiet", "--interactive", "HEAD~")
+      if (name === "rebase-removed") await project.remove(directory)
+      else rmSync(directory, { recursive: true })
+      await project.refresh()
+      expect((await notes(directory)).at(-1)).toMatchObject({ kind: "removed", branch: name })
+    }
+  })
+
+  test.each([false, true])("a move is a removed and a created (opened before the refresh: %p)", async (opened) => {
+    const directory = await project.create(`moving-${opened}`)
+    project.git("worktree", "move", directory, `${directory}-moved`)
+    if (opened) await project.load(`${directory}-moved`)
+    await project.refresh()
+    expect([(await kinds(directory)).at(-1), await kinds(`${directory}-moved`)]).toEqual(["removed", ["created"]])
+  })
+
   test("removed is published when the same refresh finds a new worktree", async () => {
     const directory = await project.create("a")
     project.git("worktree", "remove", directory)
@@ -198,7 +266,7 @@ describe("2: events", () => {
   })
 })
 
-describe("3: hooks", () => {
+describe("4: hooks", () => {
   test("create.before changes the draft, refuses, or times out", async () => {
     await call("set", { reactions: { create: "redraft" } })
     expect(path.basename(await project.create("fix", { branch: "missing" }))).toBe("agent-fix")
@@ -206,6 +274,29 @@ describe("3: hooks", () => {
     expect((await failure(project.create("refused"))).message).toBe("still deployed")
     await call("set", { reactions: { create: "hang" }, speed: 300 })
     expect((await failure(project.create("late"))).message).toContain("timed out")
+  })
+
+  test("create.before names a new or an existing branch, which every event has; a bad one leaves nothing", async () => {
+    await call("set", { reactions: { create: "branch" } })
+    for (const _ of ["new", "existing"]) {
+      const directory = await project.create("on-topic")
+      expect(git(directory, "branch", "--show-current")).toBe("topic")
+      await call("reset", { directory })
+      await project.remove(directory)
+      const events = (await notes(directory)).filter((note) => note.kind !== "start")
+      expect(new Set(events.map((note) => note.branch))).toEqual(new Set(["topic"]))
+    }
+    const rows = await project.rows()
+    for (const name of ["on-main", "on---detach", "on-a..b"]) await failure(project.create(name))
+    expect(await project.rows()).toEqual(rows)
+  })
+
+  test("teardown runs once for two removals, and its log file does not keep the worktree", async () => {
+    const directory = await project.create("twice")
+    await call("set", { reactions: { remove: "log" } })
+    await Promise.allSettled([project.remove(directory), project.remove(directory)])
+    expect(await kinds(directory)).toEqual(["created", "start", "remove.before", "removed"])
+    expect(existsSync(directory)).toBe(false)
   })
 
   test("a refusal by remove.before stops nothing", async () => {
@@ -224,7 +315,7 @@ describe("3: hooks", () => {
   })
 })
 
-describe("4: reset", () => {
+describe("5: reset", () => {
   const edit = (flag) => (directory) => {
     git(directory, "update-index", flag, "README.md")
     write(directory, { "README.md": "mine" })
@@ -234,7 +325,6 @@ describe("4: reset", () => {
 
   test.each([
     ["an edit", "README.md", (directory) => write(directory, { "README.md": "mine" }), original],
-    ["an ignored file", ".env", (directory) => write(directory, { ".env": "mine" }), false],
     ["a skip-worktree edit", "README.md", edit("--skip-worktree"), original],
     ["an assume-unchanged edit", "README.md", edit("--assume-unchanged"), original],
     ["a detached commit", "README.md", commit, original],
@@ -245,11 +335,11 @@ describe("4: reset", () => {
       original,
     ],
     [
-      "an ignored clone",
-      "vendor/lib/README.md",
+      "an untracked clone",
+      "lib/README.md",
       (directory) => {
-        git(directory, "clone", "--quiet", project.directory, "vendor/lib")
-        commit(path.join(directory, "vendor/lib"))
+        git(directory, "clone", "--quiet", project.directory, "lib")
+        commit(path.join(directory, "lib"))
       },
       "mine",
     ],
@@ -262,15 +352,24 @@ describe("4: reset", () => {
     expect(existsSync(path.join(directory, file)) && read(directory, file)).toBe(forced)
   })
 
-  test("a running session needs force", async () => {
+  test("ignored files stay, and need force only if the target would overwrite one", async () => {
+    const directory = await project.create("ignored")
+    write(directory, { ".env": "theirs" })
+    git(directory, "add", "--force", ".env")
+    const ref = server.sandbox.commit(directory, {})
+    git(directory, "reset", "--quiet", "--hard", "HEAD~")
+    write(directory, { ".env": "mine" })
+    expect(await call("reset", { directory })).toEqual({})
+    expect(await call("reset", { directory, ref })).toMatchObject({ forceRequired: true })
+    expect(read(directory, ".env")).toBe("mine")
+  })
+
+  test("a running session needs force, which interrupts it", async () => {
     const directory = await project.create("working")
-    await model.run(project, directory)
-    await call("set", { speed: 50 })
-    expect(await call("reset", { directory })).toEqual({
-      message: expect.stringContaining("in use"),
-      forceRequired: true,
-    })
+    const id = await model.run(project, directory)
+    expect(await call("reset", { directory })).toMatchObject({ forceRequired: true })
     expect(await call("reset", { directory, force: true })).toEqual({})
+    expect(await active()).not.toContain(id)
   })
 
   test("a paused rebase is refused even with force, since continuing it would drop commits", async () => {
@@ -317,10 +416,15 @@ describe("4: reset", () => {
     expect((await notes(directory)).slice(2)).toMatchObject([{ kind: "reset", head, previousHead }, { kind: "start" }])
   })
 
-  test("a submodule needs force, since status does not show its ignored files", async () => {
+  test("a dirty submodule needs force, which cleans it", async () => {
     submodule(project)
     const directory = await project.create("nested")
     git(directory, "submodule", "--quiet", "update", "--init")
+    expect(await call("reset", { directory, ref: "HEAD" })).toEqual({})
+    server.sandbox.commit(path.join(directory, "lib"), { "lib.txt": "committed" })
+    write(directory, { "lib/lib.txt": "mine", "lib/notes.txt": "" })
     expect(await call("reset", { directory, ref: "HEAD" })).toMatchObject({ forceRequired: true })
+    expect(await call("reset", { directory, ref: "HEAD", force: true })).toEqual({})
+    expect([git(directory, "status", "--porcelain"), read(directory, "lib/lib.txt")]).toEqual(["", "lib\n"])
   })
 })

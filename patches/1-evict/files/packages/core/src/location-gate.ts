@@ -23,8 +23,9 @@ export const enter = Effect.fnUntraced(function* (ref: Location.Ref, scope: Scop
   if (ref.workspaceID) return
   const directory = yield* real(ref.directory)
   const closed = yield* Deferred.make<void>()
-  // Closing a scope that is already closing returns at once, so the end is signalled by its last finalizer.
-  const entry = { ref, directory, close: Effect.andThen(Scope.close(scope, Exit.void), Deferred.await(closed)) }
+  // A layer's scope is a fork, so it is closeable. A second close returns at once, so the last finalizer signals the end.
+  const close = Effect.andThen(Scope.close(scope as Scope.Closeable, Exit.void), Deferred.await(closed))
+  const entry = { ref, directory, close }
   // Iterating a Set also visits the gates that are shut meanwhile.
   for (const gate of gates) if (FSUtil.contains(gate.directory, directory)) yield* Deferred.await(gate.opened)
   running.add(entry)
