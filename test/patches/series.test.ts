@@ -56,7 +56,7 @@ async function expectUntouched({ directory, pid }) {
 
 async function expectEvicted({ directory, pid }) {
   await until(() => !alive(pid), { what: "the MCP child to end" })
-  expect(await locations(server)).not.toContain(directory)
+  await until(async () => !(await locations(server)).includes(directory), { what: "the Location to go" })
 }
 
 beforeAll(async () => {
@@ -136,7 +136,7 @@ describe("1: eviction", () => {
     await call("set", { caller: own.directory, speed: 50 })
     await project.remove(own.directory)
     await Bun.sleep(200)
-    expect([await active(), alive(own.pid)]).toEqual([[id], true])
+    expect([await active(), await locations(server)]).toEqual([[id], expect.arrayContaining([own.directory])])
     model.finish()
     await expectEvicted(own)
   })
