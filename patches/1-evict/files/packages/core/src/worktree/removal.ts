@@ -40,6 +40,7 @@ export const make = Effect.fnUntraced(function* (eviction: WorktreeEviction.Inte
     const repository =
       (yield* fs.isFile(path.join(input.directory, ".git"))) && (yield* git.repo.discover(input.directory))
     if (!repository || (yield* fs.existsSafe(path.join(repository.gitDirectory, "locked")))) return false
+    if (!(yield* WorktreeCommand.listed(git, repository, input.directory))) return false
     if (input.force) return true
     if (yield* fs.isDir(path.join(repository.gitDirectory, "modules"))) return false
     if ((yield* WorktreeCommand.submodules(proc, fs, input.directory)).length > 0) return false

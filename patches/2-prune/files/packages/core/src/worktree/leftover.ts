@@ -5,8 +5,8 @@ import { rmdir } from "fs/promises"
 import { Worktree } from "@opencode/schema/worktree"
 import { FSUtil } from "@opencode/util/fs-util"
 import { Git } from "../git.js"
-import { LocationGate } from "../location-gate.js"
 import type { AbsolutePath } from "../schema.js"
+import { WorktreeCommand } from "./command.js"
 
 // When a process holds a worktree on Windows, Git deletes the files and its own entry, then fails on the folder.
 
@@ -19,11 +19,7 @@ export const make = Effect.gen(function* () {
     function* (input: { primary: AbsolutePath; directory: AbsolutePath; strategy?: string }) {
       if (input.strategy !== "git" || (yield* fs.readDirectory(input.directory)).length > 0) return false
       const repository = yield* git.repo.discover(input.primary)
-      if (!repository) return false
-      const listed = yield* Effect.forEach(yield* git.worktree.list(repository), (item) =>
-        LocationGate.real(item.directory),
-      )
-      return !listed.includes(yield* LocationGate.real(input.directory))
+      return repository !== undefined && !(yield* WorktreeCommand.listed(git, repository, input.directory))
     },
     Effect.orElseSucceed(() => false),
   )
