@@ -9,12 +9,7 @@ const keyed = (name) => ({ Service: Context.Service(`@opencode/${name}`) })
 const failure = (message) => new Worktree.OperationError({ message })
 
 export { Worktree }
-export const Git = {
-  ...keyed("Git"),
-  Repository: function (fields) {
-    return fields
-  },
-}
+export const Git = keyed("Git")
 export const AbsolutePath = { make: (directory) => directory }
 export const PersistentPty = keyed("PersistentPty")
 export const SessionExecution = keyed("SessionExecution")

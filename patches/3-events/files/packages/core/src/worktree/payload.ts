@@ -22,11 +22,7 @@ export const make = Effect.gen(function* () {
       for (const id of yield* fs.readDirectory(parent).pipe(Effect.orElseSucceed(() => []))) {
         const own = AbsolutePath.make(path.join(parent, id))
         const directory = AbsolutePath.make(path.resolve(own, (yield* read(own, "gitdir")).trim(), ".."))
-        found.push({
-          id,
-          directory,
-          repository: new Git.Repository({ ...repository, worktree: own, gitDirectory: own }),
-        })
+        found.push({ id, directory, repository: { ...repository, worktree: own, gitDirectory: own } })
       }
     }
     return found
