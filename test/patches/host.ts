@@ -10,6 +10,10 @@ const failure = (message) => new Worktree.OperationError({ message })
 
 export { Worktree }
 export const Git = keyed("Git")
+export const AbsolutePath = { make: (directory) => directory }
+export const PersistentPty = keyed("PersistentPty")
+export const SessionExecution = keyed("SessionExecution")
+export const SessionStore = keyed("SessionStore")
 export const LocationServiceMap = keyed("example/LocationServiceMap")
 export const FSUtil = {
   ...keyed("FSUtil"),
