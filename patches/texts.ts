@@ -20,13 +20,29 @@ function pullRequest({ message }: Commit, earlier: number): string {
   const { refs = [], what = [] } = Object.groupBy(paragraphs, (text) => (text.startsWith("Refs ") ? "refs" : "what"))
   const box = (checked: boolean, label: string): string => `- [${checked ? "x" : " "}] ${label}`
   const sections = {
-    "Issue for this PR": [fix ? "Fixes #ISSUE" : "Part of #DESIGN_ISSUE", ...refs, ...(earlier > 0 ? ["It builds on #PREVIOUS."] : [])],
-    "Type of change": [[box(fix, "Bug fix"), box(!fix, "New feature"), box(false, "Refactor / code improvement"), box(false, "Documentation")].join("\n")],
+    "Issue for this PR": [
+      fix ? "Fixes #ISSUE" : "Part of #DESIGN_ISSUE",
+      ...refs,
+      ...(earlier > 0 ? ["It builds on #PREVIOUS."] : []),
+    ],
+    "Type of change": [
+      [
+        box(fix, "Bug fix"),
+        box(!fix, "New feature"),
+        box(false, "Refactor / code improvement"),
+        box(false, "Documentation"),
+      ].join("\n"),
+    ],
     "What does this PR do?": what,
     "How did you verify your code works?": [read("verified.md")],
     "Screenshots / recordings": ["No screen changes."],
     // Only the sender can say that it has been tested in the monorepo.
-    Checklist: [[box(false, "I have tested my changes locally"), box(true, "I have not included unrelated changes in this PR")].join("\n")],
+    Checklist: [
+      [
+        box(false, "I have tested my changes locally"),
+        box(true, "I have not included unrelated changes in this PR"),
+      ].join("\n"),
+    ],
   }
   return [title, ...Object.entries(sections).flatMap(([heading, parts]) => [`### ${heading}`, ...parts])].join("\n\n")
 }

@@ -24,11 +24,17 @@ export default {
       const remove = file.constant("remove").requires("strategy")
       remove.constant("worktreeDirectory").after("yield* removal.lock(worktreeDirectory)")
       const byStrategy = remove.call("strategy.remove").statement
+      const dropRow = remove.call("ops.remove").statement
+      dropRow.cut()
       byStrategy.replace(`
-        yield* removal.run(
-          { directory: worktreeDirectory, strategy: strategy.id, force: input.force, caller: current?.directory },
-          (input) => ${byStrategy.text.replace(/^yield\s*\*|;$/g, "")}
-        )`)
+        // A caller that hangs up must not leave a worktree evicted but not removed.
+        yield* Effect.gen(function* () {
+          yield* removal.run(
+            { directory: worktreeDirectory, strategy: strategy.id, force: input.force, caller: current?.directory },
+            (input) => ${byStrategy.text.replace(/^yield\s*\*|;$/g, "")}
+          )
+          ${dropRow.text}
+        }).pipe(Effect.uninterruptible)`)
 
       const refresh = file.constant("refresh").requires("changes")
       const removed = refresh.constant("removed")

@@ -143,3 +143,19 @@ it.live("refresh evicts a worktree that was deleted by hand", () =>
     expect(yield* loaded).toEqual([])
   }),
 )
+
+it.live("finishes a removal whose caller is interrupted", () =>
+  Effect.gen(function* () {
+    const worktrees = yield* fixtureWorktree()
+    const task = yield* worktrees.create({ name: "task" })
+    const begun = Promise.withResolvers<void>()
+    yield* beforeGit(Effect.andThen(Effect.sync(begun.resolve), Effect.sleep("50 millis")))
+
+    yield* Effect.raceFirst(
+      worktrees.remove({ directory: task.directory, force: false }),
+      Effect.promise(() => begun.promise),
+    )
+
+    expect(yield* worktrees.list()).toHaveLength(1)
+  }),
+)

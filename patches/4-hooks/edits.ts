@@ -85,11 +85,13 @@ export default {
         .interface("Input")
         .first("interface_body")
         .append("readonly before: Effect.Effect<boolean, Worktree.OperationError>")
+      file.import(`import { WorktreeHook } from "./hook.js"`)
       const run = file.constant("run")
-      run.constant("first").before(`
-        // Teardown runs only for a removal that goes ahead, so a file that it leaves there must not make Git refuse.
-        const tornDown = ready && (yield* input.before)`)
-      run.call("remove").replace(`remove({ ...input, force: input.force || (tornDown && input.strategy === "git") })`)
+      run.constant("first").before("const tornDown = ready && (yield* input.before)")
+      run.call("remove").statement.before(`
+        // Teardown has run, so a file that it left must not make Git refuse. If this fails, Git decides.
+        if (tornDown && !input.force && input.strategy === "git")
+          yield* Effect.ignore(WorktreeHook.setAside(proc, fs, input.directory))`)
     },
     "packages/core/src/worktree.ts": (file) => {
       file.import(`import { WorktreeHook } from "./worktree/hook.js"`)

@@ -93,3 +93,17 @@ it.live("a file that remove.before writes does not stop the removal", () =>
     expect(yield* worktrees.list()).toHaveLength(1)
   }),
 )
+
+it.live("an edit made while remove.before runs is not lost without force", () =>
+  Effect.gen(function* () {
+    const worktrees = yield* fixtureWorktree()
+    const strategies = yield* WorktreeStrategies.Service
+    const task = yield* worktrees.create({ name: "task" })
+    const edit = Effect.promise(() => $`echo mine > notes.txt && git add notes.txt`.cwd(task.directory).quiet())
+    yield* strategies.get().hooks.register("worktree", "experimental.remove.before", () => Effect.asVoid(edit))
+
+    yield* Effect.flip(worktrees.remove({ directory: task.directory, force: false }))
+
+    expect(yield* Effect.promise(() => Bun.file(path.join(task.directory, "notes.txt")).text())).toBe("mine\n")
+  }),
+)

@@ -30,13 +30,14 @@ const everything = (checkout) => files(checkout, /^$/)
 describe("applied to the skeleton", () => {
   const checkout = sandbox.repository(skeleton)
   const out = sandbox.folder("out")
-  const at = (number, file) => git(checkout, "show", `HEAD~${4 - number}:${file}`)
+  const at = (number, file) => git(checkout, "show", `HEAD~${5 - number}:${file}`)
   beforeAll(() => expect(apply(checkout, "--out", out)).toMatchObject({ code: 0 }))
 
-  test("it makes a branch with four commits, and leaves the checkout clean on it", () => {
+  test("it makes a branch with five commits, and leaves the checkout clean on it", () => {
     expect(git(checkout, "status", "--short", "--branch")).toBe("## worktree-lifecycle")
     const titles = git(checkout, "log", "--reverse", "--format=%s", "main..").split("\n")
     expect(titles.map((title) => title.split(":")[0])).toEqual([
+      "fix(core)",
       "fix(core)",
       "feat(core)",
       "feat(plugin)",
@@ -44,12 +45,12 @@ describe("applied to the skeleton", () => {
     ])
   })
 
-  test.each([1, 2, 3, 4])("commit %d brings tests, and files that need nothing from a later one", (number) => {
-    expect(git(checkout, "show", `HEAD~${4 - number}`, "--", "packages/core/test/worktree.test.ts")).toContain(
+  test.each([1, 2, 3, 4, 5])("commit %d brings tests, and files that need nothing from a later one", (number) => {
+    expect(git(checkout, "show", `HEAD~${5 - number}`, "--", "packages/core/test/worktree.test.ts")).toContain(
       "+  it.live(",
     )
     const folder = "packages/core/src/worktree"
-    const all = git(checkout, "ls-tree", "-r", "--name-only", `HEAD~${4 - number}`, folder).split("\n")
+    const all = git(checkout, "ls-tree", "-r", "--name-only", `HEAD~${5 - number}`, folder).split("\n")
     for (const file of all.filter((name) => !(name in skeleton)))
       for (const [, name] of at(number, file).matchAll(/from "\.\/(.*)\.js"/g))
         expect(all).toContain(`${folder}/${name}.ts`)
@@ -63,10 +64,30 @@ describe("applied to the skeleton", () => {
       "am",
       "--quiet",
       ...readdirSync(out)
+        .filter((name) => name.endsWith(".patch"))
         .toSorted()
         .map((name) => path.join(out, name)),
     )
     expect(git(copy, "log", "--format=%T %B")).toBe(git(checkout, "log", "--format=%T %B"))
+  })
+
+  test("each commit has a pull request in upstream's template, and the features have a design issue", () => {
+    const titles = git(checkout, "log", "--reverse", "--format=%s", "main..").split("\n")
+    for (const [index, title] of titles.entries()) {
+      const text = read(out, `pull-request-${index + 1}.md`)
+      expect(text).toStartWith(`${title}\n`)
+      expect(text.match(/(?<=^### ).*/gm)).toEqual([
+        "Issue for this PR",
+        "Type of change",
+        "What does this PR do?",
+        "How did you verify your code works?",
+        "Screenshots / recordings",
+        "Checklist",
+      ])
+      expect(text).toContain(title.startsWith("fix") ? "Fixes #ISSUE" : "Part of #DESIGN_ISSUE")
+      expect(text).toMatch(/#15691.*#51281.*- \[ \] I have tested/s)
+    }
+    expect(read(out, "design-issue.md")).toMatch(/#15691.*#51281/s)
   })
 
   test("the new definitions type-check against the published packages, and the events decode", async () => {
@@ -181,7 +202,7 @@ test.each([
     (checkout) => (rmSync(path.join(checkout, handlers)), void sandbox.commit(checkout, {})),
     `${handlers} is missing`,
   ],
-  ["a count out of range", (checkout) => [checkout, "--through", "5"], "--through takes 1 to 4"],
+  ["a count out of range", (checkout) => [checkout, "--through", "6"], "--through takes 1 to 5"],
 ])("%s is refused by name, and the checkout is untouched", (_, arrange, message) => {
   const checkout = sandbox.repository(skeleton)
   const args = arrange(checkout) ?? [checkout]

@@ -96,8 +96,8 @@ describe("1: eviction", () => {
     expect(await active()).not.toContain(id)
   })
 
-  test("terminals end, persistent ones too, and one elsewhere lives on", async () => {
-    const directory = await project.create("terminals")
+  test("terminals end, persistent ones too, and one elsewhere or in a moved worktree lives on", async () => {
+    const [directory, moving] = [await project.create("terminals"), await project.create("moving")]
     const id = await session(project, project.directory)
     const persistent = async (cwd) => {
       const body = { command: "sleep", args: ["600"], cwd, title: "sleep", env: {} }
@@ -105,10 +105,12 @@ describe("1: eviction", () => {
     }
     try {
       const pids = [await pty(server, directory), await persistent(directory)]
-      const elsewhere = await persistent(project.directory)
+      const others = [await persistent(project.directory), await persistent(moving)]
+      project.git("worktree", "move", moving, `${moving}-on`)
+      await project.refresh()
       await project.remove(directory)
       await until(() => !pids.some(alive), { what: "the terminals to end" })
-      expect(alive(elsewhere)).toBe(true)
+      expect(others.map(alive)).toEqual([true, true])
     } finally {
       await server.request("POST", "/api/experimental/persistent-pty/shutdown")
     }
@@ -297,6 +299,8 @@ describe("4: hooks", () => {
     await Promise.allSettled([project.remove(directory), project.remove(directory)])
     expect(await kinds(directory)).toEqual(["created", "start", "remove.before", "removed"])
     expect(existsSync(directory)).toBe(false)
+    const kept = [...new Bun.Glob("twice-*/*").scanSync(path.join(project.directory, ".git/opencode-removed"))]
+    expect(kept).toHaveLength(1)
   })
 
   test("a refusal by remove.before stops nothing", async () => {

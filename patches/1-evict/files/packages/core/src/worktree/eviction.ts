@@ -62,10 +62,12 @@ export const make = Effect.gen(function* () {
     yield* Effect.all([unload(directory), hangUp(directory)], { concurrency: "unbounded" })
   })
 
-  /** Evicts a directory that is already gone. Its sessions finish their turns first, and a caller inside gets its answer. */
+  /**
+   * Unloads a directory that is already gone. Its sessions finish their turns first, and a caller inside gets its answer.
+   * Persistent terminals stay: the directory may only have moved.
+   */
   const evictGone = Effect.fnUntraced(function* (directory: string, fromInside = false) {
-    if (!fromInside && (yield* sessions(directory)).length === 0) return yield* Effect.scoped(evict(directory))
-    yield* hangUp(directory)
+    if (!fromInside && (yield* sessions(directory)).length === 0) return yield* Effect.scoped(unload(directory))
     yield* Effect.gen(function* () {
       yield* Effect.sleep("1 second")
       for (let ids = yield* sessions(directory); ids.length > 0; ids = yield* sessions(directory))
@@ -74,5 +76,5 @@ export const make = Effect.gen(function* () {
     }).pipe(Effect.scoped, Effect.forkIn(scope))
   })
 
-  return { sessions, interrupt, evict, evictGone }
+  return { sessions, interrupt, hangUp, evict, evictGone }
 })

@@ -52,7 +52,7 @@ export const make = Effect.fnUntraced(function* (eviction: WorktreeEviction.Inte
     const ready = yield* Effect.orElseSucceed(expected(input), () => false)
     // Evicting the caller's own Location would interrupt the session or plugin that asked.
     const own = input.caller !== undefined && (yield* WorktreeEviction.within(input.directory, input.caller))
-    if (ready && !own && !input.force && (yield* eviction.sessions(input.directory)).length > 0)
+    if (ready && !input.force && (yield* eviction.sessions(input.directory)).length > (own ? 1 : 0))
       return yield* new Worktree.OperationError({
         message: `A session is running in ${input.directory}. Use force to interrupt it.`,
         forceRequired: true,
@@ -60,7 +60,9 @@ export const make = Effect.fnUntraced(function* (eviction: WorktreeEviction.Inte
     const first = ready && !own && (input.force || input.strategy === "git")
     if (first) yield* eviction.evict(input.directory)
     yield* remove(input)
-    if (!first) yield* eviction.evictGone(input.directory, own)
+    if (first) return
+    yield* eviction.hangUp(input.directory)
+    yield* eviction.evictGone(input.directory, own)
   })
 
   return { lock, run, locked: (directory: AbsolutePath) => locks.has(directory) }

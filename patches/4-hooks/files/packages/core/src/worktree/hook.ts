@@ -39,6 +39,25 @@ export const remove = (hooks: PluginHooks.Interface, event: WorktreeHooks["exper
     Effect.andThen(hooks.has("worktree", "experimental.remove.before")),
   )
 
+/** Moves untracked files into the repository. A hook's log cannot be told from a file that the user has just saved. */
+export const setAside = Effect.fnUntraced(function* (
+  proc: AppProcess.Interface,
+  fs: FSUtil.Interface,
+  directory: string,
+) {
+  const git = (...args: string[]) => WorktreeCommand.git(proc, directory, args)
+  // Git will refuse over a tracked file, and the worktree must then be whole.
+  if (yield* git("status", "--porcelain", "--untracked-files=no")) return
+  const files = (yield* git("ls-files", "--others", "--exclude-standard", "-z")).split("\0").filter(Boolean)
+  const common = path.resolve(directory, (yield* git("rev-parse", "--git-common-dir")).trim())
+  const folder = path.join(common, "opencode-removed", `${path.basename(directory)}-${Date.now()}`)
+  if (files.length > 0) yield* Effect.logWarning("keeping files written during a removal", { directory, folder })
+  for (const file of files) {
+    yield* fs.makeDirectory(path.dirname(path.join(folder, file)), { recursive: true })
+    yield* fs.rename(path.join(directory, file), path.join(folder, file))
+  }
+})
+
 function limit<A>(hook: Effect.Effect<A, Worktree.OperationError>) {
   const orElse = () => Effect.fail(new Worktree.OperationError({ message: "A plugin's worktree hook timed out" }))
   return Effect.timeoutOrElse(hook, { duration: "60 seconds", orElse })
