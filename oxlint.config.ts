@@ -49,7 +49,7 @@ export default defineConfig({
     ...features.map((name, at) =>
       below(`packages/engine/features/${name}/**`, [...features.slice(at + 1), ...aboveEngine]),
     ),
-    forbid("packages/{host-v1,host-v2,patching}/**", {
+    forbid("packages/{host-v1,host-v2,patching,cli}/**", {
       group: ["**/engine/**", "!**/engine/index.js", ...inside(["host-v*"])],
     }),
     forbid(

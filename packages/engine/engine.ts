@@ -5,7 +5,7 @@ import { randomBytes } from "node:crypto"
 import path from "node:path"
 import type { z } from "zod"
 import type { Made } from "../schema/payload.js"
-import type { Landed, WorktreeRpc } from "../sdk/rpc.js"
+import { type Landed, WorktreeRpc } from "../sdk/rpc.js"
 import { type LifecycleError, refuse } from "./error.js"
 import { Ineffective } from "./features/ineffective.js"
 import type { Instance } from "./features/instance.js"
@@ -15,6 +15,7 @@ import { Pins } from "./features/retention/pins.js"
 import { Retention } from "./features/retention/retention.js"
 import { Activity } from "./features/sessions/activity.js"
 import { Finish } from "./features/tasks/finish.js"
+import { Init } from "./features/tasks/init.js"
 import { Preparation } from "./features/tasks/preparation.js"
 import { Prepare } from "./features/tasks/prepare.js"
 import { Serve } from "./features/tasks/serve.js"
@@ -24,6 +25,7 @@ import { Lookup } from "./inventory/lookup.js"
 import { Create } from "./operations/create.js"
 import { Plan } from "./operations/create/plan.js"
 import { PullRequest } from "./operations/create/pull-request.js"
+import { Diff } from "./operations/diff.js"
 import { Handoff } from "./operations/handoff.js"
 import { History } from "./operations/history.js"
 import { Land } from "./operations/land.js"
@@ -38,12 +40,15 @@ import { Switch } from "./operations/switch.js"
 import { printableLogs } from "./report.js"
 import { Snapshots } from "./snapshot/snapshots.js"
 import { Logs } from "./store/logs.js"
+import type { Requests } from "./store/requests.js"
 import { Paths } from "./system/paths.js"
 import type { Message } from "./work/message.js"
 
 type Methods = typeof WorktreeRpc.methods
-type Input<Name extends keyof Methods> = NonNullable<Methods[Name]["input"]["~standard"]["types"]>["output"]
-type Answer<Name extends keyof Methods> = Effect.Effect<z.output<Methods[Name]["output"]>, LifecycleError>
+export type Method = keyof Methods
+export type Input<Name extends keyof Methods> = NonNullable<Methods[Name]["input"]["~standard"]["types"]>["output"]
+export type Output<Name extends Method> = z.output<Methods[Name]["output"]>
+type Answer<Name extends Method> = Effect.Effect<Output<Name>, LifecycleError>
 
 /** `parent` is the folder to make the worktree in, and `source` the checkout to make it from. */
 export type CreateInput = Input<"create"> & { readonly parent?: string; readonly source?: string }
@@ -133,6 +138,8 @@ export function make(host: Host.Interface, adapter: Adapter = {}): Interface {
         ...History.progress(History.running(target.repository), target),
       })),
     ),
+    init: () => run(Init.run()),
+    diff: on(({ directory }) => Diff.run(directory)),
     locate: (name) =>
       run(Effect.map(Effect.flatMap(Lookup.locate(name), Lookup.resolve), ({ directory }) => directory)),
     restore: ({ id }) => run(Effect.flatMap(Restore.run(id), back)),
@@ -152,6 +159,29 @@ export function make(host: Host.Interface, adapter: Adapter = {}): Interface {
     list: () => run(Effect.map(List.run(), (worktrees) => ({ worktrees }))),
     pin: on(({ directory, pinned }) => Effect.as(Pins.set(directory, pinned), {})),
     cleanup: (input) => run(cleanup(input)),
+  }
+}
+
+/** Checks a request of the command's as the host checks one over RPC, and hands it to `call`. */
+export function requested(
+  call: (method: Method, input: never, caller: Omit<Host.Caller, "hooks">) => Effect.Effect<unknown, LifecycleError>,
+): Requests.Handler {
+  return ({ method, input, directory }, watcher) => {
+    if (!Object.hasOwn(WorktreeRpc.methods, method))
+      return refuse(
+        "unknown",
+        `The plugin in the running OpenCode is older than this command, and has no \`${method}\`. Update it, and restart OpenCode.`,
+      )
+    const checked = WorktreeRpc.methods[method as Method].input["~standard"].validate(input)
+    if ("issues" in checked)
+      return refuse("invalid", `${checked.issues.map(({ message }) => message).join("; ")}. Nothing was changed.`)
+    const { environment, ...rest } = checked.value
+    // A cleanup spares the worktree that the person is in. For a removal, a caller's directory would stand for a session.
+    return call(method as Method, rest as never, {
+      environment,
+      watcher,
+      directory: method === "cleanup" ? directory : undefined,
+    })
   }
 }
 

@@ -36,6 +36,20 @@ export interface Caller {
   readonly environment?: NodeJS.ProcessEnv | undefined
   /** The worktrees whose hooks are waiting for this call, outermost first. */
   readonly hooks: readonly string[]
+  readonly watcher?: Watcher | undefined
+}
+
+/** A caller that looks on while its operation runs, and may stop it. */
+export interface Watcher {
+  readonly cancelled: () => boolean
+  readonly step: (progress: Progress) => void
+}
+
+/** What an operation is doing, and the slug that names its worktree's log. */
+export interface Progress {
+  readonly kind: string
+  readonly step: string
+  readonly slug: string
 }
 
 /** What the lifecycle needs from OpenCode, for one call in one project. */

@@ -16,8 +16,10 @@ import { Entry } from "./git/entry.js"
 import { Repository } from "./git/repository.js"
 import { Host } from "./host.js"
 import { Name } from "./name.js"
+import type { Options } from "./options.js"
 import { Recover } from "./operations/recover.js"
 import { printableLogs } from "./report.js"
+import { Janitor } from "./store/janitor.js"
 import { Record } from "./store/record.js"
 import { Paths } from "./system/paths.js"
 
@@ -32,17 +34,32 @@ export interface Input {
   readonly host?: Partial<Host.Interface>
   /** The sessions and terminals that `list` and retention see. By default there are none. */
   readonly activity?: Activity.Interface
+  /** Options that count in place of the configured ones. */
+  readonly override?: Partial<Options.Info>
+}
+
+export interface Opened {
+  readonly engine: Engine.Interface
+  /** The same for one caller. */
+  readonly as: (caller: Partial<Host.Caller>) => Engine.Interface
+  /** Waits for the events' handlers and the background work that this process has begun. */
+  readonly settled: Effect.Effect<void>
 }
 
 /** Opens a repository with no OpenCode. The features, and the plugins that use the SDK, work until the scope closes. */
-export const open = Effect.fnUntraced(function* (
-  input: Input,
-): Effect.fn.Return<{ readonly engine: Engine.Interface }, never, Scope.Scope> {
+export const open = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<Opened, never, Scope.Scope> {
   const { primary, parent, activity = Engine.idle } = input
-  const options = Configuration.options(input.options, primary)
-  const withHost = <A>(use: (host: Host.Interface) => Effect.Effect<A, LifecycleError>) => {
-    const hooks = Registry.calling()
-    return printableLogs(Effect.flatMap(options, (now) => use(hostOf(input, now, hooks))))
+  const options = Effect.map(Configuration.options(input.options, primary), (found) => ({
+    ...found,
+    ...input.override,
+  }))
+  const handling = new Set<Promise<unknown>>()
+  const withHost = <A>(
+    use: (host: Host.Interface) => Effect.Effect<A, LifecycleError>,
+    asker?: Partial<Host.Caller>,
+  ) => {
+    const caller = { ...asker, hooks: Registry.calling() }
+    return printableLogs(Effect.flatMap(options, (now) => use(hostOf(input, now, caller, handling))))
   }
   const run: Activity.Run = (step) =>
     withHost((host) => Recover.before(host, Effect.provideService(step, Activity.Service, activity)))
@@ -70,34 +87,43 @@ export const open = Effect.fnUntraced(function* (
     "locate",
     "removeLanded",
   ] as (keyof Engine.Interface)[]
-  const methods = names.map((name) => [
-    name,
-    (request: object = {}) =>
-      withHost<unknown>((host) =>
-        Engine.make(host, { activity })[name]((name === "create" ? { parent, ...request } : request) as never),
-      ),
-  ])
-  return { engine: Object.fromEntries(methods) }
+  const as: Opened["as"] = (caller) =>
+    Object.fromEntries(
+      names.map((name) => [
+        name,
+        (request: object = {}) =>
+          withHost<unknown>((host) => Engine.make(host, { activity, parent })[name](request as never), caller),
+      ]),
+    ) as unknown as Engine.Interface
+  const settled: Effect.Effect<void> = Effect.gen(function* () {
+    yield* Effect.promise(() => Promise.all(handling))
+    yield* Janitor.idle
+    if (handling.size > 0) yield* settled
+  })
+  return { engine: as({}), as, settled }
 }, printableLogs)
 
 function hostOf(
   { primary, host }: Input,
   options: Host.Interface["options"],
-  chain: readonly string[],
+  caller: Host.Caller,
+  handling: Set<Promise<unknown>>,
 ): Host.Interface {
   return {
     projectID: Name.hash(primary),
     primary,
     options,
-    caller: { hooks: chain },
+    caller,
     inventory: { list: rows(primary), add: () => Effect.void, drop: () => Effect.void },
     strategies: new Map(),
     sessions: { running: () => Effect.succeed([]), interrupt: () => Effect.void },
     evict: () => Effect.void,
-    hooks: (name) => Effect.sync(() => Plugins.hooks(primary, name, chain)),
+    hooks: (name) => Effect.sync(() => Plugins.hooks(primary, name, caller.hooks)),
     ...host,
     publish: (name, payload) =>
-      Effect.andThen(host?.publish?.(name, payload) ?? Effect.void, Plugins.deliver(primary, name, payload)),
+      Effect.andThen(host?.publish?.(name, payload) ?? Effect.void, Plugins.deliver(primary, name, payload)).pipe(
+        Effect.map((handled) => void (handling.add(handled), handled.then(() => handling.delete(handled)))),
+      ),
   }
 }
 

@@ -111,13 +111,18 @@ const move = Effect.fnUntraced(function* (
     "isolate",
     Effect.fnUntraced(function* (project) {
       const request = { projectID: project.host.projectID, name: Name.of(text) }
-      const { directory, slug, startFailure } = yield* Operations.create(project, request, { despiteStart: true })
+      const {
+        directory,
+        slug,
+        startFailure,
+        notes = [],
+      } = yield* Operations.create(project, request, { despiteStart: true })
       const place = Paths.counterpart(instance.directory, instance.checkout, directory)
       yield* Notes.moveAhead(project.seam, sessionID, place)
       // These came before the session was there to be told.
       const here = yield* Here.find(directory)
       const { error } = here ? Preparation.read(here.repository, slug) : {}
-      for (const text of [startFailure, error && Agent.failure(error)])
+      for (const text of [...notes, startFailure, error && Agent.failure(error)])
         if (text) yield* Notes.add(sessionID, text, "news")
       return place
     }),

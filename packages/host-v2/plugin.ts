@@ -1,6 +1,6 @@
 import type { Plugin } from "@opencode/plugin/effect"
 import { type Context, Deferred, Effect, Scope, Stream } from "effect"
-import { logged, Plugins, printableLogs, Refresh, toError } from "../engine/index.js"
+import { Features, logged, Plugins, printableLogs, Refresh, toError } from "../engine/index.js"
 import { Registry } from "../sdk/registry.js"
 import { WorktreeRpc } from "../sdk/rpc.js"
 import { SlashCommands } from "./commands.js"
@@ -66,6 +66,7 @@ export const effect = Effect.fnUntraced(function* (
     Effect.forkScoped({ startImmediately: true }),
   )
   yield* attachFeatures(context, activated)
+  yield* Features.takeRequests(location.project.directory, Rpc.requests(context))
   if (location.directory === primaryOf(location)) yield* asPrimary
 }, printableLogs)
 
@@ -89,7 +90,7 @@ const maintain = Effect.fnUntraced(function* (
   const upkeep = Effect.gen(function* () {
     const { seam } = Server.state
     const project = seam && !seam.off.refresh && (yield* Project.open(seam, location.project.id, { hooks: [] }))
-    if (project) yield* Project.run(project, Effect.andThen(Refresh.remember(), Refresh.tidy()))
+    if (project) yield* Project.run(project, Effect.all([Refresh.catchUp(), Refresh.remember(), Refresh.tidy()]))
   })
   yield* upkeep.pipe(
     Project.detached,

@@ -144,9 +144,9 @@ export function use<A>(
   location: Plugin.Context["location"],
   patch: Seam.Patch,
   run: (project: Info) => Effect.Effect<A, unknown>,
-  options?: Pick<Call, "handler" | "sessionID" | "environment">,
+  options?: Omit<Call, "hooks" | "current">,
 ): Effect.Effect<A, LifecycleError> {
-  const call = { ...options, directory: location.directory, hooks: Registry.calling() }
+  const call = { directory: location.directory, ...options, hooks: Registry.calling() }
   return Effect.gen(function* () {
     const seam = Server.state.seam
     const reason = seam ? seam.off[patch] : Seam.UNREACHED

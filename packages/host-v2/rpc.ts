@@ -3,7 +3,7 @@ export * as Rpc from "./rpc.js"
 import type { Plugin } from "@opencode/plugin/effect"
 import type { RpcHandlers } from "@opencode/plugin/effect/rpc"
 import { Effect } from "effect"
-import type { LifecycleError } from "../engine/index.js"
+import { Engine, type Host, type LifecycleError, type Requests } from "../engine/index.js"
 import type { Refusal, WorktreeRpc } from "../sdk/rpc.js"
 import { Operations } from "./operations.js"
 import { Patch } from "./patch.js"
@@ -27,6 +27,8 @@ const needs: Record<Name, Seam.Patch> = {
   reconnect: "create",
   list: "create",
   pin: "create",
+  init: "create",
+  diff: "create",
   history: "create",
   cancel: "create",
   remove: "remove",
@@ -40,26 +42,41 @@ const needs: Record<Name, Seam.Patch> = {
 
 /** The methods of docs/rpc.md. */
 export function handlers(context: Plugin.Context): Handlers {
-  const { location } = context
   const method =
     (name: Name) =>
     <Failure>(
       { environment, ...input }: { readonly environment?: NodeJS.ProcessEnv },
       call: { error: (type: "WorktreeError", message: string, data: Refusal) => Failure },
     ) =>
-      Effect.sync(Patch.complete).pipe(
-        Effect.andThen(
-          Project.use<unknown>(
-            location,
-            needs[name],
-            (project) => Operations.engine(project, context)[name](input as never),
-            { environment },
-          ),
-        ),
+      run(context, name, input as never, { environment }).pipe(
         Effect.mapError((error) => call.error("WorktreeError", error.message, refusal(error))),
       )
   const methods = Object.fromEntries((Object.keys(needs) as Name[]).map((name) => [name, method(name)]))
   return { ...(methods as unknown as Omit<Handlers, "status">), status: () => status(context) }
+}
+
+/** The same methods, for the command. */
+export function requests(context: Plugin.Context): Requests.Handler {
+  return Engine.requested((name, input, caller) =>
+    name === "status" ? status(context) : run(context, name, input, caller),
+  )
+}
+
+function run(
+  context: Plugin.Context,
+  name: Name,
+  input: never,
+  caller: Omit<Host.Caller, "hooks">,
+): Effect.Effect<unknown, LifecycleError> {
+  return Effect.andThen(
+    Effect.sync(Patch.complete),
+    Project.use<unknown>(
+      context.location,
+      needs[name],
+      (project) => Operations.engine(project, context)[name](input),
+      caller,
+    ),
+  )
 }
 
 function refusal({ reason, forceRequired = false, files, operation }: LifecycleError): Refusal {

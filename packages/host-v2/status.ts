@@ -1,8 +1,7 @@
 import type { Plugin } from "@opencode/plugin/effect"
 import { Effect, Result } from "effect"
-import { homedir } from "node:os"
 import path from "node:path"
-import { Configuration, Ineffective, Problems, Repository, Store } from "../engine/index.js"
+import { Configuration, HostFiles, Ineffective, Problems, Repository, Store } from "../engine/index.js"
 import type { Status } from "../sdk/rpc.js"
 import { Patch } from "./patch.js"
 import { Project } from "./project.js"
@@ -25,12 +24,7 @@ export const status = Effect.fnUntraced(function* (context: Plugin.Context): Eff
   return {
     version: context.app.version,
     patches: Object.fromEntries(patches),
-    log: path.join(
-      process.env.XDG_DATA_HOME || path.join(homedir(), ".local", "share"),
-      "opencode",
-      "log",
-      "opencode.log",
-    ),
+    log: path.join(HostFiles.data(), "log", "opencode.log"),
     ...((found && Result.getOrUndefined(found)) ?? unopened),
   }
 })

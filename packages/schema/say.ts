@@ -1,6 +1,6 @@
 export * as Say from "./say.js"
 
-import type { Landed, Operation, Running } from "../sdk/rpc.js"
+import type { Initialised, Landed, Listed, Operation, Running, Status, Undone } from "../sdk/rpc.js"
 
 // The words for some answers, which are the same in a session, in the dialog and in a shell.
 
@@ -54,4 +54,61 @@ export function progress({ kind, step, output }: Running): string {
 /** Such as "the land of login". */
 export function operation({ kind, name }: Pick<Operation, "kind" | "name">): string {
   return `the ${kind === "remove" ? "removal" : kind} of ${name}`
+}
+
+/** How long ago a moment was. */
+export function ago(time: number): string {
+  return Date.now() - time < 60_000 ? "now" : `${span(Date.now() - time)} ago`
+}
+
+/** How long something is still kept. */
+export function expiry(time: number): string {
+  return time > Date.now() ? `expires in ${span(time - Date.now())}` : "expired"
+}
+
+function span(milliseconds: number): string {
+  const minutes = Math.max(1, Math.round(milliseconds / 60_000))
+  const hours = Math.round(minutes / 60)
+  return minutes < 60 ? `${minutes}m` : hours < 48 ? `${hours}h` : `${Math.round(hours / 24)}d`
+}
+
+/** A number of bytes, in the largest unit that it fills. */
+export function size(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(1, bytes)) / 10))
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${["B", "KiB", "MiB", "GiB"][power]}`
+}
+
+/** What is checked out. */
+export function head(worktree: Pick<Listed, "branch" | "head">): string {
+  return worktree.branch ?? `detached ${worktree.head?.slice(0, 7) ?? ""}`.trimEnd()
+}
+
+/** The server names a worktree by its path, which takes two lines of a small screen. Paths inside it stay whole. */
+export function brief(message: string, worktrees: readonly Pick<Listed, "directory" | "name">[]): string {
+  const shorten = (text: string, { directory, name }: Pick<Listed, "directory" | "name">): string =>
+    text.split(directory).reduce((before, after) => before + (/^[:,.]?(\s|$)/.test(after) ? name : directory) + after)
+  return worktrees.reduce(shorten, message)
+}
+
+/** Each patch that is off, and each problem. */
+export function warnings({ patches, problems }: Status): string[] {
+  const off = Object.entries(patches).filter(([, patch]) => !patch.applied)
+  return [...off.map(([name, { reason }]) => `The ${name} patch is off: ${reason}`), ...problems]
+}
+
+/** What `init` has written. */
+export function initialised({ path, options, notes }: Initialised): string {
+  return [
+    `Wrote ${path}:`,
+    JSON.stringify(options, undefined, 2),
+    "Nothing was run. Read it, change what is wrong, and commit it.",
+    ...notes,
+  ].join("\n")
+}
+
+export function undone(answer: Undone): string {
+  return [
+    `Undid ${operation(answer)}.${answer.restored ? ` The worktree is back in ${answer.directory}.` : ""}`,
+    ...(answer.notes ?? []),
+  ].join("\n")
 }

@@ -88,22 +88,23 @@ export function tracked<Input extends Hooks[keyof Hooks]>(hook: Hook<Input>, cha
   }
 }
 
-/** Hands an event to the primary checkout's handlers, and to the `own` handlers inside the worktree. It does not wait. */
+/** Hands an event to the primary checkout's handlers, and to the `own` handlers inside the worktree. Nobody need wait for them. */
 export function deliver<Name extends keyof Events>(
   name: Name,
   payload: Events[Name],
   to: { readonly primary: string; readonly inside: (directory: string) => boolean; readonly log: Log },
-): void {
+): Promise<unknown> {
   const send = (topic: Topic, test: (directory: string) => boolean): Promise<void>[] =>
     members((member) => test(member.directory)).map((member) =>
       state.calls.exit(() => member.enqueue(topic, structuredClone(payload), to.log)),
     )
   const handled = [...send(name, (directory) => directory === to.primary), ...send(`own:${name}`, to.inside)]
-  if (name !== "removed") return
+  if (name !== "removed") return Promise.all(handled)
   // The handler may itself be making that worktree again, so the wait for it is bounded.
   const ended = Promise.race([Promise.all(handled), new Promise((resolve) => setTimeout(resolve, 30_000).unref())])
   state.removals.set(payload.slug, ended)
   void ended.then(() => state.removals.get(payload.slug) === ended && state.removals.delete(payload.slug))
+  return Promise.all(handled)
 }
 
 /** Hands one of the host's own events to the plugins loaded for a directory. */

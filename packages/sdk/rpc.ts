@@ -118,6 +118,20 @@ const Landed = Events.landed.extend({
 /** What `land` answers. */
 export type Landed = z.infer<typeof Landed>
 
+const Difference = Landed.pick({ files: true, left: true }).extend({
+  /** The ids of two trees, for `git diff`. */
+  from: z.string(),
+  to: z.string(),
+  /** The new files that need a look. They are not in `to`. */
+  review: names,
+})
+/** What `diff` answers. */
+export type Difference = z.infer<typeof Difference>
+
+const Initialised = z.object({ path: z.string(), options: z.record(z.string(), z.unknown()), notes: names })
+/** What `init` answers. */
+export type Initialised = z.infer<typeof Initialised>
+
 const Operation = Worktree.pick({ name: true, directory: true }).extend({
   id: z.string(),
   kind: z.string(),
@@ -187,6 +201,8 @@ export const WorktreeRpc = {
       output: z.object({ path: z.string(), text: z.string(), operation: Running.optional() }),
       errors,
     },
+    init: { input: input({}), output: Initialised, errors },
+    diff: { input: input({ directory: text }), output: Difference, errors },
     switch: {
       input: input({ directory: text, branch: text }),
       output: Worktree.pick({ branch: true, head: true }).extend({ operation }),

@@ -1,5 +1,6 @@
 export * as Actions from "./actions.js"
 
+import { Say } from "../schema/say.js"
 import type { Listed, Snapshot } from "../sdk/rpc.js"
 import { Project } from "./project.js"
 import { Scene } from "./scene.js"
@@ -83,7 +84,7 @@ function forcible(
     return Scene.work(scene, title, () => attempt(false).catch(force)).catch(async (error: unknown) => {
       const refusal = Project.refusal(error)
       if (!refusal.forceRequired) throw error
-      const why = `${Words.brief(refusal.message, scene.worktrees)}${also}`
+      const why = `${Say.brief(refusal.message, scene.worktrees)}${also}`
       return (await Scene.confirm(scene, `${title} needs force`, why, "force")) ? turn(refusal) : undefined
     })
   }

@@ -49,7 +49,7 @@ export async function land(scene: Scene.Info, worktree: Listed): Scene.Outcome {
     const stays = (await project.rpc.list({}, scene.outside)).worktrees.some((item) => item.directory === directory)
     const after = stays ? "" : `The worktree was removed.${await Sessions.leave(scene, directory)} `
     return fitted(scene, (count) =>
-      Words.brief(Words.noted(`${Say.landed(landed, count)}\n\n${after}${UNDO}`, landed.notes), scene.worktrees),
+      Say.brief(Words.noted(`${Say.landed(landed, count)}\n\n${after}${UNDO}`, landed.notes), scene.worktrees),
     )
   })
 }
@@ -115,9 +115,9 @@ export function follow(scene: Scene.Info, { name, directory, operation }: Listed
 function fixable(scene: Scene.Info, worktree: Listed, title: string, change: () => Promise<string>): Scene.Outcome {
   return Scene.work(scene, title, change, worktree.directory).catch((error: unknown) => {
     const { reason, message } = Project.refusal(error)
-    if (reason === "cancelled") return Words.brief(message, scene.worktrees)
+    if (reason === "cancelled") return Say.brief(message, scene.worktrees)
     if (reason !== "conflict" && reason !== "command") throw error
-    return offerFix(scene, worktree, Words.brief(message, scene.worktrees))
+    return offerFix(scene, worktree, Say.brief(message, scene.worktrees))
   })
 }
 

@@ -1,5 +1,6 @@
 export * as Manage from "./manage.js"
 
+import { Say } from "../schema/say.js"
 import type { Listed } from "../sdk/rpc.js"
 import { Actions } from "./actions.js"
 import { Finish } from "./finish.js"
@@ -9,7 +10,6 @@ import type { Scene } from "./scene.js"
 import { Screen } from "./screen.js"
 import { Sessions } from "./sessions.js"
 import { Tasks } from "./tasks.js"
-import { Words } from "./words.js"
 
 type Entry = readonly [title: string, does: string, run: (scene: Scene.Info, worktree: Listed) => Scene.Outcome]
 
@@ -26,7 +26,7 @@ export function open(scene: Scene.Info, worktree: Listed): Scene.Outcome {
   const verify = async (): Promise<void> => {
     const now = (await rpc.list({}, scene.outside)).worktrees.find((item) => item.directory === directory)
     if (removed || !now) throw new Error(`${name} was removed meanwhile. Nothing was changed.`)
-    if (now.branch !== branch) throw new Error(`${name} is on ${Words.head(now)} now. Nothing was changed.`)
+    if (now.branch !== branch) throw new Error(`${name} is on ${Say.head(now)} now. Nothing was changed.`)
   }
   return choose({ ...scene, verify }, worktree).finally(stop)
 }
@@ -38,7 +38,7 @@ async function choose(scene: Scene.Info, worktree: Listed): Scene.Outcome {
   )
   const below = entries.slice(VISIBLE).map(([title]) => title.toLowerCase())
   const choice = await Picker.pick(scene.context, {
-    title: Screen.clip(`Worktree ${worktree.name} (${Words.head(worktree)})`, width - 5),
+    title: Screen.clip(`Worktree ${worktree.name} (${Say.head(worktree)})`, width - 5),
     placeholder: below.length > 0 ? Screen.clip(`Also: ${below.join(", ")}`, width) : "Search",
     rows: () =>
       entries.map(([title, does]) => ({

@@ -1,4 +1,5 @@
 import type { Plugin } from "@opencode/plugin/tui"
+import { Say } from "../schema/say.js"
 import { Cleanup } from "./cleanup.js"
 import { Create } from "./create.js"
 import { Dialogs } from "./dialogs.js"
@@ -78,7 +79,7 @@ async function round(context: Plugin.Context, cursor: Cursor): Promise<boolean> 
     if (outcome) await first.dialog.alert({ title: Words.TITLE, message: outcome })
   } catch (error) {
     if (error instanceof Progress.Closed) throw error
-    await failed(context, Words.brief(Project.refusal(error).message, live.get()))
+    await failed(context, Say.brief(Project.refusal(error).message, live.get()))
   }
   return true
 }
@@ -100,7 +101,7 @@ async function act(
 }
 
 function warning({ status }: Project.Info): Command[] {
-  const warnings = Words.warnings(status)
+  const warnings = Say.warnings(status)
   const title = `Warning: ${warnings.length} ${warnings.length === 1 ? "problem" : "problems"}`
   const run = async (): Scene.Outcome => warnings.join("\n\n")
   return warnings.length > 0 ? [{ value: "warning", title, description: "Choose this for the details", run }] : []

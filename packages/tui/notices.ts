@@ -1,11 +1,11 @@
 export * as Notices from "./notices.js"
 
+import { Say } from "../schema/say.js"
 import type { Plugin } from "@opencode/plugin/tui"
 import type { ToastVariant } from "@opencode/plugin/tui/context"
 import { WorktreeRpc } from "../sdk/rpc.js"
 import { Project } from "./project.js"
 import { Screen } from "./screen.js"
-import { Words } from "./words.js"
 
 const COMMAND = "/manage-worktrees"
 /** The worktrees that the dialog's own cleanup is removing. It tells of those itself. */
@@ -36,7 +36,7 @@ export function watch(context: Plugin.Context): () => void {
     (await Project.open(context).catch(() => undefined))?.id === projectID
 
   const warn = soon(async () => {
-    const warnings = Words.warnings((await Project.open(context)).status)
+    const warnings = Say.warnings((await Project.open(context)).status)
     if (warnings.join() === told.warnings) return
     tell((draft) => void (draft.warnings = warnings.join()))
     const more = warnings.length > 1 ? `${warnings.length - 1} more` : "details"

@@ -1,9 +1,9 @@
 export * as Rows from "./rows.js"
 
+import { Say } from "../schema/say.js"
 import type { Listed, Operation, Protection, Snapshot } from "../sdk/rpc.js"
 import type { Picker } from "./picker.js"
 import { Screen } from "./screen.js"
-import { Words } from "./words.js"
 
 const protections: Record<Protection, string> = {
   unmanaged: "unmanaged",
@@ -46,11 +46,11 @@ export function worktrees(items: readonly Shown[], here: string, width: number):
             ...item.protectedBy
               .filter((reason) => reason !== "caller" && (reason !== "creating" || item.state !== "preparing"))
               .map((reason) => protections[reason]),
-            Words.head(item),
+            Say.head(item),
           ],
       right: item.removed
         ? []
-        : [`${state(item)}${item.port ? ` :${item.port}` : ""}`, !!item.lastUsed && Words.ago(item.lastUsed)],
+        : [`${state(item)}${item.port ? ` :${item.port}` : ""}`, !!item.lastUsed && Say.ago(item.lastUsed)],
     })),
   )
 }
@@ -64,13 +64,11 @@ export function snapshots(items: readonly Snapshot[], width: number): Picker.Row
       name: item.name,
       terms: `${item.name} ${item.branch ?? ""} ${item.id}`,
       left: [
-        ...(item.large ?? []).map(
-          ({ path, expires }) => expires !== item.expires && `${path} ${Words.expiry(expires)}`,
-        ),
-        Words.ago(item.created),
-        Words.head(item),
+        ...(item.large ?? []).map(({ path, expires }) => expires !== item.expires && `${path} ${Say.expiry(expires)}`),
+        Say.ago(item.created),
+        Say.head(item),
       ],
-      right: [Words.size(item.bytes), item.expires === null ? "kept until discarded" : Words.expiry(item.expires)],
+      right: [Say.size(item.bytes), item.expires === null ? "kept until discarded" : Say.expiry(item.expires)],
     })),
   )
 }
@@ -84,7 +82,7 @@ export function operations(items: readonly Operation[], width: number): Picker.R
       name: `${kind} ${name}`,
       terms: `${kind} ${name} ${id}`,
       left: [undoable && "can be undone"],
-      right: [Words.ago(at)],
+      right: [Say.ago(at)],
     })),
   )
 }

@@ -23,7 +23,7 @@ export async function enter(scene: Scene.Info, directory: string, fresh = false)
 /** Shows a worktree being made, and then goes into it. */
 export async function arrive(scene: Scene.Info, title: string, verb: string, making: Promise<Made>): Scene.Outcome {
   const { context, dialog, project } = scene
-  const said = (made: Made): string => `${verb} ${made.name} (${Words.head(made)})`
+  const said = (made: Made): string => `${verb} ${made.name} (${Say.head(made)})`
   const placed = (made: Made): string =>
     Words.noted(`${said(made)} in ${context.ui.format.path(made.directory)}`, made.notes)
   const made = await Progress.show(context, title, making, placed)

@@ -1,5 +1,6 @@
 export * as Snapshots from "./snapshots.js"
 
+import { Say } from "../schema/say.js"
 import type { Snapshot } from "../sdk/rpc.js"
 import { Picker } from "./picker.js"
 import { Progress } from "./progress.js"
@@ -7,7 +8,6 @@ import { Rows } from "./rows.js"
 import { Scene } from "./scene.js"
 import { Screen } from "./screen.js"
 import { Sessions } from "./sessions.js"
-import { Words } from "./words.js"
 
 /** Lists the snapshots, and restores or discards the one that the user picks. */
 export async function open(scene: Scene.Info): Scene.Outcome {
@@ -35,7 +35,7 @@ async function discard(scene: Scene.Info, snapshot: Snapshot): Scene.Outcome {
   // This cannot be undone, and the host's yes-or-no question always starts on yes.
   const agreed = await scene.dialog.select({
     title: `Discard the snapshot of ${name}?`,
-    placeholder: `Snapshot ${id} (${Words.head(snapshot)})`,
+    placeholder: `Snapshot ${id} (${Say.head(snapshot)})`,
     options: [
       { title: "Keep it", value: false },
       { title: "Discard it ", description: "Delete it for good, with the work in it", value: true },

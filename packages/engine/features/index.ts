@@ -3,9 +3,11 @@ export * as Features from "./index.js"
 import { Effect, type Scope } from "effect"
 import { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
+import { Primary } from "../inventory/primary.js"
 import { Migration } from "../migration/migration.js"
 import { logged } from "../report.js"
 import { Presence } from "../store/presence.js"
+import { Requests } from "../store/requests.js"
 import { type PluginContext, worktrees } from "../../sdk/effect.js"
 import type { Instance } from "./instance.js"
 import { Include } from "./provisioning/include.js"
@@ -50,3 +52,12 @@ export const attachPrimary = Effect.fnUntraced(function* (
   // A queue of its own, so that no worktree's preparing waits for another's `afterRemove`.
   yield* Prepare.attach(yield* worktrees(context, { id: Host.ID }), instance)
 })
+
+/** Takes the command's requests for as long as a checkout is loaded. */
+export function takeRequests(checkout: string, handler: Requests.Handler): Effect.Effect<void, never, Scope.Scope> {
+  const repository = Repository.find(checkout)
+  if (!repository) return Effect.void
+  return Requests.serve(repository, handler, Primary.isRoot(checkout)).pipe(
+    logged("Cannot take requests from opencode-worktree"),
+  )
+}

@@ -9,6 +9,7 @@ import { type LifecycleError, some } from "../error.js"
 import { Git } from "../git/git.js"
 import { WorktreeInclude } from "../git/worktreeinclude.js"
 import type { Host } from "../host.js"
+import { HostFiles } from "../host-files.js"
 import type { Options } from "../options.js"
 import { Cmd } from "../process/cmd.js"
 import { Paths } from "../system/paths.js"
@@ -16,7 +17,6 @@ import { Paths } from "../system/paths.js"
 // OpenCode passes over a misspelt key or a second entry in silence, so `status` reads its files too.
 
 const NAME = "worktree-lifecycle"
-const configs = ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"]
 const misnamed = [`${NAME}.json`, `${NAME}.jsonc`, `${Configuration.FILE}c`]
 
 /** The options that somebody has written down and that are not in force. `loaded` are directories that are open. */
@@ -31,18 +31,17 @@ export const find = Effect.fnUntraced(function* (
   const own = new Set([
     ...Git.split(tracked).map((name) => path.join(primary, name)),
     ...folders.flatMap((folder) =>
-      [...configs, ...misnamed, Configuration.FILE].map((name) => path.join(folder, name)),
+      [...HostFiles.NAMES, ...misnamed, Configuration.FILE].map((name) => path.join(folder, name)),
     ),
   ])
-  const home = path.join(process.env.XDG_CONFIG_HOME || path.join(homedir(), ".config"), "opencode")
-  const global = configs.slice(0, 2).map((name) => path.join(home, name))
+  const global = HostFiles.global()
   const wanted = path.join(primary, Configuration.FILE)
 
   return [...global, ...own].filter(Paths.exists).flatMap((file) => {
     if (path.basename(file).startsWith(NAME))
       return file === wanted ? [] : `${file} has no effect. Only ${wanted} is read.`
     const config = Result.getOrUndefined(Result.try(() => Configuration.json(Configuration.textOf(file))))
-    return entries(config, path.dirname(file)).flatMap(({ package: spec, options, ...rest }) => {
+    return HostFiles.entries(config, path.dirname(file)).flatMap(({ package: spec, options, ...rest }) => {
       const about = `The entry for ${spec} in ${file}`
       const keys = Object.keys(rest).map(
         (key) => `${about} has the key "${key}", which has no effect. Options go in "options".`,
@@ -53,7 +52,7 @@ export const find = Effect.fnUntraced(function* (
         ([key, value]) =>
           !isDeepStrictEqual(Object(inForce)[key], value) && !/\{(env|file):/.test(JSON.stringify(value)),
       )
-      const why = configs.some((name) => file === path.join(primary, name))
+      const why = HostFiles.NAMES.some((name) => file === path.join(primary, name))
         ? "Another entry is in force; spell `package` the same in both"
         : "Options are read only in the root of the primary checkout"
       const advice = `${why}, or put them in ${Configuration.FILE}.`
@@ -110,7 +109,7 @@ const leftBehind = Effect.fnUntraced(function* (
     "--ignored=traditional",
     "--untracked-files=all",
     "--",
-    ...configs,
+    ...HostFiles.NAMES,
     ...folders,
   ]
   const own = Git.split(yield* Git.run(primary, args)).flatMap((line) =>
@@ -119,10 +118,10 @@ const leftBehind = Effect.fnUntraced(function* (
   const above = (folder: string): string[] =>
     path.dirname(folder) === folder || Paths.same(folder, homedir())
       ? []
-      : [...configs.map((name) => path.join(folder, name)), ...above(path.dirname(folder))]
+      : [...HostFiles.NAMES.map((name) => path.join(folder, name)), ...above(path.dirname(folder))]
   const plain = new Set(["$schema", "permission", "permissions", "plugin", "plugins", "worktree"])
   const more = (file: string): boolean =>
-    !configs.some((name) => file.endsWith(name)) ||
+    !HostFiles.NAMES.some((name) => file.endsWith(name)) ||
     Object.keys(Object(Result.getOrUndefined(Result.try(() => Configuration.json(Configuration.textOf(file)))))).some(
       (key) => !plain.has(key),
     )
@@ -140,21 +139,4 @@ function commands(options: Options.Info): string[] {
       return problem ? `The ${label} command \`${command}\` will not be run. It ${problem}` : []
     }),
   )
-}
-
-/** A configuration's entries for this plugin, in either host's spelling. */
-function entries(config: unknown, folder: string): { package: string; options?: unknown }[] {
-  const { plugins, plugin }: { plugins?: unknown; plugin?: unknown } = Object(config)
-  return [plugins, plugin]
-    .flatMap((list) => (Array.isArray(list) ? list : []))
-    .map((entry) => (Array.isArray(entry) ? { package: entry[0], options: entry[1] } : Object(entry)))
-    .filter((entry) => typeof entry.package === "string" && isOurs(entry.package, folder))
-}
-
-function isOurs(spec: string, folder: string): boolean {
-  const local = path.resolve(folder, spec.replace(/^(.*@)?(git\+)?file:(\/\/)?/, "").replace(/#.*/, ""))
-  const name = Result.getOrUndefined(
-    Result.try(() => Object(JSON.parse(Paths.read(path.join(local, "package.json")) ?? "")).name),
-  )
-  return name ? name === `opencode-${NAME}` : new RegExp(`${NAME}(?![\\w-]|/.)`).test(spec)
 }

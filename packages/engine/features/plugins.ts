@@ -25,12 +25,12 @@ export function hooks<Name extends keyof Hooks>(
   return collect(members).map((hook) => Registry.tracked(hook, chain))
 }
 
-/** Queues an event for the handlers that are to get it. */
+/** Queues an event for the handlers that are to get it. The promise is for their end. */
 export function deliver<Name extends keyof Events>(
   primary: string,
   name: Name,
   payload: Events[Name],
-): Effect.Effect<void> {
+): Effect.Effect<Promise<unknown>> {
   return Effect.map(logger, (log) =>
     Registry.deliver(name, payload, {
       primary,

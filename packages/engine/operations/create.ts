@@ -10,6 +10,7 @@ import { Refs } from "../git/refs.js"
 import type { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
+import { Tools } from "../inventory/tools.js"
 import { explain, logged } from "../report.js"
 import { Claims } from "../store/claims.js"
 import { Headroom } from "../store/headroom.js"
@@ -136,7 +137,7 @@ export const checkOut = Effect.fnUntraced(function* (
 export const setUp = Effect.fnUntraced(
   function* (
     tx: Transaction.Info,
-    { target, notes, restored }: CheckedOut,
+    { target, restored, ...checkedOut }: CheckedOut,
   ): Host.Steps<{ readonly made: Made; readonly owed: Steps.Owed[] }> {
     const { repository, slug } = target
     tx.say("setting up")
@@ -150,10 +151,13 @@ export const setUp = Effect.fnUntraced(
     // A hook may have switched branches.
     const record = yield* now
     yield* Target.remember(repository, record)
+    const bare =
+      (yield* Host.Service).options.prepare.length === 0 && !record.untrusted && Tools.missing(record.directory)
+    const notes = [...checkedOut.notes, ...(bare ? [bare] : [])]
     const made = {
       ...(yield* Target.payload(record)),
       ...(record.untrusted && { state: "untrusted" as const }),
-      ...(notes.length > 0 && { notes: [...notes] }),
+      ...(notes.length > 0 && { notes }),
     }
     return { made, owed: owed(record, made, restored) }
   },

@@ -312,10 +312,7 @@ const answer = Effect.fnUntraced(function* (
     into: into.name,
     commit,
     commits: work.start.commits.map((item) => ({ commit: item.commit, subject: Log.subject(item) })),
-    files: changes.map(({ name, from, to }) => ({
-      path: Bytes.text(name),
-      status: !from ? "added" : to ? "modified" : "deleted",
-    })),
+    files: Work.files(changes),
     left: work.left.map(Bytes.text),
     message,
     ...(commit === null && { conflicts: "conflicts" in plan ? plan.conflicts.map(Bytes.text) : [] }),

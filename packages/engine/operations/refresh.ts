@@ -18,6 +18,7 @@ import { Janitor } from "../store/janitor.js"
 import { Journal } from "../store/journal.js"
 import { Lease } from "../store/lease.js"
 import { Record } from "../store/record.js"
+import { Requests } from "../store/requests.js"
 import { Trash } from "../store/trash.js"
 import { Paths } from "../system/paths.js"
 import { Sweep } from "../transaction/sweep.js"
@@ -47,10 +48,20 @@ export const run = Effect.fn("Worktree.refresh")(function* (discover: Host.Step)
 })
 
 /** The rows that are missing for git's worktrees, leaving out those that an operation is at work on. */
-export const unlisted = Effect.fnUntraced(function* (): Host.Steps<readonly Host.Row[]> {
+export const unlisted = Effect.fnUntraced(function* (): Host.Steps<readonly Target.Info[]> {
   const targets = (yield* Target.scan()).filter((target) => !target.listed && target.entry)
   const free = (target: Target.Info): boolean => !Claims.unsettled(target.repository).has(Paths.key(target.directory))
   return targets.filter((target) => free(target) && Target.state(target) === "live")
+})
+
+/** Gives the host's rows what was created and removed while it was not running. */
+export const catchUp = Effect.fnUntraced(function* (): Host.Steps {
+  const { inventory, primary } = yield* Host.Service
+  const repository = yield* Repository.open(primary)
+  for (const { directory, record } of yield* unlisted())
+    if (record?.managed) yield* inventory.add({ directory, strategy: record.strategy })
+  for (const { directory } of yield* inventory.list)
+    if (Gone.announced(repository, directory) && !Paths.exists(directory)) yield* inventory.drop(directory)
 })
 
 /** Notes each listed worktree's place and branch, so that they are known if it disappears. */
@@ -86,6 +97,7 @@ export function tidy(): Effect.Effect<void, never, Host.Service> {
       Effect.map(Clock.currentTimeMillis, (now) => Gone.forget(repository, now - Expiry.HISTORY_MILLIS)),
     ),
     each((repository) => attempt(() => Lease.tidy(repository))),
+    each((repository) => attempt(() => Requests.tidy(repository))),
     each(Trash.empty),
     each(Headroom.keep),
     Spare.keep(),

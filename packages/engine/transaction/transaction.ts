@@ -7,7 +7,8 @@ import { attempt, type LifecycleError, refuse, toError } from "../error.js"
 import { Git } from "../git/git.js"
 import { Objects } from "../git/objects.js"
 import type { Repository } from "../git/repository.js"
-import type { Host } from "../host.js"
+import { Host } from "../host.js"
+import { Name } from "../name.js"
 import { explain } from "../report.js"
 import { Claims } from "../store/claims.js"
 import { Headroom } from "../store/headroom.js"
@@ -49,6 +50,7 @@ export class Info implements Journal.Key {
     readonly journal: Journal.Info,
     private readonly lease: Lease.Info,
     private readonly helpers: Settle.Helpers,
+    private readonly watcher?: Host.Watcher,
   ) {
     this.repository = journal.repository
     this.id = journal.id
@@ -62,8 +64,9 @@ export class Info implements Journal.Key {
 
   /** Says what it is doing, for whoever is looking. */
   say(step: string): void {
-    const { id, kind, directory, at } = this.journal
+    const { id, kind, directory, at, record } = this.journal
     this.lease.say({ id, kind, directory, at, step })
+    this.watcher?.step({ kind, step, slug: record?.slug ?? Name.slug(directory) })
   }
 
   /** Adds lines to the journal, and waits until they are on disk. */
@@ -157,7 +160,9 @@ export class Info implements Journal.Key {
 
   #unlessStopped(): Effect.Effect<void, LifecycleError> {
     return Effect.suspend(() =>
-      this.#stopped || this.lease.asked() ? refuse("cancelled", "It was cancelled.") : Effect.void,
+      this.#stopped || this.lease.asked() || this.watcher?.cancelled()
+        ? refuse("cancelled", "It was cancelled.")
+        : Effect.void,
     )
   }
 }
@@ -194,7 +199,8 @@ const conduct = Effect.fnUntraced(function* <A>(
   const lease = yield* Lease.wait(repository, "operation", journal.id, 5)
   if (!lease) return yield* refuse("busy", "Another process has this operation's lock. Try again.")
   if (parent) yield* attempt(() => Journal.append(parent, { child: journal.id }))
-  const tx = new Info(journal, lease, begin)
+  // One with a parent rolls that back or finishes it, which the caller must not stop.
+  const tx = new Info(journal, lease, begin, parent ? undefined : (yield* Host.Service).caller.watcher)
   started(tx)
   const within = Effect.provideService(Claims.Within, [...(yield* Claims.Within), journal.id])
 

@@ -4,6 +4,7 @@ import { Effect } from "effect"
 import { lstatSync } from "node:fs"
 import { readFile } from "node:fs/promises"
 import path from "node:path"
+import type { Landed } from "../../sdk/rpc.js"
 import { attempt, type LifecycleError, refuse, some } from "../error.js"
 import { Checkout } from "../git/checkout.js"
 import { IndexFile } from "../git/index-file.js"
@@ -113,6 +114,14 @@ export const read = Effect.fn("Worktree.work")(function* (
   for (const { name } of yield* Trees.diff(checkout, tree, files)) left.add(name)
   return { checkout, record, status, start, committed, index, files, tree, left: [...left].toSorted(), review }
 })
+
+/** Changes as an answer has them. */
+export function files(changes: readonly Trees.Change[]): Landed["files"] {
+  return changes.map(({ name, from, to }) => ({
+    path: Bytes.text(name),
+    status: !from ? "added" : to ? "modified" : "deleted",
+  }))
+}
 
 /** Whether a worktree has work that is not in its HEAD. */
 export const uncommitted = Effect.fnUntraced(function* (

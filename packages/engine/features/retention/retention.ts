@@ -1,6 +1,6 @@
 export * as Retention from "./retention.js"
 
-import { Clock, Effect, Queue, Result, type Scope } from "effect"
+import { Clock, Effect, Result, Semaphore } from "effect"
 import { attempt, refuse } from "../../error.js"
 import { Checkout } from "../../git/checkout.js"
 import { Repository } from "../../git/repository.js"
@@ -11,6 +11,7 @@ import { Target } from "../../inventory/target.js"
 import { Remove } from "../../operations/remove.js"
 import { explain, logged } from "../../report.js"
 import { Claims } from "../../store/claims.js"
+import { Janitor } from "../../store/janitor.js"
 import { Paths } from "../../system/paths.js"
 import { Tree } from "../../system/tree.js"
 import type { Worktrees } from "../../../sdk/effect.js"
@@ -101,12 +102,12 @@ export const attach = Effect.fnUntraced(function* (
   tree: Worktrees,
   instance: Instance,
   run: Activity.Run,
-): Effect.fn.Return<void, never, Scope.Scope> {
-  const created = yield* Queue.unbounded<string>()
+): Effect.fn.Return<void> {
+  const [created, turn] = [[] as string[], yield* Semaphore.make(1)]
   const failures = new Map<string, { readonly count: number; readonly until: number }>()
   const next = Effect.gen(function* () {
-    const fresh = yield* Queue.takeAll(created)
-    if ((yield* instance.options).keep === undefined) return
+    const fresh = created.splice(0)
+    if (fresh.length === 0 || (yield* instance.options).keep === undefined) return
     const now = yield* Clock.currentTimeMillis
     const skip = (directory: string): boolean => (failures.get(directory)?.until ?? 0) > now
     const result = yield* run(Effect.andThen(Effect.forEach(fresh, finished), cleanup({ fresh, skip })))
@@ -117,8 +118,10 @@ export const attach = Effect.fnUntraced(function* (
       yield* Effect.logWarning(`Retention kept ${directory}, and leaves it for ${minutes} min: ${error}`)
     }
   })
-  yield* next.pipe(logged("Retention failed"), Effect.forever, Effect.forkScoped)
-  yield* tree.on("created", ({ directory }) => Queue.offer(created, directory))
+  yield* tree.on("created", ({ directory }) => {
+    created.push(directory)
+    return Janitor.soon(turn.withPermit(next).pipe(logged("Retention failed")))
+  })
   yield* tree.on("removed", ({ directory }) => Effect.sync(() => failures.delete(directory)))
 })
 

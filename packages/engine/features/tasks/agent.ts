@@ -5,9 +5,11 @@ import path from "node:path"
 import type { LifecycleError } from "../../error.js"
 import { Checkout } from "../../git/checkout.js"
 import { Here } from "../../inventory/here.js"
+import { Tools } from "../../inventory/tools.js"
 import type { Options } from "../../options.js"
 import { Paths } from "../../system/paths.js"
 import { Ports } from "../provisioning/ports.js"
+import { Dependencies } from "./dependencies.js"
 import { Environment } from "./environment.js"
 import { Preparation } from "./preparation.js"
 
@@ -32,13 +34,14 @@ export const shell = Effect.fnUntraced(function* (
 })
 
 /** What an agent is told of a worktree that is not ready. */
-export function notReady({ repository, record }: Here.Info): string | undefined {
+export function notReady({ repository, entry, record }: Here.Info): string | undefined {
   const { state, error } = record ? Preparation.read(repository, record.slug) : {}
   if (state === "untrusted")
     return "This worktree is a stranger's pull request that the user has not trusted yet. Read it, but do not install or run anything in it."
   if (state === "preparing")
     return "This worktree is still being prepared. You can read and edit files; your shell commands wait until that has ended."
-  return error && failure(error)
+  if (error) return failure(error)
+  return record && Dependencies.prepared(repository, record.slug) ? undefined : Tools.missing(entry.directory)
 }
 
 /** The words for a failure, to the agent and the person alike. */

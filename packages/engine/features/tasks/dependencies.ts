@@ -25,6 +25,9 @@ export function note(worktree: Worktree): Effect.Effect<void> {
   ).pipe(logged(`Could not note what ${worktree.directory} was prepared for`))
 }
 
+/** Whether `prepare` has ever run to its end there. */
+export const prepared: (repository: Worktree["repository"], slug: string) => boolean = store.has
+
 /** Whether they have changed since, by whatever means. Without a note, it goes by the files that have just `changed`. */
 export const stale = Effect.fnUntraced(function* (
   worktree: Worktree,

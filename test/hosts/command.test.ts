@@ -1,0 +1,66 @@
+import { describe, expect, test } from "bun:test"
+import { existsSync, statSync } from "node:fs"
+import path from "node:path"
+import { until, write } from "../../packages/testkit/index.js"
+import { command } from "../support/command.js"
+import { alive, hosts, list, pty, read, suite } from "../support/suite.js"
+
+describe.each(hosts)("the command beside OpenCode %d", (host) => {
+  const t = suite(host, () => ({ options: { check: 'echo "begun $WHO"; [ -z "$HANG" ] || sleep 600' } }))
+  const cli = (env = {}) => command(t.server.sandbox, env)
+
+  test("the server runs the operation, with its hooks, events and eviction, and the asker's variables", async () => {
+    const { project } = t
+    await project.load(project.directory)
+    const { directory } = await cli().json(project.directory, "new", "served")
+    await t.probe.next("created", directory)
+    expect(await project.rows()).toContain(directory)
+    await project.load(directory)
+    const pid = await pty(t.server, directory)
+    write(directory, { "served.txt": "" })
+    expect(await cli({ WHO: "asker" })(directory, "land")).toMatchObject({
+      code: 0,
+      err: expect.stringContaining("  begun asker"),
+    })
+    await t.probe.next("removed", directory)
+    await until(() => !alive(pid))
+    expect([existsSync(directory), read(project.directory, "served.txt")]).toEqual([false, ""])
+
+    const requests = path.join(project.directory, ".git/opencode-worktree/requests")
+    const own = path.join(requests, list(requests)[0])
+    expect([statSync(own).mode & 0o777, list(own)]).toEqual([0o700, ["open"]])
+  })
+
+  test("Ctrl+C cancels it there, and a running session is seen", async () => {
+    const { project } = t
+    const { directory } = await cli().json(project.directory, "new", "stopped")
+    write(directory, { "stopped.txt": "" })
+    const land = cli({ HANG: "1" })(directory, "land")
+    await land.see("  begun")
+    land.interrupt()
+    expect(await land).toMatchObject({ code: 1, err: expect.stringContaining("It was cancelled") })
+    expect(t.git(directory, "status", "--short")).toBe("?? stopped.txt")
+
+    await t.model.run(project, directory)
+    expect((await cli().json(directory, "list")).worktrees).toMatchObject([{ name: "stopped", activity: "working" }])
+    expect(JSON.parse((await cli()(directory, "land", "--json")).out).error.reason).toBe("session")
+  })
+
+  test("what it did alone is in the host's list when that opens the project", async () => {
+    const project = await t.another()
+    project.git("remote", "add", "origin", `git@example.com:team/alone-${host}.git`)
+    const [old, known] = [await project.create("old"), await project.create("known")]
+    if (host === 1) await until(() => t.probe.of("created", known).length)
+    const unload = (directory) =>
+      host === 2
+        ? t.server.request("DELETE", "/api/debug/location", { directory })
+        : t.server.request("POST", "/instance/dispose", { directory })
+    for (const directory of [old, known, project.directory]) await unload(directory)
+    await until(async () => (await cli()(project.directory, "status")).out.includes("No OpenCode has it open"))
+    await cli().json(project.directory, "remove", "old")
+    const { directory, projectID } = await cli().json(project.directory, "new", "fresh")
+    if (host === 2) expect([path.dirname(directory), projectID]).toEqual([path.dirname(known), project.id])
+    await project.load(project.directory)
+    await until(async () => Bun.deepEquals((await project.rows()).toSorted(), [directory, known].toSorted()))
+  })
+})
