@@ -35,12 +35,12 @@ test("a task is made, shown, landed from inside, and taken back", async () => {
   expect([refused.code, JSON.parse(refused.out).error]).toMatchObject([1, { reason: "review", files: [".env.local"] }])
   write(directory, { ".gitignore": "made\n.env.local\n" })
   const landed = await cli(path.join(directory, "src"), "land", "-m", "Add it")
+  expect(landed.err).toContain(`cd ${primary}/src`)
   expect(landed).toMatchObject({
     code: 0,
     out: expect.stringContaining("A src/new.txt"),
     err: expect.stringContaining("  checking login\n"),
   })
-  expect(landed.err).toContain(`cd ${primary}/src`)
   expect([sandbox.git(primary, "log", "-1", "--format=%s"), existsSync(directory)]).toEqual(["Add it", false])
 
   const history = WorktreeRpc.methods.history.output.parse(await cli.json(primary, "history"))
@@ -89,13 +89,14 @@ test("it finishes its background work, and says that it starts no dev server", a
   const primary = project({
     prepare: "sleep 0.3; echo yes > made",
     serve: "sleep 600",
-    afterRemove: "sleep 0.3; touch made",
-    keep: 1,
   })
   const first = await cli(primary, "new", "one", "--json")
   const { directory } = JSON.parse(first.out)
   expect([read(directory, "made"), first.err]).toEqual(["yes\n", expect.stringContaining("dev server was not started")])
   expect((await cli(primary, "serve", "one")).code).toBe(1)
+  write(primary, {
+    ".opencode/worktree-lifecycle.json": JSON.stringify({ afterRemove: "sleep 0.3; touch made", keep: 1 }),
+  })
   await cli.json(primary, "new", "two")
   expect([existsSync(directory), existsSync(path.join(primary, "made"))]).toEqual([false, true])
   expect(list(path.join(primary, ".git/opencode-worktree/trash"))).toEqual([])

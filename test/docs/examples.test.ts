@@ -97,6 +97,7 @@ describe("with OpenCode's background service", () => {
     expect((await call("list")).worktrees).toMatchObject([{ directory, protectedBy: ["pinned"] }])
     identify({ directory: project })
     write(directory, { "login.txt": "" })
+    expect((await call("diff")).files).toEqual([{ path: "login.txt", status: "added" }])
     expect([(await call("update")).branch, (await call("handoff")).files, (await call("land")).into]).toEqual([
       branch,
       ["login.txt"],
@@ -122,6 +123,7 @@ describe("with OpenCode's background service", () => {
     await shell(project, `opencode api POST /api/worktree/refresh -d '{"projectID":"${projectID}"}'`)
     expect((await call("reconnect")).directory).toBe(env.MOVED)
     expect((await call("remove")).directory).toBe(env.MOVED)
+    expect((await call("init")).path).toEndWith("worktree-lifecycle.json")
   })
 
   test("the typed calls of the RPC page work", async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test"
 import { existsSync, statSync } from "node:fs"
 import path from "node:path"
-import { until, write } from "../../packages/testkit/index.js"
+import { configuration, Project, until, write } from "../../packages/testkit/index.js"
 import { command } from "../support/command.js"
 import { alive, hosts, list, pty, read, suite } from "../support/suite.js"
 
@@ -47,10 +47,10 @@ describe.each(hosts)("the command beside OpenCode %d", (host) => {
   })
 
   test("what it did alone is in the host's list when that opens the project", async () => {
-    const project = await t.another()
-    project.git("remote", "add", "origin", `git@example.com:team/alone-${host}.git`)
+    const primary = t.server.sandbox.repository({ "opencode.json": configuration(host, {}) })
+    t.git(primary, "remote", "add", "origin", "git@example.com:team/alone.git")
+    const project = await Project.open(t.server, primary)
     const [old, known] = [await project.create("old"), await project.create("known")]
-    if (host === 1) await until(() => t.probe.of("created", known).length)
     const unload = (directory) =>
       host === 2
         ? t.server.request("DELETE", "/api/debug/location", { directory })
