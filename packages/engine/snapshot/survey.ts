@@ -14,6 +14,7 @@ import { Changes } from "../inventory/changes.js"
 import { Disposable } from "../inventory/disposable.js"
 import type { Record } from "../store/record.js"
 import { Bytes } from "../system/bytes.js"
+import { Paths } from "../system/paths.js"
 import { Tree } from "../system/tree.js"
 import type { Transaction } from "../transaction/transaction.js"
 import { Commits } from "./commits.js"
@@ -165,10 +166,15 @@ const read = Effect.fnUntraced(function* (
   const status = (index && said) ?? Status.blank()
   const unknown = status !== said
 
-  // Git does not miss a file that it was told to assume unchanged.
-  const there = new Set(present)
+  // A restore writes every missing file that is not listed as deleted. So where git's status failed, or was told to
+  // assume a file unchanged, the listing says what is missing.
+  const there = new Set(present.map((item) => item.path))
+  const missing = (item: IndexFile.Line): boolean =>
+    item.mode === Trees.GITLINK
+      ? unknown && !Paths.isDirectory(Bytes.file(checkout.root, item.path))
+      : !there.has(item.path)
   for (const item of index ?? [])
-    if (item.flag === "h" && item.mode !== Trees.GITLINK && !there.has(item)) status.deleted.push(item.path)
+    if ((unknown ? !IndexFile.skipped(item) : item.flag === "h") && missing(item)) status.deleted.push(item.path)
   const differing = new Set(status.edited)
   const { edited = [], unchanged = [] } = Object.groupBy(present, (item) =>
     unknown || item.stage !== "0" || differing.has(item.path) ? "edited" : "unchanged",

@@ -7,6 +7,7 @@ import { attempt, type LifecycleError, messageOf } from "../error.js"
 import { Checkout } from "../git/checkout.js"
 import type { Entry } from "../git/entry.js"
 import { GitCrypt } from "../git/git-crypt.js"
+import { IndexFile } from "../git/index-file.js"
 import { Objects } from "../git/objects.js"
 import { Submodule } from "../git/submodule.js"
 import { Journal } from "../store/journal.js"
@@ -34,11 +35,8 @@ export const into = Effect.fn("Worktree.unpack")(function* (
     await Transfer.copy({ from: state, to: gitdir, skip })
   })
   yield* GitCrypt.link(journal.repository, entry)
-  const index = path.join(gitdir, "index")
-  if (!Paths.exists(index) || manifest.checkouts[0]?.damaged) {
-    yield* attempt(() => rm(index, { force: true }))
-    if (manifest.record.head) yield* checkout.git(["read-tree", "HEAD"])
-  }
+  const [own, ...submodules] = manifest.checkouts
+  yield* mendIndex(checkout, manifest.record.head, own?.damaged)
   const notes = yield* files(journal, directory)
   // Until then, a `.git` file among them leads nowhere, or into the worktree that the snapshot was made of.
   if (manifest.gitdir !== null)
@@ -50,13 +48,13 @@ export const into = Effect.fn("Worktree.unpack")(function* (
   for (const [ref, commit] of Object.entries(manifest.refs).filter(([, object]) => present.has(object)))
     yield* checkout.git([...(yield* checkout.withoutHooks()), "update-ref", "--no-deref", ref, commit])
 
-  const [own, ...submodules] = manifest.checkouts
-  yield* fillIn(checkout, own?.deleted)
-  for (const { folder, deleted, ...submodule } of submodules) {
+  // Where the index could not be read, every file was kept, so one that is missing was deleted.
+  if (!own?.damaged) yield* fillIn(checkout, own?.deleted)
+  for (const { folder, deleted, damaged, ...submodule } of submodules) {
     const inner = new Checkout(path.join(gitdir, submodule.gitdir), path.join(directory, Bytes.text(folder)))
     yield* attempt(() => mkdir(inner.root, { recursive: true }))
     yield* Submodule.connect(inner.gitdir, inner.root)
-    yield* fillIn(inner, deleted)
+    yield* damaged ? mendIndex(inner, (yield* inner.head()).head, damaged) : fillIn(inner, deleted)
   }
   return notes
 })
@@ -81,6 +79,18 @@ export function files(journal: Journal.Info, to: string): Effect.Effect<string[]
     return notes.slice(0, 20)
   })
 }
+
+/** Makes the index anew from HEAD if it is missing or still cannot be read. Git may only have failed once. */
+const mendIndex = Effect.fnUntraced(function* (
+  checkout: Checkout,
+  head: string | null,
+  damaged = false,
+): Effect.fn.Return<void, LifecycleError> {
+  const index = path.join(checkout.gitdir, "index")
+  if (Paths.exists(index) && (!damaged || (yield* Effect.isSuccess(IndexFile.read(checkout))))) return
+  yield* attempt(() => rm(index, { force: true }))
+  if (head) yield* checkout.git(["read-tree", "HEAD"])
+})
 
 /** Has git write the files of the index that are missing, apart from those in `except`. */
 const fillIn = Effect.fnUntraced(function* (

@@ -27,7 +27,7 @@ export const Info = z.object({
       folder: Relative,
       gitdir: Relative,
       deleted: z.array(Relative),
-      /** Git could not read its index. */
+      /** Git could not read its index, so every file was kept and `deleted` is empty. */
       damaged: z.literal(true).optional(),
     }),
   ),
