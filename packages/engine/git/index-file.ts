@@ -123,8 +123,16 @@ export const render = Effect.fnUntraced(function* (
   if (changes.length === 0) return
   const draft = blank(checkout, file)
   yield* set(draft, changes)
-  yield* draft(["checkout-index", "--all", `--prefix=${folder}${path.sep}`], { group: true })
+  yield* draft(["checkout-index", "--all", yield* prefix(folder)], { group: true })
 })
+
+/** Makes a folder, and returns the flag by which `git checkout-index` writes there. On Windows git would not make it. */
+export function prefix(folder: string): Effect.Effect<string, LifecycleError> {
+  return Effect.as(
+    attempt(() => mkdir(folder, { recursive: true })),
+    `--prefix=${folder}${path.sep}`,
+  )
+}
 
 /** Those of some paths that lie outside a sparse checkout. `file` is a path that is free. */
 export const outside = Effect.fnUntraced(function* (

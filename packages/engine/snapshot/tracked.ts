@@ -2,10 +2,9 @@ export * as Tracked from "./tracked.js"
 
 import { Effect } from "effect"
 import { lstatSync, type Stats } from "node:fs"
-import path from "node:path"
 import { attempt, type LifecycleError } from "../error.js"
 import type { Checkout } from "../git/checkout.js"
-import type { IndexFile } from "../git/index-file.js"
+import { IndexFile } from "../git/index-file.js"
 import type { Status } from "../git/status.js"
 import { Bytes } from "../system/bytes.js"
 import { destroy } from "../system/destroy.js"
@@ -81,7 +80,7 @@ export const givesBack = Effect.fnUntraced(
     let bytes = 0
     yield* attempt(() => Tree.filter(names, (name) => (bytes += stat(checkout.root, name)?.size ?? 0) > 0))
     if (bytes > COMPARED_BYTES) return false
-    const flags = [`--prefix=${scratch}${path.sep}`, "--ignore-skip-worktree-bits", "-z", "--stdin"]
+    const flags = [yield* IndexFile.prefix(scratch), "--ignore-skip-worktree-bits", "-z", "--stdin"]
     // A filter may go to the network.
     yield* checkout.git(["checkout-index", ...flags], { ...Bytes.input(names), seconds: 30, group: true })
     return yield* attempt(() => Compare.every(names, (name) => Compare.same(checkout.root, scratch, name)))
