@@ -49,7 +49,7 @@ test("a create says so if it could not be rolled back", async () => {
   const pid = await t.pid("stuck")
   await using _ = await t.hold(entries(project)[0])
   process.kill(pid)
-  expect((await created).message).toContain("could not be taken away again")
+  expect((await created).message).toContain("could not be rolled back")
 })
 
 test("a live server keeps its locks; a killed one's commands end, and its create is rolled back", async () => {
@@ -117,7 +117,7 @@ test("the manual's Windows lines work", async () => {
       .map((line) => line.replace("opencode api", `opencode api --server ${t.server.url}`))
       .map((line) => execSync(line, { cwd: project.directory, env, encoding: "utf8" }))
   expect(JSON.parse(run("docs/rpc.md")[0]).output.problems).toEqual([])
-  expect(run("docs/storage.md")[0]).toStartWith(`${env.ID} Snapshot of`)
+  expect(run("docs/storage.md")[0]).toBe(`${env.ID} ${project.git("log", "-1", "--format=%s")}\n`)
   expect(read(project.directory, "../recovered/draft.txt")).toBe("draft")
   run("docs/events-and-hooks.md")
   expect(read(project.directory, ".opencode/worktree-sdk/registry.ts")).toBe(read("packages/sdk/registry.ts"))

@@ -65,10 +65,14 @@ test("create provisions; a forced removal and a reset save work, which restore b
     "secret",
   ])
   expect(read((await project.rpc("restore", { id: snapshot })).directory, "sub/nöte.txt")).toBe("note")
-  for (const { id } of (await project.rpc("snapshots")).snapshots) await project.rpc("discard", { id })
-  await until(() => Inside.trash(project).length + list(Inside.snapshotsFolder(project)).length === 0, {
-    seconds: 60,
-  })
+  const ids = (await project.rpc("snapshots")).snapshots.map(({ id }) => id)
+  expect(ids).toHaveLength(2)
+  for (const id of ids) await project.rpc("discard", { id })
+  await until(() => Inside.trash(project).length === 0, { seconds: 60 })
+  // Each operation's journal stays, for the history.
+  const operations = list(Inside.snapshotsFolder(project))
+  expect(operations).toEqual(expect.arrayContaining(ids))
+  expect(operations.flatMap((id) => Inside.traces(project, id))).toEqual([])
   expect((await project.rpc("status")).problems).toEqual([])
 })
 
