@@ -85,17 +85,27 @@ test("create shows its progress and ends in the worktree, from a name, a branch 
 
   const origin = t.server.sandbox.folder("origin")
   t.git(origin, "clone", "--quiet", t.project.directory, ".")
-  t.git(origin, "switch", "--quiet", "--detach")
+  t.git(origin, "switch", "--quiet", "--create", "pull")
   const head = t.commit(origin, { "pull.txt": "pull" })
   t.git(origin, "update-ref", "refs/pull/42/head", head)
+  t.git(origin, "switch", "--quiet", "--detach")
+  t.git(origin, "update-ref", "refs/pull/43/head", t.commit(origin, { "fork.txt": "fork" }))
   t.project.git("remote", "add", "origin", origin)
   await open()
   await tui.answer(LIST, "Create from")
   await tui.answer("New worktree: branch or pull request", "#42")
   await inside("pr/42")
+
+  // A commit that is on no branch of the remote comes from a fork, and is not entered.
+  await open()
+  await tui.answer(LIST, "Create from")
+  await tui.answer("New worktree: branch or pull request", "#43")
+  await tui.answer(/Created pr-43 .*It is a pull request from a fork/)
+  await tui.see("pr-43 clean · ↑2 · pr/43 untrusted")
+  await tui.see(/pr-42 clean · [^:]*you are here/)
   t.project.git("remote", "remove", "origin")
   expect(t.project.git("rev-parse", "pr/42")).toBe(head)
-  expect(await t.project.rows()).toHaveLength(3)
+  expect(await t.project.rows()).toHaveLength(4)
 })
 
 test("a removal that needs force says what it stops and saves, and a restore ends in the worktree", async () => {
