@@ -8,7 +8,8 @@ import { Branch } from "../git/branch.js"
 import { Checkout } from "../git/checkout.js"
 import type { Entry } from "../git/entry.js"
 import { Refs } from "../git/refs.js"
-import type { Host } from "../host.js"
+import { Host } from "../host.js"
+import { logged } from "../report.js"
 import { Health } from "../snapshot/health.js"
 import { Snapshots } from "../snapshot/snapshots.js"
 import { Unpack } from "../snapshot/unpack.js"
@@ -80,6 +81,9 @@ export const checkOut = Effect.fnUntraced(function* (
     return yield* Unpack.into(snapshot, entry, sound)
   })
   const made = yield* Create.checkOut(tx, plan, { restore: { id: manifest.id, record, unpack } })
+  // A session that was left here may have loaded the folder before git knew it, and then as a project of its own.
+  const host = yield* Host.Service
+  yield* Effect.scoped(host.evict(made.target.directory, false)).pipe(logged("Could not reload the restored worktree"))
   for (const step of found?.commit ? [] : Journal.standing(journal))
     if (step.type === "config" && step.branch === branch) yield* RefStep.configure(tx, branch, step.from)
   return made
