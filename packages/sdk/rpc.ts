@@ -7,8 +7,13 @@ export type { Reason }
 /** Every method takes the variables of whoever asks, for git and the commands that it runs. */
 const Environment = z.record(z.string().regex(/^[^=\0]+$/), z.string().regex(/^[^\0]*$/))
 
+type Input<Shape extends z.ZodRawShape> = Pick<
+  z.ZodObject<Shape & { environment: z.ZodOptional<typeof Environment> }, z.core.$strict>,
+  "~standard"
+>
+
 /** The host reports only an issue's message, so an input's schema puts the field's name into it. */
-function input<Shape extends z.ZodRawShape>(shape: Shape) {
+function input<Shape extends z.ZodRawShape>(shape: Shape): Input<Shape> {
   const schema = z.strictObject({ ...shape, environment: Environment.optional() })
   const validate = (value: unknown): { value: z.output<typeof schema> } | { issues: { message: string }[] } => {
     const result = schema.safeParse(value ?? {})
