@@ -32,6 +32,7 @@ function below(files: string, folders: readonly string[]): OxlintOverride {
 
 export default defineConfig({
   plugins: ["typescript", "import", "oxc", "unicorn"],
+  ignorePatterns: ["dist"],
   categories: { correctness: "error" },
   rules: {
     "typescript/no-explicit-any": "error",
@@ -41,7 +42,7 @@ export default defineConfig({
   },
   overrides: [
     forbid("**", { group: inside(["host-v*"]) }),
-    { files: ["server.ts", "test/support/probe-plugin.ts"], rules: { "no-restricted-imports": "off" } },
+    { files: ["packages/server.ts", "test/support/probe-plugin.ts"], rules: { "no-restricted-imports": "off" } },
     forbid("packages/schema/**", { group: ["../**"], allowTypeImports: true }),
     below("packages/engine/*.ts", aboveEngine),
     ...engine.map((name, at) => below(`packages/engine/${name}/**`, [...engine.slice(at + 1), ...aboveOperations])),

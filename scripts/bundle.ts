@@ -1,27 +1,29 @@
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import path from "node:path"
-import { lifecycle, type Major, write } from "../packages/testkit/index.js"
+import { lifecycle, write } from "../packages/testkit/index.js"
+import { dist } from "./bundle/package.js"
 
-// OpenCode 2 supplies these packages, and OpenCode 1 supplies none. Neither loads the other's code.
-const external: Record<Major, string[]> = {
-  1: ["*/host-v2/plugin.js"],
-  2: ["*/host-v1/plugin.js", "effect", "@opencode/plugin"],
-}
+// Writes `dist/`. With `--check` it writes nothing, and fails if that is not what the source gives.
 
-/** Writes the plugin into a folder with its server side as one file, which a host loads much faster than the source. */
-export async function bundle(host: Major, folder: string): Promise<string> {
-  await Bun.build({
-    entrypoints: [path.join(lifecycle, "server.ts")],
-    outdir: folder,
-    target: "bun",
-    external: external[host],
-  })
-  write(folder, {
-    "tui.js": `export { default } from ${JSON.stringify(path.join(lifecycle, "tui.ts"))}\n`,
-    "package.json": JSON.stringify({
-      name: "opencode-worktree-lifecycle",
-      type: "module",
-      exports: { "./server": "./server.js", "./tui": "./tui.js" },
-    }),
-  })
-  return folder
+const folder = path.join(lifecycle, "dist")
+const files = await dist({ types: true })
+
+if (process.argv.includes("--check")) {
+  const present = new Map(
+    (existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : [])
+      .filter((entry) => entry.isFile())
+      .map((entry) => path.join(entry.parentPath, entry.name))
+      .map((file) => [path.relative(folder, file).replaceAll(path.sep, "/"), readFileSync(file, "utf8")]),
+  )
+  const stale = [...new Set([...Object.keys(files), ...present.keys()])].filter(
+    (name) => files[name] !== present.get(name),
+  )
+  if (stale.length > 0) {
+    console.error(`dist/ is stale: ${stale.join(", ")}`)
+    console.error('Run `npm run bundle`, and commit dist/ by itself as "Rebuild the bundle".')
+    process.exitCode = 1
+  }
+} else {
+  rmSync(folder, { recursive: true, force: true })
+  write(folder, files)
 }

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import path from "node:path"
 import { lifecycle } from "../packages/testkit/index.js"
-import { bundle } from "./bundle.js"
+import { assemble, testVariables } from "./bundle/package.js"
 
 // Runs `bun test` on a fresh bundle of the plugin. `--slow` picks the slow groups; other arguments are passed on.
 
@@ -69,8 +69,7 @@ try {
   const env = {
     ...lateOptimising,
     ...process.env,
-    OPENCODE_TEST_LIFECYCLE_V1: await bundle(1, path.join(folder, "v1")),
-    OPENCODE_TEST_LIFECYCLE_V2: await bundle(2, path.join(folder, "v2")),
+    ...testVariables(await assemble(folder, { types: false })),
   }
   // One worker more than two cores, since some tests wait out the plugin's own time limits.
   const flags = ["--timeout=90000", "--parallel=3", `--timings=${timings}`, "--update-timings"]

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, symlinkSync } from "node:fs"
 import { tmpdir } from "node:os"
 import path from "node:path"
 import { lifecycle } from "../packages/testkit/index.js"
-import { bundle } from "./bundle.js"
+import { assemble } from "./bundle/package.js"
 import { npmBin } from "./cache.js"
 import { git } from "./windows/git.js"
 import { wine } from "./windows/wine.js"
@@ -29,7 +29,7 @@ async function underWine(): Promise<number> {
     LC_ALL: "C.UTF-8",
     OPENCODE_TEST_OTHER_DRIVE: "W:\\",
     OPENCODE_TEST_V2: onZ(path.join(npmBin("@opencode/cli-windows-x64", "2.2.5"), "opencode.exe")),
-    OPENCODE_TEST_LIFECYCLE_V2: onZ(await bundle(2, path.join(folder, "plugin"))),
+    OPENCODE_TEST_LIFECYCLE: onZ(await assemble(path.join(folder, "plugin"), { types: false })),
   }
   const options = { cwd: lifecycle, env }
   const drive = mkdtempSync("/dev/shm/opencode-test-")

@@ -25,11 +25,12 @@ export interface ProjectOptions {
 
 /** The text of an `opencode.json` for either host. */
 export function configuration(host: Major, options: ProjectOptions): string {
-  // This package's own suite names a bundle of it here. `lifecycle` in `plugins` is always the source.
-  const folder = process.env[`OPENCODE_TEST_LIFECYCLE_V${host}`] || lifecycle
-  const own = options.options === false ? [] : [{ package: folder, options: options.options }]
+  // This package's own suite names a fresh build here, as the checkout's `dist/` may be older than its source.
+  const folder = process.env.OPENCODE_TEST_LIFECYCLE || lifecycle
+  const own = options.options === false ? [] : [{ package: lifecycle, options: options.options }]
   const entries = [...own, ...(options.plugins ?? [])].map((entry) => {
-    const { package: spec, options: values = {} } = typeof entry === "string" ? { package: entry } : entry
+    const { package: given, options: values = {} } = typeof entry === "string" ? { package: entry } : entry
+    const spec = given === lifecycle ? folder : given
     return host === 2 ? { package: spec, options: values } : [spec, values]
   })
   // OpenCode 1 writes this key into a file that lacks it, which would make every checkout dirty.

@@ -1,15 +1,25 @@
-import { describe, expect, test } from "bun:test"
+import { afterAll, beforeAll, describe, expect, test } from "bun:test"
 import { spawnSync } from "node:child_process"
-import { existsSync } from "node:fs"
+import { existsSync, symlinkSync } from "node:fs"
 import path from "node:path"
-import { lifecycle, until, write } from "../../packages/testkit/index.js"
+import { lifecycle, Sandbox, until, write } from "../../packages/testkit/index.js"
+import { assemble } from "../../scripts/bundle/package.js"
 import { failure, hosts, read, suite } from "../support/suite.js"
 import { eachRelease, sourceOf } from "./releases.js"
+
+const sandbox = new Sandbox()
+const current = sandbox.folder("package")
+beforeAll(async () => {
+  await assemble(current, { types: true })
+  // `./effect` takes its user's Effect.
+  symlinkSync(path.join(lifecycle, "node_modules"), path.join(sandbox.root, "node_modules"))
+})
+afterAll(() => sandbox.remove())
 
 eachRelease("the SDK and RPC definition", (release) => {
   test("every export path is still there, with its values", async () => {
     for (const name of Object.keys(release.exports)) {
-      const today = await import(path.posix.join("opencode-worktree-lifecycle", name))
+      const today = await import(Bun.resolveSync(path.posix.join("opencode-worktree-lifecycle", name), current))
       // The keys of a JSON file are not API.
       const old = name.endsWith(".json") ? ["default"] : Object.keys(await import(release.entry(name)))
       expect(Object.keys(today), name).toEqual(expect.arrayContaining(old))
@@ -21,7 +31,10 @@ eachRelease("the SDK and RPC definition", (release) => {
     const lines = modules.flatMap((name, at) =>
       Array.from(read(release.entry(name)).matchAll(/^export (?:(?:type|interface) (\w+)|(?:type )?\{([^}]*)\})/gm))
         .flatMap(([, one, many]) => one ?? many.match(/\w+(?=\s*(,|$))/g))
-        .map((id) => `export type { ${id} as ${id}${at} } from ${JSON.stringify(sourceOf(lifecycle, name))}`),
+        .map(
+          (id) =>
+            `export type { ${id} as ${id}${at} } from ${JSON.stringify(sourceOf(current, name).replace(/\.d\.ts$/, ".js"))}`,
+        ),
     )
     expect(lines.join("\n")).toContain("Worktrees")
     const folder = release.plugin(lines.join("\n"))

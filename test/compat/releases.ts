@@ -10,7 +10,7 @@ const releases = {
   "0.2.0": "0697d519fb11dcc0648564b31f6757e11fcbce2b",
 }
 
-/** The source file behind one of a package's export paths. */
+/** The file with the types of one of a package's export paths. */
 export function sourceOf(root: string, name: string) {
   const target = JSON.parse(read(root, "package.json")).exports[name]
   return path.join(root, target.types ?? target)

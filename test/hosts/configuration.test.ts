@@ -3,7 +3,7 @@ import { existsSync } from "node:fs"
 import path from "node:path"
 import { configuration, lifecycle, Project, startServer, until, write } from "../../packages/testkit/index.js"
 import { blocks, pages, sections } from "../docs/pages.js"
-import { hosts, read, suite } from "../support/suite.js"
+import { built, hosts, read, suite } from "../support/suite.js"
 
 const FILE = ".opencode/worktree-lifecycle.json"
 
@@ -48,7 +48,7 @@ describe.each(hosts)("the options file on OpenCode %d", (host) => {
 test("`status` names the host's log, and each entry that has no effect", async () => {
   await using server = await startServer()
   const global = path.join(server.sandbox.env.XDG_CONFIG_HOME, "opencode")
-  const entry = (fields) => JSON.stringify({ plugins: [{ package: lifecycle, ...fields }] })
+  const entry = (fields) => JSON.stringify({ plugins: [{ package: built, ...fields }] })
   write(global, { "opencode.json": entry({ options: { keep: 9 } }) })
   await server.kill("SIGTERM")
   await server.start()
@@ -63,6 +63,6 @@ test("`status` names the host's log, and each entry that has no effect", async (
     "packages/app/opencode.json sets keep, to no effect",
   )
   expect(await problems({ "worktree-lifecycle.json": "{}" })).toContain("worktree-lifecycle.json has no effect")
-  const slash = JSON.stringify({ plugins: [{ package: `git+file://${lifecycle}/`, options: { keep: 3 } }] })
+  const slash = JSON.stringify({ plugins: [{ package: `git+file://${built}/`, options: { keep: 3 } }] })
   expect(await problems({ "opencode.json": slash })).toContain("spell `package` the same")
 })

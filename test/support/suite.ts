@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs"
 import path from "node:path"
 import type { Reason } from "../../packages/schema/reason.js"
 import {
+  lifecycle,
   configuration,
   type Major,
   type Project,
@@ -120,3 +121,6 @@ export function submodule(project: Project, name = "lib", files = { "lib.txt": "
 
 /** The `reason` of a call that must be refused, by the engine or over RPC. */
 export const reason = (call: Promise<unknown>) => failure(call).then((error) => error.reason ?? error.body.data.reason)
+
+/** The fresh build that `npm test` has made, for a configuration that a test writes itself. */
+export const built = process.env.OPENCODE_TEST_LIFECYCLE || lifecycle

@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test"
 import { existsSync } from "node:fs"
 import path from "node:path"
-import { lifecycle, Project, startServer, until, write } from "../../../packages/testkit/index.js"
+import { Project, startServer, until, write } from "../../../packages/testkit/index.js"
 import { plugin } from "../../support/probe.js"
 import { state } from "../../support/state.js"
-import { branches, entries, failure, read, startCommand, suite } from "../../support/suite.js"
+import { built, branches, entries, failure, read, startCommand, suite } from "../../support/suite.js"
 
 const t = suite(1, () => ({ files: { ".gitignore": ".env\n" } }))
 const call = (project, method, route, body, directory = project.directory) =>
@@ -160,7 +160,7 @@ test("what a removal or a reset saves is in the folder that the log names, and i
     expect([read(folder, "new.txt"), read(folder, "README.md")]).toEqual(["new", "unstaged"])
   }
 
-  write(project.directory, { "opencode.json": JSON.stringify({ plugins: [lifecycle] }) })
+  write(project.directory, { "opencode.json": JSON.stringify({ plugins: [built] }) })
   await using newer = await startServer()
   const opened = await Project.open(newer, project.directory)
   for (const { id, commit, ...before } of saved) {

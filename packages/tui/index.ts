@@ -1,11 +1,9 @@
 import type { Plugin } from "@opencode/plugin/tui"
-import { open } from "./packages/tui/menu.js"
-import { Notices } from "./packages/tui/notices.js"
-import { Pager } from "./packages/tui/pager.js"
-import { Progress } from "./packages/tui/progress.js"
-import { Words } from "./packages/tui/words.js"
-
-// This file and server.ts stand in the root, where OpenCode 2.1 looks for them in a plugin that is loaded by path.
+import { open } from "./menu.js"
+import { Notices } from "./notices.js"
+import { Pager } from "./pager.js"
+import { Progress } from "./progress.js"
+import { Words } from "./words.js"
 
 /** The "Manage worktrees" command of OpenCode 2's terminal. The host loads it wherever the server has this plugin. */
 export default {

@@ -1,3 +1,0 @@
-import { load } from "./load.mjs"
-
-export default (await load("server.ts")).default
