@@ -1,9 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test"
 import { executable, lifecycle, Sandbox, startServer } from "../../../packages/testkit/index.js"
-import { packed } from "../../support/packed.js"
+import { origins, packed } from "../../support/packed.js"
 import { hosts, read } from "../../support/suite.js"
-
-// The host installs the package's dependencies from the npm registry, as it does for a user.
+import { terminal } from "../../support/terminal.js"
 
 const sandbox = new Sandbox()
 let clone, specs, env
@@ -11,7 +10,7 @@ beforeAll(async () => void ({ clone, specs, env } = await packed(sandbox)))
 afterAll(() => sandbox.remove())
 
 describe.each(hosts)("installing on OpenCode %d", (host) => {
-  test.each(["a tarball", "a git URL"])(
+  test.each(origins)(
     "from %s",
     async (kind) => {
       await using server = await startServer({ host, env })
@@ -21,6 +20,12 @@ describe.each(hosts)("installing on OpenCode %d", (host) => {
       })
       const directory = await project.create("one")
       expect((await project.event("created", directory)).branch).toBe("installed/one")
+      if (host === 1) return
+
+      await using tui = await terminal(server, project.directory)
+      tui.press("/manage-work")
+      await tui.answer("/manage-worktrees Open, create")
+      await tui.see(/Manage worktrees esc .* installed\/one/)
     },
     240_000,
   )
