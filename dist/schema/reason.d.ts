@@ -1,0 +1,2 @@
+/** Why an operation was refused, as a word that a program can branch on. docs/rpc.md explains each. */
+export type Reason = "primary" | "unknown" | "locked" | "nested" | "dirty" | "session" | "missing" | "protected" | "busy" | "held" | "invalid" | "taken" | "hook" | "command" | "strategy" | "conflict" | "review" | "untrusted" | "cancelled" | "space" | "permission" | "storage" | "off" | "git" | "failed";
