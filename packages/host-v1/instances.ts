@@ -88,12 +88,24 @@ export const unloadIfIdle = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void, LifecycleError> {
   const early = inside(directory)
   if (early.length === 0) return
-  const terminals = (yield* Processes.inside(directory)).filter((item) => item.terminal && item.parent === process.pid)
-  if (terminals.length > 0 || (yield* sessions(link).running(directory)).length > 0)
+  if ((yield* hasTerminal(directory)) || (yield* sessions(link).running(directory)).length > 0)
     return yield* Effect.logWarning(
       `${directory} was in use before its setup ended. Reload it to get what setup added.`,
     )
   for (const instance of early) yield* attempt(() => link.dispose(instance.directory))
+})
+
+/** The host loads a directory even while it is missing, and would go on taking it for a folder of no project. */
+export function forgetStale(link: Seam.Link, directory: string): Effect.Effect<void> {
+  return Effect.forEach(
+    inside(directory).filter(({ worktree }) => !Paths.leadsInto(directory, worktree)),
+    (stale) => attempt(() => link.dispose(stale.directory).then(() => Server.state.instances.delete(stale.directory))),
+  ).pipe(logged(`Could not reload ${directory}`))
+}
+
+/** Whether one of this server's terminals is at or under a directory. */
+export const hasTerminal = Effect.fnUntraced(function* (directory: string): Effect.fn.Return<boolean, LifecycleError> {
+  return (yield* Processes.inside(directory)).some((item) => item.terminal && item.parent === process.pid)
 })
 
 /** Each instance knows its own sessions. */

@@ -63,9 +63,15 @@ export function resolve(directory: string): Effect.Effect<string, LifecycleError
     : attempt(() => path.resolve(directory))
 }
 
-const planFor = Effect.fnUntraced(function* (
+type Request = Pick<Plan.Request, "base" | "branch" | "pr"> & {
+  readonly name?: string | undefined
+  readonly detached?: boolean
+}
+
+/** A plan with the host's folder, its spelling of names and its branch template. */
+export const planFor = Effect.fnUntraced(function* (
   link: Seam.Link,
-  input: { readonly name?: string; readonly detached?: boolean } | undefined,
+  input: Request | undefined,
 ): Host.Steps<Plan.Info> {
   const asked = input?.name?.trim() ? input.name : undefined
   if (asked !== undefined) yield* Plan.checkName(asked)
@@ -79,6 +85,9 @@ const planFor = Effect.fnUntraced(function* (
     parent: path.dirname(suggested.directory),
     name: name ?? suggested.name,
     spelled: name && asked,
+    base: input?.base,
+    branch: input?.branch,
+    pr: input?.pr,
     template: input?.detached ? undefined : "opencode/{name}",
   })
 })
@@ -148,6 +157,25 @@ const create = Effect.fnUntraced(function* (
   }).pipe(explain(), Effect.catch(failed), logged("Could not report a failed worktree"), Effect.forkDetach)
   return yield* Deferred.await(answer)
 })
+
+/** What follows a create, restore or reset that has answered after its `setup`: `worktree.ready`, and the start command. */
+export function ready(link: Seam.Link, directory: string): Host.Step {
+  return Effect.gen(function* () {
+    const target = yield* Lookup.resolve(directory)
+    yield* Preparation.ended(target.repository, target.slug)
+    yield* Effect.acquireRelease(
+      Effect.sync(() => Server.state.starting.add(directory)),
+      () => Effect.sync(() => Server.state.starting.delete(directory)),
+    )
+    // A removal cancels the preparing, and then takes the directory.
+    const live = yield* Effect.scoped(Effect.flatMap(Lookup.resolve(directory), Lookup.claimLive))
+    const { name, branch } = yield* Target.payload(yield* Target.describe(live))
+    yield* attempt(async () =>
+      (await link.load(directory)).publish("worktree.ready", { name, ...(branch && { branch }) }),
+    )
+    yield* start(link, directory, undefined)
+  }).pipe(Effect.scoped, logged(`Could not start ${directory}`))
+}
 
 /** The project's start command, then the request's. As in the host, a failure is only logged. */
 function start(link: Seam.Link, directory: string, extra: string | undefined): Effect.Effect<void> {

@@ -41,7 +41,7 @@ export const open = Effect.fnUntraced(function* (
     caller: { hooks },
     inventory: {
       list: Effect.map(sandboxes, (listed) => Array.from(new Set([primary, worktree, ...listed]), row)),
-      add: ({ directory }) => change("addSandbox", directory),
+      add: ({ directory }) => Effect.andThen(Instances.forgetStale(caller, directory), change("addSandbox", directory)),
       drop: (directory) => change("removeSandbox", directory),
     },
     strategies: new Map(),

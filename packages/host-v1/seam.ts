@@ -112,6 +112,19 @@ export class Link {
     })
   }
 
+  /** The running request's instance and services. An instance that a command of the host's loaded has fewer. */
+  get request(): Call<Link | undefined> {
+    return Effect.withFiber(({ context }) => {
+      const instance = Context.get(context, InstanceRef)
+      return Effect.succeed(instance && new Link(this.services, Context.merge(this.context, context), instance))
+    })
+  }
+
+  /** Has a call of the running request run in this instance. */
+  within<A>(call: Call<A>): Call<A> {
+    return Effect.provideService(call, InstanceRef, this.instance)
+  }
+
   /** Loads a directory's instance, with its plugins. */
   async load(directory: string): Promise<Link> {
     return this.at(await this.run(this.services.InstanceStore.load({ directory })))

@@ -1,6 +1,6 @@
 export * as Server from "./server.js"
 
-import { type Effect, Semaphore } from "effect"
+import { Effect, type Scope, Semaphore } from "effect"
 import { type LifecycleError, type Options, type Plan, shared } from "../engine/index.js"
 import type { Seam } from "./seam.js"
 
@@ -15,16 +15,34 @@ interface State {
   readonly inventories: Map<string, Semaphore.Semaphore>
   /** A workspace is named in one call and created in another. Its plan waits here, by directory. */
   readonly plans: Map<string, Plan.Info>
+  /** The worktrees that are about to be announced, or whose start command is running. */
+  readonly starting: Set<string>
+  /** What messages wait for, each with the worktree that is landing or the id of the session that is moving. */
+  readonly held: Map<Promise<void>, string>
+  /** Why a worktree's check last failed, for `/resolve`. */
+  readonly failures: Map<string, string>
 }
 
 /** What outlives an instance, and is shared by the server's projects. */
-export const state = shared<State>("host-v1/v2", () => ({
+export const state = shared<State>("host-v1/v3", () => ({
   options: new Map(),
   instances: new Map(),
   disposals: new Map(),
   inventories: new Map(),
   plans: new Map(),
+  starting: new Set(),
+  held: new Map(),
+  failures: new Map(),
 }))
+
+/** Keeps the messages for a worktree, or for a session, waiting until the scope closes. */
+export function hold(key: string): Effect.Effect<unknown, never, Scope.Scope> {
+  const { promise, resolve } = Promise.withResolvers<void>()
+  return Effect.acquireRelease(
+    Effect.sync(() => state.held.set(promise, key)),
+    () => Effect.sync(() => (state.held.delete(promise), resolve())),
+  )
+}
 
 /** The turn to change one project's inventory. Projects do not wait for each other. */
 export function inventory(projectID: string): Semaphore.Semaphore {

@@ -1,0 +1,39 @@
+import { Effect } from "effect"
+import { type Activity, attempt, type Host, Paths } from "../engine/index.js"
+import { Instances } from "./instances.js"
+import type { Seam } from "./seam.js"
+import { Sessions } from "./seam/sessions.js"
+import { Server } from "./server.js"
+
+/** What is going on in a project, read from the host's sessions and terminals. */
+export function activityOf(link: Seam.Link, host: Host.Interface): Activity.Interface {
+  return {
+    now: Effect.gen(function* () {
+      const loaded = Array.from(Server.state.instances.values())
+      const working = yield* Effect.filter(loaded, (instance) =>
+        attempt(async () => (await link.at(instance).running()).length > 0),
+      )
+      const worktrees = (yield* host.inventory.list).flatMap(({ directory, strategy }) => (strategy ? directory : []))
+      return {
+        sessions: working.map(({ directory }) => Paths.realOrGiven(directory)),
+        terminals: yield* Effect.filter(worktrees.map(Paths.realOrGiven), Instances.hasTerminal),
+        starting: Array.from(Server.state.starting),
+      }
+    }),
+    sessions: attempt(async () =>
+      (await Sessions.all(link)).map(({ id, directory, parentID, time }) => ({
+        id,
+        directory: Paths.realOrGiven(directory),
+        updated: time.updated,
+        parent: parentID,
+        archived: Boolean(time.archived),
+      })),
+    ),
+    archive: (id) => attempt(() => Sessions.archive(link, id, Date.now())),
+    revive: (id, directory) =>
+      attempt(async () => {
+        if (directory) await Sessions.move(link, id, directory)
+        await Sessions.archive(link, id, undefined)
+      }),
+  }
+}

@@ -1,0 +1,112 @@
+export * as Engines from "./engine.js"
+
+import { Effect } from "effect"
+import path from "node:path"
+import {
+  attempt,
+  Create,
+  Engine,
+  explain,
+  type Host,
+  type LifecycleError,
+  Paths,
+  Recover,
+  refuse,
+} from "../engine/index.js"
+import type { Landed } from "../sdk/rpc.js"
+import { Say } from "../schema/say.js"
+import { activityOf } from "./activity.js"
+import { Notes } from "./notes.js"
+import { Operations } from "./operations.js"
+import { Primary } from "./primary.js"
+import { Project } from "./project.js"
+import type { Seam } from "./seam.js"
+import { Sessions } from "./seam/sessions.js"
+import { Server } from "./server.js"
+
+export interface Opened {
+  readonly engine: Engine.Interface
+  readonly host: Host.Interface
+  /** The primary checkout's instance, which outlives a worktree's. */
+  readonly link: Seam.Link
+}
+
+/** The engine for the project of any instance. `sessionID` is the session that asks, if one does. */
+export const open = Effect.fnUntraced(function* (
+  from: Seam.Link,
+  caller: Partial<Host.Caller> = {},
+  sessionID?: string,
+): Effect.fn.Return<Opened, LifecycleError> {
+  const found = yield* Primary.find(from, false)
+  const link = found && (yield* attempt(() => from.load(found.directory)))
+  const project = link && (yield* Project.open(link, { hooks: caller.hooks ?? [] }))
+  if (!link || !project)
+    return yield* from.instance.project.vcs === "git"
+      ? refuse("off", "The primary checkout does not have this plugin.")
+      : refuse("invalid", "This folder is not a git repository.")
+  const host: Host.Interface = { ...project, caller: { ...caller, ...project.caller } }
+
+  const ready = (directory: string): Effect.Effect<void, LifecycleError> =>
+    Recover.before(host, Effect.asVoid(Effect.forkDetach(Operations.ready(link, directory))))
+  const adapter: Engine.Adapter = {
+    activity: activityOf(link, host),
+    parent: path.dirname((yield* attempt(() => link.suggest())).directory),
+    start: ready,
+    create: (request) =>
+      Recover.before(host, Effect.flatMap(Operations.planFor(link, request), Create.run)).pipe(
+        Effect.tap(({ directory }) => ready(directory)),
+        explain(),
+      ),
+  }
+  const engine = Engine.make(host, adapter)
+
+  /** Sessions leave a landed worktree just before its removal, which does not happen if one cannot. */
+  const landing = Effect.fnUntraced(function* <A>(
+    directory: string,
+    run: (engine: Engine.Interface) => Effect.Effect<A, LifecycleError>,
+    landed: (answer: A) => Landed,
+  ) {
+    const moved: Sessions.Info[] = []
+    const evict: Host.Interface["evict"] = (at, force) =>
+      Effect.andThen(Paths.same(at, directory) ? leave(link, host, at, moved) : Effect.void, host.evict(at, force))
+    yield* Server.hold(directory)
+    const answer = yield* run(Engine.make({ ...host, evict }, adapter))
+    const told = `${Say.landed(landed(answer))}\nThis session is now in the primary checkout.`
+    for (const { id, parentID } of moved) if (!parentID && id !== sessionID) yield* Notes.add(link, id, told)
+    return answer
+  }, Effect.scoped)
+
+  const land: Engine.Interface["land"] = (input) =>
+    input.dryRun
+      ? engine.land(input)
+      : Effect.flatMap(engine.locate(input.directory), (directory) =>
+          landing(
+            directory,
+            (own) => own.land({ ...input, directory }),
+            (answer) => answer,
+          ),
+        )
+  const removeLanded: Engine.Interface["removeLanded"] = (answer) =>
+    landing(
+      answer.directory,
+      (own) => own.removeLanded(answer),
+      () => answer,
+    )
+  return { engine: { ...engine, land, removeLanded }, host, link }
+})
+
+/** Moves a worktree's sessions to the same place in the primary checkout, and adds each to `moved`. */
+const leave = Effect.fnUntraced(function* (
+  link: Seam.Link,
+  { primary }: Host.Interface,
+  worktree: string,
+  moved: Sessions.Info[],
+): Effect.fn.Return<void, LifecycleError> {
+  for (const session of yield* attempt(() => Sessions.all(link))) {
+    const directory = Paths.realOrGiven(session.directory)
+    if (!Paths.contains(worktree, directory)) continue
+    const why = `The work of the worktree ${worktree} has landed, and that worktree is being removed.`
+    yield* Notes.move(link, session.id, Paths.counterpart(directory, worktree, primary), why)
+    moved.push(session)
+  }
+})

@@ -1,0 +1,142 @@
+export * as Sessions from "./sessions.js"
+
+import { Effect, type Option } from "effect-v1"
+import { original, wrap } from "../../patching/wrap.js"
+import type { Seam } from "../seam.js"
+import type { Tools } from "./tools.js"
+
+// The host's sessions, and the three ways in which a person's input reaches one.
+
+interface Model {
+  readonly providerID: string
+  readonly modelID: string
+}
+
+export interface Info {
+  readonly id: string
+  readonly projectID: string
+  readonly directory: string
+  readonly workspaceID?: string
+  readonly parentID?: string
+  readonly agent?: string
+  readonly model?: { readonly providerID: string; readonly id: string; readonly variant?: string }
+  readonly permission?: readonly Tools.Rule[]
+  readonly time: { readonly updated: number; readonly archived?: number }
+}
+
+/** The person does not see a `synthetic` part, and the model does not see an `ignored` one. */
+export interface Part {
+  readonly type: string
+  readonly text?: string
+  readonly synthetic?: boolean
+  readonly ignored?: boolean
+  readonly time?: { readonly start: number; readonly end: number }
+}
+
+interface Common {
+  readonly sessionID: string
+  readonly messageID?: string | undefined
+  readonly agent?: string | undefined
+  readonly variant?: string | undefined
+}
+
+export interface Prompt extends Common {
+  readonly model?: Model | undefined
+  readonly noReply?: boolean
+  readonly parts: readonly Part[]
+}
+
+export interface Command extends Common {
+  readonly command: string
+  readonly arguments: string
+  /** As `provider/model`. */
+  readonly model?: string | undefined
+  readonly parts?: readonly Part[] | undefined
+}
+
+export interface Message {
+  readonly info: { readonly role: string }
+  readonly parts: readonly Part[]
+}
+
+export type Input =
+  | { readonly kind: "prompt"; readonly value: Prompt }
+  | { readonly kind: "command"; readonly value: Command }
+  | { readonly kind: "shell"; readonly value: Common }
+
+/** An input for the host to run in an instance, or the answer to one that has been dealt with. */
+export type Route = { readonly at: Seam.Link; readonly input: Input } | { readonly answer: Message }
+
+type Inputs = Record<Input["kind"], (value: never) => Seam.Call<Message>>
+
+interface Store {
+  readonly get: (id: string) => Seam.Call<Info>
+  readonly list: (input: { scope: "project"; limit: number }) => Seam.Call<readonly Info[]>
+  readonly findMessage: (id: string, test: (message: Message) => boolean) => Seam.Call<Option.Option<Message>>
+  readonly setArchived: (input: { sessionID: string; time: number | undefined }) => Seam.Call
+}
+
+interface Mover {
+  readonly moveSession: (input: {
+    sessionID: string
+    destination: { directory: string }
+    moveChanges: false
+  }) => Seam.Call
+}
+
+/** Lets `route` decide on each message, slash command and shell command. If it rejects, so does the request. */
+export function intercept(link: Seam.Link, route: (caller: Seam.Link, input: Input) => Promise<Route>): void {
+  const service = link.optional<Inputs>("SessionPrompt", "prompt", "command", "shell")
+  if (!service) return
+  for (const kind of ["prompt", "command", "shell"] as const)
+    wrap(service, kind, (stock) =>
+      Effect.fnUntraced(function* (value: never) {
+        const caller = yield* link.request
+        if (!caller) return yield* stock(value)
+        const found = yield* Effect.promise(() => route(caller, { kind, value }))
+        if ("answer" in found) return found.answer
+        return yield* found.at.within(original(service, found.input.kind)(found.input.value as never))
+      }),
+    )
+}
+
+/** Sends a message past `intercept`. */
+export async function send(link: Seam.Link, prompt: Prompt): Promise<Message> {
+  return link.run(original(required<Inputs>(link, "SessionPrompt", "prompt"), "prompt")(prompt as never))
+}
+
+export async function get(link: Seam.Link, id: string): Promise<Info> {
+  return link.run(required<Store>(link, "Session", "get").get(id))
+}
+
+/** The project's sessions, the latest first. Those of a workspace are not ours to move. */
+export async function all(link: Seam.Link): Promise<Info[]> {
+  const listed = required<Store>(link, "Session", "list").list({ scope: "project", limit: Number.MAX_SAFE_INTEGER })
+  return (await link.run(listed)).filter((session) => !session.workspaceID)
+}
+
+export async function has(link: Seam.Link, id: string, test: (message: Message) => boolean): Promise<boolean> {
+  return (await link.run(required<Store>(link, "Session", "findMessage").findMessage(id, test)))._tag === "Some"
+}
+
+export async function archive(link: Seam.Link, sessionID: string, time: number | undefined): Promise<void> {
+  return link.run(required<Store>(link, "Session", "setArchived").setArchived({ sessionID, time }))
+}
+
+/** Moves a session and no file. With `moveChanges`, the host would discard the source's changes with no snapshot. */
+export async function move(link: Seam.Link, sessionID: string, directory: string): Promise<void> {
+  const mover = required<Mover>(link, "ControlPlaneMoveSession", "moveSession")
+  return link.run(mover.moveSession({ sessionID, destination: { directory }, moveChanges: false }))
+}
+
+/** The template of one of an instance's slash commands. */
+export async function template(link: Seam.Link, name: string): Promise<unknown> {
+  type Commands = { get: (name: string) => Seam.Call<{ readonly template: unknown } | undefined> }
+  return (await link.run(required<Commands>(link, "Command", "get").get(name)))?.template
+}
+
+function required<Service extends object>(link: Seam.Link, name: string, method: keyof Service & string): Service {
+  const service = link.optional<Service>(name, method)
+  if (!service) throw new Error(`This OpenCode has no ${name}.${method}.`)
+  return service
+}
