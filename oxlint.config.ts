@@ -14,7 +14,7 @@ const engine = [
   "operations",
 ]
 const features = ["worktrunk", "boundary", "provisioning", "tasks", "sessions", "retention"]
-const aboveEngine = ["patching", "host-v*", "cli", "tui", "testkit"]
+const aboveEngine = ["patching", "commands", "host-v*", "cli", "tui", "testkit"]
 const aboveOperations = ["features", ...aboveEngine]
 
 const message = "Imports run downwards: see docs/architecture.md."
@@ -49,7 +49,7 @@ export default defineConfig({
     ...features.map((name, at) =>
       below(`packages/engine/features/${name}/**`, [...features.slice(at + 1), ...aboveEngine]),
     ),
-    forbid("packages/{host-v1,host-v2,patching}/**", {
+    forbid("packages/{host-v1,host-v2,patching,commands}/**", {
       group: ["**/engine/**", "!**/engine/index.js", ...inside(["host-v*"])],
     }),
     forbid(

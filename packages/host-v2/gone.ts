@@ -2,6 +2,7 @@ export * as Gone from "./gone.js"
 
 import { Effect } from "effect"
 import path from "node:path"
+import { Slash } from "../commands/slash.js"
 import { Gone as Removals, Instruction, Paths, Repository } from "../engine/index.js"
 import { wrap } from "../patching/wrap.js"
 import { HostErrors } from "./seam/errors.js"
@@ -11,8 +12,6 @@ import { Server } from "./server.js"
 // A session whose directory is missing gets a bare 404 for everything. If we removed that worktree, a message is told
 // what to do, and the commands that bring it back are served from a checkout that is still there.
 
-const RESCUES = ["restore", "worktree-undo"]
-
 /** The Location that is to serve the running request. */
 export const admit = Effect.fnUntraced(function* (
   ref: Seam.Ref,
@@ -20,7 +19,7 @@ export const admit = Effect.fnUntraced(function* (
   const { directory } = ref
   const found = (yield* Seam.sendsMessage) && removed(directory)
   if (!found) return ref
-  if (RESCUES.includes(Object(yield* Seam.requestBody).name)) return { directory: found.other }
+  if (Slash.all.get(Object(yield* Seam.requestBody).name)?.rescues) return { directory: found.other }
   return yield* new HostErrors.LocationNotFound({
     location: { directory },
     message: `${Instruction.GONE} It was at ${directory}.`,
@@ -30,7 +29,7 @@ export const admit = Effect.fnUntraced(function* (
 export function install(seam: Seam.Info): void {
   wrap(seam.Session, "command", (stock) =>
     Effect.fnUntraced(function* (input) {
-      const session = RESCUES.includes(input.command) ? yield* seam.Session.get(input.sessionID) : undefined
+      const session = Slash.all.get(input.command)?.rescues ? yield* seam.Session.get(input.sessionID) : undefined
       const found = session && removed(session.location.directory)
       const binding = found && Server.state.bindings.get(found.other)
       if (!binding) return yield* stock(input)

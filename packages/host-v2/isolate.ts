@@ -2,6 +2,7 @@ export * as Isolate from "./isolate.js"
 
 import type { Plugin } from "@opencode/plugin/effect"
 import { Effect, Fiber, type Scope } from "effect"
+import { Slash } from "../commands/slash.js"
 import {
   Agent,
   Configuration,
@@ -35,16 +36,9 @@ export const attach = Effect.fnUntraced(function* (
   yield* context.command.transform((editor) =>
     editor.add({
       name: "isolate",
-      description: "Start this task in a worktree of its own",
+      description: Slash.isolate.description,
       execute: Effect.fnUntraced(function* ({ sessionID, prompt, delivery }) {
-        if (!prompt.text.trim()) return yield* refuse("invalid", "Say what the task is: /isolate TASK")
-        if (!inPrimary)
-          return yield* refuse("invalid", "This session is in a worktree already. Send the task as a message.")
-        if (!(yield* isNew(yield* sessions, sessionID)))
-          return yield* refuse(
-            "session",
-            "Only a new session can be moved to a worktree. Start one, and use /isolate there.",
-          )
+        yield* Slash.isolate.check(prompt.text, inPrimary, yield* isNew(yield* sessions, sessionID))
         yield* move(context, instance, sessionID, prompt.text)
         yield* context.session.prompt({ sessionID, ...prompt, delivery })
       }),

@@ -55,17 +55,12 @@ export function told(engine: Engine.Interface, project: Project.Info, caller?: s
       if (input.dryRun) return yield* engine.land(input)
       const { answer, own } = yield* around(input.directory, engine.land(input))
       if (own && own !== caller && Paths.exists(answer.directory))
-        yield* Notes.add(own, `${Say.landed(answer)}\n${undo(answer.operation)}`, "news").pipe(
+        yield* Notes.add(own, `${Say.landed(answer)}\n${Say.undo(answer.operation)}`, "news").pipe(
           logged("Could not tell the session"),
         )
       return answer
     }),
   }
-}
-
-/** How to take an operation back. */
-export function undo(id: string | undefined): string {
-  return `To take that back: /worktree-undo ${id}`
 }
 
 /** The session that last worked in a worktree, subagents aside. */

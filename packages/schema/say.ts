@@ -1,6 +1,6 @@
 export * as Say from "./say.js"
 
-import type { Landed, Operation, Running } from "../sdk/rpc.js"
+import type { Landed, Listed, Operation, Running } from "../sdk/rpc.js"
 
 // The words for some answers, which are the same in a session, in the dialog and in a shell.
 
@@ -44,6 +44,28 @@ export function handed(
   return files.length === 0
     ? `${name} has nothing that the primary checkout lacks.${out}`
     : `The work of ${name} is now in the primary checkout, as uncommitted changes:\n${lines(files, count)}${out}`
+}
+
+/** How to take an operation back from a session. */
+export function undo(id: string | undefined): string {
+  return `To take that back: /worktree-undo ${id}`
+}
+
+/** A worktree in one line. */
+export function listed(item: Listed): string {
+  const facts = [
+    item.branch ?? "detached",
+    item.diagnostic ? "unreadable" : item.merged ? "merged" : item.dirty ? "changes" : "clean",
+    // A squash leaves a distance that no longer means anything.
+    !item.merged && item.ahead && `${item.ahead} ahead`,
+    !item.merged && item.behind && `${item.behind} behind`,
+    item.state !== "ready" && item.state,
+    item.activity === "working" && "session running",
+    item.activity === "terminal" && "terminal open",
+    item.operation && `${item.operation.kind} under way`,
+    item.server === "running" && `serving on port ${item.port}`,
+  ]
+  return `${item.name}: ${facts.filter(Boolean).join(", ")}`
 }
 
 /** What an operation is doing. */
