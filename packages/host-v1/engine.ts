@@ -6,6 +6,7 @@ import {
   attempt,
   Create,
   Engine,
+  Entry,
   explain,
   type Host,
   type LifecycleError,
@@ -48,12 +49,14 @@ export const open = Effect.fnUntraced(function* (
 
   const ready = (directory: string): Effect.Effect<void, LifecycleError> =>
     Recover.before(host, Effect.asVoid(Effect.forkDetach(Operations.ready(link, directory))))
+  // Two clones are one project to the host, and a worktree belongs to the one that asks.
+  const source = Entry.common(from.instance.worktree) === Entry.common(host.primary) ? link : from
   const adapter: Engine.Adapter = {
     activity: activityOf(link, host),
     parent: path.dirname((yield* attempt(() => link.suggest())).directory),
     start: ready,
     create: (request) =>
-      Recover.before(host, Effect.flatMap(Operations.planFor(link, request), Create.run)).pipe(
+      Recover.before(host, Effect.flatMap(Operations.planFor(source, request), Create.run)).pipe(
         Effect.tap(({ directory }) => ready(directory)),
         explain(),
       ),
@@ -98,10 +101,17 @@ export const open = Effect.fnUntraced(function* (
 /** Moves a worktree's sessions to the same place in the primary checkout, and adds each to `moved`. */
 const leave = Effect.fnUntraced(function* (
   link: Seam.Link,
-  { primary }: Host.Interface,
+  host: Host.Interface,
   worktree: string,
   moved: Sessions.Info[],
 ): Effect.fn.Return<void, LifecycleError> {
+  const { project } = link.instance
+  const [clone = host.primary] = Primary.candidates({
+    directory: worktree,
+    worktree,
+    project: { ...project, worktree },
+  })
+  const primary = Entry.common(worktree) === Entry.common(host.primary) ? host.primary : clone
   for (const session of yield* attempt(() => Sessions.all(link))) {
     const directory = Paths.realOrGiven(session.directory)
     if (!Paths.contains(worktree, directory)) continue

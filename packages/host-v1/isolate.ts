@@ -2,45 +2,118 @@ export * as Isolate from "./isolate.js"
 
 import type { PluginInput } from "@opencode-ai/plugin"
 import { Effect } from "effect"
-import { Configuration, Here, Host } from "../engine/index.js"
-import { HostErrors } from "./seam/errors.js"
+import { Slash } from "../commands/slash.js"
+import { attempt, Configuration, explain, Here, type LifecycleError, Name, Paths, refuse } from "../engine/index.js"
+import { SlashCommands } from "./commands.js"
+import { Engines } from "./engine.js"
+import { Notes } from "./notes.js"
+import { Primary } from "./primary.js"
+import type { Seam } from "./seam.js"
+import { Sessions } from "./seam/sessions.js"
+import { Server } from "./server.js"
 
-// This host's sessions are not moved to a worktree, so a message that asks for one must not run without it.
+// Where a new session's first message runs: in a worktree of its own if that was asked for, and never in the primary
+// checkout because that worktree could not be made.
 
-interface Project {
-  readonly primary: string
-  readonly values: unknown
+const UNSENT = "Your message was not sent, so that it does not run in the primary checkout."
+
+/** `/isolate TASK`: moves the session, and gives the task as a message. */
+export const command = Effect.fnUntraced(function* (
+  link: Seam.Link,
+  session: Sessions.Info,
+  inPrimary: boolean,
+  input: Sessions.Input,
+  text: string,
+): Effect.fn.Return<Sessions.Route, LifecycleError> {
+  yield* Slash.isolate.check(text, inPrimary, yield* isNew(link, session))
+  return { at: yield* move(link, session, text), input: { kind: "prompt", value: promptOf(input, text) } }
+})
+
+/** The instance that an input to a session in the primary checkout is to run in. */
+export const first = Effect.fnUntraced(function* (
+  link: Seam.Link,
+  session: Sessions.Info,
+  { kind, value }: Sessions.Input,
+): Effect.fn.Return<Seam.Link, LifecycleError> {
+  if (kind === "shell" || (kind === "prompt" && value.noReply && !speaks(value.parts))) return link
+  if (!wanted(link.instance) || !(yield* isNew(link, session))) return link
+  const obstacle = yield* Here.obstacle(rootOf(link.instance))
+  if (obstacle)
+    return yield* Effect.as(
+      Notes.toast(link, "info", `This session runs here, without a worktree of its own: ${obstacle}.`),
+      link,
+    )
+  const text = kind === "command" ? `${value.command} ${value.arguments}` : SlashCommands.textOf(value.parts)
+  return yield* move(link, session, text)
+})
+
+/** Rejects a message that wants a worktree and has reached the primary checkout all the same, as when a patch is off. */
+export async function holdBack(input: PluginInput, id: string, parts: readonly Sessions.Part[]): Promise<void> {
+  const { client } = input
+  if (!speaks(parts) || (await Effect.runPromise(Primary.linked(input)))) return
+  if (!/^\s*\/isolate(\s|$)/.test(SlashCommands.textOf(parts))) {
+    if (!wanted(input) || (await client.session.get({ path: { id } })).data?.parentID) return
+    const { data = [] } = await client.session.messages({ path: { id }, query: { limit: 50 } })
+    if (data.length === 50 || data.some(isHistory) || (await Effect.runPromise(Here.obstacle(rootOf(input))))) return
+  }
+  await Notes.reject(input, `${UNSENT} The session could not be moved. Make a worktree with /move, and send it there.`)
 }
 
-/** Rejects a message that was meant for a worktree of its own, and tells the person why. */
-export async function holdBack(
-  input: PluginInput,
-  project: Project,
-  sessionID: string,
-  parts: readonly { readonly type: string; readonly text?: string }[],
-): Promise<void> {
-  if (input.project.vcs === "git" && input.worktree !== project.primary) return
-  const typed = parts.some((part) => part.type === "text" && /^\s*\/isolate(\s|$)/.test(part.text ?? ""))
-  if (!typed && !(await wanted(input, project, sessionID))) return
-  const message =
-    "Your message was not sent, so that it does not run in the primary checkout. " +
-    `${typed ? "/isolate" : "The option isolate"} needs OpenCode 2. Make a worktree with /move, and send it there.`
-  // Not every client shows the answer to a message.
-  await input.client.tui
-    .showToast({ body: { title: Host.ID, variant: "error", message, duration: 15_000 } })
-    .catch(() => {})
-  throw HostErrors.configuration(project.primary, message)
+/** Makes a worktree, moves a session to it, and gives its instance there. The session's other messages wait. */
+function move(from: Seam.Link, session: Sessions.Info, text: string): Effect.Effect<Seam.Link, LifecycleError> {
+  return Effect.gen(function* () {
+    if (Sessions.isHeadless(session))
+      return yield* refuse(
+        "session",
+        "`opencode run` cannot follow a session to a worktree on OpenCode 1. Make one with `opencode-worktree new`, and name it with --dir.",
+      )
+    const { engine, link } = yield* Engines.open(from)
+    yield* Notes.toast(link, "info", "Making a worktree for this session.")
+    const { name, directory, notes = [] } = yield* engine.create({ name: Name.of(text) })
+    const place = Paths.counterpart(from.instance.directory, from.instance.worktree, directory)
+    const at = yield* attempt(async () => {
+      const loaded = await link.load(place)
+      await Sessions.move(link, session.id, place)
+      return loaded
+    }).pipe(explain((message) => `The worktree ${name} was made, but the session could not move there. ${message}`))
+    yield* Notes.toast(link, "info", [`This session is now in the worktree ${name}.`, ...notes].join(" "))
+    return at
+  }).pipe(explain((message) => `${UNSENT} ${message}`))
+}
+
+/** Options that cannot be read may ask for it too. */
+function wanted(instance: Seam.Instance): boolean {
+  const primary = rootOf(instance)
+  const { entries } = Server.state
+  const found = Configuration.read(entries.get(entries.has(primary) ? primary : instance.directory), primary)
+  return found.kind === "valid" ? found.options.isolate : found.isolate
+}
+
+function rootOf({ directory, worktree, project }: Seam.Instance): string {
+  return project.vcs === "git" ? worktree : directory
 }
 
 /** Subagents stay with their parent, and a session with history stays where it is. */
-async function wanted({ client }: PluginInput, { primary, values }: Project, id: string): Promise<boolean> {
-  const found = Configuration.read(values, primary)
-  if (!(found.kind === "valid" ? found.options.isolate : found.isolate)) return false
-  if ((await client.session.get({ path: { id } })).data?.parentID) return false
-  if ((await client.session.messages({ path: { id }, query: { limit: 1 } })).data?.length) return false
-  const obstacle = await Effect.runPromise(Here.obstacle(primary))
-  if (!obstacle) return true
-  const message = `This session runs here, without a worktree of its own: ${obstacle}.`
-  await client.tui.showToast({ body: { title: Host.ID, variant: "info", message } }).catch(() => {})
-  return false
+function isNew(link: Seam.Link, { id, parentID }: Sessions.Info): Effect.Effect<boolean, LifecycleError> {
+  return attempt(async () => !parentID && !(await Sessions.has(link, id, isHistory)))
+}
+
+function isHistory({ info, parts }: Sessions.Message): boolean {
+  return info.role === "user" && speaks(parts)
+}
+
+/** Notes, reminders and shell commands do not begin a task. */
+function speaks(parts: readonly Sessions.Part[]): boolean {
+  return parts.some((part) => !part.synthetic && !part.ignored)
+}
+
+function promptOf({ kind, value }: Sessions.Input, text: string): Sessions.Prompt {
+  if (kind === "prompt") {
+    const typed = SlashCommands.textOf(value.parts)
+    return { ...value, parts: value.parts.map((part) => (part.text === typed ? { ...part, text } : part)) }
+  }
+  const { sessionID, messageID, agent, variant, model, parts = [] } = value as Sessions.Command
+  const [providerID, ...rest] = model?.split("/") ?? []
+  const chosen = providerID ? { providerID, modelID: rest.join("/") } : undefined
+  return { sessionID, messageID, agent, variant, model: chosen, parts: [{ type: "text", text }, ...parts] }
 }

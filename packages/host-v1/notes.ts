@@ -1,8 +1,10 @@
 export * as Notes from "./notes.js"
 
+import type { PluginInput } from "@opencode-ai/plugin"
 import { Effect } from "effect"
 import { attempt, Host, type LifecycleError, logged, Paths } from "../engine/index.js"
 import type { Seam } from "./seam.js"
+import { HostErrors } from "./seam/errors.js"
 import { Sessions } from "./seam/sessions.js"
 
 // What the person is told. This host has no notes, so one is a message that starts no turn and that the model never sees.
@@ -12,6 +14,12 @@ export function toast(link: Seam.Link, variant: "info" | "error", message: strin
   return attempt(() => link.publish("tui.toast.show", { title: Host.ID, variant, message, duration })).pipe(
     logged("Could not show a toast"),
   )
+}
+
+/** Rejects a hook, through the public API alone. Not every client shows the answer to a message, so there is a toast. */
+export async function reject({ client, directory }: PluginInput, message: string): Promise<never> {
+  await client.tui.showToast({ body: { title: Host.ID, variant: "error", message, duration: 15_000 } }).catch(() => {})
+  throw HostErrors.configuration(directory, message)
 }
 
 /** Leaves a note in a session. A running turn would answer it, so then it is a toast, as it is if it cannot be stored. */
@@ -64,7 +72,7 @@ function store(
 }
 
 /** The routes must answer with a message, even if none was stored. */
-function unstored(sessionID: string, text: string): Sessions.Message {
+export function unstored(sessionID: string, text: string): Sessions.Message {
   const [id, model] = ["msg_unstored", { providerID: Host.ID, modelID: "none" }]
   const info = { id, sessionID, role: "user", time: { created: Date.now() }, agent: Host.ID, model }
   const part = { id: "prt_unstored", messageID: id, sessionID, type: "text", text, ignored: true }

@@ -14,9 +14,11 @@ import {
 } from "../engine/index.js"
 import { Registry } from "../sdk/registry.js"
 import { Boundary } from "./boundary.js"
+import { SlashCommands } from "./commands.js"
 import { Copies } from "./copies.js"
 import { Instances } from "./instances.js"
 import { Isolate } from "./isolate.js"
+import { Messages } from "./messages.js"
 import { Operations } from "./operations.js"
 import { Primary } from "./primary.js"
 import { Project } from "./project.js"
@@ -42,6 +44,7 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
   const primary = candidates.includes(input.worktree) ? input.worktree : (candidates[0] ?? input.project.worktree)
   const options = Configuration.options(values, primary)
   Server.state.options.set(directory, options)
+  Server.state.entries.set(directory, values)
   // A request that comes during a disposal can make the host load the plugins again, before these have gone.
   const current = (): boolean => Server.state.options.get(directory) === options
 
@@ -74,8 +77,9 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
   return {
     id: Host.ID,
     // The start of this hook is the only part of a plugin that runs in the host's own fiber.
-    async config() {
+    async config(config) {
       const captured = Seam.capture()
+      config.command = { ...SlashCommands.declared(), ...config.command }
       if (captured.kind === "off") return off(input, captured.reason)
       const { link } = captured
       Instances.watch(link)
@@ -88,12 +92,14 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
       })
       Copies.install(link)
       Boundary.install(link)
+      Messages.install(link)
       input.experimental_workspace.register("worktree", adapter(link))
       reached.resolve(link)
     },
     "shell.env": (shell, { env }) =>
       Project.promise(log, Boundary.variables(shell, env, Server.state.options.get(primary) ?? options)),
-    "chat.message": ({ sessionID }, { parts }) => Isolate.holdBack(input, { primary, values }, sessionID, parts),
+    "chat.message": ({ sessionID }, { parts }) => Isolate.holdBack(input, sessionID, parts),
+    "command.execute.before": (_, { parts }) => SlashCommands.holdBack(input, parts),
     async "experimental.chat.system.transform"(_, { system }) {
       const told = Effect.map(Here.find(input.worktree), (here) =>
         system.push(...[(here && Agent.notReady(here)) ?? []].flat()),
@@ -111,6 +117,7 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
       await Project.promise(log, Scope.close(scope, Exit.void))
       if (!current()) return
       Server.state.options.delete(directory)
+      Server.state.entries.delete(directory)
       Server.state.instances.delete(directory)
     },
   }

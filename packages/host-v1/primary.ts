@@ -2,7 +2,15 @@ export * as Primary from "./primary.js"
 
 import { Effect } from "effect"
 import path from "node:path"
-import { attempt, Entry, type LifecycleError, type Options, Primary as Checkouts } from "../engine/index.js"
+import {
+  attempt,
+  Entry,
+  Here,
+  type LifecycleError,
+  type Options,
+  Paths,
+  Primary as Checkouts,
+} from "../engine/index.js"
 import { Instances } from "./instances.js"
 import type { Seam } from "./seam.js"
 import { Server } from "./server.js"
@@ -24,6 +32,12 @@ export function candidates({ project, worktree }: Seam.Instance): string[] {
   )
   return found.length > 0 ? Array.from(new Set(found)) : [worktree]
 }
+
+/** The worktree that an instance is in. Undefined in a clone, and in the worktree that stands for a bare one. */
+export const linked = Effect.fnUntraced(function* (instance: Seam.Instance): Effect.fn.Return<Here.Info | undefined> {
+  const here = yield* Here.find(Paths.realOrGiven(instance.directory))
+  return here && (here.record || candidates(instance)[0] !== instance.worktree) ? here : undefined
+})
 
 /** The first candidate that has this plugin. A disposal waits for event handlers, so a `handler` must not wait for it. */
 export const find = Effect.fnUntraced(function* (

@@ -7,6 +7,8 @@ import type { Seam } from "./seam.js"
 interface State {
   /** This plugin's options in each instance that has it. A project is patched while its primary checkout has some. */
   readonly options: Map<string, Effect.Effect<Options.Info, LifecycleError>>
+  /** The options as each of those instances has them in its configuration, valid or not. */
+  readonly entries: Map<string, unknown>
   /** The loaded instances, by directory. */
   readonly instances: Map<string, Seam.Instance>
   /** The disposals under way, each with its directory, or undefined if it is of every instance. */
@@ -26,6 +28,7 @@ interface State {
 /** What outlives an instance, and is shared by the server's projects. */
 export const state = shared<State>("host-v1/v3", () => ({
   options: new Map(),
+  entries: new Map(),
   instances: new Map(),
   disposals: new Map(),
   inventories: new Map(),

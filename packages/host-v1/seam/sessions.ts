@@ -30,7 +30,6 @@ export interface Part {
   readonly text?: string
   readonly synthetic?: boolean
   readonly ignored?: boolean
-  readonly time?: { readonly start: number; readonly end: number }
 }
 
 interface Common {
@@ -71,6 +70,7 @@ type Inputs = Record<Input["kind"], (value: never) => Seam.Call<Message>>
 
 interface Store {
   readonly get: (id: string) => Seam.Call<Info>
+  readonly create: (input: object) => Seam.Call<Info>
   readonly list: (input: { scope: "project"; limit: number }) => Seam.Call<readonly Info[]>
   readonly findMessage: (id: string, test: (message: Message) => boolean) => Seam.Call<Option.Option<Message>>
   readonly setArchived: (input: { sessionID: string; time: number | undefined }) => Seam.Call
@@ -127,6 +127,23 @@ export async function archive(link: Seam.Link, sessionID: string, time: number |
 export async function move(link: Seam.Link, sessionID: string, directory: string): Promise<void> {
   const mover = required<Mover>(link, "ControlPlaneMoveSession", "moveSession")
   return link.run(mover.moveSession({ sessionID, destination: { directory }, moveChanges: false }))
+}
+
+export async function create(link: Seam.Link): Promise<Info> {
+  return link.run(required<Store>(link, "Session", "create").create({}))
+}
+
+/** Says that a session that is not running has stopped. `opencode run` waits for that, even if no turn began. */
+export async function rest(link: Seam.Link, sessionID: string): Promise<void> {
+  if ((await link.running()).includes(sessionID)) return
+  await link.publish("session.status", { sessionID, status: { type: "idle" } })
+}
+
+/** Whether `opencode run` made a session. Nobody is there to answer questions, so it denies them. */
+export function isHeadless({ permission = [] }: Info): boolean {
+  return ["question", "plan_enter", "plan_exit"].every((name) =>
+    permission.some((rule) => rule.permission === name && rule.action === "deny"),
+  )
 }
 
 /** The template of one of an instance's slash commands. */

@@ -61,25 +61,6 @@ test("the fence denies edits to another checkout, asks before changing commands,
   expect(read(open.directory, "new.txt")).toBe("new")
 })
 
-test("a message that asks for isolation is held back, with the reason", async () => {
-  const isolated = await t.server.project({ options: { isolate: true } })
-  for (const [{ directory }, text] of [
-    [isolated, "Work"],
-    [t.project, "/isolate Work"],
-  ] as [Project, string][]) {
-    const [from, turns] = [t.server.events.length, t.model.requests.length]
-    const id = await session(isolated, directory)
-    const refused = await failure(
-      t.server.request("POST", `/session/${id}/message`, { directory, body: { parts: [{ type: "text", text }] } }),
-    )
-    const toast = await until(() => t.server.events.slice(from).find((event) => event.type === "tui.toast.show"))
-    expect(refused.message).toBe(toast.data.message)
-    expect(toast.data.message).toContain("Your message was not sent")
-    expect(t.model.requests.length).toBe(turns)
-  }
-  expect((await attempt(isolated, await isolated.create(), bash("echo ran"))).result).toContain("ran")
-})
-
 test("the agent's shell and terminals get the worktree's variables, with the plugin there or not", async () => {
   const options = { env: { SEEN: "port {port}" } }
   for (const project of [await t.server.project({ options }), await ignored({ options })]) {
