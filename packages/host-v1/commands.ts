@@ -130,6 +130,8 @@ const watched = Effect.fnUntraced(function* (
     engine.land(input),
     Effect.forever(Effect.delay(Effect.uninterruptible(Effect.ignore(progress)), 700)),
   ).pipe(
+    // A toast stays until the next one.
+    Effect.tap(() => (shown ? Notes.toast(link, "info", "The land has ended.") : Effect.void)),
     Effect.tapError(({ reason, message }) =>
       Effect.sync(() => reason === "command" && Server.state.failures.set(directory, message)),
     ),

@@ -70,8 +70,13 @@ export const open = Effect.fnUntraced(function* (
     landed: (answer: A) => Landed,
   ) {
     const moved: Sessions.Info[] = []
-    const evict: Host.Interface["evict"] = (at, force) =>
-      Effect.andThen(Paths.same(at, directory) ? leave(link, host, at, moved) : Effect.void, host.evict(at, force))
+    const evict: Host.Interface["evict"] = Effect.fnUntraced(function* (at, force) {
+      // The terminal exits with an error when the folder that it was opened in is deleted.
+      if ([process.cwd(), from.home].some((home) => home && Paths.leadsInto(at, home)))
+        return yield* refuse("protected", "OpenCode was opened in it. Remove it once that has been closed.")
+      if (Paths.same(at, directory)) yield* leave(link, host, at, moved)
+      yield* host.evict(at, force)
+    })
     yield* Server.hold(directory)
     const answer = yield* run(Engine.make({ ...host, evict }, adapter))
     const told = `${Say.landed(landed(answer))}\nThis session is now in the primary checkout.`

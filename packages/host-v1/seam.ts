@@ -1,6 +1,7 @@
 export * as Seam from "./seam.js"
 
 import { Context, Effect, Fiber } from "effect-v1"
+import querystring from "node:querystring"
 import { original, wrap } from "../patching/wrap.js"
 
 // Only this file and seam/ know OpenCode 1's internals. None of it is public API. That host runs another version of
@@ -118,6 +119,12 @@ export class Link {
       const instance = Context.get(context, InstanceRef)
       return Effect.succeed(instance && new Link(this.services, Context.merge(this.context, context), instance))
     })
+  }
+
+  /** The folder that the request's client was opened in, if it says. That need not be its session's. */
+  get home(): string | undefined {
+    const said = this.context.mapUnsafe.get("effect/http/HttpServerRequest")?.headers?.["x-opencode-directory"]
+    return typeof said === "string" ? querystring.unescape(said) : undefined
   }
 
   /** Has a call of the running request run in this instance. */

@@ -31,6 +31,13 @@ async function turn(send: () => Promise<unknown>, script = "echo work > work.txt
   await sent
 }
 
+/** Types a line in the terminal. The space closes the list of completions. */
+async function enter(ui, text: string) {
+  ui.press(`${text} `)
+  await until(() => ui.screen().includes(`┃  ${text}`))
+  ui.press(keys.enter)
+}
+
 /** A session in a new worktree that has some work. */
 async function working(project: Project, name: string) {
   const directory = await project.create(name)
@@ -216,30 +223,35 @@ test("`opencode run` ends after a command, and is refused a worktree that it cou
   expect(await run("--command", "worktree-list")).toEqual([0, expect.stringContaining("There are no worktrees")])
 })
 
+test("a worktree that the terminal was opened in stays after its land", async () => {
+  const project = await t.another()
+  const { directory } = await working(project, "home")
+  await using ui = await terminal(t.server, directory)
+  await enter(ui, "/land")
+  await ui.see("To take that back")
+  await ui.see("This session is still in")
+  expect([read(project.directory, "home.txt"), existsSync(directory)]).toEqual(["home", true])
+})
+
 test("a day in the terminal: isolate, approve, list, land and undo", async () => {
   const project = await t.another({ config: { permission: { bash: "ask" } } })
   await using ui = await terminal(t.server, project.directory)
-  const type = async (text) => {
-    ui.press(`${text} `)
-    await until(() => ui.screen().includes(`┃  ${text}`))
-    ui.press(keys.enter)
-  }
   const before = t.model.requests.length
   t.model.script = [bash("echo work > work.txt")]
-  await type("/isolate Add search")
+  await enter(ui, "/isolate Add search")
   await ui.see("Allow once")
   await until(() => t.model.requests.length > before + 1 || ui.press(keys.enter))
   t.model.finish()
   await ui.see("Done")
   const [directory] = entries(project)
   expect(read(directory, "work.txt")).toBe("work\n")
-  await type("/worktree-list")
+  await enter(ui, "/worktree-list")
   await ui.see("you are here")
-  await type("/land Add the search")
+  await enter(ui, "/land Add the search")
   await ui.see("To take that back")
   expect([read(project.directory, "work.txt"), existsSync(directory)]).toEqual(["work\n", false])
-  await type("/land")
+  await enter(ui, "/land")
   await ui.seeToast(/not in a worktree/)
-  await type("/worktree-undo")
+  await enter(ui, "/worktree-undo")
   await ui.see("Undid the land")
 })
