@@ -87,7 +87,7 @@ export class Project {
       return run(Engine.requested((name, checked, caller) => as(caller)[name](checked))(request, follower))
     })
     return (
-      method === "status" && this.alone ? await this.#status(answer as Engine.Output<"status">) : answer
+      method === "status" && !Object(answer).sources ? await this.#status(answer as Engine.Output<"status">) : answer
     ) as Engine.Output<Name>
   }
 
@@ -163,10 +163,17 @@ export class Project {
     return run(Scope.provide(Standalone.open(input), this.#scope))
   }
 
+  /** Adds what only OpenCode 2 reads for itself: where each option is from, and which have no effect. */
   async #status(status: Engine.Output<"status">): Promise<Engine.Output<"status">> {
-    const found = Configuration.read(this.#entry, this.primary)
-    const problems = [...(await run(Ineffective.find(this.primary, this.#entry, []))), ...status.problems]
-    return { ...status, problems, ...(found.kind === "valid" && { options: found.options, sources: found.sources }) }
+    const { entry } = await run(HostFiles.read(this.primary))
+    const found = Configuration.read(entry, this.primary)
+    const problems = [...(await run(Ineffective.find(this.primary, entry, []))), ...status.problems]
+    return {
+      ...status,
+      problems,
+      ...(found.kind === "valid" && { sources: found.sources }),
+      ...(found.kind === "valid" && this.alone && { options: found.options }),
+    }
   }
 
   /** Shows output and heeds signals while something runs. */

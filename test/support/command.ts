@@ -1,9 +1,10 @@
 import path from "node:path"
+import manifest from "../../package.json"
 import { lifecycle, type Sandbox, until } from "../../packages/testkit/index.js"
 
 export const program = [
-  process.execPath,
-  process.env.OPENCODE_TEST_COMMAND ?? path.join(lifecycle, "packages/cli/main.ts"),
+  process.env.NODE_22 ?? process.execPath,
+  process.env.OPENCODE_TEST_COMMAND ?? path.join(lifecycle, manifest.bin["opencode-worktree"]),
 ]
 export const identity = {
   GIT_AUTHOR_NAME: "Test",

@@ -1,0 +1,138 @@
+export * as Engines from "./engine.js"
+
+import { Effect } from "effect"
+import path from "node:path"
+import {
+  attempt,
+  Create,
+  Engine,
+  Entry,
+  explain,
+  type Host,
+  type LifecycleError,
+  Paths,
+  Recover,
+  refuse,
+  type Requests,
+} from "../engine/index.js"
+import type { Landed } from "../sdk/rpc.js"
+import { Say } from "../schema/say.js"
+import { activityOf } from "./activity.js"
+import { Notes } from "./notes.js"
+import { Operations } from "./operations.js"
+import { Primary } from "./primary.js"
+import { Project } from "./project.js"
+import type { Seam } from "./seam.js"
+import { Sessions } from "./seam/sessions.js"
+import { Server } from "./server.js"
+
+export interface Opened {
+  readonly engine: Engine.Interface
+  readonly host: Host.Interface
+  /** The primary checkout's instance, which outlives a worktree's. */
+  readonly link: Seam.Link
+}
+
+/** The engine for the project of any instance. `sessionID` is the session that asks, if one does. */
+export const open = Effect.fnUntraced(function* (
+  from: Seam.Link,
+  caller: Partial<Host.Caller> = {},
+  sessionID?: string,
+): Effect.fn.Return<Opened, LifecycleError> {
+  const found = yield* Primary.find(from, false)
+  const link = found && (yield* attempt(() => from.load(found.directory)))
+  const project = link && (yield* Project.open(link, { hooks: caller.hooks ?? [] }))
+  if (!link || !project)
+    return yield* from.instance.project.vcs === "git"
+      ? refuse("off", "The primary checkout does not have this plugin.")
+      : refuse("invalid", "This folder is not a git repository.")
+  const host: Host.Interface = { ...project, caller: { ...caller, ...project.caller } }
+
+  const ready = (directory: string): Effect.Effect<void, LifecycleError> =>
+    Recover.before(host, Effect.asVoid(Effect.forkDetach(Operations.ready(link, directory))))
+  // Two clones are one project to the host, and a worktree belongs to the one that asks.
+  const source = Entry.common(from.instance.worktree) === Entry.common(host.primary) ? link : from
+  const adapter: Engine.Adapter = {
+    activity: activityOf(link, host),
+    parent: path.dirname((yield* attempt(() => link.suggest())).directory),
+    start: ready,
+    create: (request) =>
+      Recover.before(host, Effect.flatMap(Operations.planFor(source, request), Create.run)).pipe(
+        Effect.tap(({ directory }) => ready(directory)),
+        explain(),
+      ),
+  }
+  const engine = Engine.make(host, adapter)
+
+  /** Sessions leave a landed worktree just before its removal, which does not happen if one cannot. */
+  const landing = Effect.fnUntraced(function* <A>(
+    directory: string,
+    run: (engine: Engine.Interface) => Effect.Effect<A, LifecycleError>,
+    landed: (answer: A) => Landed,
+  ) {
+    const moved: Sessions.Info[] = []
+    const evict: Host.Interface["evict"] = Effect.fnUntraced(function* (at, force) {
+      // The terminal exits with an error when the folder that it was opened in is deleted.
+      if ([process.cwd(), from.home].some((home) => home && Paths.leadsInto(at, home)))
+        return yield* refuse("protected", "OpenCode was opened in it. Remove it once that has been closed.")
+      if (Paths.same(at, directory)) yield* leave(link, host, at, moved)
+      yield* host.evict(at, force)
+    })
+    yield* Server.hold(directory)
+    const answer = yield* run(Engine.make({ ...host, evict }, adapter))
+    const told = `${Say.landed(landed(answer))}\nThis session is now in the primary checkout.`
+    for (const { id, parentID } of moved) if (!parentID && id !== sessionID) yield* Notes.add(link, id, told)
+    return answer
+  }, Effect.scoped)
+
+  const land: Engine.Interface["land"] = (input) =>
+    input.dryRun
+      ? engine.land(input)
+      : Effect.flatMap(engine.locate(input.directory), (directory) =>
+          landing(
+            directory,
+            (own) => own.land({ ...input, directory }),
+            (answer) => answer,
+          ),
+        )
+  const removeLanded: Engine.Interface["removeLanded"] = (answer) =>
+    landing(
+      answer.directory,
+      (own) => own.removeLanded(answer),
+      () => answer,
+    )
+  return { engine: { ...engine, land, removeLanded }, host, link }
+})
+
+/** Runs the command's requests. */
+export function requests(reached: Promise<Seam.Link>): Requests.Handler {
+  return Engine.requested((method, input, caller) =>
+    Effect.promise(() => reached).pipe(
+      Effect.flatMap((link) => open(link, caller)),
+      Effect.flatMap(({ engine }): Effect.Effect<unknown, LifecycleError> => engine[method](input)),
+    ),
+  )
+}
+
+/** Moves a worktree's sessions to the same place in the primary checkout, and adds each to `moved`. */
+const leave = Effect.fnUntraced(function* (
+  link: Seam.Link,
+  host: Host.Interface,
+  worktree: string,
+  moved: Sessions.Info[],
+): Effect.fn.Return<void, LifecycleError> {
+  const { project } = link.instance
+  const [clone = host.primary] = Primary.candidates({
+    directory: worktree,
+    worktree,
+    project: { ...project, worktree },
+  })
+  const primary = Entry.common(worktree) === Entry.common(host.primary) ? host.primary : clone
+  for (const session of yield* attempt(() => Sessions.all(link))) {
+    const directory = Paths.realOrGiven(session.directory)
+    if (!Paths.contains(worktree, directory)) continue
+    const why = `The work of the worktree ${worktree} has landed, and that worktree is being removed.`
+    yield* Notes.move(link, session.id, Paths.counterpart(directory, worktree, primary), why)
+    moved.push(session)
+  }
+})
