@@ -166,23 +166,28 @@ export function make(host: Host.Interface, adapter: Adapter = {}): Interface {
 export function requested(
   call: (method: Method, input: never, caller: Omit<Host.Caller, "hooks">) => Effect.Effect<unknown, LifecycleError>,
 ): Requests.Handler {
-  return ({ method, input, directory }, watcher) => {
+  return Effect.fnUntraced(function* ({ method, input, directory }, watcher) {
     if (!Object.hasOwn(WorktreeRpc.methods, method))
-      return refuse(
+      return yield* refuse(
         "unknown",
         `The plugin in the running OpenCode is older than this command, and has no \`${method}\`. Update it, and restart OpenCode.`,
       )
-    const checked = WorktreeRpc.methods[method as Method].input["~standard"].validate(input)
-    if ("issues" in checked)
-      return refuse("invalid", `${checked.issues.map(({ message }) => message).join("; ")}. Nothing was changed.`)
+    const checked = yield* Effect.promise(async () =>
+      WorktreeRpc.methods[method as Method].input["~standard"].validate(input),
+    )
+    if (checked.issues)
+      return yield* refuse(
+        "invalid",
+        `${checked.issues.map(({ message }) => message).join("; ")}. Nothing was changed.`,
+      )
     const { environment, ...rest } = checked.value
     // A cleanup spares the worktree that the person is in. For a removal, a caller's directory would stand for a session.
-    return call(method as Method, rest as never, {
+    return yield* call(method as Method, rest as never, {
       environment,
       watcher,
       directory: method === "cleanup" ? directory : undefined,
     })
-  }
+  })
 }
 
 const create = Effect.fnUntraced(function* ({ name, branch, base, pr, parent, source }: CreateInput, adapter: Adapter) {

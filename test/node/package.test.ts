@@ -144,6 +144,15 @@ describe.each(origins)("installed from %s", (origin) => {
       expect(on(node, { XDG_CACHE_HOME: command })).toEqual(version)
     })
 
+    test.if(hasNode)("makes a worktree and lands it", () => {
+      const primary = sandbox.repository({ "a.txt": "" })
+      const env = { ...identity, PATH: [path.dirname(Bun.which(node)), process.env.PATH].join(":") }
+      const { directory } = JSON.parse(run(primary, [command, "new", "task", "--json"], env).stdout)
+      write(directory, { "b.txt": "" })
+      expect(run(primary, [command, "land", "task"], env)).toMatchObject({ status: 0, stderr: "" })
+      expect(sandbox.git(primary, "show", "--name-only", "--format=")).toBe("b.txt")
+    })
+
     test("runs on Bun", () => {
       expect(run(prefix, [process.execPath, command, "--version"])).toEqual(version)
     })
