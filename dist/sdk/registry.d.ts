@@ -35,11 +35,11 @@ export declare function calling(): readonly string[];
 export declare function hooksOf<Name extends keyof Hooks>(member: Member, name: Name): Hook<Hooks[Name]>[];
 /** Makes a hook known to `calling` while it runs. */
 export declare function tracked<Input extends Hooks[keyof Hooks]>(hook: Hook<Input>, chain: readonly string[]): Hook<Input>;
-/** Hands an event to the primary checkout's handlers, and to the `own` handlers inside the worktree. It does not wait. */
+/** Hands an event to the primary checkout's handlers, and to the `own` handlers inside the worktree. Nobody need wait for them. */
 export declare function deliver<Name extends keyof Events>(name: Name, payload: Events[Name], to: {
     readonly primary: string;
     readonly inside: (directory: string) => boolean;
     readonly log: Log;
-}): void;
+}): Promise<unknown>;
 /** Hands one of the host's own events to the plugins loaded for a directory. */
 export declare function relay(directory: string, event: HostEvent, log: Log): void;

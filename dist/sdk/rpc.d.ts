@@ -159,6 +159,29 @@ declare const Landed: z.ZodObject<{
 }, z.core.$strip>;
 /** What `land` answers. */
 export type Landed = z.infer<typeof Landed>;
+declare const Difference: z.ZodObject<{
+    files: z.ZodArray<z.ZodObject<{
+        path: z.ZodString;
+        status: z.ZodEnum<{
+            added: "added";
+            deleted: "deleted";
+            modified: "modified";
+        }>;
+    }, z.core.$strip>>;
+    left: z.ZodArray<z.ZodString>;
+    from: z.ZodString;
+    to: z.ZodString;
+    review: z.ZodArray<z.ZodString>;
+}, z.core.$strip>;
+/** What `diff` answers. */
+export type Difference = z.infer<typeof Difference>;
+declare const Initialised: z.ZodObject<{
+    path: z.ZodString;
+    options: z.ZodRecord<z.ZodString, z.ZodUnknown>;
+    notes: z.ZodArray<z.ZodString>;
+}, z.core.$strip>;
+/** What `init` answers. */
+export type Initialised = z.infer<typeof Initialised>;
 declare const Operation: z.ZodObject<{
     name: z.ZodString;
     directory: z.ZodString;
@@ -336,6 +359,49 @@ export declare const WorktreeRpc: {
                     step: z.ZodString;
                     output: z.ZodString;
                 }, z.core.$strip>>;
+            }, z.core.$strip>;
+            readonly errors: {
+                WorktreeError: z.ZodObject<{
+                    reason: z.ZodType<Reason | (string & {})>;
+                    forceRequired: z.ZodBoolean;
+                    files: z.ZodOptional<z.ZodArray<z.ZodString>>;
+                    operation: z.ZodOptional<z.ZodString>;
+                }, z.core.$strip>;
+            };
+        };
+        readonly init: {
+            readonly input: Input<{}>;
+            readonly output: z.ZodObject<{
+                path: z.ZodString;
+                options: z.ZodRecord<z.ZodString, z.ZodUnknown>;
+                notes: z.ZodArray<z.ZodString>;
+            }, z.core.$strip>;
+            readonly errors: {
+                WorktreeError: z.ZodObject<{
+                    reason: z.ZodType<Reason | (string & {})>;
+                    forceRequired: z.ZodBoolean;
+                    files: z.ZodOptional<z.ZodArray<z.ZodString>>;
+                    operation: z.ZodOptional<z.ZodString>;
+                }, z.core.$strip>;
+            };
+        };
+        readonly diff: {
+            readonly input: Input<{
+                directory: z.ZodString;
+            }>;
+            readonly output: z.ZodObject<{
+                files: z.ZodArray<z.ZodObject<{
+                    path: z.ZodString;
+                    status: z.ZodEnum<{
+                        added: "added";
+                        deleted: "deleted";
+                        modified: "modified";
+                    }>;
+                }, z.core.$strip>>;
+                left: z.ZodArray<z.ZodString>;
+                from: z.ZodString;
+                to: z.ZodString;
+                review: z.ZodArray<z.ZodString>;
             }, z.core.$strip>;
             readonly errors: {
                 WorktreeError: z.ZodObject<{
