@@ -4,6 +4,7 @@ import { existsSync, readdirSync, statSync, symlinkSync } from "node:fs"
 import path from "node:path"
 import manifest from "../../package.json" with { type: "json" }
 import { executable, lifecycle, Sandbox, write } from "../../packages/testkit/index.js"
+import { identity } from "../support/command.js"
 import { origins, packed } from "../support/packed.js"
 import { hosts, read } from "../support/suite.js"
 import { hasNode, node, oldNode } from "./runtimes.js"
