@@ -62,9 +62,8 @@ export const run = Effect.fnUntraced(function* (
     Effect.scoped,
     explain(),
     Effect.tapError(({ reason, message }) => {
-      // The rest is short enough for the toast that every refusal gets.
-      if (!["conflict", "command", "review"].includes(reason)) return Effect.void
-      const fixable = reason !== "review" && command === Slash.all.get("land")
+      // Every refusal gets a toast, but that soon goes, and has no room for a check's output.
+      const fixable = (reason === "conflict" || reason === "command") && command === Slash.all.get("land")
       const next = fixable ? `\nTo have the agent fix it: /resolve${worktree ? "" : ` ${text}`}` : ""
       return Notes.add(opened.link, sessionID, message + next)
     }),

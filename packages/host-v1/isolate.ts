@@ -68,8 +68,10 @@ function move(from: Seam.Link, session: Sessions.Info, text: string): Effect.Eff
         "`opencode run` cannot follow a session to a worktree on OpenCode 1. Make one with `opencode-worktree new`, and name it with --dir.",
       )
     const { engine, link } = yield* Engines.open(from)
-    yield* Notes.toast(link, "info", "Making a worktree for this session.")
-    const { name, directory, notes = [] } = yield* engine.create({ name: Name.of(text) })
+    // A toast that comes before the terminal has opened the session is drawn beneath its messages.
+    const slow = Effect.delay(Notes.toast(link, "info", "Making a worktree for this session."), "2 seconds")
+    const made = Effect.raceFirst(engine.create({ name: Name.of(text) }), Effect.andThen(slow, Effect.never))
+    const { name, directory, notes = [] } = yield* made
     const place = Paths.counterpart(from.instance.directory, from.instance.worktree, directory)
     const at = yield* attempt(async () => {
       const loaded = await link.load(place)

@@ -251,7 +251,7 @@ test("a day in the terminal: isolate, approve, list, land and undo", async () =>
   await ui.see("To take that back")
   expect([read(project.directory, "work.txt"), existsSync(directory)]).toEqual(["work\n", false])
   await enter(ui, "/land")
-  await ui.seeToast(/not in a worktree/)
+  await ui.see("not in a worktree")
   await enter(ui, "/worktree-undo")
   await ui.see("Undid the land")
 })
