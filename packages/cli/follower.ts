@@ -8,7 +8,7 @@ import { Terminal } from "./terminal.js"
 /** A line of the log that the plugin wrote, and not a command. */
 const own = /^\[\d{4}-\d\d-\d\dT\S+\] (.*)/
 /** The steps that are worth a line, since they can take long. */
-const slow = /^(waiting|fetching|pushing|opening)/
+const slow = /^(waiting|pushing|opening)/
 
 /** Shows an operation's steps and its commands' output as they come, wherever it runs. */
 export class Follower implements Host.Watcher {

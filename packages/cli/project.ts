@@ -159,6 +159,7 @@ export class Project {
       options: entry,
       host: { projectID },
       override: { serve: undefined },
+      brief: true,
     }
     return run(Scope.provide(Standalone.open(input), this.#scope))
   }

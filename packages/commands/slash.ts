@@ -107,10 +107,22 @@ const cancel = Effect.fnUntraced(function* (call: Call): Told {
 })
 
 const list = Effect.fnUntraced(function* ({ engine, worktree }: Call): Told {
-  const { worktrees } = yield* engine.list({})
+  const { worktrees } = yield* engine.list({ work: true })
   if (worktrees.length === 0) return "There are no worktrees. To start a task in one: /isolate TASK"
-  const rows = worktrees.map((item) => Say.listed(item) + (item.directory === worktree ? ", you are here" : ""))
+  const rows = Say.urgent(worktrees).map(
+    (item) => Say.listed(item) + (item.directory === worktree ? ", you are here" : ""),
+  )
   return `Worktrees:\n${Say.lines(rows, 50)}`
+})
+
+const publish = Effect.fnUntraced(function* (call: Call): Told {
+  const message = (call.worktree && call.text) || undefined
+  return Say.publication(yield* call.engine.publish({ directory: yield* subject(call, "publish"), message }))
+})
+
+const carry = Effect.fnUntraced(function* (call: Call): Told {
+  const done = yield* call.engine.carry({ directory: yield* subject(call, "worktree-carry") })
+  return `${Say.carried(done)}\n${Say.undo(done.operation)}`
 })
 
 const table: Record<string, Command> = {
@@ -118,6 +130,16 @@ const table: Record<string, Command> = {
     run: land,
     needs: "remove",
     description: "Put this worktree's work on its base branch, with an optional commit message",
+  },
+  publish: {
+    run: publish,
+    needs: "reset",
+    description: "Commit and push this worktree's work, and open a pull request",
+  },
+  "worktree-carry": {
+    run: carry,
+    needs: "reset",
+    description: "Move the uncommitted changes that stayed behind into this worktree",
   },
   handoff: {
     run: handoff,

@@ -7,6 +7,7 @@ import type { z } from "zod"
 import type { Made } from "../schema/payload.js"
 import { type Landed, WorktreeRpc } from "../sdk/rpc.js"
 import { type LifecycleError, refuse } from "./error.js"
+import { Branches } from "./features/branches.js"
 import { Ineffective } from "./features/ineffective.js"
 import type { Instance } from "./features/instance.js"
 import { List } from "./features/list.js"
@@ -22,18 +23,22 @@ import { Serve } from "./features/tasks/serve.js"
 import { Repository } from "./git/repository.js"
 import { Host } from "./host.js"
 import { Lookup } from "./inventory/lookup.js"
+import { Carry } from "./operations/carry.js"
+import { Collect } from "./operations/collect.js"
 import { Create } from "./operations/create.js"
+import { Origin } from "./operations/create/origin.js"
 import { Plan } from "./operations/create/plan.js"
-import { PullRequest } from "./operations/create/pull-request.js"
 import { Diff } from "./operations/diff.js"
 import { Handoff } from "./operations/handoff.js"
 import { History } from "./operations/history.js"
 import { Land } from "./operations/land.js"
 import { Problems } from "./operations/problems.js"
+import { Publish } from "./operations/publish.js"
 import { Reconnect } from "./operations/reconnect.js"
 import { Recover } from "./operations/recover.js"
 import { Refresh } from "./operations/refresh.js"
 import { Remove } from "./operations/remove.js"
+import { Rename } from "./operations/rename.js"
 import { Reset } from "./operations/reset.js"
 import { Restore } from "./operations/restore.js"
 import { Switch } from "./operations/switch.js"
@@ -50,8 +55,9 @@ export type Input<Name extends keyof Methods> = NonNullable<Methods[Name]["input
 export type Output<Name extends Method> = z.output<Methods[Name]["output"]>
 type Answer<Name extends Method> = Effect.Effect<Output<Name>, LifecycleError>
 
-/** `parent` is the folder to make the worktree in, and `source` the checkout to make it from. */
-export type CreateInput = Input<"create"> & { readonly parent?: string; readonly source?: string }
+/** `parent` is the folder to make the worktree in. */
+export type CreateInput = Omit<Input<"create">, "changes"> &
+  Pick<Plan.Request, "changes"> & { readonly parent?: string }
 
 /** The methods of docs/rpc.md, and what the hosts have routes and commands of their own for. */
 export type Interface = {
@@ -64,6 +70,8 @@ export type Interface = {
   readonly locate: (name: string) => Effect.Effect<string, LifecycleError>
   /** Removes a worktree that has landed with `remove: false`, so that one undo takes back both. */
   readonly removeLanded: (landed: Landed) => Effect.Effect<void, LifecycleError>
+  /** Brings the work of a worktree that was made with `changes: "start"` back to its source, and removes it. */
+  readonly collect: (directory: string) => Effect.Effect<Collect.Done, LifecycleError>
 }
 
 /** What a host does in its own way. */
@@ -75,7 +83,10 @@ export interface Adapter {
   readonly parent?: string
   /** Creates through the host's own route, which chooses the place and a missing name. */
   readonly create?: (
-    request: Pick<Plan.Request, "base" | "branch" | "pr"> & { readonly name?: string | undefined },
+    request: Pick<Plan.Request, "base" | "branch" | "pr" | "changes"> & {
+      readonly name?: string | undefined
+      readonly source?: string | undefined
+    },
   ) => Effect.Effect<Made, LifecycleError>
   /** Runs the project's start command in a worktree that has been reset or brought back. */
   readonly start?: (directory: string) => Effect.Effect<void, LifecycleError>
@@ -83,6 +94,8 @@ export interface Adapter {
   readonly veto?: (directory: string) => Effect.Effect<void, LifecycleError>
   /** Has a model write a commit message for a worktree. */
   readonly describe?: (directory: string) => Message.Describe
+  /** Its process ends with the call, so nothing is asked of a forge in the background. */
+  readonly brief?: boolean | undefined
 }
 
 /** The activity of a host that has no sessions and no terminals. */
@@ -156,7 +169,13 @@ export function make(host: Host.Interface, adapter: Adapter = {}): Interface {
     snapshots: () => run(Effect.map(Snapshots.describe(), (snapshots) => ({ snapshots }))),
     discard: ({ id }) => run(Effect.as(Snapshots.discard(id), {})),
     reconnect: ({ directory }) => run(Reconnect.run(directory)),
-    list: () => run(Effect.map(List.run(), (worktrees) => ({ worktrees }))),
+    list: (input) =>
+      run(Effect.map(List.run({ ...input, background: !adapter.brief }), (worktrees) => ({ worktrees }))),
+    branches: ({ online = false }) => run(Branches.run(online)),
+    publish: on((input) => Publish.run({ ...input, describe: adapter.describe?.(input.directory) })),
+    carry: on(({ directory, changes = "move" }) => Carry.run(directory, changes)),
+    rename: on(({ directory, branch }) => Rename.run(directory, branch)),
+    collect: (directory) => run(Collect.run(directory)),
     pin: on(({ directory, pinned }) => Effect.as(Pins.set(directory, pinned), {})),
     cleanup: (input) => run(cleanup(input)),
   }
@@ -190,16 +209,12 @@ export function requested(
   })
 }
 
-const create = Effect.fnUntraced(function* ({ name, branch, base, pr, parent, source }: CreateInput, adapter: Adapter) {
+const create = Effect.fnUntraced(function* ({ parent, ...input }: CreateInput, adapter: Adapter) {
   const { primary } = yield* Host.Service
-  if (pr && base)
-    return yield* refuse("invalid", "A pull request is its own base. Nothing was created. Give `pr` or `base`.")
-  const pull = pr ? yield* PullRequest.obtain(pr) : undefined
-  const request = pull
-    ? { name: name ?? `pr-${pr}`, base: pull.commit, branch: branch === undefined ? `pr/${pr}` : branch, pr: pull }
-    : { name, base, branch }
-  const place = { source: source ?? primary, parent: parent ?? adapter.parent ?? path.dirname(primary) }
-  const plan = Plan.make({ ...place, ...request, name: request.name ?? `worktree-${randomBytes(3).toString("hex")}` })
+  const request = yield* Origin.resolve(input)
+  const pull = request.pr
+  const place = { source: request.source ?? primary, parent: parent ?? adapter.parent ?? path.dirname(primary) }
+  const plan = Plan.make({ ...request, ...place, name: request.name ?? `worktree-${randomBytes(3).toString("hex")}` })
   // The host's own create ends with the project's start command.
   const made = yield* adapter.create && !pull?.untrusted ? adapter.create(request) : Effect.flatMap(plan, Create.run)
   const ports = yield* Effect.forEach(yield* Repository.all(), (repository) => Ports.of(repository, made.slug))

@@ -6,6 +6,7 @@ import { homedir } from "node:os"
 import path from "node:path"
 import { Configuration } from "./configuration.js"
 import { type LifecycleError, messageOf, refuse } from "./error.js"
+import { Forge } from "./git/forge.js"
 import { Git } from "./git/git.js"
 import type { Repository } from "./git/repository.js"
 import { Host } from "./host.js"
@@ -63,12 +64,8 @@ export const projectID = Effect.fnUntraced(function* ({
   common,
 }: Repository.Info): Effect.fn.Return<string, LifecycleError> {
   const url = (yield* Git.exec(checkout, ["remote", "get-url", "origin"])).stdout.trim()
-  const parsed = URL.parse(url)
-  const [host, name] = parsed
-    ? [parsed.protocol === "file:" ? "" : parsed.hostname, parsed.pathname]
-    : (url.match(/^(?:[^@/:]+@)?([^/:]+):(.+)$/)?.slice(1) ?? [])
-  const tidy = name?.replace(/^\/+|\.git\/?$|\/+$/g, "")
-  if (host && tidy) return createHash("sha1").update(`git-remote:${host.toLowerCase()}/${tidy}`).digest("hex")
+  const site = Forge.site(url)
+  if (site) return createHash("sha1").update(`git-remote:${site.host}/${site.path}`).digest("hex")
   const noted = Paths.read(path.join(common, "opencode"))
   if (noted && /^\w+$/.test(noted)) return noted
   return (

@@ -36,6 +36,7 @@ export interface Input {
   readonly activity?: Activity.Interface
   /** Options that count in place of the configured ones. */
   readonly override?: Partial<Options.Info>
+  readonly brief?: Engine.Adapter["brief"]
 }
 
 export interface Opened {
@@ -86,13 +87,17 @@ export const open = Effect.fnUntraced(function* (input: Input): Effect.fn.Return
     "problems",
     "locate",
     "removeLanded",
+    "collect",
   ] as (keyof Engine.Interface)[]
   const as: Opened["as"] = (caller) =>
     Object.fromEntries(
       names.map((name) => [
         name,
         (request: object = {}) =>
-          withHost<unknown>((host) => Engine.make(host, { activity, parent })[name](request as never), caller),
+          withHost<unknown>(
+            (host) => Engine.make(host, { activity, parent, brief: input.brief })[name](request as never),
+            caller,
+          ),
       ]),
     ) as unknown as Engine.Interface
   const settled: Effect.Effect<void> = Effect.gen(function* () {

@@ -63,10 +63,11 @@ export function resolve(directory: string): Effect.Effect<string, LifecycleError
     : attempt(() => path.resolve(directory))
 }
 
-type Request = Pick<Plan.Request, "base" | "branch" | "pr"> & {
-  readonly name?: string | undefined
-  readonly detached?: boolean
-}
+type Request = Pick<Plan.Request, "base" | "branch" | "pr" | "changes"> &
+  Partial<Pick<Plan.Request, "source">> & {
+    readonly name?: string | undefined
+    readonly detached?: boolean
+  }
 
 /** A plan with the host's folder, its spelling of names and its branch template. */
 export const planFor = Effect.fnUntraced(function* (
@@ -81,7 +82,8 @@ export const planFor = Effect.fnUntraced(function* (
     .match(/[\p{L}\p{M}\p{N}]+/gu)
     ?.join("-")
   return yield* Plan.make({
-    source: link.instance.worktree,
+    source: input?.source ?? link.instance.worktree,
+    changes: input?.changes,
     parent: path.dirname(suggested.directory),
     name: name ?? suggested.name,
     spelled: name && asked,

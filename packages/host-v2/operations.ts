@@ -35,6 +35,7 @@ import { Server } from "./server.js"
 interface Extras {
   readonly branch?: string | null | undefined
   readonly pr?: Plan.Request["pr"]
+  readonly changes?: Plan.Request["changes"]
   /** A failing start command leaves the worktree in place. With this it is no error, and comes back as `startFailure`. */
   readonly despiteStart?: boolean
 }
@@ -43,7 +44,7 @@ interface Extras {
 export const create = Effect.fnUntraced(function* (
   project: Project.Info,
   input: Seam.CreateInput,
-  { branch, pr, despiteStart }: Extras = {},
+  { branch, pr, changes, despiteStart }: Extras = {},
 ): Effect.fn.Return<Made & { readonly startFailure?: string }, unknown> {
   const created = yield* Deferred.make<Made>()
   let refusal: LifecycleError | undefined
@@ -58,6 +59,7 @@ export const create = Effect.fnUntraced(function* (
         base: input.branch,
         branch,
         pr,
+        changes,
       }).pipe(
         Effect.tap((worktree) => Deferred.succeed(created, worktree)),
         Effect.tapError((error) => Effect.sync(() => (refusal = error))),
@@ -126,7 +128,8 @@ export function engine(project: Project.Info, context: Plugin.Context, caller?: 
     activity: activityOf(project.seam, projectID),
     parent: project.settings.directory,
     reopen: Project.runner(context.location, "create"),
-    create: ({ name, base, ...extras }) => explain()(create(project, { projectID, name, from, branch: base }, extras)),
+    create: ({ name, base, source, ...extras }) =>
+      explain()(create(project, { projectID, name, from: source ?? from, branch: base }, extras)),
     start: (directory) => start(project, directory),
     veto: (directory) => blind(project, directory),
     describe: (directory) => Landing.describe(context, project, directory),

@@ -85,3 +85,12 @@ export interface Hook<Input> {
   readonly plugin: string | undefined
   readonly run: (input: Input, signal: AbortSignal) => Promise<unknown>
 }
+
+/** A pull or merge request, as it was last seen. */
+export const PullRequest = z.object({
+  number: z.number(),
+  url: z.string(),
+  state: z.enum(["open", "draft", "merged", "closed"]),
+  /** Null if it has none. */
+  checks: z.enum(["passing", "failing", "pending"]).nullable(),
+})

@@ -1,6 +1,6 @@
 export * as Say from "./say.js"
 
-import type { Initialised, Landed, Listed, Operation, Running, Status, Undone } from "../sdk/rpc.js"
+import type { Initialised, Landed, Listed, Operation, Publication, Running, Status, Undone } from "../sdk/rpc.js"
 
 // The words for some answers, which are the same in a session, in the dialog and in a shell.
 
@@ -54,18 +54,13 @@ export function undo(id: string | undefined): string {
 /** A worktree in one line. */
 export function listed(item: Listed): string {
   const facts = [
-    item.branch ?? "detached",
-    item.diagnostic ? "unreadable" : item.merged ? "merged" : item.dirty ? "changes" : "clean",
-    // A squash leaves a distance that no longer means anything.
-    !item.merged && item.ahead && `${item.ahead} ahead`,
-    !item.merged && item.behind && `${item.behind} behind`,
-    item.state !== "ready" && item.state,
-    item.activity === "working" && "session running",
-    item.activity === "terminal" && "terminal open",
-    item.operation && `${item.operation.kind} under way`,
+    head(item),
+    state(item),
+    work(item),
+    published(item),
     item.server === "running" && `serving on port ${item.port}`,
   ]
-  return `${item.name}: ${facts.filter(Boolean).join(", ")}`
+  return `${item.name}${item.title ? ` ("${item.title}")` : ""}: ${facts.filter(Boolean).join(", ")}`
 }
 
 /** What an operation is doing. */
@@ -133,4 +128,62 @@ export function undone(answer: Undone): string {
     `Undid ${operation(answer)}.${answer.restored ? ` The worktree is back in ${answer.directory}.` : ""}`,
     ...(answer.notes ?? []),
   ].join("\n")
+}
+
+/** What is going on in a worktree, in a word or two. Empty if nothing is. */
+export function state({ activity, operation: running, state: readiness }: Listed): string {
+  if (activity === "waiting") return "waiting for you"
+  if (running) return `${running.kind} under way`
+  return readiness !== "ready" ? readiness : activity === "working" ? "working" : ""
+}
+
+/** The size of a worktree's work, and how it stands to its base. */
+export function work({ diagnostic, merged, dirty, work: size }: Listed): string {
+  if (diagnostic || merged) return diagnostic ? "unreadable" : "merged"
+  if (!size) return dirty === null ? "" : dirty ? "changes" : "clean"
+  const { files, added, deleted, commits, behind, conflicts } = size
+  return [
+    conflicts.length > 0 && "conflict,",
+    files > 0 ? `${files} ${files > 1 ? "files" : "file"} +${added} -${deleted}` : dirty ? "changes" : "no work",
+    commits > 0 && `↑${commits}`,
+    behind > 0 && `↓${behind}`,
+  ]
+    .filter(Boolean)
+    .join(" ")
+}
+
+/** Whether it is pushed, and how its pull request stands. */
+export function published({ pushed, request }: Listed): string {
+  if (!request) return pushed ? "pushed" : ""
+  const live = request.state === "open" || request.state === "draft"
+  return [
+    `#${request.number} ${request.state}`,
+    live && request.checks && `checks ${request.checks}`,
+    live && !pushed && "not all pushed",
+  ]
+    .filter(Boolean)
+    .join(", ")
+}
+
+/** Worktrees in the order in which they need the person: waiting, failed, then the rest as they were. */
+export function urgent<Row extends Listed>(rows: readonly Row[]): Row[] {
+  const rank = (row: Listed): number =>
+    row.activity === "waiting" ? 0 : row.state === "failed" || row.request?.checks === "failing" ? 1 : 2
+  return rows.toSorted((left, right) => rank(left) - rank(right))
+}
+
+export function publication({ name, remote, branch, url, request, notes = [] }: Publication): string {
+  const next = request ? `The pull request was ${request}: ${url}` : url && `To open a pull request: ${url}`
+  return [`Pushed ${name} to ${remote}/${branch}.`, ...(next ? [next] : []), ...notes].join("\n")
+}
+
+/** What `carry` has brought. */
+export function carried({
+  files,
+  left,
+}: {
+  readonly files: readonly string[]
+  readonly left: readonly string[]
+}): string {
+  return `These changes are now in the worktree:\n${lines(files, 20)}${left.length > 0 ? `\nThese are repositories of their own, and stay:\n${lines(left, 20)}` : ""}`
 }

@@ -1,5 +1,5 @@
 import { z } from "zod"
-import { Events, Made, Worktree } from "../schema/payload.js"
+import { Events, Made, PullRequest, Worktree } from "../schema/payload.js"
 import type { Reason } from "../schema/reason.js"
 
 export type { Reason }
@@ -70,6 +70,20 @@ const Running = z.object({
 /** An operation that is under way. */
 export type Running = z.infer<typeof Running>
 
+const WorkSummary = z.object({
+  /** Its own commits, and those of the base that it lacks. */
+  commits: z.number(),
+  behind: z.number(),
+  /** How many files it changes, and how many lines it adds and deletes. */
+  files: z.number(),
+  added: z.number(),
+  deleted: z.number(),
+  /** The files that conflict with the base. */
+  conflicts: z.array(z.string()),
+})
+/** The size of a worktree's work. */
+export type WorkSummary = z.infer<typeof WorkSummary>
+
 const Listed = Worktree.extend({
   managed: z.boolean(),
   /** The branch that it started from, or else the default branch. */
@@ -78,7 +92,14 @@ const Listed = Worktree.extend({
   dirty: z.boolean().nullable(),
   ahead: z.number().nullable(),
   behind: z.number().nullable(),
-  activity: z.enum(["working", "terminal", "idle", "unknown"]),
+  activity: z.enum(["waiting", "working", "terminal", "idle", "unknown"]),
+  /** The title of its latest session. */
+  title: z.string().optional(),
+  /** Whether a remote has its branch at its last commit. */
+  pushed: z.boolean(),
+  request: PullRequest.optional(),
+  /** Present if it was asked for, and git could say. */
+  work: WorkSummary.optional(),
   port: z.number().nullable(),
   /** Whether it is clean, has made commits, and all their changes are on its base. */
   merged: z.boolean(),
@@ -97,6 +118,7 @@ export type Listed = z.infer<typeof Listed>
 
 const Cleanup = z.object({
   removed: z.array(z.string()),
+  notes: Made.shape.notes,
   kept: z.array(z.object({ directory: z.string(), protectedBy: z.array(Protection), error: z.string().optional() })),
 })
 /** What `cleanup` answers. */
@@ -132,6 +154,28 @@ const Difference = Landed.pick({ files: true, left: true }).extend({
 })
 /** What `diff` answers. */
 export type Difference = z.infer<typeof Difference>
+
+const Publication = Made.extend({
+  branch: z.string(),
+  remote: z.string(),
+  /** The pull request, or else the page at which to open one. Null if the remote is on no web host. */
+  url: z.string().nullable(),
+  request: z.enum(["opened", "updated"]).nullable(),
+})
+/** What `publish` answers. */
+export type Publication = z.infer<typeof Publication>
+
+const Starts = z.object({
+  /** A remote's has that remote in its name. `at` is null until it is fetched, and `directory` has it checked out. */
+  branches: z.array(
+    z.object({ name: z.string(), remote: z.boolean(), at: z.number().nullable(), directory: z.string().nullable() }),
+  ),
+  requests: z.array(z.object({ number: z.number(), title: z.string() })),
+  /** Who could not be asked. */
+  notes: names,
+})
+/** What `branches` answers. */
+export type Starts = z.infer<typeof Starts>
 
 const Initialised = z.object({ path: z.string(), options: z.record(z.string(), z.unknown()), notes: names })
 /** What `init` answers. */
@@ -181,6 +225,9 @@ export const WorktreeRpc = {
         branch: text.nullable().optional(),
         base: text.optional(),
         pr: z.int().positive().optional(),
+        from: text.optional(),
+        source: text.optional(),
+        changes: z.enum(["move", "copy", "leave"]).optional(),
       }),
       output: Made.extend({
         port: z.number().nullable().optional(),
@@ -232,6 +279,27 @@ export const WorktreeRpc = {
       errors,
     },
     handoff: { input: input({ directory: text }), output: z.object({ files: names, left: names, operation }), errors },
+    publish: {
+      input: input({
+        directory: text,
+        message: z.string().trim().min(1).max(100_000).optional(),
+        branch: text.optional(),
+        draft: z.boolean().optional(),
+      }),
+      output: Publication,
+      errors,
+    },
+    carry: {
+      input: input({ directory: text, changes: z.enum(["move", "copy"]).optional() }),
+      output: z.object({ files: names, left: names, operation }),
+      errors,
+    },
+    rename: {
+      input: input({ directory: text, branch: text }),
+      output: Worktree.pick({ branch: true, head: true }).extend({ operation }),
+      errors,
+    },
+    branches: { input: input({ online: z.boolean().optional() }), output: Starts, errors },
     history: { input: input({}), output: z.object({ operations: z.array(Operation) }), errors },
     undo: { input: input({ id: text.optional() }), output: Undone, errors },
     cancel: { input: input({ directory: text }), output: z.object({}), errors },
@@ -239,7 +307,16 @@ export const WorktreeRpc = {
     restore: { input: input({ id: text }), output: Made, errors },
     discard: { input: input({ id: text }), output: z.object({}), errors },
     reconnect: { input: input({ directory: text }), output: Made, errors },
-    list: { input: input({}), output: z.object({ worktrees: z.array(Listed) }), errors },
+    list: {
+      input: input({
+        work: z.boolean().optional(),
+        online: z.boolean().optional(),
+        only: z.array(text).optional(),
+        quick: z.boolean().optional(),
+      }),
+      output: z.object({ worktrees: z.array(Listed) }),
+      errors,
+    },
     pin: { input: input({ directory: text, pinned: z.boolean() }), output: z.object({}), errors },
     cleanup: {
       input: input({
@@ -247,6 +324,7 @@ export const WorktreeRpc = {
         only: z.array(text).optional(),
         keep: z.int().nonnegative().optional(),
         merged: z.boolean().optional(),
+        empty: z.boolean().optional(),
       }),
       output: Cleanup,
       errors,

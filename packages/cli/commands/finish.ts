@@ -84,6 +84,21 @@ export function finish(program: Command): void {
       ),
   )
 
+  define<{ message?: string; branch?: string; draft?: true }>(
+    program
+      .command("publish")
+      .description("commit and push a worktree's work, and open a pull request")
+      .addArgument(NAME)
+      .option("-m, --message <text>", "the message of the commit and the pull request")
+      .option("-b, --branch <branch>", "put it on this new branch")
+      .option("--draft", "open it as a draft"),
+    ['publish login -m "Add a login page"', "publish --draft"],
+    async ({ project, subject, flags: { message, branch, draft }, print }) =>
+      print(await project.call("publish", { directory: subject(), message, branch, draft }), (done) =>
+        Terminal.say(Say.publication(done)),
+      ),
+  )
+
   define<{ force?: true }>(
     program
       .command("remove")
@@ -103,22 +118,24 @@ export function finish(program: Command): void {
       ),
   )
 
-  define<{ keep?: number; dryRun?: true }>(
+  define<{ keep?: number; empty?: true; dryRun?: true }>(
     program
       .command("cleanup")
       .description("remove the worktrees whose work is merged, unless they are pinned or in use")
+      .option("--empty", "also those that hold no work")
       .option("--keep <count>", "remove all but the most recently used instead, merged or not", whole)
       .option("-n, --dry-run", "show what would go, and change nothing"),
     ["cleanup --dry-run", "cleanup --keep 5"],
-    async ({ project, flags: { keep, dryRun }, print }) => {
+    async ({ project, flags: { keep, empty, dryRun }, print }) => {
       const { kept } = print(
-        await project.call("cleanup", { keep, dryRun, merged: keep === undefined }),
-        ({ removed }) =>
+        await project.call("cleanup", { keep, empty, dryRun, merged: keep === undefined }),
+        ({ removed, notes = [] }) =>
           Terminal.say(
             removed.length === 0
               ? "There is nothing to clean up."
               : `${dryRun ? "This would remove" : "Removed"}:\n${Say.lines(removed.map(Say.nameOf), Infinity)}`,
             removed.length > 0 && !dryRun && "To get one back: opencode-worktree undo NAME",
+            ...notes,
           ),
       )
       for (const { directory, error } of kept) if (error) Terminal.fail(`${Say.nameOf(directory)} stays. ${error}`)

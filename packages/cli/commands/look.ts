@@ -10,26 +10,48 @@ import { NAME } from "./arguments.js"
 
 /** The commands that change nothing. */
 export function look(program: Command): void {
-  define(
-    program.command("list").alias("ls").description("list the worktrees"),
-    ["list", "list --json"],
-    async ({ project, print }) =>
-      print(await project.call("list", {}), ({ worktrees }) => {
+  define<{ fetch?: true }>(
+    program
+      .command("list")
+      .alias("ls")
+      .description("list the worktrees, first those that need you")
+      .option("--fetch", "ask the remote about the bases and pull requests first"),
+    ["list", "list --fetch", "list --json"],
+    async ({ project, flags, print }) =>
+      print(await project.call("list", { work: true, online: flags.fetch }), ({ worktrees }) => {
         if (worktrees.length === 0)
           return Terminal.note("There are no worktrees. To make one: opencode-worktree new NAME")
-        Terminal.table(worktrees, [
+        Terminal.table(Say.urgent(worktrees), [
           { title: "", cell: ({ directory }) => [directory === project.worktree ? "*" : "", "green"] },
           { title: "Name", cell: ({ name }) => [name, "bold"], least: 16 },
-          { title: "State", cell: state, least: 12 },
-          { title: "Work", cell: work },
-          { title: "Branch", cell: (row) => [Say.head(row), row.branch ? "cyan" : "dim"], least: 16, spare: 1 },
-          { title: "Base", cell: ({ baseBranch }) => baseBranch ?? "", least: 8, spare: 3 },
+          {
+            title: "State",
+            cell: (row) => [Say.state(row) || (row.protectedBy.includes("pinned") ? "pinned" : "ready"), colour(row)],
+            least: 12,
+          },
+          {
+            title: "Work",
+            cell: (row) => [
+              Say.work(row),
+              row.diagnostic || row.work?.conflicts.length ? "red" : row.work?.files ? undefined : "dim",
+            ],
+            least: 18,
+          },
+          {
+            title: "Remote",
+            cell: (row) => [Say.published(row), row.request?.checks === "failing" ? "red" : "green"],
+            least: 12,
+            spare: 1,
+          },
+          { title: "Branch", cell: (row) => [Say.head(row), row.branch ? "cyan" : "dim"], least: 16, spare: 2 },
+          { title: "Session", cell: ({ title }) => title ?? "", least: 20, spare: 3 },
+          { title: "Base", cell: ({ baseBranch }) => baseBranch ?? "", least: 8, spare: 5 },
           {
             title: "Port",
             cell: ({ port, server }) => [String(port ?? ""), server === "running" ? "green" : "dim"],
-            spare: 4,
+            spare: 6,
           },
-          { title: "Used", cell: ({ lastUsed }) => [lastUsed ? Say.ago(lastUsed) : "", "dim"], spare: 2 },
+          { title: "Used", cell: ({ lastUsed }) => [lastUsed ? Say.ago(lastUsed) : "", "dim"], spare: 4 },
           {
             title: "Path",
             cell: ({ directory }) => [
@@ -37,7 +59,7 @@ export function look(program: Command): void {
               "dim",
             ],
             least: 30,
-            spare: 5,
+            spare: 7,
           },
         ])
       }),
@@ -95,19 +117,7 @@ export function look(program: Command): void {
   )
 }
 
-function state(row: Listed): Terminal.Cell {
-  if (row.operation) return [`${row.operation.kind} under way`, "yellow"]
-  if (row.state !== "ready") return [row.state, row.state === "failed" ? "red" : "yellow"]
-  return row.activity === "working"
-    ? ["working", "green"]
-    : [row.protectedBy.includes("pinned") ? "pinned" : "ready", "dim"]
-}
-
-function work({ diagnostic, merged, dirty, ahead, behind }: Listed): Terminal.Cell {
-  if (diagnostic) return ["unreadable", "red"]
-  if (merged) return ["merged", "dim"]
-  return [
-    [dirty ? "changes" : "clean", ahead && `↑${ahead}`, behind && `↓${behind}`].filter(Boolean).join(" "),
-    dirty ? "yellow" : undefined,
-  ]
+function colour(row: Listed): Terminal.Style {
+  const state = Say.state(row)
+  return row.state === "failed" ? "red" : state === "working" ? "green" : state ? "yellow" : "dim"
 }

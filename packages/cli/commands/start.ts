@@ -5,6 +5,7 @@ import { type Call, define } from "../command.js"
 import { Shell } from "../shell.js"
 import { Terminal } from "../terminal.js"
 import { NAME, whole } from "./arguments.js"
+import { undoing } from "./back.js"
 
 /** The commands that make a worktree, find it and get it running. */
 export function start(program: Command): void {
@@ -15,7 +16,7 @@ export function start(program: Command): void {
       print(await project.call("init", {}), (answer) => Terminal.say(Say.initialised(answer))),
   )
 
-  define<{ branch?: string; detach?: true; base?: string; pr?: number }>(
+  define<{ branch?: string; detach?: true; base?: string; from?: string; pr?: number; changes?: "move" | "copy" }>(
     program
       .command("new")
       .description("make a worktree")
@@ -23,11 +24,30 @@ export function start(program: Command): void {
       .option("-b, --branch <branch>", "put it on this branch, which is made if it is new")
       .addOption(new Option("--detach", "put it on no branch").conflicts("branch"))
       .option("--base <ref>", "start from this branch or commit")
-      .addOption(new Option("--pr <number>", "start from a pull request").argParser(whole).conflicts("base")),
-    ["new login", "new login --branch feat/login --base origin/main", "new --pr 123"],
-    async ({ project, text, flags: { branch, detach, base, pr }, print }) => {
+      .addOption(new Option("--pr <number>", "start from a pull request").argParser(whole).conflicts("base"))
+      .addOption(
+        new Option("--from <branch>", "work on a branch that exists, here or on a remote").conflicts(["base", "pr"]),
+      )
+      .addOption(
+        new Option("--changes <how>", "take this checkout's uncommitted changes along").choices(["move", "copy"]),
+      ),
+    [
+      "new login",
+      "new login --branch feat/login --base origin/main",
+      "new --from origin/search",
+      "new --pr 123",
+      "new fix --changes move",
+    ],
+    async ({ project, text, flags: { branch, detach, base, from, pr, changes }, print }) => {
       const made = print(
-        await project.call("create", { name: text, branch: detach ? null : branch, base, pr }),
+        await project.call("create", {
+          name: text,
+          branch: detach ? null : branch,
+          base,
+          from,
+          pr,
+          ...(changes ? { changes, source: project.worktree } : { changes: base || from || pr ? undefined : "leave" }),
+        }),
         (answer) =>
           Terminal.say(
             `Created ${answer.name} (${Say.head(answer)}) in ${answer.directory}`,
@@ -39,6 +59,32 @@ export function start(program: Command): void {
       Shell.enter(made.directory)
       await project.prepared(made.directory)
     },
+  )
+
+  define<{ copy?: true }>(
+    program
+      .command("carry")
+      .description("move the uncommitted changes that stayed behind into a worktree")
+      .addArgument(NAME)
+      .option("--copy", "leave them where they are too"),
+    ["carry login"],
+    async ({ project, subject, flags, print }) =>
+      print(await project.call("carry", { directory: subject(), changes: flags.copy ? "copy" : "move" }), (done) =>
+        Terminal.say(Say.carried(done), undoing(done.operation)),
+      ),
+  )
+
+  define<{ branch: string }>(
+    program
+      .command("rename")
+      .description("rename a worktree's branch, or give it one")
+      .addArgument(NAME)
+      .requiredOption("-b, --branch <branch>", "the new name"),
+    ["rename login --branch feat/sign-in"],
+    async ({ project, subject, flags: { branch }, print }) =>
+      print(await project.call("rename", { directory: subject(), branch }), () =>
+        Terminal.say(`It is now on ${branch}.`),
+      ),
   )
 
   define(

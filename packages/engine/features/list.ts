@@ -1,6 +1,8 @@
 export * as List from "./list.js"
 
 import { Cache, Clock, Effect, Fiber } from "effect"
+import path from "node:path"
+import { PullRequest } from "../../schema/payload.js"
 import { type LifecycleError, refuse } from "../error.js"
 import type { Head } from "../git/checkout.js"
 import { Entry } from "../git/entry.js"
@@ -10,9 +12,13 @@ import type { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
 import { Changes } from "../inventory/changes.js"
 import { Merged } from "../inventory/merged.js"
+import { Published } from "../inventory/published.js"
 import { Target } from "../inventory/target.js"
 import { History } from "../operations/history.js"
+import { Remote } from "../operations/remote.js"
 import { explain } from "../report.js"
+import { Paths } from "../system/paths.js"
+import { Summary } from "../work/summary.js"
 import type { Listed } from "../../sdk/rpc.js"
 import { Ports } from "./provisioning/ports.js"
 import { Protection } from "./retention/protection.js"
@@ -27,24 +33,49 @@ const EACH_SECONDS = 5
 const ALL_SECONDS = 30
 
 type Distance = Pick<Listed, "ahead" | "behind">
-type Reading = Head & Distance & Pick<Listed, "dirty" | "diagnostic" | "merged" | "lastUsed">
+type Reading = Head &
+  Distance &
+  Pick<Listed, "dirty" | "diagnostic" | "merged" | "lastUsed"> & { readonly paths?: readonly string[] }
 type Measure = (head: string) => Effect.Effect<Distance, LifecycleError>
 
 const nowhere: Distance = { ahead: null, behind: null }
 
-/** Every worktree with its state. It only reads, and takes no index lock. */
-export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[], Activity.Service> {
+export interface Input {
+  readonly work?: boolean | undefined
+  /** Fetches the bases and asks about pull requests first. Otherwise those are as they were last seen. */
+  readonly online?: boolean | undefined
+  /** Whether pull requests may be asked about in the background. */
+  readonly background?: boolean | undefined
+  /** The names or paths of the only worktrees that are wanted. */
+  readonly only?: readonly string[] | undefined
+  /** Runs no git, so it has only what is recorded. */
+  readonly quick?: boolean | undefined
+}
+
+/** Every worktree with its state. It changes no checkout, and takes no index lock. */
+export const run = Effect.fn("Worktree.list")(function* ({
+  only,
+  ...input
+}: Input): Host.Steps<Listed[], Activity.Service> {
+  const wanted = only && new Set(only)
+  const targets = (yield* Target.scan()).filter(
+    ({ directory }) => !wanted || wanted.has(directory) || wanted.has(path.basename(directory)),
+  )
+  if (input.online) yield* Remote.refresh(targets)
   const deadline = (yield* Clock.currentTimeMillis) + ALL_SECONDS * 1000
-  const worktrees = yield* Protection.survey(yield* Target.scan())
+  const worktrees = yield* Protection.survey(targets)
   const measures = new Map<Repository.Info, Measure>()
-  const defaults = new Map<Repository.Info, Effect.Effect<string | undefined>>()
-  for (const repository of new Set(worktrees.map(({ target }) => target.repository))) {
-    const branch = yield* Effect.cached(soon(Refs.defaultBranch(repository.checkout)))
-    defaults.set(repository, branch)
-    measures.set(repository, yield* fromDefault(repository, branch))
+  const pushes = new Map<Repository.Info, Effect.Effect<Remote.Branches | undefined>>()
+  const repositories = new Set(targets.map(({ repository }) => repository))
+  for (const repository of input.quick ? [] : repositories) {
+    measures.set(repository, yield* fromDefault(repository, soon(Refs.defaultBranch(repository.checkout))))
+    pushes.set(repository, yield* Effect.cached(soon(Remote.branches(repository))))
   }
 
   const sessions = yield* Effect.orElseSucceed((yield* Activity.Service).sessions, () => [])
+  const titled = sessions
+    .filter(({ title, archived }) => title && !archived)
+    .toSorted((left, right) => Number(!!left.parent) - Number(!!right.parent) || right.updated - left.updated)
   // Many worktrees have one base, which is looked up once.
   const bases = yield* Cache.make({
     capacity: Infinity,
@@ -54,46 +85,72 @@ export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[],
         return { name, tips: yield* Effect.cached(Merged.tips(repository, name)) }
       }),
   })
-  const operations = [...defaults.keys()].flatMap(History.running)
+  const operations = [...repositories].flatMap(History.running)
+
+  /** All that takes git. What it cannot say in time is left out. */
+  const fromGit = Effect.fnUntraced(function* (
+    target: Target.Info,
+    last: Reading,
+  ): Host.Steps<Reading & Partial<Listed>> {
+    const base = yield* Cache.get(bases, [target.repository, target.record?.baseBranch])
+    const late = refuse("git", "git did not answer in time")
+    const timed = Effect.fnUntraced(function* <A>(step: Host.Step<A>): Host.Steps<A> {
+      const millis = Math.min(EACH_SECONDS * 1000, deadline - (yield* Clock.currentTimeMillis))
+      return yield* millis > 0 ? explain()(Effect.timeoutOrElse(step, { duration: millis, orElse: () => late })) : late
+    })
+    const { paths, ...reading } = yield* timed(read(target, measures.get(target.repository), base.tips)).pipe(
+      Effect.catch(({ message }) => Effect.succeed<Reading>({ ...last, diagnostic: message })),
+    )
+    const { head, branch, lastUsed: touched } = reading
+    const measured =
+      input.work &&
+      head &&
+      paths &&
+      Effect.flatMap(base.tips, (tips) => Summary.of(target, { head, paths, touched, tips }))
+    const work = measured ? yield* Effect.orElseSucceed(timed(measured), () => undefined) : undefined
+    const remotes = branch ? (yield* pushes.get(target.repository) ?? Effect.undefined)?.(branch) : undefined
+    if (input.background && branch && remotes?.[0]) yield* Remote.refreshSoon(target, remotes[0].remote, branch)
+    return {
+      ...reading,
+      ...(base.name && { baseBranch: base.name }),
+      ...(work && { work }),
+      pushed: remotes?.some(({ commit }) => commit === head) ?? false,
+      lastUsed: Math.max(touched, yield* Use.last(target, sessions)),
+    }
+  })
 
   const row = Effect.fnUntraced(function* ({ target, ...protection }: Protection.Info): Host.Steps<Listed> {
-    const base = yield* Cache.get(bases, [target.repository, target.record?.baseBranch])
-    const millis = Math.min(EACH_SECONDS * 1000, deadline - (yield* Clock.currentTimeMillis))
-    const late = refuse("git", "git did not answer in time")
-    const last = { branch: target.record?.branch ?? null, head: target.record?.head ?? null }
-    const reading = yield* (millis > 0 ? read(target, measures.get(target.repository), base.tips) : late).pipe(
-      Effect.timeoutOrElse({ duration: Math.max(millis, 1), orElse: () => late }),
-      explain(),
-      Effect.catch((error) =>
-        Effect.succeed<Reading>({
-          ...last,
-          ...nowhere,
-          dirty: null,
-          merged: false,
-          lastUsed: 0,
-          diagnostic: error.message,
-        }),
-      ),
-    )
-    const payload = yield* Target.payload({ ...target, ...reading })
-    const port = yield* Ports.of(target.repository, target.slug)
-    const { state, error } = Preparation.read(target.repository, target.slug)
-    const server = Serve.state(target.repository, target.slug, (yield* Host.Service).options)
+    const { repository, slug, record } = target
+    const last = {
+      branch: record?.branch ?? null,
+      head: record?.head ?? null,
+      ...nowhere,
+      dirty: null,
+      merged: false,
+      lastUsed: record?.created ?? 0,
+    }
+    const reading = input.quick ? last : yield* fromGit(target, last)
+    const { state, error } = Preparation.read(repository, slug)
+    const title = titled.find(({ directory }) => Paths.contains(target.directory, directory))?.title
+    const request = Published.request(target, reading.branch)
     return {
-      ...payload,
-      baseBranch: base.name ?? target.record?.baseBranch ?? null,
+      ...(yield* Target.payload({ ...target, ...reading })),
+      baseBranch: record?.baseBranch ?? null,
+      pushed: false,
       ...reading,
       ...protection,
       protectedBy: [...protection.protectedBy],
-      port,
-      lastUsed: Math.floor(Math.max(reading.lastUsed, yield* Use.last(target, sessions))),
+      port: yield* Ports.of(repository, slug),
+      lastUsed: Math.floor(reading.lastUsed),
       state,
       ...(error && { error }),
-      server,
+      ...(title && { title }),
+      ...(request && { request: PullRequest.parse(request) }),
+      server: Serve.state(repository, slug, (yield* Host.Service).options),
       ...History.progress(operations, target),
     }
   })
-  const rows = yield* Effect.forEach(worktrees, row, { concurrency: CONCURRENCY })
+  const rows = yield* Effect.forEach(worktrees, row, { concurrency: input.quick ? 1 : CONCURRENCY })
   return rows.toSorted((left, right) => left.directory.localeCompare(right.directory))
 })
 
@@ -118,8 +175,19 @@ const read = Effect.fnUntraced(function* (
   const distance = upstream ? counts(upstream) : head && measure && target.entry ? yield* measure(head) : nowhere
   const dirty = status.paths.length > 0
   const merged =
-    !dirty && !!head && !!target.entry && (yield* Merged.worktree(target.repository, target.entry.gitdir, head, bases))
-  return { branch, head, ...distance, dirty, merged, lastUsed: yield* Edits.among(target.directory, status.paths) }
+    !dirty &&
+    !!head &&
+    !!target.entry &&
+    (Published.merged(target, head) || (yield* Merged.worktree(target.repository, target.entry.gitdir, head, bases)))
+  return {
+    branch,
+    head,
+    ...distance,
+    dirty,
+    merged,
+    paths: status.paths,
+    lastUsed: yield* Edits.among(target.directory, status.paths),
+  }
 })
 
 /** Measures against the default branch, for a worktree that follows no upstream. Many are at one commit, which is walked once. */

@@ -25,6 +25,7 @@ import { Transfer } from "../system/transfer.js"
 import { Hook } from "../transaction/hook.js"
 import { Transaction } from "../transaction/transaction.js"
 import { Setup } from "../work/setup.js"
+import { Carry } from "./carry.js"
 import { Add } from "./create/add.js"
 import type { Plan } from "./create/plan.js"
 import { PullRequest } from "./create/pull-request.js"
@@ -58,6 +59,8 @@ export interface CheckedOut {
   readonly target: Target.Info
   readonly notes: readonly string[]
   readonly restored: Events["created"]["restored"]
+  /** Whether it has somebody's changes already. */
+  readonly used?: boolean
 }
 
 /** Creates a worktree and publishes `created`. If it fails, it is rolled back. */
@@ -68,7 +71,12 @@ export const run = Effect.fn("Worktree.create")(function* (plan: Plan.Info, opti
     Effect.fnUntraced(function* (tx) {
       if (plan.request && plan.commit && plan.branch && "name" in plan.branch)
         yield* PullRequest.catchUp(tx, plan.branch.name, plan.commit)
-      const { made, owed } = yield* setUp(tx, yield* checkOut(tx, plan, options))
+      const checkedOut = yield* checkOut(tx, plan, options)
+      const more = plan.changes
+        ? yield* Carry.into(tx, checkedOut.target, plan.source, plan.changes).pipe(failing(checkedOut.target.directory))
+        : []
+      const used = plan.changes !== undefined && plan.changes !== "leave"
+      const { made, owed } = yield* setUp(tx, { ...checkedOut, used, notes: [...checkedOut.notes, ...more] })
       yield* tx.commit(...owed)
       if (options.store && (yield* options.store(made)) === "stored") yield* Effect.ignore(tx.write({ paid: 0 }))
       return made
@@ -147,7 +155,7 @@ export const setUp = Effect.fnUntraced(
     const hooks = Effect.flatMap(Effect.flatMap(now, Target.payload), (worktree) =>
       tx.wait(Hook.run("create.after", worktree)),
     )
-    if (!target.record?.untrusted) yield* Setup.watch(tx, target, restored ? "used" : "fresh", hooks)
+    if (!target.record?.untrusted) yield* Setup.watch(tx, target, restored || checkedOut.used ? "used" : "fresh", hooks)
     // A hook may have switched branches.
     const record = yield* now
     yield* Target.remember(repository, record)

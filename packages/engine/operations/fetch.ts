@@ -5,9 +5,11 @@ import { Host } from "../host.js"
 import { Lease } from "../store/lease.js"
 
 /** Fetches a remote branch within the option `hookTimeout`. Two fetches of one ref would collide, so they take turns. */
-export function fetch(repository: Repository.Info, branch: Remotes.Branch): Host.Step {
+export function fetch(repository: Repository.Info, branch: Remotes.Branch, seconds = Infinity): Host.Step {
   return Host.Service.use((host) =>
-    Remotes.fetch(repository.checkout, branch, host.options.hookTimeout).pipe(Lease.exclusive(repository, "fetch")),
+    Remotes.fetch(repository.checkout, branch, Math.min(seconds, host.options.hookTimeout)).pipe(
+      Lease.exclusive(repository, "fetch"),
+    ),
   )
 }
 

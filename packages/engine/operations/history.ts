@@ -18,7 +18,18 @@ import { Paths } from "../system/paths.js"
 
 // What the journals say of the operations that have ended, and the leases of those that are running.
 
-const UNDOABLE = new Set(["land", "update", "handoff", "switch", "reset", "remove", "undo"])
+const UNDOABLE = new Set([
+  "land",
+  "update",
+  "handoff",
+  "switch",
+  "reset",
+  "remove",
+  "undo",
+  "carry",
+  "rename",
+  "publish",
+])
 
 export interface Item {
   readonly journal: Journal.Info
@@ -44,6 +55,7 @@ export const read = Effect.fnUntraced(function* (): Host.Steps<Item[]> {
       const obstacles = {
         [`A ${journal.kind} cannot be undone.`]:
           !UNDOABLE.has(journal.kind) || (journal.kind === "remove" && (!removal || kept?.pruned !== undefined)),
+        "It has been pushed.": journal.kind === "publish" && journal.ended !== undefined,
         "It has been undone already.": undone(journal.id),
         "It is more than 30 days old.": journal.at + Expiry.UNDO_MILLIS < now,
         "What it had kept has been deleted.": journal.emptied || (removal && !kept),

@@ -174,7 +174,7 @@ const propose = Effect.fnUntraced(function* (
   const { checkout, start, record } = work
   yield* Work.refuseSubmodules(work)
   yield* Review.refuseAny(work.review)
-  if (mode !== "squash") yield* Setup.refuseCommitted(tx, work)
+  if (mode !== "squash") yield* Setup.refuseCommitted(tx, work, "Use the mode squash, which leaves that out.")
   const [theirs = ""] = yield* Trees.of(checkout, into.tip)
   const plan = yield* tx.wait(
     Bring.plan(tx, { work, tip: into.tip, name: into.name, purpose: mode, signing: dryRun ? "unsigned" : "signed" }),
@@ -260,11 +260,7 @@ const commit = Effect.fnUntraced(function* (
   if (mode === "merge") state = yield* make([into.tip, own], message, state.index)
   if (state.index === plan.tree) return state
 
-  const planned = new Set((yield* Trees.diff(checkout, into.tip, plan.tree)).map(({ name }) => name))
-  const added = (yield* Trees.diff(checkout, plan.tree, state.index)).filter(
-    ({ name }) => work.left.includes(name) && !planned.has(name),
-  )
-  yield* Review.refuseAny(new Map(added.map(({ name }) => [name, "it is not work, and one of git's hooks added it"])))
+  yield* Commit.refuseAdded(work, into.tip, plan.tree, state.index)
   return yield* Effect.as(recheck, state)
 })
 

@@ -57,7 +57,8 @@ const update = Effect.fnUntraced(function* (
   if (!asked) return yield* refuse("invalid", "It has no base branch. Name one with `onto`.")
   // Git would prefer a tag of the same name.
   const local = `refs/heads/${asked}`
-  const base = yield* tx.wait(Base.resolve(repository, (yield* Refs.find(directory, local)) ? local : asked))
+  tx.say("fetching")
+  const base = yield* tx.wait(Base.resolve(repository, (yield* Refs.find(directory, local)) ? local : asked, true))
   const name = Refs.branchOf(base.ref)
   if (!name) return yield* refuse("invalid", `${asked} is not a branch.`)
   tx.title = `Could not update ${directory} from ${name}`

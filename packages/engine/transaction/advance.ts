@@ -40,6 +40,15 @@ export function check(tx: Transaction.Info, input: Input): Effect.Effect<void, L
   return Effect.asVoid(plan(tx, input))
 }
 
+/** The files to move aside so that some paths are free. It refuses if one is not as its `from` has it. */
+export function clear(
+  tx: Transaction.Info,
+  checkout: Checkout,
+  files: readonly Trees.Change[],
+): Effect.Effect<Plan["aside"], LifecycleError> {
+  return Effect.map(plan(tx, { checkout, files, index: [] }), ({ aside }) => aside)
+}
+
 /** Changes the files and the index, and runs `refs` before git may work there again. */
 export const run = Effect.fn("Worktree.advance")(function* (
   tx: Transaction.Info,
@@ -92,7 +101,10 @@ export function render(
   return Effect.andThen(tx.wait(IndexFile.render(checkout, tx.temp(), files, folder)), empty)
 }
 
-const plan = Effect.fnUntraced(function* (tx: Transaction.Info, input: Input): Effect.fn.Return<Plan, LifecycleError> {
+const plan = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  input: Omit<Input, "head">,
+): Effect.fn.Return<Plan, LifecycleError> {
   const { checkout, ours } = input
   const { root } = checkout
   const lines = yield* IndexFile.byPath(checkout)
@@ -182,7 +194,7 @@ const plan = Effect.fnUntraced(function* (tx: Transaction.Info, input: Input): E
 /** Whether each file is as the old tree has it, as the new one has it, or holds something of somebody's own. */
 const judge = Effect.fnUntraced(function* (
   tx: Transaction.Info,
-  { checkout, ours }: Input,
+  { checkout, ours }: Pick<Input, "checkout" | "ours">,
   changes: readonly Trees.Change[],
   stats: ReadonlyMap<string, Stats | undefined>,
 ): Effect.fn.Return<Map<string, "old" | "done" | "theirs">, LifecycleError> {

@@ -74,8 +74,9 @@ export class Info implements Journal.Key {
     return attempt(async () => {
       const first = !Paths.exists(Journal.pendingFile(this))
       const file = Journal.append(this.journal, ...lines)
-      // A create that a power cut leaves unrecorded has destroyed nothing.
-      if (this.journal.kind !== "create") await Promise.all([Tree.sync(file), first && Tree.sync(path.dirname(file))])
+      // A new worktree that a power cut leaves unrecorded has destroyed nothing.
+      if (this.journal.kind !== "create" || this.journal.steps.some(({ type }) => type !== "add"))
+        await Promise.all([Tree.sync(file), (first || this.journal.kind === "create") && Tree.sync(path.dirname(file))])
     })
   }
 

@@ -119,6 +119,7 @@ export const without = Effect.fnUntraced(function* (
 export const refuseCommitted = Effect.fnUntraced(function* (
   tx: Transaction.Info,
   { checkout, record, start }: Work.Info,
+  advice: string,
 ): Effect.fn.Return<void, LifecycleError> {
   for (const commit of start.commits) {
     const { tree } = yield* without(tx, checkout, record.slug, { start: start.tree, files: commit.tree })
@@ -126,7 +127,7 @@ export const refuseCommitted = Effect.fnUntraced(function* (
     if (files.length > 0)
       return yield* refuse(
         "review",
-        `The commit ${commit.commit.slice(0, 7)} has what \`setup\` wrote in ${some(files)}. Use the mode squash, which leaves that out.`,
+        `The commit ${commit.commit.slice(0, 7)} has what \`setup\` wrote in ${some(files)}. ${advice}`,
         files,
       )
   }

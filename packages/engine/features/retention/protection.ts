@@ -44,7 +44,15 @@ export const survey = Effect.fnUntraced(function* (
         terminal: has(now?.terminals),
         unknown: !now || has(elsewhere),
       }
-      const activity = facts.session ? "working" : facts.terminal ? "terminal" : facts.unknown ? "unknown" : "idle"
+      const activity = has(now?.waiting)
+        ? "waiting"
+        : facts.session
+          ? "working"
+          : facts.terminal
+            ? "terminal"
+            : facts.unknown
+              ? "unknown"
+              : "idle"
       found.push({
         target,
         managed,

@@ -7,13 +7,16 @@ import { Repository } from "../../git/repository.js"
 import { Host } from "../../host.js"
 import { Changes } from "../../inventory/changes.js"
 import { Merged } from "../../inventory/merged.js"
+import { Published } from "../../inventory/published.js"
 import { Target } from "../../inventory/target.js"
+import { Remote } from "../../operations/remote.js"
 import { Remove } from "../../operations/remove.js"
 import { explain, logged } from "../../report.js"
 import { Claims } from "../../store/claims.js"
 import { Janitor } from "../../store/janitor.js"
 import { Paths } from "../../system/paths.js"
 import { Tree } from "../../system/tree.js"
+import { Summary } from "../../work/summary.js"
 import type { Worktrees } from "../../../sdk/effect.js"
 import type { Cleanup, Protection as Reason } from "../../../sdk/rpc.js"
 import type { Instance } from "../instance.js"
@@ -30,6 +33,8 @@ interface Input {
   readonly keep?: number | undefined
   /** Only merged worktrees go. The option `keep` spares none of them. */
   readonly merged?: boolean | undefined
+  /** The same for those that hold no work. With both, either kind goes. */
+  readonly empty?: boolean | undefined
   /** Worktrees that have only just been made. They count towards `keep`, but do not go. */
   readonly fresh?: readonly string[]
   /** Worktrees not to try this time. */
@@ -53,10 +58,13 @@ export const cleanup = Effect.fn("Worktree.cleanup")(function* (input: Input): H
     yield* attempt(() => Tree.filter(all, (item) => Target.state(item) === "live")),
   )
   const free = worktrees.filter((item) => item.protectedBy.length === 0)
-  const candidates = input.merged
-    ? yield* Effect.filter(free, ({ target }) => isMerged(target), { concurrency: 4 })
-    : free
-  const keep = input.keep ?? (input.merged ? 0 : (host.options.keep ?? Infinity))
+  // A pull request is merged on the server, so that is asked first.
+  const notes = input.merged
+    ? yield* Remote.refresh(free.map(({ target }) => target).filter(({ directory }) => !input.skip?.(directory)))
+    : []
+  const done = input.merged || input.empty ? (target: Target.Info) => isDone(target, input) : undefined
+  const candidates = done ? yield* Effect.filter(free, ({ target }) => done(target), { concurrency: 4 }) : free
+  const keep = input.keep ?? (done ? 0 : (host.options.keep ?? Infinity))
   // Finding the last use runs git in each worktree, which is wasted if all of them stay, or none.
   const ranked = keep > 0 && keep < candidates.length
   const unprotected = yield* Effect.forEach(
@@ -75,7 +83,7 @@ export const cleanup = Effect.fn("Worktree.cleanup")(function* (input: Input): H
       .map((item) => item.directory),
   )
 
-  const result: Cleanup = { removed: [], kept: [] }
+  const result: Cleanup = { removed: [], kept: [], ...(notes.length > 0 && { notes }) }
   for (const { target, protectedBy } of worktrees) {
     const { directory } = target
     const own = host.caller.directory !== undefined && Paths.leadsInto(directory, host.caller.directory)
@@ -90,7 +98,7 @@ export const cleanup = Effect.fn("Worktree.cleanup")(function* (input: Input): H
         ? { protectedBy: reasons }
         : input.dryRun
           ? undefined
-          : yield* remove(target, input.merged)
+          : yield* remove(target, done)
     if (kept) result.kept.push({ directory, ...kept })
     else result.removed.push(directory)
   }
@@ -135,7 +143,7 @@ function finished(directory: string): Host.Step {
 /** Returns why the worktree was kept after all, if it was. */
 const remove = Effect.fnUntraced(function* (
   target: Target.Info,
-  merged = false,
+  done: ((target: Target.Info) => Effect.Effect<boolean, never, Host.Service>) | undefined,
 ): Host.Steps<Omit<Cleanup["kept"][number], "directory"> | undefined, Activity.Service> {
   const { directory } = target
   const protection = Target.find(directory).pipe(
@@ -146,7 +154,7 @@ const remove = Effect.fnUntraced(function* (
   // Earlier removals and the teardown take time, in which somebody may pin this one or open a terminal in it.
   const veto = Effect.gen(function* () {
     if ((yield* protection)?.length) return yield* refuse("protected", "It is protected")
-    if (merged && !(yield* isMerged(target))) return yield* refuse("dirty", "It has new work that is not merged.")
+    if (done && !(yield* done(target))) return yield* refuse("dirty", "It has new work that is not merged.")
   })
   const outcome = yield* Remove.run({ directory, force: false, reason: "retention", veto: () => veto }).pipe(
     explain(),
@@ -158,14 +166,21 @@ const remove = Effect.fnUntraced(function* (
   return reasons.length > 0 ? { protectedBy: [...reasons] } : { protectedBy: [], error: outcome.failure.message }
 })
 
-/** When in doubt, it is not. */
-const isMerged = Effect.fnUntraced(
-  function* (target: Target.Info): Host.Steps<boolean> {
+/** Whether a worktree is merged, or holds no work. When in doubt, it is neither. */
+const isDone = Effect.fnUntraced(
+  function* (target: Target.Info, { merged, empty }: Input): Host.Steps<boolean> {
     const { repository, entry, record } = target
     const head = entry && (yield* new Checkout(entry.gitdir).head()).head
-    const bases = Effect.flatMap(Merged.base(repository, record), (base) => Merged.tips(repository, base))
-    if (!head || !(yield* Merged.worktree(repository, entry.gitdir, head, bases))) return false
-    return (yield* Changes.read(target)).paths.length === 0
+    if (!head) return false
+    const bases = yield* Effect.cached(
+      Effect.flatMap(Merged.base(repository, record), (base) => Merged.tips(repository, base)),
+    )
+    const landed =
+      merged && (Published.merged(target, head) || (yield* Merged.worktree(repository, entry.gitdir, head, bases)))
+    if ((!landed && !empty) || (yield* Changes.read(target)).paths.length > 0) return false
+    if (landed) return true
+    const { commits, files, conflicts } = yield* Summary.of(target, { head, paths: [], touched: 0, tips: yield* bases })
+    return commits + files + conflicts.length === 0 && (yield* new Checkout(entry.gitdir).underWay()).length === 0
   },
   Effect.orElseSucceed(() => false),
 )

@@ -10,6 +10,7 @@ export interface Session {
   readonly directory: string
   readonly updated: number
   readonly archived: boolean
+  readonly title?: string | undefined
   /** For a subagent, the session that started it. */
   readonly parent?: string | undefined
 }
@@ -22,6 +23,8 @@ export interface Interface {
       readonly sessions: readonly string[]
       readonly terminals: readonly string[]
       readonly starting: readonly string[]
+      /** Where a session has a question, or needs a permission. */
+      readonly waiting?: readonly string[]
     },
     LifecycleError
   >

@@ -1,10 +1,12 @@
 export * as Base from "./base.js"
 
-import { Effect } from "effect"
+import { Effect, Result } from "effect"
+import { refuse } from "../../error.js"
+import { Branch } from "../../git/branch.js"
 import { Refs } from "../../git/refs.js"
 import { Remotes } from "../../git/remotes.js"
 import type { Repository } from "../../git/repository.js"
-import { Host } from "../../host.js"
+import type { Host } from "../../host.js"
 import { explain } from "../../report.js"
 import { fetch, fetchUnknown } from "../fetch.js"
 
@@ -14,11 +16,14 @@ export interface Info extends Refs.Named {
   readonly notes: readonly string[]
 }
 
-/** Resolves the starting ref. With the option `fetch`, a local branch gives way to its remote tip unless it is ahead. */
-export const resolve = Effect.fnUntraced(function* (repository: Repository.Info, base: string): Host.Steps<Info> {
-  const host = yield* Host.Service
+/** Resolves the starting ref. With `fresh` it is fetched, and a local branch gives way to its remote tip unless it is ahead. */
+export const resolve = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  base: string,
+  fresh: boolean,
+): Host.Steps<Info> {
   const { checkout } = repository
-  if (!host.options.fetch) return { ...(yield* Refs.resolve(checkout, base)), notes: [] }
+  if (!fresh) return { ...(yield* Refs.resolve(checkout, base)), notes: [] }
   const before = yield* Refs.named(checkout, base)
   const remote = yield* before ? Remotes.behind(checkout, before.ref ?? "") : Remotes.find(checkout, base)
   if (!before && !remote) yield* fetchUnknown(repository, base)
@@ -26,8 +31,34 @@ export const resolve = Effect.fnUntraced(function* (repository: Repository.Info,
   const local = yield* Refs.resolve(checkout, base).pipe(
     explain((message) => (failure ? `${message} ${failure.message}` : message)),
   )
-  if (failure) return { ...local, notes: [`It starts from ${base} as it is here, not fetched. ${failure.message}`] }
+  if (failure) return { ...local, notes: [`It uses ${base} as it is here, not fetched. ${failure.message}`] }
   const tip = remote && (yield* Refs.resolve(checkout, remote.tracking))
   const behind = tip && tip.commit !== local.commit && (yield* Refs.contains(checkout, tip.commit, local.commit))
   return { ...(behind ? tip : local), notes: [] }
+})
+
+/** What a branch that has to exist is called here. One that only a remote has is fetched. */
+export const existing = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  name: string,
+): Host.Steps<{ readonly branch: string; readonly taken: boolean }> {
+  const { checkout } = repository
+  yield* Branch.validate(repository, name)
+  const local = yield* Branch.find(repository, name)
+  if (local.commit) return { branch: local.name, taken: !!local.checkedOutAt }
+  const known = yield* Remotes.find(checkout, name)
+  const sources = known ? [known] : (yield* Remotes.list(checkout)).map((remote) => Remotes.branch(remote, name))
+  const [failure] = (yield* Effect.forEach(sources, (source) => Effect.result(fetch(repository, source)))).filter(
+    Result.isFailure,
+  )
+  const found = yield* Remotes.find(checkout, name)
+  if (found?.commit)
+    return {
+      branch: `${found.remote}/${found.name}`,
+      taken: !!(yield* Branch.find(repository, found.name)).checkedOutAt,
+    }
+  return yield* refuse(
+    "invalid",
+    `There is no branch ${name}, here or on a remote. Nothing was created. Check its spelling.${failure ? ` ${failure.failure.message}` : ""}`,
+  )
 })

@@ -9,10 +9,12 @@ import { Refs } from "../../git/refs.js"
 import { Repository } from "../../git/repository.js"
 import { Hook } from "../../transaction/hook.js"
 import { Host } from "../../host.js"
+import { Here } from "../../inventory/here.js"
 import { Primary } from "../../inventory/primary.js"
 import { Name } from "../../name.js"
 import { Options } from "../../options.js"
 import { Paths } from "../../system/paths.js"
+import type { Carry } from "../carry.js"
 import { Base } from "./base.js"
 import type { PullRequest } from "./pull-request.js"
 
@@ -32,6 +34,7 @@ export interface Request {
   readonly strategy?: string | undefined
   /** The pull request that `base` is the commit of. */
   readonly pr?: PullRequest.Info | undefined
+  readonly changes?: Carry.How | undefined
 }
 
 /** A request that the hooks have seen and that has been checked. */
@@ -61,6 +64,7 @@ export interface Info {
   readonly notes: readonly string[]
   /** The starting point is a pull request, whose commits are the worktree's work. */
   readonly request?: PullRequest.Info | undefined
+  readonly changes?: Carry.How | undefined
   /** Refuse a name in use, in place of adding a suffix. */
   readonly exact?: boolean
 }
@@ -101,7 +105,7 @@ export const make = Effect.fn("Worktree.plan")(function* (request: Request): Hos
     name: request.name,
     parent: request.parent,
     branch: offered,
-    base: request.base ?? host.options.base ?? "HEAD",
+    base: request.base ?? (request.changes && request.changes !== "leave" ? undefined : host.options.base) ?? "HEAD",
   }
   yield* Hook.run("create.before", draft)
 
@@ -119,7 +123,12 @@ export const make = Effect.fn("Worktree.plan")(function* (request: Request): Hos
       : undefined
   if (!templated && branch !== null) yield* Branch.validate(repository, branch)
   const strategy = request.strategy ?? "git"
-  const start = host.strategies.has(strategy) && !host.options.fetch ? undefined : yield* Base.resolve(repository, base)
+  // Changes belong on the commit that they were made on.
+  const carried = request.changes !== undefined && request.changes !== "leave" && base === "HEAD"
+  const start =
+    host.strategies.has(strategy) && !host.options.fetch
+      ? undefined
+      : yield* Base.resolve(repository, base, host.options.fetch && !carried)
   return {
     repository,
     source,
@@ -128,10 +137,13 @@ export const make = Effect.fn("Worktree.plan")(function* (request: Request): Hos
     strategy,
     base: start ? start.name : base,
     commit: start?.commit,
-    baseBranch: Refs.branchOf(start?.ref),
-    baseAsked: request.base !== undefined || base !== (host.options.base ?? "HEAD"),
+    // One that starts where a detached worktree is belongs on that one's base.
+    baseBranch:
+      Refs.branchOf(start?.ref) ?? (base === "HEAD" ? (yield* Here.find(source))?.record?.baseBranch : undefined),
+    baseAsked: request.base !== undefined || (!carried && base !== (host.options.base ?? "HEAD")),
     branch: templated ?? (branch === null ? null : { name: branch, local: false }),
     notes: start?.notes ?? [],
+    changes: request.changes,
     request: base === request.base ? request.pr : undefined,
   }
 })

@@ -14,6 +14,8 @@ import { IndexStep } from "../../transaction/index-step.js"
 import { RefStep } from "../../transaction/ref-step.js"
 import { Swap } from "../../transaction/swap.js"
 import type { Transaction } from "../../transaction/transaction.js"
+import { Review } from "../../work/review.js"
+import type { Work } from "../../work/work.js"
 
 // `git commit` itself makes the commit, in the worktree and on its branch, so the user's hooks and signing work as they
 // always do. It gets a copy of the index, so the real one changes only by steps that can be taken back.
@@ -109,4 +111,19 @@ export const stage = Effect.fnUntraced(function* (
     RefStep.moveHead(tx, checkout.root, from, to, tx.journal.kind),
   )
   return to
+})
+
+/** Refuses a commit to which one of git's hooks has added what is not work. `planned` was to go on `parent`. */
+export const refuseAdded = Effect.fnUntraced(function* (
+  { checkout, left }: Work.Info,
+  parent: string,
+  planned: string,
+  made: string,
+): Host.Steps {
+  if (planned === made) return
+  const meant = new Set((yield* Trees.diff(checkout, parent, planned)).map(({ name }) => name))
+  const added = (yield* Trees.diff(checkout, planned, made)).filter(
+    ({ name }) => left.includes(name) && !meant.has(name),
+  )
+  yield* Review.refuseAny(new Map(added.map(({ name }) => [name, "it is not work, and one of git's hooks added it"])))
 })
