@@ -76,7 +76,7 @@ export class Forge {
         createPullRequest: { pullRequest: { id: "1", url: this.#add({ branch, base, title, body, draft }).url } },
       }
     }
-    if (query.includes("__type")) return {}
+    if (query.includes("__type(")) return {}
     if (query.includes("viewer {") || query.includes("viewer{")) return { viewer: { login: "team" } }
     const repository = {
       id: "R",

@@ -1,8 +1,9 @@
 export * as Collect from "./collect.js"
 
 import { Effect, type Scope } from "effect"
-import { refuse } from "../error.js"
+import { attempt, refuse } from "../error.js"
 import { IndexFile } from "../git/index-file.js"
+import { Status } from "../git/status.js"
 import { Trees } from "../git/trees.js"
 import type { Host } from "../host.js"
 import { Lookup } from "../inventory/lookup.js"
@@ -11,6 +12,7 @@ import { Claims } from "../store/claims.js"
 import { Lease } from "../store/lease.js"
 import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
+import { Print } from "../system/print.js"
 import { Advance } from "../transaction/advance.js"
 import { Transaction } from "../transaction/transaction.js"
 import type { Landed } from "../../sdk/rpc.js"
@@ -37,13 +39,10 @@ export const run = Effect.fn("Worktree.collect")(function* (directory: string): 
   const { value, notes } = yield* Transaction.run({ kind: "handoff", repository: found.repository, ...helpers }, (tx) =>
     collect(tx, found),
   )
-  return { ...value, notes }
+  return { ...value, notes: [...value.notes, ...notes] }
 })
 
-const collect = Effect.fnUntraced(function* (
-  tx: Transaction.Info,
-  found: Target.Info,
-): Host.Steps<Omit<Done, "notes">, Scope.Scope> {
+const collect = Effect.fnUntraced(function* (tx: Transaction.Info, found: Target.Info): Host.Steps<Done, Scope.Scope> {
   const target = yield* Lookup.claimLive(found)
   const { repository, directory, record } = target
   const began = record?.start?.outside.at(-1)
@@ -67,16 +66,31 @@ const collect = Effect.fnUntraced(function* (
   if (files.length > 0)
     yield* Advance.run(tx, { checkout: parent.checkout, head: yield* parent.checkout.head(), files, index: [] })
 
-  // With its work taken out, the worktree leaves no snapshot that would be kept for good. An undo brings it all back.
-  const [head = began] = start.bases
-  const empty = {
-    head: { branch: work.record.branch, head },
+  const head = yield* empty(tx, work, record.source)
+  yield* tx.commit(...(head ? [{ type: "remove", directory, head, landed: true } as const] : []))
+  const notes = head ? [] : [`${directory} stays, as some of its files have more than git sees in them.`]
+  return { files: Work.files(files), notes, operation: tx.id }
+})
+
+/** Takes the work out of the worktree, so that its removal leaves no snapshot that is kept for good. Returns its HEAD if it could. */
+const empty = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  work: Work.Info,
+  source: string,
+): Host.Steps<string | undefined> {
+  const { start, record, status } = work
+  const [head = record.head] = start.bases
+  // What a filter hides may go if the source has those very bytes.
+  const prints = yield* attempt(() => Print.all(source, Status.changed(status)))
+  const ours = new Map(Array.from(prints, ([name, print]) => [name, { print }]))
+  const goal = {
+    head: { branch: record.branch, head },
     index: start.tree,
     files: yield* Bring.withSetup(tx, work, start.tree),
+    ours,
   }
-  yield* Move.run(tx, work, empty, head)
-  yield* tx.commit({ type: "remove", directory, head, landed: true })
-  return { files: Work.files(files), operation: tx.id }
+  if (!(yield* Effect.isSuccess(Advance.check(tx, yield* Move.advance(work, goal))))) return undefined
+  return yield* Effect.as(Move.run(tx, work, goal, head), head)
 })
 
 /** Adds the new files that a land would stop at. */

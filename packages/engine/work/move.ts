@@ -33,7 +33,7 @@ export interface Moved {
   readonly notes: readonly string[]
 }
 
-type Goal = Pick<Bring.Plan, "head" | "index" | "files"> & Pick<Advance.Input, "conflicts">
+type Goal = Pick<Bring.Plan, "head" | "index" | "files"> & Pick<Advance.Input, "conflicts" | "ours">
 
 /** What `run` would do to the files and the index. */
 export const advance = Effect.fnUntraced(function* (
@@ -44,7 +44,7 @@ export const advance = Effect.fnUntraced(function* (
   const files = yield* Trees.diff(checkout, work.files, goal.files)
   const index =
     work.index === work.files && goal.index === goal.files ? files : yield* Trees.diff(checkout, work.index, goal.index)
-  return { checkout, head: work.record, files, index, conflicts: goal.conflicts }
+  return { checkout, head: work.record, files, index, conflicts: goal.conflicts, ours: goal.ours }
 })
 
 /** Changes the files, the index and HEAD, and notes that the history of `tip` is not the worktree's work. */

@@ -84,13 +84,11 @@ const measure = Effect.fnUntraced(function* (
     // A conflict is open there, or a merge is under way.
     Effect.catchIf(
       ({ reason }) => reason === "conflict",
-      ({ files = [] }) =>
-        Effect.map(count(`${tip}..${head}`), (commits) => ({
-          ...nothing,
-          commits,
-          files: paths.length,
-          conflicts: [...files],
-        })),
+      Effect.fnUntraced(function* ({ files }) {
+        const conflicts =
+          files ?? Git.split(yield* Git.run(directory, ["diff", "--name-only", "-z", "--diff-filter=U"]))
+        return { ...nothing, commits: yield* count(`${tip}..${head}`), files: paths.length, conflicts: [...conflicts] }
+      }),
     ),
   )
 })

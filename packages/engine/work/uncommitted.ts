@@ -13,6 +13,7 @@ import { Changes } from "../inventory/changes.js"
 import { Disposable } from "../inventory/disposable.js"
 import { Here } from "../inventory/here.js"
 import { Bytes } from "../system/bytes.js"
+import { Paths } from "../system/paths.js"
 import { Transfer } from "../system/transfer.js"
 import { Tree } from "../system/tree.js"
 import { Advance } from "../transaction/advance.js"
@@ -103,10 +104,11 @@ export const carry = Effect.fnUntraced(function* (
   const present = names.filter((name) => stats.get(name)?.isDirectory() === false)
   const aside = yield* Advance.clear(
     tx,
-    to,
-    tracked.map((name) => ({ name, from: committed.get(name) })),
+    to, tracked.map((name) => ({ name, from: committed.get(name) })),
   )
+  const fresh = yield* attempt(() => Swap.inside(to.root, present.filter((name) => !committed.has(name))))
   const blocked = [
+    ...fresh.filter((name) => Paths.exists(Bytes.file(to.root, name)) && !Paths.isDirectory(Bytes.file(to.root, name))),
     ...names.filter((name) => !Trees.same(own.get(name)?.[0], committed.get(name))),
     ...(yield* attempt(() => Swap.obstacles(to.root, present, new Set(aside.keys())))),
   ].map(Bytes.text)

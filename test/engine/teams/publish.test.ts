@@ -69,9 +69,8 @@ describe.skipIf(!Bun.which("gh") && !process.env.CI)("with gh", () => {
     const gate = Promise.withResolvers<void>()
     forge.gate = gate.promise
     forge.requests[0].checks = ["SUCCESS"]
-    await t.clock.advance("2 minutes")
-    expect((await row()).request.checks).toBeNull()
-    gate.resolve()
+    t.clock.advance(120_000)
+    expect((await row().finally(gate.resolve)).request.checks).toBeNull()
     await until(async () => (await row()).request.checks === "passing")
   })
 
