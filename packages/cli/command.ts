@@ -1,6 +1,6 @@
 import type { Command } from "commander"
 import path from "node:path"
-import { isLifecycleError, LifecycleError, Paths } from "../engine/index.js"
+import { isLifecycleError, LifecycleError, Paths, some } from "../engine/index.js"
 import { Say } from "../schema/say.js"
 import { Project } from "./project.js"
 import { Shell } from "./shell.js"
@@ -38,7 +38,9 @@ export function define<Flags = object>(
     }
     let printed = false
     try {
-      if (text === "") command.error("error: the argument is empty")
+      for (const [key, value] of Object.entries({ "the argument": text, ...command.opts() }))
+        if (typeof value === "string" && !value.trim())
+          command.error(`error: ${key.includes(" ") ? key : `--${key}`} is empty`)
       const opened = (project = await Project.open(flags.C ?? workingFolder()))
       const subject = (): string => {
         if (text === undefined)
@@ -72,9 +74,18 @@ function explained(
   // The output is on the screen already.
   const said =
     reason === "command" && project?.follower.shown ? message.replace(/(\. Its log is .*)\n[^]*/, "$1") : message
-  const here = project?.worktree ? [{ directory: project.worktree, name: path.basename(project.worktree) }] : []
+  const all = project?.worktrees() ?? []
   return [
-    Say.brief(said, here).replace(/`(into|onto|resolve|pr|base|branch|from)`/g, "--$1"),
+    Say.brief(said, all)
+      .replace(/ Update (it |the worktree )?with `resolve`.*/, "")
+      .replace(/`(into|onto|resolve|pr|base|branch|from)`/g, "--$1"),
+    reason === "unknown" &&
+      /worktree of this project/.test(message) &&
+      all.length > 0 &&
+      `The worktrees are: ${some(
+        all.map((item) => item.name),
+        10,
+      )}`,
     forceRequired && name === "remove" && `To do that: opencode-worktree remove${target} --force`,
     reason === "conflict" &&
       files &&

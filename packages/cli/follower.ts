@@ -2,7 +2,7 @@ import { Result } from "effect"
 import { readFileSync, statSync } from "node:fs"
 import path from "node:path"
 import { stripVTControlCharacters } from "node:util"
-import { type Host, Paths, printable, type Repository } from "../engine/index.js"
+import { type Host, Output, Paths, printable, type Repository } from "../engine/index.js"
 import { Terminal } from "./terminal.js"
 
 /** A line of the log that the plugin wrote, and not a command. */
@@ -59,7 +59,8 @@ export class Follower implements Host.Watcher {
       const command = line.match(own)?.[1]?.match(/^(setup|prepare|check|teardown|afterRemove|start): .*/)?.[0]
       if (command) Terminal.note(`Running ${command}`, "cyan")
       this.shown ||= !!command
-      if (this.shown && !own.test(line)) process.stderr.write(`  ${printable(line.replaceAll("\t", "    "))}\n`)
+      if (this.shown && !own.test(line) && !line.startsWith(Output.MARK))
+        process.stderr.write(`  ${printable(line.replaceAll("\t", "    "))}\n`)
     }
   }
 }

@@ -41,14 +41,16 @@ export function program(): Command {
     .description("print a function that changes folders, and completions")
     .addArgument(new Argument("<shell>").choices(Shell.SHELLS))
     .addHelpText("after", SETUP)
-    .action((shell: (typeof Shell.SHELLS)[number]) => {
-      console.log(Shell.wrapper(shell))
-      completions.setup(root.name(), root.name(), shell)
-    })
+    .action((shell: (typeof Shell.SHELLS)[number]) =>
+      console.log(`${Shell.wrapper(shell)}\n${Shell.completions[shell]}`),
+    )
   root.helpCommand("help [command]", "show a command's options and examples")
   const completions = tab(root, { completionCommandName: "completion" })
+  // `shell` prints the scripts.
+  Object.assign(root, { commands: root.commands.filter((command) => command.name() !== "completion") })
+  completions.commands.delete("completion")
   for (const command of completions.commands.values()) {
-    const argument = command.arguments.get("name")
+    const argument = command.arguments.get("name") ?? command.arguments.get("id")
     if (argument) argument.handler = (offer) => names().forEach((name) => offer(name, ""))
   }
   return root

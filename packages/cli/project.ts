@@ -29,6 +29,7 @@ export class Project {
   #entry: unknown
   readonly #scope = Scope.makeUnsafe()
   #waiting: (() => void) | undefined
+  #removing = false
 
   private constructor(
     readonly repository: Repository.Info,
@@ -69,6 +70,7 @@ export class Project {
   async call<Name extends Engine.Method>(method: Name, input: Engine.Input<Name>): Promise<Engine.Output<Name>> {
     const { follower, repository } = this
     const request = { method, input: { ...input, environment: { ...process.env } }, directory: this.folder }
+    this.#removing = method === "remove" || method === "cleanup"
     const answer = await this.#watched(async () => {
       const sent = this.alone
         ? undefined
@@ -91,9 +93,17 @@ export class Project {
     ) as Engine.Output<Name>
   }
 
+  /** The worktrees, as git has them. */
+  worktrees(): { readonly name: string; readonly directory: string }[] {
+    const all = Entry.checkouts(this.repository.common).filter(
+      (directory) => directory !== this.primary && Paths.isDirectory(directory),
+    )
+    return all.map((directory) => ({ name: path.basename(directory), directory }))
+  }
+
   /** The folder of the worktree that has a name. That needs no server. */
   locate(name: string): string {
-    const all = Entry.checkouts(this.repository.common).filter((directory) => Paths.isDirectory(directory))
+    const all = this.worktrees().map(({ directory }) => directory)
     const wanted = (directory: string): boolean =>
       path.isAbsolute(name)
         ? Paths.same(directory, Paths.realOrGiven(name))
@@ -107,7 +117,7 @@ export class Project {
   }
 
   /** Says how a worktree's `prepare` goes on. With no server to leave it to, this waits for it, and fails if it does. */
-  async prepared(directory: string): Promise<void> {
+  async prepared(directory: string, made?: "new"): Promise<void> {
     const slug = (await run(Here.find(directory)))?.record?.slug
     if (!slug) return
     const preparing = Preparation.read(this.repository, slug).state === "preparing"
@@ -133,7 +143,7 @@ export class Project {
         message: `The worktree is there, but is not ready. To try again: opencode-worktree prepare ${path.basename(directory)}\n${error}`,
       })
     const found = Configuration.read(this.#entry, this.primary)
-    if (found.kind === "valid" && found.options.serve) Terminal.note(NO_SERVER)
+    if (made && found.kind === "valid" && found.options.serve) Terminal.note(NO_SERVER)
   }
 
   /** Finishes what this process has begun in the background. */
@@ -179,10 +189,14 @@ export class Project {
   /** Shows output and heeds signals while something runs. */
   async #watched<A>(work: () => Promise<A>): Promise<A> {
     const stop = (signal: NodeJS.Signals): void => {
-      // A server goes on by itself, and may have just closed the terminal that this runs in.
-      if (this.follower.stopped || (signal !== "SIGINT" && !this.alone)) {
+      // A server closes the terminals in a worktree that it removes, and this may be running in one.
+      if (signal !== "SIGINT" && this.#removing && !this.alone) process.exit(1)
+      if (this.follower.stopped) {
+        if (signal !== "SIGINT") return
         Terminal.note(
-          this.alone ? "Stopped. The next command rolls back what is unfinished." : "OpenCode goes on by itself.",
+          this.alone
+            ? "Stopped. The next command rolls back what is unfinished."
+            : "OpenCode has been asked to cancel it, and will when it can.",
         )
         process.exit(1)
       }

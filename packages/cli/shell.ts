@@ -1,6 +1,6 @@
 export * as Shell from "./shell.js"
 
-import { writeFileSync } from "node:fs"
+import { existsSync, writeFileSync } from "node:fs"
 
 // A program cannot change its shell's folder. So a function wraps it, and names a file to write the folder in.
 
@@ -12,8 +12,10 @@ delete process.env.OPENCODE_WORKTREE_CD
 
 /** Has the shell change its folder afterwards. False if the function is not there to do it. */
 export function enter(directory: string): boolean {
-  if (file) writeFileSync(file, directory)
-  return !!file
+  // After Ctrl+Z the function has gone on, and has deleted its file.
+  if (!file || !existsSync(file)) return false
+  writeFileSync(file, directory)
+  return true
 }
 
 /** The function, in a shell's language. */
@@ -35,4 +37,22 @@ end`
   command rm -f -- "$file"
   return $code
 }`
+}
+
+/** Tab asks `opencode-worktree complete`. The library's own scripts need bash-completion, and do not quote a name. */
+export const completions: Readonly<Record<(typeof SHELLS)[number], string>> = {
+  bash: `_opencode_worktree() {
+  local word rest
+  COMPREPLY=()
+  while IFS=$'\\t' read -r word rest; do
+    [[ $word == :* ]] || COMPREPLY+=("$(printf %q "$word")")
+  done < <(command opencode-worktree complete -- "\${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
+}
+complete -o default -F _opencode_worktree opencode-worktree`,
+  zsh: `_opencode_worktree() {
+  local -a found=(\${\${(f)"$(command opencode-worktree complete -- "\${(@Q)words[2,CURRENT]}" 2>/dev/null)"}:#:*})
+  compadd -- \${found%%$'\\t'*} || _files
+}
+if (( $+functions[compdef] )); then compdef _opencode_worktree opencode-worktree; fi`,
+  fish: `complete -c opencode-worktree -f -a '(command opencode-worktree complete -- (commandline -opc)[2..] "$(commandline -ct)" 2>/dev/null | string match -v ":*")'`,
 }

@@ -3,6 +3,7 @@ export * as Choose from "./choose.js"
 import { Effect } from "effect"
 import type { Operation, Snapshot } from "../sdk/rpc.js"
 import { type LifecycleError, refuse } from "./error.js"
+import { Paths } from "./system/paths.js"
 
 // What a person means by an id, by a name or by nothing at all.
 
@@ -23,8 +24,23 @@ export function operation(
   )
 }
 
-export function snapshot(all: readonly Snapshot[], text: string | undefined): Effect.Effect<Snapshot, LifecycleError> {
+/** Without a name, the person means the worktree that went last. An older one's snapshot would be a surprise. */
+export function snapshot(
+  all: readonly Snapshot[],
+  text: string | undefined,
+  operations: readonly Operation[],
+): Effect.Effect<Snapshot, LifecycleError> {
   const found = all.find(({ id, name }) => !text || id === text || name === text)
+  const last = text
+    ? undefined
+    : operations.find(
+        ({ kind, directory, undoable }) => ["land", "remove"].includes(kind) && undoable && !Paths.exists(directory),
+      )
+  if (last && last.directory !== found?.directory && last.at > (found?.created ?? 0))
+    return refuse(
+      "unknown",
+      `${last.name} went last, and had nothing to save. To get it back, undo its ${last.kind === "land" ? "land" : "removal"}.${found ? ` For an older snapshot, give its name, such as ${found.name}.` : ""}`,
+    )
   if (found) return Effect.succeed(found)
   return refuse(
     "unknown",

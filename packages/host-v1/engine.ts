@@ -62,7 +62,16 @@ export const open = Effect.fnUntraced(function* (
         explain(),
       ),
   }
+  // The terminal exits with an error when the folder that it was opened in is deleted.
+  const spareHome = (at: string): Effect.Effect<void, LifecycleError> =>
+    [process.cwd(), from.home].some((home) => home && Paths.leadsInto(at, home))
+      ? refuse("protected", "OpenCode was opened in it. Remove it once that has been closed.")
+      : Effect.void
   const engine = Engine.make(host, adapter)
+  const removing = Engine.make(
+    { ...host, evict: (at, force) => Effect.andThen(spareHome(at), host.evict(at, force)) },
+    adapter,
+  )
 
   /** Sessions leave a landed worktree just before its removal, which does not happen if one cannot. */
   const landing = Effect.fnUntraced(function* <A>(
@@ -72,9 +81,7 @@ export const open = Effect.fnUntraced(function* (
   ) {
     const moved: Sessions.Info[] = []
     const evict: Host.Interface["evict"] = Effect.fnUntraced(function* (at, force) {
-      // The terminal exits with an error when the folder that it was opened in is deleted.
-      if ([process.cwd(), from.home].some((home) => home && Paths.leadsInto(at, home)))
-        return yield* refuse("protected", "OpenCode was opened in it. Remove it once that has been closed.")
+      yield* spareHome(at)
       if (Paths.same(at, directory)) yield* leave(link, host, at, moved)
       yield* host.evict(at, force)
     })
@@ -101,7 +108,7 @@ export const open = Effect.fnUntraced(function* (
       (own) => own.removeLanded(answer),
       () => answer,
     )
-  return { engine: { ...engine, land, removeLanded }, host, link }
+  return { engine: { ...engine, land, removeLanded, remove: removing.remove, cleanup: removing.cleanup }, host, link }
 })
 
 /** Runs the command's requests. */

@@ -70,6 +70,8 @@ test("update, handoff, remove, restore and cleanup", async () => {
   sandbox.commit(directory, { "a.txt": "theirs\n" })
   expect((await cli.json(directory, "cleanup")).removed).toEqual([])
   expect((await cli.json(primary, "cleanup")).removed).toEqual([directory])
+  await cli.json(primary, "remove", (await cli.json(primary, "new", "later")).name)
+  expect(await cli(primary, "restore")).toMatchObject({ code: 1, err: expect.stringContaining("later went last") })
 })
 
 test("Ctrl+C during the check rolls the land back", async () => {

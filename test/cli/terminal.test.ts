@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from "bun:test"
 import { writeFileSync } from "node:fs"
 import path from "node:path"
 import { stripVTControlCharacters } from "node:util"
-import { Sandbox } from "../../packages/testkit/index.js"
+import { Sandbox, until } from "../../packages/testkit/index.js"
 import { command, identity, program } from "../support/command.js"
 
 const sandbox = new Sandbox()
@@ -45,6 +45,13 @@ test("each command's help has an example, and names are completed", async () => 
   expect((await cli(primary, "complete", "--", "land", "")).out).toContain(long)
 })
 
+const bin = sandbox.folder("bin")
+writeFileSync(
+  path.join(bin, "opencode-worktree"),
+  `#!/bin/sh\nexec ${program.map((part) => `'${part}'`).join(" ")} "$@"\n`,
+  { mode: 0o755 },
+)
+const env = { ...sandbox.env, ...identity, PATH: `${bin}:${process.env.PATH}` }
 const loading = {
   bash: 'eval "$(opencode-worktree shell bash)"',
   zsh: 'autoload -U compinit; compinit -u; eval "$(opencode-worktree shell zsh)"',
@@ -52,17 +59,26 @@ const loading = {
 }
 for (const [shell, load] of Object.entries(loading))
   test.skipIf(!Bun.which(shell))(`the function for ${shell} goes into a worktree and out again`, async () => {
-    const bin = sandbox.folder("bin")
-    writeFileSync(
-      path.join(bin, "opencode-worktree"),
-      `#!/bin/sh\nexec ${program.map((part) => `'${part}'`).join(" ")} "$@"\n`,
-      { mode: 0o755 },
-    )
     const steps = [`new ${shell} >/dev/null`, "cd", `cd ${shell}`, "remove >/dev/null"].map(
       (step) => `opencode-worktree ${step}; pwd`,
     )
-    const env = { ...sandbox.env, ...identity, PATH: `${bin}:${process.env.PATH}` }
     const child = Bun.spawn([shell, "-c", [load, ...steps].join("\n")], { cwd: primary, env })
     const inside = expect.stringMatching(new RegExp(`/${shell}$`))
     expect((await child.stdout.text()).trim().split("\n")).toEqual([inside, primary, inside, primary])
+  })
+
+const plain = { bash: ["--norc"], zsh: ["-f"], fish: ["--no-config"] }
+for (const [shell, load] of Object.entries(loading))
+  test.skipIf(!Bun.which(shell))(`Tab in ${shell} completes a command, and a name with a space`, async () => {
+    const { directory } = await cli.json(primary, "new", `two ${shell}`)
+    let text = ""
+    const terminal = { cols: 200, rows: 24, data: (_, bytes) => (text += Buffer.from(bytes)) }
+    const child = Bun.spawn([shell, ...plain[shell], "-i"], { cwd: primary, env: { ...env, TERM: "xterm" }, terminal })
+    try {
+      child.terminal.write(`${load}\ropencode-worktree pat\ttw\t\r`)
+      await until(() => text.includes(directory), { what: "the path" })
+    } finally {
+      child.kill("SIGKILL")
+      await cli.json(primary, "remove", directory)
+    }
   })

@@ -35,11 +35,13 @@ describe.each(hosts)("the command beside OpenCode %d", (host) => {
     const { project } = t
     const { directory } = await cli().json(project.directory, "new", "stopped")
     write(directory, { "stopped.txt": "" })
-    const land = cli({ HANG: "1" })(directory, "land")
-    await land.see("  begun")
-    land.interrupt()
-    expect(await land).toMatchObject({ code: 1, err: expect.stringContaining("It was cancelled") })
-    expect(t.git(directory, "status", "--short")).toBe("?? stopped.txt")
+    for (const signal of ["SIGINT", "SIGHUP"]) {
+      const land = cli({ HANG: "1" })(directory, "land")
+      await land.see("  begun")
+      land.interrupt(signal)
+      expect(await land).toMatchObject({ code: 1, err: expect.stringContaining("It was cancelled") })
+      expect(t.git(directory, "status", "--short")).toBe("?? stopped.txt")
+    }
 
     await t.model.run(project, directory)
     expect((await cli().json(directory, "list")).worktrees).toMatchObject([{ name: "stopped", activity: "working" }])

@@ -33,7 +33,7 @@ export function command(sandbox: Sandbox, env = {}) {
     return Object.assign(ended, {
       see: (text: string) => until(() => seen.err.includes(text), { what: text, seconds: 60 }),
       /** Ctrl+C. */
-      interrupt: () => process.kill(-child.pid, "SIGINT"),
+      interrupt: (signal = "SIGINT") => process.kill(-child.pid, signal),
     })
   }
   const json = async (cwd: string, ...args: string[]) => {

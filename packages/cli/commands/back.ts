@@ -15,10 +15,10 @@ export function back(program: Command): void {
       print(await project.call("history", {}), ({ operations }) => {
         if (operations.length === 0) return Terminal.note("Nothing has been done yet.")
         Terminal.table(operations, [
-          { title: "Id", cell: ({ id }) => [id, "dim"] },
+          { title: "Id", cell: ({ id }) => [id, "dim"], spare: 1 },
           { title: "What", cell: ({ kind }) => kind },
           { title: "Worktree", cell: ({ name }) => [name, "bold"], least: 12 },
-          { title: "When", cell: ({ at }) => Say.ago(at), spare: 1 },
+          { title: "When", cell: ({ at }) => Say.ago(at), spare: 2 },
           { title: "Undo", cell: ({ undoable }) => (undoable ? ["yes", "green"] : ["no", "dim"]) },
         ])
       }),
@@ -53,7 +53,7 @@ export function back(program: Command): void {
         return print(all, ({ snapshots }) => {
           if (snapshots.length === 0) return Terminal.note("There are no snapshots.")
           Terminal.table(snapshots, [
-            { title: "Id", cell: ({ id }) => [id, "dim"] },
+            { title: "Id", cell: ({ id }) => [id, "dim"], spare: 1 },
             { title: "Worktree", cell: ({ name }) => [name, "bold"], least: 12 },
             { title: "Branch", cell: Say.head, least: 12, spare: 3 },
             { title: "Saved", cell: ({ created }) => Say.ago(created) },
@@ -65,11 +65,11 @@ export function back(program: Command): void {
             },
           ])
         })
-      const { id } = await run(Choose.snapshot(all.snapshots, text))
+      const { id } = await run(Choose.snapshot(all.snapshots, text, (await project.call("history", {})).operations))
       const made = print(await project.call("restore", { id }), ({ name, directory, notes = [] }) =>
         Terminal.say(`Restored ${name} in ${directory}`, ...notes),
       )
-      await project.prepared(made.directory)
+      await project.prepared(made.directory, "new")
     },
   )
 

@@ -103,21 +103,26 @@ export function finish(program: Command): void {
       ),
   )
 
-  define<{ keep?: number; dryRun?: true }>(
+  define<{ keep?: number; dryRun?: true; json?: true }>(
     program
       .command("cleanup")
       .description("remove the worktrees whose work is merged, unless they are pinned or in use")
       .option("--keep <count>", "remove all but the most recently used instead, merged or not", whole)
       .option("-n, --dry-run", "show what would go, and change nothing"),
     ["cleanup --dry-run", "cleanup --keep 5"],
-    async ({ project, flags: { keep, dryRun }, print }) => {
+    async ({ project, flags: { keep, dryRun, json }, print }) => {
+      const dirty =
+        keep === undefined || json ? [] : (await project.call("list", {})).worktrees.filter((row) => row.dirty)
+      const marked = (directory: string): string =>
+        Say.nameOf(directory) +
+        (dirty.some((row) => row.directory === directory) ? " (its uncommitted changes are saved)" : "")
       const { kept } = print(
         await project.call("cleanup", { keep, dryRun, merged: keep === undefined }),
         ({ removed }) =>
           Terminal.say(
             removed.length === 0
               ? "There is nothing to clean up."
-              : `${dryRun ? "This would remove" : "Removed"}:\n${Say.lines(removed.map(Say.nameOf), Infinity)}`,
+              : `${dryRun ? "This would remove" : "Removed"}:\n${Say.lines(removed.map(marked), Infinity)}`,
             removed.length > 0 && !dryRun && "To get one back: opencode-worktree undo NAME",
           ),
       )

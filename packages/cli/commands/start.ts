@@ -37,7 +37,7 @@ export function start(program: Command): void {
           ),
       )
       Shell.enter(made.directory)
-      await project.prepared(made.directory)
+      await project.prepared(made.directory, "new")
     },
   )
 

@@ -13,6 +13,8 @@ import { Merged } from "../inventory/merged.js"
 import { Target } from "../inventory/target.js"
 import { History } from "../operations/history.js"
 import { explain } from "../report.js"
+import { Gone } from "../store/gone.js"
+import { Paths } from "../system/paths.js"
 import type { Listed } from "../../sdk/rpc.js"
 import { Ports } from "./provisioning/ports.js"
 import { Protection } from "./retention/protection.js"
@@ -35,7 +37,12 @@ const nowhere: Distance = { ahead: null, behind: null }
 /** Every worktree with its state. It only reads, and takes no index lock. */
 export const run = Effect.fn("Worktree.list")(function* (): Host.Steps<Listed[], Activity.Service> {
   const deadline = (yield* Clock.currentTimeMillis) + ALL_SECONDS * 1000
-  const worktrees = yield* Protection.survey(yield* Target.scan())
+  // The host may still have a row for one that another process has removed.
+  const known = (yield* Target.scan()).filter(
+    ({ repository, directory, entry, record }) =>
+      entry || record || Paths.exists(directory) || !Gone.announced(repository, directory),
+  )
+  const worktrees = yield* Protection.survey(known)
   const measures = new Map<Repository.Info, Measure>()
   const defaults = new Map<Repository.Info, Effect.Effect<string | undefined>>()
   for (const repository of new Set(worktrees.map(({ target }) => target.repository))) {

@@ -74,6 +74,18 @@ export function open(file: string | undefined): Info {
   }
 }
 
+/** What a dev server's lines begin with. They come among those of other commands. */
+export const MARK = "serve | "
+
+export function marked(add: Info["add"]): Info["add"] {
+  let begun = false
+  return (chunk) => {
+    const text = chunk.toString("latin1")
+    add(Buffer.from((begun ? "" : MARK) + text.replace(/\n(?!$)/g, `\n${MARK}`), "latin1"))
+    begun = !text.endsWith("\n")
+  }
+}
+
 /** A full disk costs the log, never the command. */
 function append(file: string | undefined, data: Buffer | string): boolean {
   if (!file) return false

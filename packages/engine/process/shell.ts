@@ -59,7 +59,7 @@ export const run = Effect.fn("Worktree.command")(function* (input: Input): Effec
     ownsBackground: true,
     marker: input.leaves === "nothing" ? `${Family.TAG}=${tag}` : undefined,
     stop: (pid) => Family.end(pid, tag),
-    output: output.add,
+    output: input.label === "serve" ? Output.marked(output.add) : output.add,
   }).pipe(Effect.ensuring(Effect.sync(() => clearInterval(timer))))
   if (input.leaves === "nothing") yield* Effect.uninterruptible(Family.end(undefined, tag))
   echo(output.first())

@@ -59,11 +59,11 @@ export function tidy(repository: Repository.Info): void {
 export function latest(repository: Repository.Info, slug: string): string {
   const printed =
     tail(repository, slug)
-      .text.split(/^\[\d{4}-\d\d-\d\dT\S+\] .*\n/m)
+      .text.split(/^\[\d{4}-\d\d-\d\dT\S+\] (?!serve).*\n/m)
       .at(-1) ?? ""
   return printed
     .split("\n")
-    .filter((line) => line.trim())
+    .filter((line) => line.trim() && !line.startsWith(Output.MARK))
     .slice(-8)
     .map((line) => line.slice(0, 200))
     .join("\n")

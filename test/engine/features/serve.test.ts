@@ -2,6 +2,7 @@ import { expect, test } from "bun:test"
 import { until } from "../../../packages/testkit/index.js"
 import { answer, config } from "../../support/dev-server.js"
 import { engine } from "../../support/engine.js"
+import { landable, task } from "../../support/landing.js"
 import { alive, failure } from "../../support/suite.js"
 
 const t = engine(() => config)
@@ -43,4 +44,18 @@ test("it shows as stopped when it dies, and can be restarted and stopped", async
   const second = await pids()
   await t.project.rpc("serve", { directory, stop: true })
   expect([second.map(alive), await state(directory)]).toEqual([[false, false], "stopped"])
+})
+
+test("a dev server's output is not taken for the check's", async () => {
+  const options = { serve: "while :; do echo tick; sleep 0.05; done", check: "echo checking; sleep 600" }
+  const project = await landable(t, options)
+  const directory = await task(project, "noisy", { "new.txt": "" })
+  const landing = failure(project.rpc("land", { directory }))
+  const { operation } = await until(async () => {
+    const log = await project.rpc("log", { directory })
+    return /^checking$.*tick/ms.test(log.text) && log
+  })
+  await project.rpc("cancel", { directory })
+  await Promise.all([landing, project.rpc("serve", { directory, stop: true })])
+  expect(operation.output).toBe("checking")
 })
