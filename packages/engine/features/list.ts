@@ -17,6 +17,7 @@ import { Target } from "../inventory/target.js"
 import { History } from "../operations/history.js"
 import { Remote } from "../operations/remote.js"
 import { explain } from "../report.js"
+import { Gone } from "../store/gone.js"
 import { Paths } from "../system/paths.js"
 import { Summary } from "../work/summary.js"
 import type { Listed } from "../../sdk/rpc.js"
@@ -58,7 +59,12 @@ export const run = Effect.fn("Worktree.list")(function* ({
   ...input
 }: Input): Host.Steps<Listed[], Activity.Service> {
   const wanted = only && new Set(only)
-  const targets = (yield* Target.scan()).filter(
+  // The host may still have a row for one that another process has removed.
+  const known = (yield* Target.scan()).filter(
+    ({ repository, directory, entry, record }) =>
+      entry || record || Paths.exists(directory) || !Gone.announced(repository, directory),
+  )
+  const targets = known.filter(
     ({ directory }) => !wanted || wanted.has(directory) || wanted.has(path.basename(directory)),
   )
   if (input.online) yield* Remote.refresh(targets)

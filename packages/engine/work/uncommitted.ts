@@ -104,9 +104,15 @@ export const carry = Effect.fnUntraced(function* (
   const present = names.filter((name) => stats.get(name)?.isDirectory() === false)
   const aside = yield* Advance.clear(
     tx,
-    to, tracked.map((name) => ({ name, from: committed.get(name) })),
+    to,
+    tracked.map((name) => ({ name, from: committed.get(name) })),
   )
-  const fresh = yield* attempt(() => Swap.inside(to.root, present.filter((name) => !committed.has(name))))
+  const fresh = yield* attempt(() =>
+    Swap.inside(
+      to.root,
+      present.filter((name) => !committed.has(name)),
+    ),
+  )
   const blocked = [
     ...fresh.filter((name) => Paths.exists(Bytes.file(to.root, name)) && !Paths.isDirectory(Bytes.file(to.root, name))),
     ...names.filter((name) => !Trees.same(own.get(name)?.[0], committed.get(name))),
