@@ -144,3 +144,17 @@ test.each([
 ])("%p exits with %d", async (args, code, words) => {
   expect(await cli(project(), ...args)).toEqual({ code, out: "", err: expect.stringContaining(words) })
 })
+
+test("changes are taken along, and the work is published under a new name", async () => {
+  const [primary, remote] = [project(), sandbox.folder("remote")]
+  sandbox.git(remote, "init", "--quiet", "--bare")
+  sandbox.git(primary, "remote", "add", "origin", remote)
+  write(primary, { "a.txt": "begun here\n" })
+  expect((await cli(primary, "new", "idle")).out).toContain("a.txt stay behind")
+  const { directory } = await cli.json(primary, "new", "task", "--changes", "move")
+  await cli.json(directory, "rename", "--branch", "feat/task")
+  expect((await cli(directory, "publish")).out).toContain("Pushed task to origin/feat/task")
+  expect([sandbox.git(remote, "show", "feat/task:a.txt"), read(primary, "a.txt")]).toEqual(["begun here", "a\n"])
+  expect((await cli(primary, "list")).out).toMatch(/task +ready +1 file \+1 -1 ↑1 +pushed/)
+  expect((await cli(primary, "cleanup", "--empty")).out).toMatch(/^Removed:\n  idle\n/)
+})

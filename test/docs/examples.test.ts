@@ -90,16 +90,19 @@ describe("with OpenCode's background service", () => {
     expect(branch).toBe("feat/login")
     Object.assign(env, { DIR: directory, PROJECT: projectID })
     for (const method of ["pin", "prepare", "serve"]) expect(await call(method)).toEqual({})
+    expect((await call("branches")).branches).toContainEqual(expect.objectContaining({ name: branch, directory }))
+    const renamed = (await call("rename")).branch
     expect([(await call("log")).path, (await call("switch")).branch]).toEqual([
       expect.stringContaining("login"),
-      branch,
+      renamed,
     ])
     expect((await call("list")).worktrees).toMatchObject([{ directory, protectedBy: ["pinned"] }])
     identify({ directory: project })
-    write(directory, { "login.txt": "" })
+    write(project, { "login.txt": "" })
+    expect((await call("carry")).files).toEqual(["login.txt"])
     expect((await call("diff")).files).toEqual([{ path: "login.txt", status: "added" }])
     expect([(await call("update")).branch, (await call("handoff")).files, (await call("land")).into]).toEqual([
-      branch,
+      renamed,
       ["login.txt"],
       "main",
     ])
@@ -123,6 +126,11 @@ describe("with OpenCode's background service", () => {
     await shell(project, `opencode api POST /api/worktree/refresh -d '{"projectID":"${projectID}"}'`)
     expect((await call("reconnect")).directory).toBe(env.MOVED)
     expect((await call("remove")).directory).toBe(env.MOVED)
+    const remote = sandbox.folder("remote")
+    sandbox.git(remote, "init", "--quiet", "--bare")
+    sandbox.git(project, "remote", "add", "origin", remote)
+    write((await call("create")).directory, { "more.txt": "" })
+    expect(await call("publish")).toMatchObject({ remote: "origin", url: null })
     expect((await call("init")).path).toEndWith("worktree-lifecycle.json")
   })
 

@@ -57,6 +57,8 @@ const undoable: Record<string, Operation> = {
   ...main,
   "land-rebase": { ...land("rebase"), shapes: [ORDINARY, FILTERED] },
   "land-merge": { ...land("merge"), shapes: [ORDINARY, FILTERED] },
+  rename: { call: (directory) => ["rename", { directory, branch: "renamed" }], shapes: [ORDINARY] },
+  carry: { call: (directory) => ["carry", { directory }], shapes: [ORDINARY, FILTERED] },
   "update-unseen": overUnseen("update", "directory", "base.txt"),
   "switch-unseen": overUnseen("switch", "directory", "other.txt"),
   "land-unseen": overUnseen("land", "primary", "committed.txt"),
@@ -65,6 +67,7 @@ const undoable: Record<string, Operation> = {
 
 export const operations: Record<string, Operation> = {
   create: { call: () => ["create", { name: "second" }] },
+  "create-move": { call: () => ["create", { name: "second", changes: "move" }], shapes: [ORDINARY, FILTERED] },
   restore: { after: "remove", edit: deep, call: (_, { snapshot }) => ["restore", { id: snapshot }] },
   ...Object.fromEntries(Object.entries(undoable).map(([name, operation]) => [name, { ...operation, undoable: true }])),
   ...Object.fromEntries(

@@ -137,9 +137,18 @@ export class Forge {
       sha: this.#bare(item.branch),
       head_pipeline: item.checks[0] && { status: item.checks[0] },
     })
+    const name = decodeURIComponent(pathname.split("/")[4])
     const [, number, rest] = pathname.match(/merge_requests(?:\/(\d+))?(.*)/) ?? []
     if (rest === undefined)
-      return { id: 1, default_branch: "main", merge_requests_enabled: true, merge_requests_access_level: "enabled" }
+      return {
+        id: 1,
+        path_with_namespace: name,
+        http_url_to_repo: `http://gitlab.localhost/${name}.git`,
+        permissions: { project_access: { access_level: 40 } },
+        default_branch: "main",
+        merge_requests_enabled: true,
+        merge_requests_access_level: "enabled",
+      }
     if (rest) return rest.includes("approval") ? {} : []
     if (body.title) return shown(this.#add({ branch: body.source_branch, base: body.target_branch, title: body.title }))
     if (number) return shown(this.requests[number - 1])
