@@ -2,10 +2,13 @@ export * as Actions from "./actions.js"
 
 import { Say } from "../schema/say.js"
 import type { Listed, Snapshot } from "../sdk/rpc.js"
+import { Progress } from "./progress.js"
 import { Project } from "./project.js"
 import { Scene } from "./scene.js"
 import { Sessions } from "./sessions.js"
 import { Words } from "./words.js"
+
+const FORCED = "The removal goes on even if a teardown or hook fails."
 
 /** Resets a worktree to a ref that the user names, or to the default branch. */
 export async function reset(scene: Scene.Info, { name, directory }: Listed): Scene.Outcome {
@@ -24,17 +27,23 @@ export async function reset(scene: Scene.Info, { name, directory }: Listed): Sce
 }
 
 /** Removes a worktree, and says how to get it back. */
-export async function remove(scene: Scene.Info, worktree: Listed): Scene.Outcome {
+export async function remove(scene: Scene.Info, shown: Listed): Scene.Outcome {
   const { project } = scene
-  const { name, directory } = worktree
+  const { name, directory } = shown
   const { patches } = project.status
-  if (!patches.remove?.applied) return removeUnsaved(scene, worktree)
+  if (!patches.remove?.applied) return removeUnsaved(scene, shown)
+  // This one question also agrees to force, so it has to be about the worktree as it is now.
+  const worktree = await Progress.show(scene.context, `Reading ${name}`, Scene.current(scene, directory))
+  if (!worktree) return `${name} has been removed.`
+  const running = worktree.protectedBy.includes("session")
+  const agreed = running ? ["session", "dirty"] : worktree.dirty ? ["dirty"] : []
   const does = [
+    running && "Its running session is interrupted.",
+    worktree.dirty && "It has uncommitted changes.",
+    Words.DISCARDS,
     worktree.server === "running" && `Its server on port ${worktree.port} is stopped.`,
     `Its MCP servers and terminals are ${patches.eviction?.applied ? "" : "not "}stopped.`,
-    Words.DISCARDS,
-    // Force does more than save them, so it has a question of its own, which should not come as a surprise.
-    worktree.dirty && "It has uncommitted changes, so you are asked once more.",
+    agreed.length > 0 && FORCED,
   ]
   if (!(await Scene.confirm(scene, `Remove ${name}?`, does.filter(Boolean).join(" "), "remove"))) return undefined
   const attempt = async (force: boolean): Promise<string> => {
@@ -43,7 +52,7 @@ export async function remove(scene: Scene.Info, worktree: Listed): Scene.Outcome
     const back = snapshot ? Words.saved(await snapshotOf(scene, snapshot)) : Words.UNSAVED
     return `Removed ${name}. ${back}${kept}${await Sessions.leave(scene, directory)}`
   }
-  return forcible(scene, `Removing ${name}`, attempt, " The removal then goes on even if a teardown or hook fails.")
+  return forcible(scene, `Removing ${name}`, attempt, ` ${FORCED}`, agreed)
 }
 
 /** With the removal patch off, the host's own removal runs. */
@@ -64,6 +73,34 @@ export async function pin({ project }: Scene.Info, { directory, protectedBy }: L
   return undefined
 }
 
+/** Renames a worktree's branch, or gives a detached one a branch. */
+export async function rename(scene: Scene.Info, { name, directory, branch: old }: Listed): Scene.Outcome {
+  const description = "Its new name. The worktree's folder and any remote's branch stay as they are"
+  const branch = (await scene.dialog.prompt({ title: `The branch of ${name}`, description, value: old ?? "" }))?.trim()
+  if (!branch || branch === old) return undefined
+  return Scene.work(scene, `Renaming the branch of ${name}`, async () => {
+    await scene.project.rpc.rename({ directory, branch }, scene.project.at)
+    return `${name} is on ${branch} now.`
+  })
+}
+
+/** Brings the uncommitted changes of the checkout that a worktree was made from. */
+export async function carry(scene: Scene.Info, { name, directory }: Listed): Scene.Outcome {
+  const changes = await scene.dialog.select<"move" | "copy">({
+    title: `Take changes to ${name}`,
+    placeholder: "All that is uncommitted in the checkout that it was made from",
+    options: [
+      { title: "Move", description: "They leave that checkout", value: "move" },
+      { title: "Copy", description: "They stay there too", value: "copy" },
+    ],
+  })
+  if (!changes) return undefined
+  return Scene.work(scene, `Taking changes to ${name}`, async () => {
+    const carried = await scene.project.rpc.carry({ directory, changes }, scene.project.at)
+    return `${Say.carried(carried)}\n\n${Words.UNDO}`
+  })
+}
+
 async function snapshotOf({ project, outside }: Scene.Info, id: string): Promise<Pick<Snapshot, "id" | "large">> {
   return (await project.rpc.snapshots({}, outside)).snapshots.find((item) => item.id === id) ?? { id }
 }
@@ -74,19 +111,20 @@ function forcible(
   title: string,
   attempt: (force: boolean) => Promise<string>,
   also = "",
+  already: readonly string[] = [],
 ): Scene.Outcome {
-  const turn = (agreed?: Project.Refusal): Scene.Outcome => {
+  const turn = (agreed: readonly (string | undefined)[]): Scene.Outcome => {
     // A yes covers only the reason that was shown, and a session may have started since.
     const force = (error: unknown): Promise<string> => {
       const now = Project.refusal(error)
-      return agreed && now.forceRequired && now.reason === agreed.reason ? attempt(true) : Promise.reject(error)
+      return now.forceRequired && agreed.includes(now.reason) ? attempt(true) : Promise.reject(error)
     }
     return Scene.work(scene, title, () => attempt(false).catch(force)).catch(async (error: unknown) => {
       const refusal = Project.refusal(error)
       if (!refusal.forceRequired) throw error
       const why = `${Say.brief(refusal.message, scene.worktrees)}${also}`
-      return (await Scene.confirm(scene, `${title} needs force`, why, "force")) ? turn(refusal) : undefined
+      return (await Scene.confirm(scene, `${title} needs force`, why, "force")) ? turn([refusal.reason]) : undefined
     })
   }
-  return turn()
+  return turn(already)
 }

@@ -13,47 +13,78 @@ const AT_ONCE = 25
 /** The lines of the question that are not names. */
 const OTHER_LINES = 5
 
-/** Shows the merged worktrees and those that `keep` has no room for, and removes them if the user agrees. */
+/** Why worktrees go. One that has several reasons is in the first group. */
+const reasons = [
+  { label: "Merged", input: { merged: true } },
+  { label: "Old", input: {} },
+  { label: "Empty", input: { empty: true } },
+] as const
+type Reason = (typeof reasons)[number]
+const [, OLD, EMPTY] = reasons
+
+/** Shows the worktrees that are merged, beyond `keep` or without work, and removes them if the user agrees. */
 export async function run(scene: Scene.Info): Scene.Outcome {
-  const { context } = scene
   const { rpc, at } = scene.project
-  const planning = Promise.all([rpc.cleanup({ dryRun: true, merged: true }, at), rpc.cleanup({ dryRun: true }, at)])
-  const [merged, old] = await Progress.show(context, "Planning the cleanup", planning)
-  const all = [...new Set([...merged.removed, ...old.removed])]
-  if (all.length === 0)
-    return "There is nothing to clean up. A cleanup removes merged worktrees, and old ones beyond the option keep, unless they are pinned or in use."
-  const marked = (directory: string): string =>
-    Say.nameOf(directory) +
-    (scene.worktrees.some((item) => item.directory === directory && item.dirty) ? " (changes)" : "")
-  const group = (label: string, some: string[]): string[] =>
-    some.length > 0 ? [`${label}: ${some.map(marked).join(", ")}`] : []
-  const isMerged = (directory: string): boolean => merged.removed.includes(directory)
-  const names = (some: string[]): string =>
-    [
-      ...group("Merged", some.filter(isMerged)),
-      ...group(
-        "Old",
-        some.filter((item) => !isMerged(item)),
-      ),
-    ].join("\n")
-  const only = all.slice(0, AT_ONCE)
-  const room = Screen.rows(context) - OTHER_LINES
-  while (only.length > 1 && Screen.wrap(names(only), Screen.columns(context)).length > room) only.pop()
-  const later = all.length > only.length ? ` Clean up again for ${all.length - only.length} more.` : ""
-  const stay = old.kept.filter((item) => !all.includes(item.directory)).length
-  const preview = `${names(only)}\n\n${stay} will stay.${later} ${Words.DISCARDS}`
-  if (!(await Scene.confirm(scene, `Remove ${only.length} of the worktrees?`, preview, "clean up"))) return undefined
+  const plan = async (): Promise<{ due: Map<string, Reason>; dirty: string[]; notes: string[] }> => {
+    const [due, notes] = [new Map<string, Reason>(), [] as string[]]
+    // In turn, since the first one fetches.
+    for (const reason of reasons) {
+      const found = await rpc.cleanup({ dryRun: true, ...reason.input }, at)
+      for (const directory of found.removed) if (!due.has(directory)) due.set(directory, reason)
+      notes.push(...(found.notes ?? []))
+    }
+    const only = [...due.keys()].slice(0, AT_ONCE).filter((directory) => due.get(directory) === OLD)
+    const old = only.length > 0 ? (await rpc.list({ only }, at)).worktrees : []
+    return { due, notes, dirty: old.flatMap((item) => (item.dirty === false ? [] : item.directory)) }
+  }
+  const { due, dirty, notes } = await Progress.show(scene.context, "Planning the cleanup", plan())
+  if (due.size === 0)
+    return Words.noted(
+      "There is nothing to clean up. A cleanup removes worktrees that are merged, hold no work or are beyond the option keep, unless they are pinned or in use.",
+      notes,
+    )
+  if (notes.length > 0) await scene.dialog.alert({ title: "Some merges may be missed", message: notes.join("\n\n") })
+  const only = await agree(scene, due, dirty)
+  if (!only) return undefined
   const clean = async (): Promise<string> => {
-    // Each goes only for the reason that was shown. The old ones are first: with the merged ones gone,
+    // Each goes only for the reason that was shown. The old ones are first: with the others gone,
     // `keep` would have room for some of them.
     const results: Result[] = []
-    for (const merged of [false, true]) {
-      const some = only.filter((directory) => isMerged(directory) === merged)
-      if (some.length > 0) results.push(await rpc.cleanup({ only: some, merged }, at))
+    for (const reason of new Set([OLD, ...reasons])) {
+      const some = only.filter((directory) => due.get(directory) === reason)
+      if (some.length > 0) results.push(await rpc.cleanup({ only: some, ...reason.input }, at))
     }
     return summary(only, results)
   }
   return Scene.work(scene, "Cleaning up", () => Notices.expecting(only, clean))
+}
+
+/** Returns the worktrees that the user has seen named, and has agreed to. */
+async function agree(
+  scene: Scene.Info,
+  due: ReadonlyMap<string, Reason>,
+  dirty: readonly string[],
+): Promise<string[] | undefined> {
+  const { context } = scene
+  const marked = (directory: string): string => Say.nameOf(directory) + (dirty.includes(directory) ? " (changes)" : "")
+  const names = (some: string[]): string =>
+    [...Map.groupBy(some, (directory) => due.get(directory)?.label)]
+      .map(([label, group]) => `${label}: ${group.map(marked).join(", ")}`)
+      .join("\n")
+  const only = [...due.keys()].slice(0, AT_ONCE)
+  const room = Screen.rows(context) - OTHER_LINES
+  while (only.length > 1 && Screen.wrap(names(only), Screen.columns(context)).length > room) only.pop()
+  const later = due.size > only.length ? ` Clean up again for ${due.size - only.length} more.` : ""
+  const stay = scene.worktrees.filter(({ directory }) => !due.has(directory)).length
+  const others = new Map([...due].filter(([, reason]) => reason !== EMPTY))
+  const mixed = others.size > 0 && only.some((directory) => !others.has(directory))
+  const answer = await scene.dialog.confirm({
+    title: `Remove ${only.length} of the worktrees?`,
+    message: `${names(only)}\n\n${stay} will stay.${later} ${Words.DISCARDS}`,
+    label: { confirm: "clean up", ...(mixed && { cancel: "keep empty ones" }) },
+  })
+  // The second button only asks again, so it is as safe as the "Cancel" whose place it takes.
+  return answer ? only : answer === false && mixed ? agree(scene, others, dirty) : undefined
 }
 
 function summary(named: readonly string[], results: readonly Result[]): string {

@@ -16,8 +16,6 @@ const ways = [
   { title: "Squash and keep", description: "One commit; the worktree stays", mode: "squash", remove: false },
 ] as const
 
-const UNDO = 'To take that back, choose "History and undo".'
-
 /** Asks how, shows what would land and with what message, and puts a worktree's work on its base branch. */
 export async function land(scene: Scene.Info, worktree: Listed): Scene.Outcome {
   const { context, dialog, project } = scene
@@ -46,10 +44,10 @@ export async function land(scene: Scene.Info, worktree: Listed): Scene.Outcome {
   if (message === undefined) return undefined
   return fixable(scene, worktree, `Landing ${name}`, async () => {
     const landed = await project.rpc.land({ ...input, message: message || undefined }, scene.outside)
-    const stays = (await project.rpc.list({}, scene.outside)).worktrees.some((item) => item.directory === directory)
+    const stays = await Scene.current(scene, directory)
     const after = stays ? "" : `The worktree was removed.${await Sessions.leave(scene, directory)} `
     return fitted(scene, (count) =>
-      Say.brief(Words.noted(`${Say.landed(landed, count)}\n\n${after}${UNDO}`, landed.notes), scene.worktrees),
+      Say.brief(Words.noted(`${Say.landed(landed, count)}\n\n${after}${Words.UNDO}`, landed.notes), scene.worktrees),
     )
   })
 }
@@ -72,6 +70,32 @@ async function edit({ context, dialog }: Scene.Info, title: string, message: str
   return answer === undefined ? undefined : [answer.trim() || subject, ...rest].join("\n")
 }
 
+/** Whether publishing updates a pull request. */
+export function hasRequest({ request }: Listed): boolean {
+  return request?.state === "open" || request?.state === "draft"
+}
+
+/** Commits and pushes a worktree's work, and says where its pull request is. */
+export async function publish(scene: Scene.Info, worktree: Listed): Scene.Outcome {
+  const { dialog, project } = scene
+  const { name, directory } = worktree
+  const title = `Publish ${name}`
+  const options = [
+    { title: "Ready for review", value: false },
+    { title: "Draft", value: true },
+  ]
+  const draft =
+    !hasRequest(worktree) && (await dialog.select({ title, placeholder: "The kind of pull request", options }))
+  if (draft === undefined) return undefined
+  const titles = hasRequest(worktree) ? "" : ", and the pull request's title"
+  const description = `Enter pushes. The message for what is uncommitted${titles}. Empty to have it written`
+  const message = (await dialog.prompt({ title, description, placeholder: "message" }))?.trim()
+  if (message === undefined) return undefined
+  const push = async (): Promise<string> =>
+    Say.publication(await project.rpc.publish({ directory, message: message || undefined, draft }, project.at))
+  return Scene.work(scene, `Publishing ${name}`, push, directory)
+}
+
 /** Brings a worktree up to date with its base branch. */
 export function update(scene: Scene.Info, worktree: Listed): Scene.Outcome {
   const { name, directory, head } = worktree
@@ -89,7 +113,7 @@ export async function handoff(scene: Scene.Info, { name, directory }: Listed): S
   if (!(await Scene.confirm(scene, `Hand off ${name}?`, does, "hand off"))) return undefined
   return Scene.work(scene, `Handing off ${name}`, async () => {
     const handed = await scene.project.rpc.handoff({ directory }, scene.project.at)
-    return `${Say.handed(name, handed, 8)}${handed.files.length > 0 ? `\n\n${UNDO}` : ""}`
+    return `${Say.handed(name, handed, 8)}${handed.files.length > 0 ? `\n\n${Words.UNDO}` : ""}`
   })
 }
 

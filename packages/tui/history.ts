@@ -18,7 +18,7 @@ export async function open(scene: Scene.Info): Scene.Outcome {
   const choice = await Picker.pick(context, {
     title: "History and undo",
     placeholder: "Search. Enter undoes an operation",
-    rows: () => Rows.operations(operations, Screen.columns(context)),
+    rows: () => Rows.operations(operations, Screen.line(context)),
     start: operations.find(({ undoable }) => undoable)?.id,
   })
   const operation = operations.find(({ id }) => id === choice?.value)
@@ -28,7 +28,9 @@ export async function open(scene: Scene.Info): Scene.Outcome {
     return undefined
   return Scene.work(scene, `Undoing ${Say.operation(operation)}`, async () => {
     const undone = await rpc.undo({ id: operation.id }, outside)
-    const stays = (await rpc.list({}, outside)).worktrees.some(({ directory }) => directory === undone.directory)
+    const stays = (await rpc.list({ quick: true }, outside)).worktrees.some(
+      ({ directory }) => directory === undone.directory,
+    )
     const left = stays || undone.directory === scene.primary ? "" : await Sessions.leave(scene, undone.directory)
     return Words.noted(
       `Undid ${Say.operation(undone)}.${undone.restored ? " The worktree is back." : ""}${left}`,

@@ -4,6 +4,7 @@ import { Cleanup } from "./cleanup.js"
 import { Create } from "./create.js"
 import { Dialogs } from "./dialogs.js"
 import { History } from "./history.js"
+import { Live } from "./live.js"
 import { Manage } from "./manage.js"
 import { Picker } from "./picker.js"
 import { Progress } from "./progress.js"
@@ -12,12 +13,11 @@ import { Rows } from "./rows.js"
 import { Scene } from "./scene.js"
 import { Screen } from "./screen.js"
 import { Sessions } from "./sessions.js"
-import { Signal } from "./signal.js"
 import { Snapshots } from "./snapshots.js"
 import { Words } from "./words.js"
 
 type Command = Picker.Row & { readonly run: (scene: Scene.Info) => Scene.Outcome }
-/** The worktree that was last acted on, where the list opens again. At first it opens on the terminal's own. */
+/** The worktree that was last acted on, where the list opens again. */
 type Cursor = { directory?: string }
 
 const commands: readonly Command[] = [
@@ -25,7 +25,7 @@ const commands: readonly Command[] = [
   { value: "from", title: "Create from a branch or pull request", run: Create.from },
   { value: "restore", title: "Restore a snapshot", run: Snapshots.open },
   { value: "history", title: "History and undo", run: History.open },
-  { value: "cleanup", title: "Clean up merged and old worktrees", run: Cleanup.run },
+  { value: "cleanup", title: "Clean up merged, old and empty worktrees", run: Cleanup.run },
 ]
 const primary: Command = {
   value: "primary",
@@ -56,21 +56,31 @@ export async function open(context: Plugin.Context): Promise<void> {
 async function round(context: Plugin.Context, cursor: Cursor): Promise<boolean> {
   const first = await Progress.show(context, "Reading the worktrees", Scene.read(context))
   const { project } = first
-  const live = Signal.make<readonly Rows.Shown[]>(context, "worktrees", first.worktrees)
   const above = warning(project)
-  const below = [...(project.here === first.primary && !project.stranded ? [] : [primary]), ...commands]
-  // The terminal's own worktree may be removed while the list is open.
-  const stop = Signal.poll(async () => {
-    const { worktrees } = await project.rpc.list({}, first.outside)
-    live.set(Rows.merge(live.get(), worktrees))
-  })
+  const below = [...(project.here === first.primary && !project.stranded ? [] : [primary]), ...commands].map(
+    (command) => ({ ...command, always: true }),
+  )
+  const needy = first.worktrees.some(
+    ({ activity, state, request }) => activity === "waiting" || state === "failed" || request?.checks === "failing",
+  )
+  const start = cursor.directory ?? (needy ? undefined : project.here)
+  let inView: string[] = []
+  const live = Live.watch(first, () => inView)
   const choice = await Picker.pick(context, {
     title: Words.TITLE,
-    placeholder: "Search. Enter opens a worktree; tab lands, updates or removes it",
-    rows: () => [...above, ...Rows.worktrees(live.get(), project.here, Screen.columns(context)), ...below],
+    placeholder: "Search. Enter opens a worktree; tab lands, publishes or removes it",
+    rows: () => [...above, ...Rows.worktrees(live.get(), project.here, Screen.line(context)), ...below],
     keys,
-    start: cursor.directory ?? project.here,
-  }).finally(stop)
+    start,
+    // The host does not say how far a list has scrolled, so this is the page on which it opens.
+    adjust: (found, query) => {
+      const values = found.map(({ value }) => value)
+      const page = Math.ceil(Screen.rows(context) / 2)
+      const middle = query ? 0 : Math.max(0, values.indexOf(start ?? ""))
+      inView = values.slice(Math.max(0, middle - page), middle + page)
+      return found
+    },
+  }).finally(live.stop)
   if (!choice) return false
   cursor.directory = live.get().find((item) => item.directory === choice.value)?.directory
   try {
@@ -86,7 +96,7 @@ async function round(context: Plugin.Context, cursor: Cursor): Promise<boolean> 
 
 async function act(
   first: Scene.Info,
-  shown: readonly Rows.Shown[],
+  shown: readonly Live.Shown[],
   choice: Picker.Choice,
   offered: readonly Command[],
 ): Scene.Outcome {

@@ -1,7 +1,9 @@
 export * as Rows from "./rows.js"
 
+import stringWidth from "string-width"
 import { Say } from "../schema/say.js"
-import type { Listed, Operation, Protection, Snapshot } from "../sdk/rpc.js"
+import type { Operation, Protection, Snapshot, Starts } from "../sdk/rpc.js"
+import { Live } from "./live.js"
 import type { Picker } from "./picker.js"
 import { Screen } from "./screen.js"
 
@@ -16,43 +18,51 @@ const protections: Record<Protection, string> = {
   caller: "you are here",
 }
 
-/** A worktree of the open list. One that is `removed` keeps its line, or the cursor would slip to another. */
-export type Shown = Listed & { readonly removed?: true }
-
-/** The lines after a new reading. */
-export function merge(before: readonly Shown[], now: readonly Listed[]): Shown[] {
-  const lines: Shown[] = [...now]
-  for (const [index, item] of before.entries())
-    if (!now.some(({ directory }) => directory === item.directory)) lines.splice(index, 0, { ...item, removed: true })
-  return lines
-}
-
-/** Each worktree's line. The branch comes last, so a narrow screen cuts that first. */
-export function worktrees(items: readonly Shown[], here: string, width: number): Picker.Row[] {
+/** Each worktree's line, those that need the user first. What matters least comes last, and is cut first. */
+export function worktrees(items: readonly Live.Shown[], here: string, width: number): Picker.Row[] {
   return fit(
     width,
-    items.map((item) => ({
-      value: item.directory,
-      name: item.name,
-      terms: `${item.name} ${item.branch ?? ""}`,
-      left: item.removed
-        ? ["removed"]
-        : [
-            item.diagnostic ? "unreadable" : item.merged ? "merged" : item.dirty ? "changes" : "clean",
-            // A squash leaves a distance that no longer means anything.
-            !item.merged &&
-              [item.ahead && `↑${item.ahead}`, item.behind && `↓${item.behind}`].filter(Boolean).join(" "),
-            item.directory === here && protections.caller,
-            ...item.protectedBy
-              .filter((reason) => reason !== "caller" && (reason !== "creating" || item.state !== "preparing"))
-              .map((reason) => protections[reason]),
-            Say.head(item),
-          ],
-      right: item.removed
-        ? []
-        : [`${state(item)}${item.port ? ` :${item.port}` : ""}`, !!item.lastUsed && Say.ago(item.lastUsed)],
-    })),
+    Say.urgent(items).map((item): Line => {
+      const { directory, name, title, port, server } = item
+      const line = { value: directory, name, terms: `${name} ${item.branch ?? ""} ${title ?? ""}` }
+      if (item.removed) return { ...line, left: ["removed"], right: [] }
+      const state = Say.state(item)
+      // The state has said these already.
+      const told = ["caller", state && "session", item.state === "preparing" && "creating"]
+      return {
+        ...line,
+        left: [state, Live.unread(item) ? "…" : Say.work(item), Say.published(item), title !== name && title],
+        extra: [
+          directory === here && protections.caller,
+          ...item.protectedBy.filter((reason) => !told.includes(reason)).map((reason) => protections[reason]),
+          Say.head(item),
+        ],
+        right: [
+          !!port && `${server === "running" ? "serving " : server ? "stopped " : ""}:${port}`,
+          !!item.lastUsed && Say.ago(item.lastUsed),
+        ],
+      }
+    }),
   )
+}
+
+/** The line of each pull request and branch. */
+export function starts({ branches, requests }: Starts, width: number): Picker.Row[] {
+  const pulls = requests.map(({ number, title }) => ({
+    value: `pull ${number}`,
+    name: `#${number}`,
+    terms: `#${number} ${title}`,
+    left: [title],
+    right: ["pull request"],
+  }))
+  const heads = branches.map(({ name, remote, at, directory }) => ({
+    value: name,
+    name,
+    terms: name,
+    left: [remote ? "remote" : "local", directory && `checked out in ${Say.nameOf(directory)}`],
+    right: [at === null ? "not fetched" : Say.ago(at)],
+  }))
+  return fit(width, [...pulls, ...heads], 2)
 }
 
 /** Each snapshot's line, with its size and expiry. */
@@ -87,27 +97,40 @@ export function operations(items: readonly Operation[], width: number): Picker.R
   )
 }
 
-function state(item: Listed): string {
-  if (item.operation) return `${item.operation.kind} under way`
-  if (item.state !== "ready" || !item.server) return item.state
-  return item.server === "running" ? "serving" : "stopped"
-}
+type Parts = readonly (string | false | null | undefined)[]
 
 interface Line {
   readonly value: string
   readonly name: string
   readonly terms: string
-  readonly left: readonly (string | false)[]
-  readonly right: readonly (string | false)[]
+  readonly left: Parts
+  /** Follows `left`. A line that has it gives up `right` before any of `left`. */
+  readonly extra?: Parts
+  readonly right: Parts
 }
 
-function fit(width: number, lines: readonly Line[]): Picker.Row[] {
-  const names = Math.min(Math.floor(width / 3), Math.max(...lines.map((line) => Screen.width(line.name))))
-  return lines.map(({ value, name, terms, left, right }) => {
-    const footer = right.filter(Boolean).join(" · ")
-    const description = Screen.clip(left.filter(Boolean).join(" · "), width - names - footer.length - 3)
-    // Names that start alike, such as a second try's, differ at the end.
-    const title = Screen.clip(name, names, Math.floor(names / 2))
-    return { value, terms, title: title + " ".repeat(names + 1 - Screen.width(title)), description, footer }
+/** The names take at most one `share` of the width. */
+function fit(width: number, lines: readonly Line[], share = 3): Picker.Row[] {
+  const join = (parts: Parts): string => parts.filter(Boolean).join(" · ")
+  const names = Math.min(Math.floor(width / share), Math.max(...lines.map((line) => stringWidth(line.name))))
+  return lines.map(({ value, name, terms, left, extra, right }) => {
+    // Only the rows that are drawn are measured.
+    const room = (footer: string): number => width - names - footer.length - 3
+    const footer = (): string => (extra && stringWidth(join(left)) >= room(join(right)) ? "" : join(right))
+    return {
+      value,
+      terms,
+      get title(): string {
+        // Names that start alike, such as a second try's, differ at the end.
+        const title = Screen.clip(name, names, "middle")
+        return title + " ".repeat(names + 1 - stringWidth(title))
+      },
+      get description(): string {
+        return Screen.clip(join([...left, ...(extra ?? [])]), room(footer()))
+      },
+      get footer(): string {
+        return footer()
+      },
+    }
   })
 }

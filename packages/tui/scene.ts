@@ -12,6 +12,7 @@ export interface Info {
   readonly context: Plugin.Context
   readonly dialog: Dialogs.Info
   readonly project: Project.Info
+  /** Git may not have been asked about these, so an action reads its own worktree again. */
   readonly worktrees: readonly Listed[]
   readonly primary: string
   /** Sends a call to the primary checkout. One that removes a worktree goes there, as that ends the worktree's requests. */
@@ -29,7 +30,7 @@ export type Outcome = Promise<string | typeof LEFT | undefined>
 /** Reads the project and its worktrees. */
 export async function read(context: Plugin.Context): Promise<Info> {
   const project = await Project.open(context)
-  const { worktrees } = await project.rpc.list({}, project.at)
+  const { worktrees } = await project.rpc.list({ quick: true }, project.at)
   // Two clones are one project to the host, so its own idea of the primary checkout comes second.
   const primary = worktrees.some((item) => item.directory === project.here) ? project.canonical : project.here
   return {
@@ -40,6 +41,11 @@ export async function read(context: Plugin.Context): Promise<Info> {
     primary,
     outside: { location: { directory: primary } },
   }
+}
+
+/** One worktree as it is now, or nothing if it has gone. */
+export async function current({ project, outside }: Info, directory: string): Promise<Listed | undefined> {
+  return (await project.rpc.list({ only: [directory] }, outside)).worktrees[0]
 }
 
 /** Asks a question, with the verb on its button. */

@@ -18,7 +18,7 @@ export async function open(scene: Scene.Info): Scene.Outcome {
   const choice = await Picker.pick(context, {
     title: "Restore a snapshot",
     placeholder: "Search. Enter restores, and opens the worktree",
-    rows: () => Rows.snapshots(snapshots, Screen.columns(context)),
+    rows: () => Rows.snapshots(snapshots, Screen.line(context)),
     keys: [{ bind: "ctrl+d", title: "discard" }],
   })
   const snapshot = snapshots.find((item) => item.id === choice?.value)

@@ -11,6 +11,9 @@ export const TITLE = "Manage worktrees"
 /** What a removal or a reset keeps. */
 export const DISCARDS = "Work is saved in a snapshot. What tools make again, such as node_modules, is deleted."
 
+/** How to take an operation back. */
+export const UNDO = 'To take that back, choose "History and undo".'
+
 /** Why a worktree is untrusted. */
 export const UNTRUSTED = "It is a pull request from a fork, so it has a stranger's code."
 

@@ -20,20 +20,20 @@ test("prepare is followed in the log, fails with a toast, is cancelled and runs 
   const { tui } = ui
   const { directory, port } = await t.project.rpc("create", { name: "shop", branch: "shop" })
   await open()
-  await tui.see(`shop clean · shop preparing :${port}`)
+  await tui.see(`shop preparing · no work · shop stopped :${port}`)
   await choose("shop", "Log")
   await tui.answer(/Log of shop.*step 40/, "", keys.home)
   await tui.answer("step 1 step 2", "", keys.escape)
   await tui.see(LIST)
   write(directory, { code: "3" })
   await tui.see("Preparing shop failed")
-  await tui.see(`failed :${port}`)
+  await tui.see("shop failed ·")
 
   await choose("shop", "Prepare again")
   await tui.answer("Log of shop", "", keys.escape)
-  await tui.see(`preparing :${port}`)
+  await tui.see("shop preparing ·")
   await choose("shop", "Cancel prepare")
-  await tui.see(`failed :${port}`)
+  await tui.see("shop failed ·")
   expect(await t.project.event("prepared", directory, 2)).toMatchObject({ cancelled: true })
 
   await choose("shop", "Prepare again")
@@ -41,6 +41,8 @@ test("prepare is followed in the log, fails with a toast, is cancelled and runs 
   write(directory, { code: "0" })
   await tui.answer(`listening on ${port}`, "", keys.escape)
   await tui.see(`serving :${port}`)
+  await choose("shop", "Address")
+  await tui.answer(`Manage worktrees esc http://localhost:${port}`)
   const starts = async () => (await t.project.rpc("log", { directory })).text.match(/listening on \d/g).length
   await choose("shop", "Restart server")
   await until(async () => (await starts()) === 2)

@@ -5,7 +5,7 @@ import { write } from "../../packages/testkit/index.js"
 import { session } from "../support/model.js"
 import { read } from "../support/suite.js"
 import { keys } from "../support/terminal.js"
-import { dialog, LIST } from "./steps.js"
+import { dialog, FROM, LIST } from "./steps.js"
 
 const ui = dialog({ files: { ".gitignore": ".env\ndata\n" } })
 const { t, open, choose, inside, make } = ui
@@ -19,11 +19,11 @@ test("the palette opens it; each line shows state, port, last use and merged, an
   const { directory, port } = await t.project.rpc("create", { name: "login", branch: "feat/login" })
   tui.press(keys.palette)
   await tui.answer("Commands esc", "Manage worktrees")
-  await tui.see(`login clean · feat/login ready :${port} · now`)
+  await tui.see(`login no work · feat/login :${port} · now`)
   write(directory, { "login.txt": "login" })
-  await tui.see("login changes · feat/login")
+  await tui.see("login 1 file +1 -0 · feat/login")
   t.commit(directory, { "login.txt": "login" })
-  await tui.see("login clean · ↑1 · feat/login")
+  await tui.see("login 1 file +1 -0 ↑1 · feat/login")
   t.project.git("merge", "--squash", "feat/login")
   t.project.git("commit", "-m", "Add login")
   await tui.see("login merged · feat/login")
@@ -50,7 +50,7 @@ test("enter opens a worktree's latest session, or a new one", async () => {
   expect(await sessions(used)).toHaveLength(2)
 
   await open()
-  await tui.see("used clean · you are here")
+  await tui.see("used no work · you are here")
   await tui.answer(LIST, "unused")
   await inside("unused")
   expect(await sessions(unused)).toMatchObject([{ title: "unused" }])
@@ -74,12 +74,11 @@ test("create shows its progress and ends in the worktree, from a name, a branch 
   setup.release()
   await tui.see("Created billing")
   await open()
-  await tui.see("billing clean · you are here")
+  await tui.see("billing no work · you are here")
 
   t.project.git("branch", "fix/tax", "HEAD")
   await tui.answer(LIST, "Create from")
-  await tui.answer("New worktree: branch or pull request", "fix/tax")
-  await tui.answer("New worktree: base")
+  await tui.answer(FROM, "fix/tax")
   await tui.answer("Empty for tax")
   await inside("fix/tax")
 
@@ -93,22 +92,22 @@ test("create shows its progress and ends in the worktree, from a name, a branch 
   t.project.git("remote", "add", "origin", origin)
   await open()
   await tui.answer(LIST, "Create from")
-  await tui.answer("New worktree: branch or pull request", "#42")
+  await tui.answer(FROM, "#42")
   await inside("pr/42")
 
   // A commit that is on no branch of the remote comes from a fork, and is not entered.
   await open()
   await tui.answer(LIST, "Create from")
-  await tui.answer("New worktree: branch or pull request", "#43")
+  await tui.answer(FROM, "#43")
   await tui.answer(/Created pr-43 .*It is a pull request from a fork/)
-  await tui.see("pr-43 clean · ↑2 · pr/43 untrusted")
-  await tui.see(/pr-42 clean · [^:]*you are here/)
+  await tui.see("pr-43 untrusted · 2 files +2 -0 ↑2")
+  await tui.see(/pr-42 1 file [^:]*you are here/)
   t.project.git("remote", "remove", "origin")
   expect(t.project.git("rev-parse", "pr/42")).toBe(head)
   expect(await t.project.rows()).toHaveLength(4)
 })
 
-test("a removal that needs force says what it stops and saves, and a restore ends in the worktree", async () => {
+test("a removal asks once, says what it stops and saves, and a restore ends in the worktree", async () => {
   const { tui } = ui
   const directory = await make("notes")
   t.commit(directory, { "work.txt": "work" })
@@ -116,14 +115,9 @@ test("a removal that needs force says what it stops and saves, and a restore end
   await t.model.run(t.project, directory)
   await open()
   await choose("notes", "Remove")
-  await tui.answer(/Remove notes\?.*Work is saved in a snapshot/)
-  await tui.see(/Cannot remove notes:.*With force, the session is interrupted and the changes are saved in a snapshot/)
-  tui.press(keys.escape)
-  await tui.see("notes changes · ↑1 · session running")
-
-  await choose("notes", "Remove")
-  await tui.answer("Remove notes?")
-  await tui.answer("Removing notes needs force")
+  await tui.answer(
+    /Remove notes\?.*session is interrupted.*uncommitted changes.*saved.*even if a teardown or hook fails/,
+  )
   const { snapshot } = await t.project.event("removed", directory)
   await tui.answer(new RegExp(`Removed notes. Its work is in snapshot ${snapshot}.*The branch notes was kept`))
   expect(existsSync(directory)).toBe(false)
@@ -189,7 +183,7 @@ test("update brings in the base, and hand off copies the work to the primary che
   write(directory, { "search.txt": "search" })
   t.commit(t.project.directory, { "news.txt": "news" })
   await open()
-  await tui.see("search changes · ↓1")
+  await tui.see("search 1 file +1 -0 ↓1")
   await choose("search", "Update")
   await tui.answer("Updated search from main.")
   expect(read(directory, "news.txt")).toBe("news")
@@ -199,7 +193,7 @@ test("update brings in the base, and hand off copies the work to the primary che
   await choose("search", "Hand off")
   await tui.answer("Hand off search?")
   await tui.answer("as uncommitted changes: search.txt")
-  await tui.see("search changes · search")
+  await tui.see("search 1 file +1 -0 · search")
   expect([t.project.git("status", "--porcelain"), read(directory, "search.txt")]).toEqual(["?? search.txt", "search"])
   t.project.git("clean", "-f")
 })

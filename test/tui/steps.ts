@@ -4,6 +4,7 @@ import { suite } from "../support/suite.js"
 import { keys, terminal } from "../support/terminal.js"
 
 export const LIST = "Manage worktrees esc Search"
+export const FROM = "pull request esc Search, or"
 
 /** One server, project and terminal for a file's tests. Each test starts in the primary checkout, with no worktrees. */
 export function dialog(options: ProjectOptions) {
