@@ -22,29 +22,26 @@ const reasons = [
 type Reason = (typeof reasons)[number]
 const [, OLD, EMPTY] = reasons
 
+interface Plan {
+  readonly due: ReadonlyMap<string, Reason>
+  /** The old ones that may have uncommitted changes. */
+  readonly dirty: readonly string[]
+  readonly total: number
+  readonly notes: readonly string[]
+}
+
 /** Shows the worktrees that are merged, beyond `keep` or without work, and removes them if the user agrees. */
 export async function run(scene: Scene.Info): Scene.Outcome {
   const { rpc, at } = scene.project
-  const plan = async (): Promise<{ due: Map<string, Reason>; dirty: string[]; notes: string[] }> => {
-    const [due, notes] = [new Map<string, Reason>(), [] as string[]]
-    // In turn, since the first one fetches.
-    for (const reason of reasons) {
-      const found = await rpc.cleanup({ dryRun: true, ...reason.input }, at)
-      for (const directory of found.removed) if (!due.has(directory)) due.set(directory, reason)
-      notes.push(...(found.notes ?? []))
-    }
-    const only = [...due.keys()].slice(0, AT_ONCE).filter((directory) => due.get(directory) === OLD)
-    const old = only.length > 0 ? (await rpc.list({ only }, at)).worktrees : []
-    return { due, notes, dirty: old.flatMap((item) => (item.dirty === false ? [] : item.directory)) }
-  }
-  const { due, dirty, notes } = await Progress.show(scene.context, "Planning the cleanup", plan())
+  const planned = await Progress.show(scene.context, "Planning the cleanup", plan(scene))
+  const { due, notes } = planned
   if (due.size === 0)
     return Words.noted(
       "There is nothing to clean up. A cleanup removes worktrees that are merged, hold no work or are beyond the option keep, unless they are pinned or in use.",
       notes,
     )
   if (notes.length > 0) await scene.dialog.alert({ title: "Some merges may be missed", message: notes.join("\n\n") })
-  const only = await agree(scene, due, dirty)
+  const only = await agree(scene, planned)
   if (!only) return undefined
   const clean = async (): Promise<string> => {
     // Each goes only for the reason that was shown. The old ones are first: with the others gone,
@@ -59,12 +56,25 @@ export async function run(scene: Scene.Info): Scene.Outcome {
   return Scene.work(scene, "Cleaning up", () => Notices.expecting(only, clean))
 }
 
+async function plan({ project: { rpc, at } }: Scene.Info): Promise<Plan> {
+  const due = new Map<string, Reason>()
+  const notes: string[] = []
+  let total = 0
+  // In turn, since the first one fetches.
+  for (const reason of reasons) {
+    const found = await rpc.cleanup({ dryRun: true, ...reason.input }, at)
+    for (const directory of found.removed) if (!due.has(directory)) due.set(directory, reason)
+    notes.push(...(found.notes ?? []))
+    total = found.removed.length + found.kept.length
+  }
+  const only = [...due.keys()].slice(0, AT_ONCE).filter((directory) => due.get(directory) === OLD)
+  const old = only.length > 0 ? (await rpc.list({ only }, at)).worktrees : []
+  return { due, total, notes, dirty: old.flatMap((item) => (item.dirty === false ? [] : item.directory)) }
+}
+
 /** Returns the worktrees that the user has seen named, and has agreed to. */
-async function agree(
-  scene: Scene.Info,
-  due: ReadonlyMap<string, Reason>,
-  dirty: readonly string[],
-): Promise<string[] | undefined> {
+async function agree(scene: Scene.Info, planned: Plan): Promise<string[] | undefined> {
+  const { due, dirty, total } = planned
   const { context } = scene
   const marked = (directory: string): string => Say.nameOf(directory) + (dirty.includes(directory) ? " (changes)" : "")
   const names = (some: string[]): string =>
@@ -75,16 +85,15 @@ async function agree(
   const room = Screen.rows(context) - OTHER_LINES
   while (only.length > 1 && Screen.wrap(names(only), Screen.columns(context)).length > room) only.pop()
   const later = due.size > only.length ? ` Clean up again for ${due.size - only.length} more.` : ""
-  const stay = scene.worktrees.filter(({ directory }) => !due.has(directory)).length
   const others = new Map([...due].filter(([, reason]) => reason !== EMPTY))
   const mixed = others.size > 0 && only.some((directory) => !others.has(directory))
   const answer = await scene.dialog.confirm({
     title: `Remove ${only.length} of the worktrees?`,
-    message: `${names(only)}\n\n${stay} will stay.${later} ${Words.DISCARDS}`,
+    message: `${names(only)}\n\n${total - due.size} will stay.${later} ${Words.DISCARDS}`,
     label: { confirm: "clean up", ...(mixed && { cancel: "keep empty ones" }) },
   })
   // The second button only asks again, so it is as safe as the "Cancel" whose place it takes.
-  return answer ? only : answer === false && mixed ? agree(scene, others, dirty) : undefined
+  return answer ? only : answer === false && mixed ? agree(scene, { ...planned, due: others }) : undefined
 }
 
 function summary(named: readonly string[], results: readonly Result[]): string {

@@ -1,4 +1,6 @@
 import { expect, test } from "bun:test"
+import { chmodSync } from "node:fs"
+import path from "node:path"
 import { Sandbox, startServer, write } from "../../packages/testkit/index.js"
 import { Forge } from "../support/forge.js"
 import { keys, terminal } from "../support/terminal.js"
@@ -8,7 +10,12 @@ test.skipIf(!Bun.which("gh"))("work goes out as a pull request, and a colleague'
   const sandbox = new Sandbox()
   const forge = new Forge(sandbox)
   await using _ = { [Symbol.asyncDispose]: () => forge.stop().then(() => sandbox.remove()) }
-  await using server = await startServer({ env: { ...forge.env, NO_PROXY: "127.0.0.1", no_proxy: "127.0.0.1" } })
+  // OpenCode adds localhost to NO_PROXY, which would take `gh` past the stand-in.
+  const bin = sandbox.folder("bin")
+  write(bin, { gh: `#!/bin/sh\nNO_PROXY= no_proxy= exec '${Bun.which("gh")}' "$@"\n` })
+  chmodSync(path.join(bin, "gh"), 0o755)
+  const PATH = `${bin}${path.delimiter}${sandbox.env.PATH}`
+  await using server = await startServer({ env: { ...forge.env, PATH, NO_PROXY: "127.0.0.1", no_proxy: "127.0.0.1" } })
   const project = await server.project()
   project.git("config", "user.name", "Ada")
   project.git("config", "user.email", "ada@example.com")

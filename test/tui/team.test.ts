@@ -6,7 +6,7 @@ import { read } from "../support/suite.js"
 import { keys } from "../support/terminal.js"
 import { dialog, FROM, LIST } from "./steps.js"
 
-const LEFT = "\x1b[D"
+const [LEFT, END] = ["\x1b[D", "\x1b[F"]
 const ui = dialog({ options: { prepare: 'test "${PWD##*/}" != zebra' } })
 const { t, open, choose, inside, make } = ui
 
@@ -68,4 +68,18 @@ test("a cleanup offers the worktrees that hold no work, and they can be left out
   await tui.answer("Removed 1 of")
   await tui.see(LIST)
   expect(await t.project.rows()).toEqual([])
+})
+
+test("a long list is cut, and a search reaches the rest of it", async () => {
+  const { tui } = ui
+  const branches = Array.from({ length: 70 }, (_, index) => `topic-${index + 10}`)
+  for (const branch of branches) t.project.git("branch", branch, t.project.git("rev-list", "--max-parents=0", "main"))
+  await open()
+  await tui.answer(LIST, "Create from")
+  await tui.gone("Asking the remotes")
+  await tui.answer(FROM, "topic-", END)
+  await tui.see("and 10 more Type to search them")
+  await tui.answer("and 10 more", "79")
+  await tui.answer("Empty for topic-79")
+  await inside("topic-79")
 })
