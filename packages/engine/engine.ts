@@ -135,9 +135,9 @@ export function make(host: Host.Interface, adapter: Adapter = {}): Interface {
       Effect.map(problems(), (found) => ({ version: "", patches: {}, problems: found, options: host.options })),
     refresh: () => run(Refresh.run(Effect.void)),
     create: (input) => run(create(input, adapter)),
-    remove: on(({ directory, force = false }) =>
+    remove: on(({ directory, force = false, save }) =>
       Effect.flatMap(
-        Remove.run({ directory, force, ...(veto && !force && { veto: () => veto(directory) }) }),
+        Remove.run({ directory, force, save, ...(veto && !force && { veto: () => veto(directory) }) }),
         (event) => (event ? Effect.succeed(event) : refuse("unknown", `${directory} has been removed already.`)),
       ),
     ),

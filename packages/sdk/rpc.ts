@@ -242,7 +242,7 @@ export const WorktreeRpc = {
       errors,
     },
     remove: {
-      input: input({ directory: text, force: z.boolean().optional() }),
+      input: input({ directory: text, force: z.boolean().optional(), save: z.boolean().optional() }),
       output: Events.removed.extend({ operation }),
       errors,
     },

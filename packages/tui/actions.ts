@@ -36,7 +36,7 @@ export async function remove(scene: Scene.Info, shown: Listed): Scene.Outcome {
   const worktree = await Progress.show(scene.context, `Reading ${name}`, Scene.current(scene, directory))
   if (!worktree) return `${name} has been removed.`
   const running = worktree.protectedBy.includes("session")
-  const agreed = running ? ["session", "dirty"] : worktree.dirty ? ["dirty"] : []
+  const agreed = running ? ["session"] : []
   const does = [
     running && "Its running session is interrupted.",
     worktree.dirty && "It has uncommitted changes.",
@@ -47,7 +47,10 @@ export async function remove(scene: Scene.Info, shown: Listed): Scene.Outcome {
   ]
   if (!(await Scene.confirm(scene, `Remove ${name}?`, does.filter(Boolean).join(" "), "remove"))) return undefined
   const attempt = async (force: boolean): Promise<string> => {
-    const { snapshot, keptBranch } = await project.rpc.remove({ directory, force }, scene.outside)
+    const { snapshot, keptBranch } = await project.rpc.remove(
+      { directory, force, save: worktree.dirty === true },
+      scene.outside,
+    )
     const kept = keptBranch ? ` The branch ${keptBranch} was kept.` : ""
     const back = snapshot ? Words.saved(await snapshotOf(scene, snapshot)) : Words.UNSAVED
     return `Removed ${name}. ${back}${kept}${await Sessions.leave(scene, directory)}`

@@ -103,7 +103,7 @@ test("force is asked for again if a session has started meanwhile", async () => 
   write(directory, { "draft.txt": "draft" })
   await open()
   await choose("woken", "Remove")
-  await tui.see(/Remove woken\?.*It has uncommitted changes.*even if a teardown or hook fails/)
+  await tui.see(/Remove woken\?.*It has uncommitted changes/)
   await t.model.run(t.project, directory)
   tui.press(keys.enter)
   await tui.see(/Removed woken|the session is interrupted/)

@@ -92,6 +92,6 @@ const staying = Effect.fnUntraced(function* ({ repository }: Target.Info, source
     : Status.changed(yield* Status.read(yield* Checkout.open(source), "brief")).map(Bytes.text)
   if (paths.length === 0) return []
   return [
-    `The uncommitted changes to ${some(paths)} stay behind in ${source}. To take them along, use /worktree-carry or \`opencode-worktree carry\`.`,
+    `The uncommitted changes to ${some(paths)} stay behind in ${source}. To take them along, use /worktree-carry, "Take changes" in the dialog, or \`opencode-worktree carry\`.`,
   ]
 })

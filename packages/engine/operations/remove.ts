@@ -31,7 +31,8 @@ import { Take } from "./remove/take.js"
 export interface Input {
   readonly directory: string
   readonly force: boolean
-  /** With these, uncommitted changes are saved without force, so a running session or a failed hook still stops it. */
+  /** Saves uncommitted changes without force, so a running session or a failed hook still stops it. A `reason` does too. */
+  readonly save?: boolean | undefined
   readonly reason?: "retention" | "landed" | "undone"
   /** The operation that it is a part of. */
   readonly parent?: Journal.Info
@@ -83,13 +84,13 @@ export const stop = Effect.fnUntraced(function* (target: Target.Info, force: boo
 const remove = Effect.fnUntraced(function* (
   tx: Transaction.Info,
   target: Target.Info,
-  { force, reason, veto }: Input,
+  { force, save = false, reason, veto }: Input,
 ): Host.Steps<Events["removed"] | undefined, Scope.Scope> {
   const { directory } = target
   tx.about(directory)
   const check = (saveChanges: boolean): Host.Step =>
     Effect.andThen(veto?.(tx) ?? Effect.void, Guard.check(directory, { operation: "remove", force, saveChanges }))
-  yield* check(reason !== undefined)
+  yield* check(save || reason !== undefined)
   if (Target.state(target) !== "live") {
     const evidence = yield* leftover(tx, target)
     if (evidence.kind === "gone") return evidence.event
@@ -108,7 +109,7 @@ const remove = Effect.fnUntraced(function* (
   if ((yield* tx.wait(Hook.run("remove.before", { ...payload, force }, { force }))) === "ran") yield* check(true)
   yield* stop(target, force)
   yield* check(true)
-  return yield* Take.run(tx, target, reason ?? "removed", force)
+  return yield* Take.run(tx, target, reason ?? "removed", force || (save && !!target.entry))
 })
 
 const leftover = Effect.fn("Worktree.prune")(function* (

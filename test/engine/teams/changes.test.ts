@@ -158,3 +158,13 @@ test("a branch is renamed with its stacked worktrees, and that can be undone", a
   await project.rpc("undo")
   expect(await seen()).toEqual([["feat/old main", "feat/stacked feat/old"], true])
 })
+
+test("`save` removes a worktree with changes, and a failed teardown still stops it", async () => {
+  const project = await t.another({ options: { teardown: "test ! -e stop" } })
+  const directory = await project.create("dropped")
+  write(directory, { stop: "", "mine.txt": "mine" })
+  await refusal(project.rpc("remove", { directory, save: true }), "command")
+  rmSync(path.join(directory, "stop"))
+  const { snapshot } = await project.rpc("remove", { directory, save: true })
+  expect(read((await project.rpc("restore", { id: snapshot })).directory, "mine.txt")).toBe("mine")
+})
