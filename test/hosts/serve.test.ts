@@ -2,12 +2,12 @@ import { describe, expect, test } from "bun:test"
 import { Project, until } from "../../packages/testkit/index.js"
 import { answer, config } from "../support/dev-server.js"
 import { Inside } from "../support/inside.js"
-import { alive, hosts, read, suite } from "../support/suite.js"
+import { alive, hosts, pty, read, suite } from "../support/suite.js"
 
 describe.each(hosts)("serve on OpenCode %d", (host) => {
   const t = suite(host, () => config)
 
-  test("it ends with its server, and comes back when the worktree is next opened", async () => {
+  test("it ends with its server, and comes back when the worktree is next used", async () => {
     const directory = await t.project.create("back")
     const { slug } = await t.project.event("created", directory)
     const { port } = JSON.parse(read(Inside.portFile(t.project, slug)))
@@ -20,11 +20,19 @@ describe.each(hosts)("serve on OpenCode %d", (host) => {
       )
       t.model.finish()
     }
+    const idle = await t.project.create("idle")
+    const other = JSON.parse(read(Inside.portFile(t.project, (await t.project.event("created", idle)).slug))).port
+    first.push(...(await until(() => answer(other))))
     await t.server.kill()
     await until(() => !first.some(alive))
     await t.server.start()
-    await Project.open(t.server, directory)
+    for (const opened of [idle, directory]) await Project.open(t.server, opened)
+    await t.model.run(t.project, directory)
     const second = await pids()
+    expect(await answer(other)).toBeFalsy()
+    await pty(t.server, idle)
+    await until(() => answer(other), { what: "the dev server that a terminal starts" })
+    t.model.finish()
     await t.project.remove(directory, { force: true })
     expect(second.map(alive)).toEqual([false, false])
   })

@@ -32,10 +32,7 @@ export const attach = Effect.fnUntraced(function* (
     yield* Presence.announce(repository, "loaded", { directory: instance.checkout })
   yield* Turns.attach(yield* worktrees(context, { id: Host.ID }), instance)
   yield* Worktrunk.attach(worktrees(context, { id: Host.ID }), instance)
-  yield* Effect.andThen(instance.activated, Serve.resume(instance)).pipe(
-    logged(`Could not start the server of ${instance.checkout}`),
-    Effect.forkScoped,
-  )
+  yield* Serve.attach(yield* worktrees(context, { id: Host.ID }), instance)
 })
 
 /** Adds the hooks and handlers of the primary checkout's instance, where all of a project's run. */

@@ -1,6 +1,6 @@
 export * as Agent from "./agent.js"
 
-import { Effect } from "effect"
+import { Effect, type Scope } from "effect"
 import path from "node:path"
 import type { LifecycleError } from "../../error.js"
 import { Checkout } from "../../git/checkout.js"
@@ -12,6 +12,7 @@ import { Ports } from "../provisioning/ports.js"
 import { Dependencies } from "./dependencies.js"
 import { Environment } from "./environment.js"
 import { Preparation } from "./preparation.js"
+import { Serve } from "./serve.js"
 
 /**
  * What a worktree changes in the environment of a shell or a terminal that starts in it.
@@ -26,12 +27,25 @@ export const shell = Effect.fnUntraced(function* (
   const here = yield* Here.find(Paths.realOrGiven(cwd))
   if (!here?.record) return {}
   const { repository, entry, record } = here
+  yield* Serve.used(entry.directory)
   if (wait) yield* Preparation.ended(repository, record.slug)
   const { branch } = yield* new Checkout(entry.gitdir).head()
   const { env } = yield* Effect.orElseSucceed(options, () => ({ env: {} }))
   const worktree = { ...record, name: path.basename(entry.directory), directory: entry.directory, branch }
   return Environment.changes(base, { ...worktree, port: yield* Ports.of(repository, record.slug) }, env)
 })
+
+/** Waits for the worktree that a command is to run in, if that is being prepared. `show` lasts as long as the wait. */
+export const wait = Effect.fnUntraced(function* (
+  cwd: string,
+  show: (text: string) => Effect.Effect<unknown, never, Scope.Scope>,
+): Effect.fn.Return<void, never, Scope.Scope> {
+  const here = yield* Here.find(Paths.realOrGiven(cwd))
+  if (!here?.record || Preparation.read(here.repository, here.record.slug).state !== "preparing") return
+  const name = path.basename(here.entry.directory)
+  yield* show(`A command is waiting for \`prepare\` to end in ${name}. Its output: opencode-worktree log ${name}`)
+  yield* Preparation.ended(here.repository, here.record.slug)
+}, Effect.scoped)
 
 /** What an agent is told of a worktree that is not ready. */
 export function notReady({ repository, entry, record }: Here.Info): string | undefined {
