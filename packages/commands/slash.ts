@@ -1,7 +1,7 @@
 export * as Slash from "./slash.js"
 
 import { Effect, type Scope } from "effect"
-import { Choose, type Engine, type LifecycleError, Paths, refuse, some } from "../engine/index.js"
+import { Choose, type Engine, type LifecycleError, Name, Paths, refuse, some } from "../engine/index.js"
 import { Say } from "../schema/say.js"
 import type { Landed } from "../sdk/rpc.js"
 
@@ -180,16 +180,33 @@ const table: Record<string, Command> = {
 /** Every command but `/isolate`, by name. */
 export const all: ReadonlyMap<string, Command> = new Map(Object.entries(table))
 
+/** What `/isolate` was asked for. */
+export interface Isolation {
+  readonly task: string
+  /** What becomes of the uncommitted changes where the session is. */
+  readonly changes: "leave" | "move" | "copy"
+}
+
 /** `/isolate` passes a message on, which each host does in its own way. */
 export const isolate = {
-  description: "Start this task in a worktree of its own",
+  description: "Start this task in a worktree of its own. --move or --copy takes uncommitted changes along",
   /** Refuses a use that cannot work. */
-  check(text: string, inPrimary: boolean, isNew: boolean): Effect.Effect<void, LifecycleError> {
-    if (!text.trim()) return refuse("invalid", "Say what the task is: /isolate TASK")
-    if (!inPrimary) return refuse("invalid", "This session is in a worktree already. Send the task as a message.")
-    return isNew
-      ? Effect.void
-      : refuse("session", "Only a new session can be moved to a worktree. Start one, and use /isolate there.")
+  parse(text: string, session: { subagent: boolean; running: boolean }): Effect.Effect<Isolation, LifecycleError> {
+    const [, flag, task = ""] = /^(?:--(move|copy)(?:\s+|$))?(.*)$/s.exec(text.trim()) ?? []
+    if (!task || task.startsWith("--"))
+      return refuse("invalid", "Say what the task is: /isolate TASK, or with --move or --copy before it.")
+    if (session.subagent) return refuse("session", "A subagent cannot be moved. Use /isolate in its parent.")
+    if (session.running) return refuse("session", "This session is at work. Use /isolate when its turn has ended.")
+    return Effect.succeed({ task, changes: flag === "move" || flag === "copy" ? flag : "leave" })
+  },
+  /** The create for it. From a worktree it starts at that one's HEAD, whatever the option `base` says. */
+  request({ task, changes }: Isolation, worktree: string | undefined): Engine.CreateInput {
+    return {
+      name: Name.of(task),
+      changes,
+      source: worktree,
+      base: worktree && changes === "leave" ? "HEAD" : undefined,
+    }
   },
 }
 

@@ -20,6 +20,10 @@ export const Schema = z.strictObject({
   base: text.optional().describe("The ref that a worktree starts from"),
   fetch: z.boolean().default(false).describe("Fetch the base first"),
   isolate: z.boolean().default(false).describe("Give each new session a worktree at its first message"),
+  isolateAgents: z
+    .array(text, "expected a list of agents' names")
+    .default([])
+    .describe("Agents that get a worktree of their own when they run as subagents. OpenCode 2 only"),
   setup: commands.describe("Quick commands that a create waits for"),
   prepare: commands.describe("Slow commands that run in the background, such as an install"),
   serve: text.optional().describe("A command that stays running, such as a dev server. It gets PORT"),

@@ -13,16 +13,20 @@ export function activityOf(link: Seam.Link, host: Host.Interface): Activity.Inte
       const working = yield* Effect.filter(loaded, (instance) =>
         attempt(async () => (await link.at(instance).running()).length > 0),
       )
+      const waiting = yield* Effect.filter(working, (instance) => attempt(() => Sessions.waiting(link.at(instance))))
       const worktrees = (yield* host.inventory.list).flatMap(({ directory, strategy }) => (strategy ? directory : []))
       return {
         sessions: working.map(({ directory }) => Paths.realOrGiven(directory)),
         terminals: yield* Effect.filter(worktrees.map(Paths.realOrGiven), Instances.hasTerminal),
+        waiting: waiting.map(({ directory }) => Paths.realOrGiven(directory)),
         starting: Array.from(Server.state.starting),
       }
     }),
     sessions: attempt(async () =>
-      (await Sessions.all(link)).map(({ id, directory, parentID, time }) => ({
+      (await Sessions.all(link)).map(({ id, directory, parentID, time, title }) => ({
         id,
+        // Until a model has named it, a session is called after its time.
+        title: title?.startsWith("New session - ") ? undefined : title,
         directory: Paths.realOrGiven(directory),
         updated: time.updated,
         parent: parentID,

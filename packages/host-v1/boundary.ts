@@ -15,6 +15,7 @@ import {
   Paths,
   refuse,
 } from "../engine/index.js"
+import { Notes } from "./notes.js"
 import { Primary } from "./primary.js"
 import { Project } from "./project.js"
 import { Rules } from "./rules.js"
@@ -35,13 +36,19 @@ interface Place {
 /** A worktree may lack this plugin, if the file that names it is not committed, so this does not rely on hooks. */
 export function install(link: Seam.Link): void {
   Tools.permissions(link, (caller, request) => Project.promise(caller.log.bind(caller), review(caller, request)))
-  Tools.shells(link, async (caller, shell, env) => {
+  Tools.shells(link, waiting, async (caller, shell, env) => {
     if (Server.state.options.has(caller.instance.directory)) return
     const given = Effect.flatMap(placeOf(caller), (place) =>
       place ? variables(shell, env, place.options) : Effect.void,
     )
     await Project.promise(caller.log.bind(caller), given)
   })
+}
+
+/** Says that a session's command is waiting for `prepare`. A note would be answered by the running turn. */
+function waiting(caller: Seam.Link, { cwd, sessionID }: Tools.Shell): Promise<void> {
+  const told = sessionID ? Agent.wait(cwd, (text) => Notes.toast(caller, "info", text)) : Effect.void
+  return Project.promise(caller.log.bind(caller), told)
 }
 
 /** Adds a worktree's variables to `env`. A terminal has no session, and does not wait for the worktree to be ready. */

@@ -3,7 +3,16 @@ export * as Isolate from "./isolate.js"
 import type { PluginInput } from "@opencode-ai/plugin"
 import { Effect } from "effect"
 import { Slash } from "../commands/slash.js"
-import { attempt, Configuration, explain, Here, type LifecycleError, Name, Paths, refuse } from "../engine/index.js"
+import {
+  attempt,
+  Configuration,
+  type Engine,
+  explain,
+  Here,
+  type LifecycleError,
+  Paths,
+  refuse,
+} from "../engine/index.js"
 import { SlashCommands } from "./commands.js"
 import { Engines } from "./engine.js"
 import { Notes } from "./notes.js"
@@ -21,12 +30,18 @@ const UNSENT = "Your message was not sent, so that it does not run in the primar
 export const command = Effect.fnUntraced(function* (
   link: Seam.Link,
   session: Sessions.Info,
-  inPrimary: boolean,
+  worktree: string | undefined,
   input: Sessions.Input,
   text: string,
 ): Effect.fn.Return<Sessions.Route, LifecycleError> {
-  yield* Slash.isolate.check(text, inPrimary, yield* isNew(link, session))
-  return { at: yield* move(link, session, text), input: { kind: "prompt", value: promptOf(input, text) } }
+  const running = (yield* attempt(() => link.running())).includes(session.id)
+  const asked = yield* Slash.isolate.parse(text, { subagent: session.parentID !== undefined, running })
+  const fresh = yield* isNew(link, session)
+  const at = yield* move(link, session, Slash.isolate.request(asked, worktree))
+  const prompt = promptOf(input, asked.task)
+  // Its earlier turns name the old paths.
+  const reminder = Notes.reminder("This session has moved to a new worktree.", at.instance.directory)
+  return { at, input: { kind: "prompt", value: fresh ? prompt : { ...prompt, parts: [...prompt.parts, reminder] } } }
 })
 
 /** The instance that an input to a session in the primary checkout is to run in. */
@@ -44,7 +59,7 @@ export const first = Effect.fnUntraced(function* (
       link,
     )
   const text = kind === "command" ? `${value.command} ${value.arguments}` : SlashCommands.textOf(value.parts)
-  return yield* move(link, session, text)
+  return yield* move(link, session, Slash.isolate.request({ task: text, changes: "leave" }, undefined))
 })
 
 /** Rejects a message that wants a worktree and has reached the primary checkout all the same, as when a patch is off. */
@@ -60,7 +75,11 @@ export async function holdBack(input: PluginInput, id: string, parts: readonly S
 }
 
 /** Makes a worktree, moves a session to it, and gives its instance there. The session's other messages wait. */
-function move(from: Seam.Link, session: Sessions.Info, text: string): Effect.Effect<Seam.Link, LifecycleError> {
+function move(
+  from: Seam.Link,
+  session: Sessions.Info,
+  request: Engine.CreateInput,
+): Effect.Effect<Seam.Link, LifecycleError> {
   return Effect.gen(function* () {
     if (Sessions.isHeadless(session))
       return yield* refuse(
@@ -70,7 +89,7 @@ function move(from: Seam.Link, session: Sessions.Info, text: string): Effect.Eff
     const { engine, link } = yield* Engines.open(from)
     // A toast that comes before the terminal has opened the session is drawn beneath its messages.
     const slow = Effect.delay(Notes.toast(link, "info", "Making a worktree for this session."), "2 seconds")
-    const made = Effect.raceFirst(engine.create({ name: Name.of(text) }), Effect.andThen(slow, Effect.never))
+    const made = Effect.raceFirst(engine.create(request), Effect.andThen(slow, Effect.never))
     const { name, directory, notes = [] } = yield* made
     const place = Paths.counterpart(from.instance.directory, from.instance.worktree, directory)
     const at = yield* attempt(async () => {
@@ -83,12 +102,27 @@ function move(from: Seam.Link, session: Sessions.Info, text: string): Effect.Eff
   }).pipe(explain((message) => `${UNSENT} ${message}`))
 }
 
+/** Rejects the message of a subagent that is to be isolated, which this host cannot do. */
+export async function holdSubagent(input: PluginInput, primary: string, id: string, agent: string): Promise<void> {
+  const found = configured(input, primary)
+  if (!(found.kind === "valid" ? found.options.isolateAgents.includes(agent) : found.isolate)) return
+  if (!(await input.client.session.get({ path: { id } })).data?.parentID) return
+  const why =
+    found.kind === "valid"
+      ? "The option `isolateAgents` names it, and only OpenCode 2 can give a subagent a worktree."
+      : found.message
+  await Notes.reject(input, `The subagent ${agent} was not started. ${why}`, (message) => new Error(message))
+}
+
 /** Options that cannot be read may ask for it too. */
 function wanted(instance: Seam.Instance): boolean {
-  const primary = rootOf(instance)
-  const { entries } = Server.state
-  const found = Configuration.read(entries.get(entries.has(primary) ? primary : instance.directory), primary)
+  const found = configured(instance, rootOf(instance))
   return found.kind === "valid" ? found.options.isolate : found.isolate
+}
+
+function configured(instance: Seam.Instance, primary: string): Configuration.Info {
+  const { entries } = Server.state
+  return Configuration.read(entries.get(entries.has(primary) ? primary : instance.directory), primary)
 }
 
 function rootOf({ directory, worktree, project }: Seam.Instance): string {

@@ -86,7 +86,7 @@ const route = Effect.fnUntraced(function* (
       )
     yield* Server.hold(sessionID)
     if ((yield* read)?.directory !== session.directory || !Paths.exists(session.directory)) return undefined
-    if (use) return yield* Isolate.command(link, session, !worktree, input, use.text)
+    if (use) return yield* Isolate.command(link, session, worktree, input, use.text)
     return { at: worktree ? link : yield* Isolate.first(link, session, input), input }
   }).pipe(Effect.scoped)
   // After a wait or a move, all of the above may be out of date.

@@ -17,9 +17,13 @@ export function toast(link: Seam.Link, variant: "info" | "error", message: strin
 }
 
 /** Rejects a hook, through the public API alone. Not every client shows the answer to a message, so there is a toast. */
-export async function reject({ client, directory }: PluginInput, message: string): Promise<never> {
+export async function reject(
+  { client, directory }: PluginInput,
+  message: string,
+  error: (message: string) => unknown = (text) => HostErrors.configuration(directory, text),
+): Promise<never> {
   await client.tui.showToast({ body: { title: Host.ID, variant: "error", message, duration: 15_000 } }).catch(() => {})
-  throw HostErrors.configuration(directory, message)
+  throw error(message)
 }
 
 /** Leaves a note in a session. A running turn would answer it, so then it is a toast, as it is if it cannot be stored. */
@@ -44,9 +48,14 @@ export const move = Effect.fnUntraced(function* (
   why: string,
 ): Effect.fn.Return<void, LifecycleError> {
   yield* attempt(() => Sessions.move(link, sessionID, directory))
-  const text = `<system-reminder>${why} The working directory is now ${directory}.</system-reminder>`
-  yield* store(link, sessionID, [{ type: "text", text, synthetic: true }]).pipe(logged("Could not tell the agent"))
+  yield* store(link, sessionID, [reminder(why, directory)]).pipe(logged("Could not tell the agent"))
 })
+
+/** What an agent reads after a move. */
+export function reminder(why: string, directory: string): Sessions.Part {
+  const text = `<system-reminder>${why} The working directory is now ${directory}.</system-reminder>`
+  return { type: "text", text, synthetic: true }
+}
 
 /** The agent and model that a session last used. A message that names none would change them to the defaults. */
 export function settings({ id, agent, model }: Sessions.Info): Omit<Sessions.Prompt, "parts"> {

@@ -100,7 +100,10 @@ export async function server(input: PluginInput, values: unknown): Promise<Hooks
     },
     "shell.env": (shell, { env }) =>
       Project.promise(log, Boundary.variables(shell, env, Server.state.options.get(primary) ?? options)),
-    "chat.message": ({ sessionID }, { parts }) => Isolate.holdBack(input, sessionID, parts),
+    async "chat.message"({ sessionID }, { message, parts }) {
+      await Isolate.holdSubagent(input, primary, sessionID, message.agent)
+      await Isolate.holdBack(input, sessionID, parts)
+    },
     "command.execute.before": (_, { parts }) => SlashCommands.holdBack(input, parts),
     async "experimental.chat.system.transform"(_, { system }) {
       const told = Effect.map(Here.find(input.worktree), (here) =>

@@ -1,11 +1,22 @@
 import { DateTime, Effect } from "effect"
 import { type Activity, explain, type LifecycleError, Paths } from "../engine/index.js"
-import type { Seam } from "./seam/seam.js"
+import { Locations } from "./seam/locations.js"
+import { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
 import { Sessions } from "./sessions.js"
 import { Terminals } from "./terminals.js"
 
 const PAGE = 500
+
+/** The Locations that have a question or a request for permission open. */
+const waiting = Effect.fnUntraced(function* (seam: Seam.Info): Effect.fn.Return<string[], unknown> {
+  const found = new Set<string>()
+  for (const { ref, context } of yield* Locations.loaded(seam))
+    for (const service of [Seam.local(context, "Permission"), Seam.local(context, "Form")])
+      if (!ref.workspaceID && typeof service?.list === "function" && (yield* service.list()).length > 0)
+        found.add(Paths.realOrGiven(ref.directory))
+  return Array.from(found)
+})
 
 /** What is going on in a project, read from the host's sessions and terminals. */
 export function activityOf(seam: Seam.Info, projectID: string): Activity.Interface {
@@ -27,6 +38,7 @@ export function activityOf(seam: Seam.Info, projectID: string): Activity.Interfa
         return {
           sessions: [...turns, ...places(true)].map(Paths.realOrGiven),
           terminals: places(false).map(Paths.realOrGiven),
+          waiting: yield* waiting(seam),
           starting: Array.from(Server.state.starting),
         }
       }),
@@ -38,6 +50,7 @@ export function activityOf(seam: Seam.Info, projectID: string): Activity.Interfa
           id: session.id,
           directory: Paths.realOrGiven(session.location.directory),
           updated: DateTime.toEpochMillis(session.time.updated),
+          title: session.title,
           parent: session.parentID,
           archived: session.time.archived !== undefined,
         })),

@@ -20,6 +20,7 @@ import {
   Repository,
 } from "../engine/index.js"
 import { wrap } from "../patching/wrap.js"
+import { Notes } from "./notes.js"
 import { Rules } from "./rules.js"
 import { HostErrors } from "./seam/errors.js"
 import { Seam } from "./seam/seam.js"
@@ -89,6 +90,16 @@ export function adopt({ directory, workspaceID }: Seam.Ref, context: Context.Con
   Server.state.adopted.add(PluginHooks)
   if (typeof Pty?.create === "function")
     wrap(Pty, "create", (stock) => (input) => Effect.flatMap(opening(input, input.cwd || directory), stock))
+  const Shell = Seam.local(context, "Shell")
+  // The hook on a shell is not told its session.
+  if (typeof Shell?.create === "function")
+    wrap(Shell, "create", (stock) => (input, ...rest) => {
+      const sessionID = input.metadata?.sessionID
+      const ready = sessionID
+        ? Agent.wait(input.cwd ?? directory, (text) => Notes.during(sessionID, text))
+        : Effect.void
+      return Effect.andThen(ready, stock(input, ...rest))
+    })
   const { shell, permission, tool } = hooks(directory)
   const own: Record<string, (input: never) => Effect.Effect<void>> = {
     "shell create.before": shell,

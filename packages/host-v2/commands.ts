@@ -5,7 +5,6 @@ import { Effect, type Scope } from "effect"
 import { Slash } from "../commands/slash.js"
 import { type Engine, type Instance, type LifecycleError, logged, Paths, refuse } from "../engine/index.js"
 import { Landing } from "./landing.js"
-import { Messages } from "./messages.js"
 import { Notes } from "./notes.js"
 import { Operations } from "./operations.js"
 import { Project } from "./project.js"
@@ -74,7 +73,7 @@ function callOf(context: Plugin.Context, project: Project.Info, request: Request
       yield* project.seam.Session.prompt({ sessionID: id, text })
     }),
     landOwn: Effect.fnUntraced(function* (worktree, message) {
-      yield* Messages.hold(sessionID)
+      yield* Server.hold(sessionID)
       const landed = yield* engine.land({ directory: worktree, message, remove: false })
       // A job that ends in the background can start a turn without a message.
       if ((yield* project.seam.Session.active).has(sessionID))

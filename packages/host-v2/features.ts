@@ -25,6 +25,7 @@ import { Notes } from "./notes.js"
 import { Project } from "./project.js"
 import type { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
+import { Subagents } from "./subagents.js"
 
 type Location = Plugin.Context["location"]
 
@@ -46,6 +47,7 @@ export const attachFeatures = Effect.fnUntraced(function* (
   yield* Features.attach(context, instance)
   yield* Isolate.attach(context, instance)
   yield* SlashCommands.attach(context, instance)
+  yield* context.agent.transform(Subagents.define)
   const boundary = Boundary.hooks(instance.directory)
   yield* context.shell.hook("create.before", boundary.shell)
   yield* context.tool.hook("execute.before", boundary.tool)
@@ -88,7 +90,8 @@ const tell = Effect.fnUntraced(function* (directory: string, text: string): Host
       yield* Notes.add(session.id, text, "news").pipe(logged(`Could not tell the session ${session.id}`))
 })
 
-function instanceOf(
+/** This plugin as it is loaded for a Location. */
+export function instanceOf(
   { location, options }: Plugin.Context,
   activated: Instance["activated"],
   primary: string,

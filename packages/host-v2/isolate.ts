@@ -11,7 +11,6 @@ import {
   type Instance,
   type LifecycleError,
   logged,
-  Name,
   Paths,
   Preparation,
   refuse,
@@ -38,9 +37,15 @@ export const attach = Effect.fnUntraced(function* (
       name: "isolate",
       description: Slash.isolate.description,
       execute: Effect.fnUntraced(function* ({ sessionID, prompt, delivery }) {
-        yield* Slash.isolate.check(prompt.text, inPrimary, yield* isNew(yield* sessions, sessionID))
-        yield* move(context, instance, sessionID, prompt.text)
-        yield* context.session.prompt({ sessionID, ...prompt, delivery })
+        const { Session } = yield* sessions
+        const asked = yield* Slash.isolate.parse(prompt.text, {
+          subagent: (yield* Session.get(sessionID)).parentID !== undefined,
+          running: (yield* Session.active).has(sessionID),
+        })
+        // A move that has ended was for an earlier task.
+        if (Server.state.isolating.get(sessionID)?.pollUnsafe()) Server.state.isolating.delete(sessionID)
+        yield* move(context, instance, sessionID, asked)
+        yield* context.session.prompt({ sessionID, ...prompt, text: asked.task, delivery })
       }),
     }),
   )
@@ -57,12 +62,14 @@ export const attach = Effect.fnUntraced(function* (
   )
 })
 
-const first = Effect.fnUntraced(function* (
+/** Moves a new session in the primary checkout to a worktree, if the options ask for that. */
+export const first = Effect.fnUntraced(function* (
   context: Plugin.Context,
   instance: Instance,
   sessionID: string,
   text: string,
 ): Effect.fn.Return<void, unknown> {
+  if (instance.checkout !== instance.primary) return
   const { failedCreates, isolating, bindings } = Server.state
   const earlier = isolating.get(sessionID)
   if (earlier) return yield* Effect.asVoid(Fiber.join(earlier))
@@ -88,7 +95,7 @@ const first = Effect.fnUntraced(function* (
   const obstacle = yield* Here.obstacle(instance.primary)
   if (obstacle)
     return yield* Notes.add(sessionID, `This session runs here, without a worktree of its own: ${obstacle}.`, "news")
-  const place = yield* move(context, instance, parentID ?? sessionID, text)
+  const place = yield* move(context, instance, parentID ?? sessionID, { task: text, changes: "leave" })
   if (parentID) yield* Notes.moveAhead(seam, sessionID, place)
 })
 
@@ -97,27 +104,24 @@ const move = Effect.fnUntraced(function* (
   context: Plugin.Context,
   instance: Instance,
   sessionID: string,
-  text: string,
+  asked: Slash.Isolation,
 ): Effect.fn.Return<string, LifecycleError> {
   const { isolating } = Server.state
   const work = Project.use(
     context.location,
     "isolate",
     Effect.fnUntraced(function* (project) {
-      const request = { projectID: project.host.projectID, name: Name.of(text) }
-      const {
-        directory,
-        slug,
-        startFailure,
-        notes = [],
-      } = yield* Operations.create(project, request, { despiteStart: true })
+      const { checkout, primary } = instance
+      const request = Slash.isolate.request(asked, checkout === primary ? undefined : checkout)
+      // Changes are taken from where the session is, even in a second clone.
+      const source = asked.changes === "leave" ? request.source : checkout
+      const { directory, slug, notes = [] } = yield* Operations.forSession(project, { ...request, source })
       const place = Paths.counterpart(instance.directory, instance.checkout, directory)
       yield* Notes.moveAhead(project.seam, sessionID, place)
       // These came before the session was there to be told.
       const here = yield* Here.find(directory)
       const { error } = here ? Preparation.read(here.repository, slug) : {}
-      for (const text of [...notes, startFailure, error && Agent.failure(error)])
-        if (text) yield* Notes.add(sessionID, text, "news")
+      for (const text of [...notes, error && Agent.failure(error)]) if (text) yield* Notes.add(sessionID, text, "news")
       return place
     }),
     { sessionID },
@@ -125,7 +129,8 @@ const move = Effect.fnUntraced(function* (
   const fiber = isolating.get(sessionID) ?? (yield* Effect.forkDetach(work))
   isolating.set(sessionID, fiber)
   // Until the move has taken effect, the session's next message still comes here.
-  fiber.addObserver((exit) => setTimeout(() => isolating.delete(sessionID), exit._tag === "Success" ? 5000 : 0).unref())
+  const forget = (): boolean => isolating.get(sessionID) === fiber && isolating.delete(sessionID)
+  fiber.addObserver((exit) => setTimeout(forget, exit._tag === "Success" ? 5000 : 0).unref())
   return yield* Fiber.join(fiber)
 })
 

@@ -1,11 +1,13 @@
 export * as Messages from "./messages.js"
 
-import { Deferred, Effect, type Scope } from "effect"
+import { Deferred, Effect } from "effect"
 import { logged, Turns } from "../engine/index.js"
 import { wrap } from "../patching/wrap.js"
 import { Notes } from "./notes.js"
+import { Refusal } from "./refusal.js"
 import type { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
+import { Subagents } from "./subagents.js"
 
 // A message waits while its worktree is being changed, or its session is being moved. It waits before the host has
 // admitted it, so its whole turn runs where the session is afterwards.
@@ -18,29 +20,23 @@ export function install(seam: Seam.Info): void {
     const held = Server.state.held.get(sessionID)
     yield* held ? Effect.andThen(Deferred.await(held), ready(sessionID)) : Notes.drop(sessionID, "progress")
   })
-  for (const name of ["prompt", "shell"] as const)
-    wrap(
-      seam.Session,
-      name,
-      (stock) => (input) =>
-        // The host has its own answer for a session that does not exist.
-        Effect.andThen(
-          Effect.ignore(ready(input.sessionID)).pipe(logged("Could not hold a message back")),
-          stock(input),
-        ),
-    )
-}
-
-/** Keeps a session's messages waiting until the scope closes. */
-export const hold = Effect.fnUntraced(function* (sessionID: string): Effect.fn.Return<void, never, Scope.Scope> {
-  const { held } = Server.state
-  if (held.has(sessionID)) return
-  const released = yield* Deferred.make<void>()
-  held.set(sessionID, released)
-  yield* Effect.addFinalizer(() =>
-    Effect.andThen(
-      Effect.sync(() => held.delete(sessionID)),
-      Deferred.succeed(released, undefined),
-    ),
+  // The host has its own answer for a session that does not exist.
+  const wait = (sessionID: string): Effect.Effect<void> =>
+    Effect.ignore(ready(sessionID)).pipe(logged("Could not hold a message back"))
+  wrap(seam.Session, "shell", (stock) => (input) => Effect.andThen(wait(input.sessionID), stock(input)))
+  wrap(seam.Session, "prompt", (stock) =>
+    Effect.fnUntraced(function* (input) {
+      yield* wait(input.sessionID)
+      const session = yield* Effect.orElseSucceed(seam.Session.get(input.sessionID), () => undefined)
+      if (!session?.parentID || session.location.workspaceID) return yield* stock(input)
+      return yield* Effect.scoped(
+        Effect.gen(function* () {
+          // Its worktree may not be collected between this look and the message's admission.
+          yield* Server.holdNext(session.id)
+          const where = yield* Refusal.toHost(Subagents.enter(seam, session.id, input.text ?? ""))
+          return yield* stock(where ? { ...input, text: `${where}\n\n${input.text ?? ""}` } : input)
+        }),
+      )
+    }),
   )
-}, Effect.uninterruptible)
+}

@@ -1,6 +1,7 @@
 export * as Notes from "./notes.js"
 
-import { Effect } from "effect"
+import { Effect, type Scope } from "effect"
+import { logged } from "../engine/index.js"
 import type { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
 
@@ -9,7 +10,7 @@ import { Server } from "./server.js"
 const SOURCE = "worktree-lifecycle"
 
 /** All but `news` are withdrawn when they no longer hold, unless a turn has read them. */
-type Kind = "refusal" | "progress" | "failure" | "news"
+type Kind = "refusal" | "progress" | "waiting" | "failure" | "news"
 
 /** Adds a note, unless it is waiting there already. */
 export const add = Effect.fnUntraced(function* (
@@ -26,6 +27,13 @@ export const add = Effect.fnUntraced(function* (
 /** Adds a note in place of the others of its kind. */
 export function replace(sessionID: string, text: string, kind: Kind): Effect.Effect<void, unknown> {
   return Effect.andThen(add(sessionID, text, kind), drop(sessionID, kind, text))
+}
+
+/** Shows a note until the scope closes. A turn that waits for that never reads it. */
+export function during(sessionID: string, text: string): Effect.Effect<void, never, Scope.Scope> {
+  return Effect.acquireRelease(add(sessionID, text, "waiting").pipe(logged("Could not tell the session")), () =>
+    drop(sessionID, "waiting").pipe(logged("Could not withdraw a note")),
+  )
 }
 
 /** Withdraws the notes of one kind that no turn has read yet. */

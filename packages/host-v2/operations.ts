@@ -137,6 +137,21 @@ export function engine(project: Project.Info, context: Plugin.Context, caller?: 
   return Landing.told(made, project, caller)
 }
 
+/** Makes a worktree for a session to work in. A start command that fails is only one of its notes. */
+export function forSession(project: Project.Info, input: Engine.CreateInput): Effect.Effect<Made, LifecycleError> {
+  const { projectID } = project.host
+  return Engine.make(project.host, {
+    parent: project.settings.directory,
+    create: ({ name, base, source, ...extras }) =>
+      create(project, { projectID, name, from: source, branch: base }, { ...extras, despiteStart: true }).pipe(
+        Effect.map(({ startFailure, ...made }) =>
+          startFailure ? { ...made, notes: [...(made.notes ?? []), startFailure] } : made,
+        ),
+        explain(),
+      ),
+  }).create(input)
+}
+
 /** Removes a worktree for the host's own route, to which one that has just been removed is no error. */
 export function remove(
   project: Project.Info,

@@ -3,7 +3,7 @@ export * as Patch from "./patch.js"
 import { type Context, Effect } from "effect"
 import path from "node:path"
 import { z } from "zod"
-import { messageOf } from "../engine/index.js"
+import { Here, messageOf, Paths } from "../engine/index.js"
 import { wrap } from "../patching/wrap.js"
 import { Registry } from "../sdk/registry.js"
 import { Boundary } from "./boundary.js"
@@ -15,6 +15,8 @@ import { Project } from "./project.js"
 import { Refusal } from "./refusal.js"
 import { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
+import { Sessions } from "./sessions.js"
+import { Subagents } from "./subagents.js"
 
 /** The host's terminal sends the message to the primary checkout at once when its create has failed. */
 const FALLBACK_MILLIS = 10_000
@@ -42,6 +44,7 @@ function apply(context: Context.Context<never>): void {
   Server.state.seam = seam
   if (!seam.off.eviction) Evict.install(seam)
   if (!seam.off.isolate) for (const install of [Messages.install, Gone.install]) install(seam)
+  if (!seam.off.subagents) Subagents.install(seam)
   Boundary.install(seam)
   if (!seam.off.create) {
     if (!Server.state.listening.has(seam.Bus)) Effect.runFork(seam.Bus.listen(Operations.listener))
@@ -55,7 +58,7 @@ function apply(context: Context.Context<never>): void {
           input.projectID,
           current,
           () => stock(input, current),
-          (project) => Effect.map(Operations.create(project, input), ({ directory }) => ({ directory })),
+          (project) => Effect.map(create(project, input), ({ directory }) => ({ directory })),
         ).pipe(current ? (create) => create : watched(input.projectID)),
     )
   }
@@ -80,6 +83,19 @@ function apply(context: Context.Context<never>): void {
         route(seam, input.projectID, current, () => stock(input, current), Operations.refresh),
     )
 }
+
+/** The agent's tool names no source, and the host would take the primary checkout even for an agent in a worktree. */
+const create = Effect.fnUntraced(function* (
+  project: Project.Info,
+  input: Seam.CreateInput,
+): Effect.fn.Return<{ readonly directory: string }, unknown> {
+  const asking = yield* Refusal.Asking
+  const own = asking && !input.from && !input.branch ? yield* project.seam.Session.get(asking) : undefined
+  const source = own && Sessions.checkout(Paths.realOrGiven(own.location.directory))
+  return yield* source && source !== project.host.primary && (yield* Here.find(source))
+    ? Operations.forSession(project, { source, name: input.name, base: "HEAD" })
+    : Operations.create(project, input)
+})
 
 /** Remembers that a create on the host's own route failed, as its terminal goes on in the primary checkout. */
 function watched(projectID: string) {

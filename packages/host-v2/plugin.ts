@@ -4,7 +4,8 @@ import { Features, logged, Plugins, printableLogs, Refresh, toError } from "../e
 import { Registry } from "../sdk/registry.js"
 import { WorktreeRpc } from "../sdk/rpc.js"
 import { SlashCommands } from "./commands.js"
-import { attachFeatures, attachPrimary, primaryOf } from "./features.js"
+import { attachFeatures, attachPrimary, instanceOf, primaryOf } from "./features.js"
+import { Isolate } from "./isolate.js"
 import { Patch } from "./patch.js"
 import { Project } from "./project.js"
 import { Refusal } from "./refusal.js"
@@ -35,10 +36,13 @@ export const effect = Effect.fnUntraced(function* (
   yield* bind(location.directory, {
     asPrimary,
     projectID: location.project.id,
+    primary: primaryOf(location),
     instance: location,
     entry: context.options,
     command: (name, { id, location: own }, worktree, text) =>
       SlashCommands.run(context, name, { sessionID: id, text, folder: own.directory, worktree }),
+    isolate: (sessionID, text) =>
+      Isolate.first(context, instanceOf(context, activated, primaryOf(location)), sessionID, text),
     emit: (name, payload) => emit(name, payload).pipe(Effect.mapError(toError)),
   })
 

@@ -28,10 +28,10 @@ export function toHost<A, R>(effect: Effect.Effect<A, unknown, R>): Effect.Effec
   })
 }
 
-/** The agent's worktree tools say only "Unable to remove worktree". This makes them pass the reason on. */
+/** The agent's worktree tools say only "Unable to remove worktree", and `subagent` no more. This makes them pass the reason on. */
 export function toAgent(editor: ToolEditor): void {
   for (const { id, name } of editor.list()) {
-    if (!/worktree_(create|remove)$/.test(name)) continue
+    if (!/(worktree_(create|remove)|^subagent)$/.test(name)) continue
     editor.update(id, (tool) => {
       const execute = tool.execute
       tool.execute = (input, context) =>

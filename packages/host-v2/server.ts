@@ -1,12 +1,14 @@
 export * as Server from "./server.js"
 
-import { type Deferred, Effect, type Fiber, type Scope, Semaphore } from "effect"
+import { Deferred, Effect, type Fiber, type Scope, Semaphore } from "effect"
 import { type Host, type LifecycleError, shared } from "../engine/index.js"
 import type { Seam } from "./seam/seam.js"
 
 /** This plugin, as loaded for one Location. */
 export interface Binding {
   readonly projectID: string
+  /** Its project's primary checkout, as far as could be told when it loaded. */
+  readonly primary: string
   readonly instance: object
   /** The options in the plugin's entry, as they were written. */
   readonly entry: unknown
@@ -19,6 +21,8 @@ export interface Binding {
     worktree: string,
     text: string,
   ) => Effect.Effect<void, LifecycleError>
+  /** Gives a new session the worktree that the option `isolate` asks for, ahead of the hook that would. */
+  readonly isolate: (sessionID: string, text: string) => Effect.Effect<void, unknown>
   readonly emit: Host.Interface["publish"]
 }
 
@@ -47,7 +51,7 @@ interface State {
 }
 
 /** What outlives a reload of the plugin, and is shared by the server's projects. */
-export const state = shared<State>("host-v2/v5", () => ({
+export const state = shared<State>("host-v2/v6", () => ({
   bindings: new Map(),
   inventories: new Map(),
   storing: new WeakMap(),
@@ -63,6 +67,28 @@ export const state = shared<State>("host-v2/v5", () => ({
 /** This plugin in any loaded Location of a project. */
 export function serves(projectID: string): Binding | undefined {
   return state.bindings.values().find((binding) => binding.projectID === projectID)
+}
+
+/** Keeps a session's messages waiting until the scope closes. */
+export const hold = Effect.fnUntraced(function* (sessionID: string): Effect.fn.Return<void, never, Scope.Scope> {
+  const { held } = state
+  if (held.has(sessionID)) return
+  const released = Deferred.makeUnsafe<void>()
+  held.set(sessionID, released)
+  yield* Effect.addFinalizer(() =>
+    Effect.andThen(
+      Effect.sync(() => held.delete(sessionID)),
+      Deferred.succeed(released, undefined),
+    ),
+  )
+}, Effect.uninterruptible)
+
+/** The same, once nothing else holds them. */
+export function holdNext(sessionID: string): Effect.Effect<void, never, Scope.Scope> {
+  return Effect.suspend(() => {
+    const held = state.held.get(sessionID)
+    return held ? Effect.andThen(Deferred.await(held), holdNext(sessionID)) : hold(sessionID)
+  })
 }
 
 /** Counts a worktree as starting until the scope closes. */

@@ -1,7 +1,8 @@
 export * as Sessions from "./sessions.js"
 
 import { Effect } from "effect"
-import { Eviction, type Host, type LifecycleError, Paths, Processes, toError } from "../engine/index.js"
+import path from "node:path"
+import { Entry, Eviction, type Host, type LifecycleError, Paths, Processes, toError } from "../engine/index.js"
 import type { Seam } from "./seam/seam.js"
 import { Terminals } from "./terminals.js"
 
@@ -15,6 +16,12 @@ export const active = Effect.fnUntraced(function* (
   )
   return found.flatMap((session) => (session && !session.location.workspaceID ? [session] : []))
 })
+
+/** The root of the checkout that a session's folder is in. */
+export function checkout(folder: string): string {
+  for (let at = folder; path.dirname(at) !== at; at = path.dirname(at)) if (Entry.gitdir(at)) return at
+  return folder
+}
 
 /** A session runs in a worktree while it takes a turn there, or while one of its commands works there. */
 export function make(seam: Seam.Info): Host.Interface["sessions"] {

@@ -24,9 +24,9 @@ export const all = Effect.fnUntraced(function* (
   kinds: Kinds = everyKind,
 ): Effect.fn.Return<readonly Info[], LifecycleError> {
   const local = (yield* Locations.loaded(seam)).filter((location) => !location.ref.workspaceID)
-  const owners = kinds.flatMap((kind) =>
+  const owners = kinds.flatMap((kind): { service: Seam.Terminals; home: string[] }[] =>
     kind === "PersistentPty"
-      ? [{ service: seam.PersistentPty, home: [] as string[] }]
+      ? [{ service: seam.PersistentPty, home: [] }]
       : local.map(({ ref, context }) => ({ service: Seam.local(context, kind), home: [ref.directory] })),
   )
   const found = yield* Effect.forEach(owners, ({ service, home }) =>

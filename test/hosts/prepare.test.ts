@@ -27,13 +27,17 @@ describe.each(hosts)("prepare on OpenCode %d", (host) => {
     const command = "ls node_modules; echo $OPENCODE_WORKTREE_NAME $OPENCODE_WORKTREE_PORT"
     t.model.script.push({ tool: host === 2 ? "shell" : "bash", input: { command, description: "Look" } })
     const asked = t.model.requests.length
-    await prompt(t.project, directory, await session(t.project, directory))
+    const id = await session(t.project, directory)
+    await prompt(t.project, directory, id)
     await until(() => t.model.requests.length > asked)
     expect(JSON.stringify(t.model.requests.at(-1).messages)).toContain("still being prepared")
     if (host === 2) expect(await listed(t.project, directory)).toMatchObject({ state: "preparing", server: null })
     else expect(ready(directory)).toBe(false)
+    const shown = async () => (host === 2 ? t.server.request("GET", `/api/session/${id}/inbox`) : t.server.events)
+    await until(async () => JSON.stringify(await shown()).includes("A command is waiting"))
     install.exit(directory)
     await until(() => t.model.requests.length > asked + 1)
+    expect(JSON.stringify(t.model.requests.at(-1).messages)).not.toContain("A command is waiting")
     expect(t.model.toolResult).toMatch(/installed\\nwaits \d{5}/)
     expect(await t.project.event("prepared", directory)).toMatchObject({ ok: true, name: "waits" })
     if (host === 2) expect((await listed(t.project, directory)).state).toBe("ready")

@@ -1,10 +1,16 @@
 import { type Major, type Project, until } from "../../packages/testkit/index.js"
 
+type Step = { tool: string; input: object }
+type Answer = Step[] | string | Response
+
 /** A loopback stand-in for the model. A turn hangs until `finish`, unless `script` has a tool call for it. */
 export class Model {
   requests: { messages: { role: string; content: unknown }[] }[] = []
-  script: { tool: string; input: object }[] = []
+  script: Step[] = []
+  /** Answers in place of `script`, for conversations that run side by side: with tool calls, a text, or a failure. */
+  respond: ((messages: Model["requests"][number]["messages"]) => Answer | Promise<Answer>) | undefined
   #waiting: (() => void)[] = []
+  #calls = 0
   #server = Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
@@ -13,16 +19,24 @@ export class Model {
       const body = await request.json()
       if (!body.tools?.length) return reply({ content: "A title" }, "stop")
       this.requests.push(body)
-      const step = this.script.shift()
-      if (!step) await new Promise<void>((resolve) => this.#waiting.push(resolve))
-      if (!step) return reply({ content: "Done" }, "stop")
-      const call = { name: step.tool, arguments: JSON.stringify(step.input) }
-      return reply(
-        { tool_calls: [{ index: 0, id: `call_${this.requests.length}`, type: "function", function: call }] },
-        "tool_calls",
-      )
+      const answer = await (this.respond ? this.respond(body.messages) : this.#next())
+      if (answer instanceof Response) return answer
+      if (typeof answer === "string") return reply({ content: answer }, "stop")
+      const calls = answer.map(({ tool, input }, index) => ({
+        index,
+        id: `call_${++this.#calls}`,
+        type: "function",
+        function: { name: tool, arguments: JSON.stringify(input) },
+      }))
+      return reply({ tool_calls: calls }, "tool_calls")
     },
   })
+
+  async #next(): Promise<Answer> {
+    const step = this.script.shift()
+    if (!step) await new Promise<void>((resolve) => this.#waiting.push(resolve))
+    return step ? [step] : "Done"
+  }
 
   config(host: Major) {
     const settings = { baseURL: `${this.#server.url}v1`, apiKey: "none" }

@@ -16,6 +16,7 @@ export interface Info {
   readonly id: string
   readonly projectID: string
   readonly directory: string
+  readonly title?: string
   readonly workspaceID?: string
   readonly parentID?: string
   readonly agent?: string
@@ -137,6 +138,15 @@ export async function create(link: Seam.Link): Promise<Info> {
 export async function rest(link: Seam.Link, sessionID: string): Promise<void> {
   if ((await link.running()).includes(sessionID)) return
   await link.publish("session.status", { sessionID, status: { type: "idle" } })
+}
+
+/** Whether an instance has a question or a request for permission open. */
+export async function waiting(link: Seam.Link): Promise<boolean> {
+  for (const name of ["Permission", "Question"]) {
+    const service = link.optional<{ list: () => Seam.Call<readonly unknown[]> }>(name, "list")
+    if (service && (await link.run(service.list())).length > 0) return true
+  }
+  return false
 }
 
 /** Whether `opencode run` made a session. Nobody is there to answer questions, so it denies them. */

@@ -62,8 +62,12 @@ export function permissions(link: Seam.Link, review: (caller: Seam.Link, request
   )
 }
 
-/** Calls `add` after the plugins' `shell.env` hooks. */
-export function shells(link: Seam.Link, add: (caller: Seam.Link, shell: Shell, env: Env) => Promise<void>): void {
+/** Calls `before` and `add` around the plugins' `shell.env` hooks. */
+export function shells(
+  link: Seam.Link,
+  before: (caller: Seam.Link, shell: Shell) => Promise<void>,
+  add: (caller: Seam.Link, shell: Shell, env: Env) => Promise<void>,
+): void {
   type Trigger = (name: string, input: Shell, output: { env: Env }) => Seam.Call<unknown>
   const service = link.optional<{ trigger: Trigger }>("Plugin", "trigger")
   if (!service) return
@@ -72,9 +76,10 @@ export function shells(link: Seam.Link, add: (caller: Seam.Link, shell: Shell, e
     "trigger",
     (stock) => (name, input, output) =>
       name === "shell.env"
-        ? Effect.tap(stock(name, input, output), () =>
-            Effect.flatMap(link.caller, (caller) =>
-              Effect.promise(async () => caller && add(caller, input, output.env)),
+        ? Effect.flatMap(link.caller, (caller) =>
+            Effect.promise(async () => caller && before(caller, input)).pipe(
+              Effect.andThen(stock(name, input, output)),
+              Effect.tap(() => Effect.promise(async () => caller && add(caller, input, output.env))),
             ),
           )
         : stock(name, input, output),

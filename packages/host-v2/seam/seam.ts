@@ -54,6 +54,7 @@ export interface Session {
   readonly id: string
   readonly projectID: string
   readonly agent?: string
+  readonly title?: string
   readonly parentID?: string
   readonly fork?: object
   readonly location: Ref
@@ -85,6 +86,18 @@ export interface Opening {
   readonly env?: Readonly<Record<string, string>> | undefined
 }
 
+/** A subagent's run, or a command in the background. A subagent's `id` is its session's. */
+export interface Job {
+  readonly id: string
+  readonly recovery?: { readonly kind: string }
+  readonly run: Call<string>
+}
+
+/** What waits for the person's answer. */
+interface Pending {
+  readonly list: () => Call<readonly unknown[]>
+}
+
 /** What a tool wants to do. */
 export interface Permission {
   readonly sessionID: string
@@ -109,6 +122,7 @@ export interface Services {
   readonly Bus: {
     readonly listen: (listener: (event: { type: string }) => Effect.Effect<void>) => Effect.Effect<unknown>
   }
+  readonly Job: { readonly start: (job: Job) => Call<unknown> }
   readonly LocationServiceMap: LayerMap.LayerMap<Ref, never, unknown>
   readonly PersistentPty: Terminals & { readonly create: (sessionID: string, input: Opening) => Call<unknown> }
   readonly Session: {
@@ -141,14 +155,20 @@ export interface Local {
   readonly Pty: Terminals & { readonly create: (input: Opening) => Call<unknown> }
   readonly Agent: {
     readonly get: (id: string) => Call<object | undefined>
+    readonly transform: (
+      edit: (editor: { update: (id: string, change: (agent: object) => void) => void }) => void,
+    ) => Within<unknown>
     readonly resolve: () => Call<{ id: string } | undefined>
   }
-  readonly Permission: {
+  readonly Form: Pending
+  readonly Permission: Pending & {
     readonly allows: (input: Permission) => Call<boolean>
     readonly assertNotDenied: (input: Permission) => Call
   }
   readonly PluginHooks: { readonly trigger: (domain: string, name: string, input: never) => Call<unknown> }
-  readonly Shell: Terminals
+  readonly Shell: Terminals & {
+    readonly create: (input: Opening & Pick<Terminal, "metadata">, ...rest: unknown[]) => Call<unknown>
+  }
 }
 
 const base = [
@@ -167,6 +187,14 @@ const eviction = [
   "LocationServiceMap.invalidate",
   "PersistentPty.list",
   "PersistentPty.remove",
+]
+const isolate = [
+  ...base,
+  "Worktree.create",
+  "Bus.listen",
+  ...["get", "wait", "move", "context", "inbox", "cancelInbox", "synthetic", "prompt", "shell", "command"].map(
+    (name) => `Session.${name}`,
+  ),
 ]
 
 /** What each patch needs. One that lacks any of it stays off, and the host goes on as it would without us. */
@@ -188,14 +216,8 @@ const needs = {
     "Permission.assertNotDenied",
     "PluginHooks.trigger",
   ],
-  isolate: [
-    ...base,
-    "Worktree.create",
-    "Bus.listen",
-    ...["get", "wait", "move", "context", "inbox", "cancelInbox", "synthetic", "prompt", "shell", "command"].map(
-      (name) => `Session.${name}`,
-    ),
-  ],
+  isolate,
+  subagents: [...isolate, "Job.start", "Agent.get", "Agent.transform", "Session.unarchive"],
 }
 export type Patch = keyof typeof needs
 export const patches = Object.keys(needs) as readonly Patch[]
@@ -222,7 +244,7 @@ export function capture(context: Context.Context<never>, known: Info | undefined
     const lacks = needs[patch].filter((name) => missing.includes(name))
     return lacks.length > 0 ? [[patch, `this OpenCode has no ${lacks.join(", ")}`]] : []
   })
-  const names = ["Worktree", "Project", "Bus", "LocationServiceMap", "PersistentPty", "Session"] as const
+  const names = ["Worktree", "Project", "Bus", "Job", "LocationServiceMap", "PersistentPty", "Session"] as const
   const services = Object.fromEntries(names.map((name) => [name, known?.[name] ?? service(context, name)]))
   return { ...(services as unknown as Services), missing, off: Object.fromEntries(off) }
 }

@@ -5,7 +5,7 @@ import { Repository } from "../../../packages/engine/index.js"
 import { Presence } from "../../../packages/engine/store/presence.js"
 import { configuration, executable, Project, until, write } from "../../../packages/testkit/index.js"
 import { session } from "../../support/model.js"
-import { entries, failure, pty, read, startCommand, suite } from "../../support/suite.js"
+import { entries, failure, read, startCommand, suite } from "../../support/suite.js"
 import { keys, terminal } from "../../support/terminal.js"
 
 const t = suite(1)
@@ -45,6 +45,36 @@ async function working(project: Project, name: string) {
   return { directory, id: await session(project, directory) }
 }
 
+test("/isolate works with history and from a worktree, and says what stays behind or takes it along", async () => {
+  const project = await t.another()
+  const id = await session(project, project.directory)
+  await turn(() => say(id, "Begin"), "echo draft > draft.txt")
+  await turn(() => command(id, "isolate", "--move First"), "git add . && git commit -qm Draft && touch later.txt")
+  const first = await where(id)
+  expect([read(first, "draft.txt"), existsSync(`${project.directory}/draft.txt`)]).toEqual(["draft\n", false])
+  expect(JSON.stringify(t.model.requests.at(-1).messages)).toContain(`The working directory is now ${first}`)
+  await turn(() => say(id, "/isolate Second"))
+  const second = await where(id)
+  expect([path.basename(second), read(second, "draft.txt"), read(second, "work.txt")]).toEqual([
+    "second",
+    "draft\n",
+    "work\n",
+  ])
+  await until(() => toasts().some((text) => text.includes(`later.txt stay behind in ${first}`)))
+})
+
+test("a subagent that `isolateAgents` names is refused, and both the person and its parent are told", async () => {
+  const project = await t.another({ options: { isolateAgents: ["general"] } })
+  const before = t.model.requests.length
+  t.model.script = [{ tool: "task", input: { subagent_type: "general", description: "Edit", prompt: "Edit" } }]
+  await t.model.run(project, project.directory)
+  expect([t.model.requests.length - before, t.model.toolResult]).toEqual([
+    2,
+    expect.stringContaining("only OpenCode 2"),
+  ])
+  await until(() => toasts().some((text) => text.includes("only OpenCode 2")))
+})
+
 test("/isolate runs its task in a worktree, /land brings the session back, and no file of the primary checkout moves", async () => {
   const project = await t.another()
   await startCommand(project, "touch ../started")
@@ -57,7 +87,7 @@ test("/isolate runs its task in a worktree, /land brings the session back, and n
   expect([existsSync(`${directory}/mine.txt`), existsSync(`${project.directory}/work.txt`)]).toEqual([false, false])
   await until(() => t.server.events.some(({ type, data }) => type === "worktree.ready" && data.name === "add-search"))
   await until(() => existsSync(`${directory}/../started`))
-  expect(await command(id, "worktree-list")).toContain("add-search: opencode/add-search, changes, you are here")
+  expect(await command(id, "worktree-list")).toMatch(/add-search.*: opencode\/add-search, 1 file.*you are here/)
 
   const other = await session(project, directory)
   expect(await command(id, "land", "Add the search")).toContain(`This session is now in ${project.directory}.`)
@@ -115,7 +145,7 @@ test("what cannot be done is refused in a toast, and the model hears nothing", a
     [id, "/isolate", "Say what the task is"],
     [id, "/restore nothing", "No snapshot"],
     [id, "/manage-worktrees", "needs OpenCode 2"],
-    [inside, "/isolate Work", "in a worktree already"],
+    [inside, "/isolate --move", "Say what the task is"],
     [outside, "/isolate Work", "not a git repository"],
     [outside, "/worktree-list", "not a git repository"],
   ]) {
@@ -129,12 +159,10 @@ test("what cannot be done is refused in a toast, and the model hears nothing", a
 test("a running session is listed, stops a land, and gets no note that it would answer", async () => {
   const project = await t.another()
   const { directory } = await working(project, "busy")
-  await pty(t.server, await project.create("shell"))
   const id = await t.model.run(project, directory)
   expect((await failure(command(id, "land"))).message).toContain("session")
-  expect(await command(id, "worktree-list")).toMatch(/busy: .*session running/)
-  expect(await command(id, "worktree-list")).toMatch(/shell: .*terminal open/)
-  await until(() => toasts().some((message) => message.includes("session running")))
+  expect(await command(id, "worktree-list")).toMatch(/busy \("A title"\): .*working/)
+  await until(() => toasts().some((message) => message.includes("working")))
   expect(await t.server.request("GET", `/session/${id}/message`)).toHaveLength(2)
 })
 

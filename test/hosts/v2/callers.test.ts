@@ -33,6 +33,14 @@ test("another plugin's calls get the hooks and events, even one that removes the
   ])
 })
 
+test("an agent's worktree starts at its own HEAD", async () => {
+  const own = await t.project.create("own-head")
+  t.commit(own, { "own.txt": "own" })
+  await fromAgent(own, "worktree_create", { name: "from-own" })
+  const { directory } = await until(() => t.project.events("created").find((event) => event.name === "from-own"))
+  expect(t.git(directory, "rev-parse", "HEAD")).toBe(t.git(own, "rev-parse", "HEAD"))
+})
+
 test("the agent's tools get the hooks and events, and are told why a hook refused", async () => {
   expect(await fromAgent(t.project.directory, "worktree_create", { name: "by-agent" })).toContain("by-agent")
   const { directory } = await until(() => t.project.events("created").find((event) => event.name === "by-agent"))

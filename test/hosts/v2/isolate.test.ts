@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test"
+import { existsSync } from "node:fs"
 import path from "node:path"
 import { configuration, executable, until, write } from "../../../packages/testkit/index.js"
 import { session } from "../../support/model.js"
@@ -63,16 +64,39 @@ test("`opencode run` works in a worktree", async () => {
   ).toBe("done\n")
 })
 
-test("/isolate does that for one new session", async () => {
+test("/isolate does that for one session, also from a worktree or with history", async () => {
   const project = await t.another()
   const id = await session(project, project.directory)
   const isolate = (text, of = id) => call(of, "/command", { name: "isolate", text })
   expect((await failure(isolate(" "))).message).toContain("Say what the task is")
   expect(await turn(id, () => isolate("Add search"))).toEndWith("/add-search")
-  expect((await failure(isolate("Again"))).message).toContain("in a worktree already")
+  t.commit(await place(id), { "search.txt": "search" })
+  write(project.directory, { ".opencode/worktree-lifecycle.json": '{ "base": "main" }' })
+  const again = await turn(id, () => isolate("Again"))
+  expect([path.basename(again), read(again, "search.txt")]).toEqual(["again", "search"])
   const old = await session(project, project.directory)
   await say(old, "Here")
-  expect((await failure(isolate("Late", old))).message).toContain("Only a new session")
+  expect(await turn(old, () => isolate("Late", old))).toEndWith("/late")
+  const busy = await t.model.run(project, project.directory)
+  expect((await failure(isolate("Now", busy))).message).toContain("is at work")
+})
+
+test("/isolate says that uncommitted changes stay behind, or takes them along", async () => {
+  const project = await t.another()
+  write(project.directory, { "draft.txt": "draft" })
+  const isolate = async (text) => {
+    const id = await session(project, project.directory)
+    const directory = await turn(id, () => call(id, "/command", { name: "isolate", text }))
+    return [path.basename(directory), ...[directory, project.directory].map((at) => existsSync(`${at}/draft.txt`))]
+  }
+  expect(await isolate("Leave")).toEqual(["leave", false, true])
+  expect(JSON.stringify(t.model.requests.at(-1).messages)).toMatch(/draft.txt stay behind.*worktree-carry/)
+  expect(await isolate("--copy Both")).toEqual(["both", true, true])
+  expect(await isolate("--move There")).toEqual(["there", true, false])
+  expect(JSON.stringify(t.model.requests.at(-1).messages)).not.toContain("--move")
+  const id = await session(project, project.directory)
+  for (const text of ["--move", "--mvoe It"])
+    expect((await failure(call(id, "/command", { name: "isolate", text }))).message).toContain("--move or --copy")
 })
 
 async function refused(id, why) {

@@ -69,3 +69,21 @@ test("/land keeps a worktree that was edited during the check", async () => {
   })
   expect(read(directory, "late.txt")).toBe("late")
 })
+
+test("every client is offered /worktree-list and /publish, and they answer", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "shared", { "new.txt": "new" })
+  await project.load(directory)
+  const { data } = await t.server.request("GET", "/api/command", { directory })
+  expect(data.map(({ name }) => name)).toEqual(expect.arrayContaining(["worktree-list", "publish"]))
+  const remote = `${project.directory}.git`
+  project.git("clone", "--quiet", "--bare", project.directory, remote)
+  project.git("remote", "add", "origin", remote)
+  t.commit(directory, { "more.txt": "more" })
+  const id = await session(project, directory)
+  await command(id, "publish")
+  await command(id, "worktree-list")
+  const branch = t.git(directory, "branch", "--show-current")
+  expect(t.git(remote, "rev-parse", branch)).toBe(t.git(directory, "rev-parse", "HEAD"))
+  expect(await notes(id)).toMatch(/origin.*you are here/)
+})
