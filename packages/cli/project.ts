@@ -20,7 +20,7 @@ import { Follower } from "./follower.js"
 import { Terminal } from "./terminal.js"
 
 const NO_SERVER =
-  "No OpenCode has this project open, so the dev server was not started. It starts when OpenCode opens the worktree."
+  "No OpenCode has this project open, so the dev server was not started. It starts when the worktree is next used in OpenCode."
 
 /** The project that the command runs in. A server that has it open runs the operations, or else this process does. */
 export class Project {

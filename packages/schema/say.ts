@@ -58,6 +58,7 @@ export function listed(item: Listed): string {
     state(item),
     work(item),
     published(item),
+    item.activity === "terminal" && "terminal open",
     item.server === "running" && `serving on port ${item.port}`,
   ]
   return `${item.name}${item.title ? ` ("${item.title}")` : ""}: ${facts.filter(Boolean).join(", ")}`
@@ -165,10 +166,14 @@ export function published({ pushed, request }: Listed): string {
     .join(", ")
 }
 
+/** Whether a worktree is waiting for the person, or has failed. */
+export function needy({ activity, state: readiness, request }: Listed): boolean {
+  return activity === "waiting" || readiness === "failed" || request?.checks === "failing"
+}
+
 /** Worktrees in the order in which they need the person: waiting, failed, then the rest as they were. */
 export function urgent<Row extends Listed>(rows: readonly Row[]): Row[] {
-  const rank = (row: Listed): number =>
-    row.activity === "waiting" ? 0 : row.state === "failed" || row.request?.checks === "failing" ? 1 : 2
+  const rank = (row: Listed): number => (row.activity === "waiting" ? 0 : needy(row) ? 1 : 2)
   return rows.toSorted((left, right) => rank(left) - rank(right))
 }
 

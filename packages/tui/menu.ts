@@ -60,10 +60,7 @@ async function round(context: Plugin.Context, cursor: Cursor): Promise<boolean> 
   const below = [...(project.here === first.primary && !project.stranded ? [] : [primary]), ...commands].map(
     (command) => ({ ...command, always: true }),
   )
-  const needy = first.worktrees.some(
-    ({ activity, state, request }) => activity === "waiting" || state === "failed" || request?.checks === "failing",
-  )
-  const start = cursor.directory ?? (needy ? undefined : project.here)
+  const start = cursor.directory ?? (first.worktrees.some(Say.needy) ? undefined : project.here)
   let inView: string[] = []
   const live = Live.watch(first, () => inView)
   const choice = await Picker.pick(context, {
