@@ -126,3 +126,19 @@ export interface Hook<Input> {
     readonly plugin: string | undefined;
     readonly run: (input: Input, signal: AbortSignal) => Promise<unknown>;
 }
+/** A pull or merge request, as it was last seen. */
+export declare const PullRequest: z.ZodObject<{
+    number: z.ZodNumber;
+    url: z.ZodString;
+    state: z.ZodEnum<{
+        closed: "closed";
+        draft: "draft";
+        merged: "merged";
+        open: "open";
+    }>;
+    checks: z.ZodNullable<z.ZodEnum<{
+        failing: "failing";
+        passing: "passing";
+        pending: "pending";
+    }>>;
+}, z.core.$strip>;

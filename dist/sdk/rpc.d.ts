@@ -58,6 +58,16 @@ declare const Running: z.ZodObject<{
 }, z.core.$strip>;
 /** An operation that is under way. */
 export type Running = z.infer<typeof Running>;
+declare const WorkSummary: z.ZodObject<{
+    commits: z.ZodNumber;
+    behind: z.ZodNumber;
+    files: z.ZodNumber;
+    added: z.ZodNumber;
+    deleted: z.ZodNumber;
+    conflicts: z.ZodArray<z.ZodString>;
+}, z.core.$strip>;
+/** The size of a worktree's work. */
+export type WorkSummary = z.infer<typeof WorkSummary>;
 declare const Listed: z.ZodObject<{
     projectID: z.ZodString;
     name: z.ZodString;
@@ -74,8 +84,34 @@ declare const Listed: z.ZodObject<{
         idle: "idle";
         terminal: "terminal";
         unknown: "unknown";
+        waiting: "waiting";
         working: "working";
     }>;
+    title: z.ZodOptional<z.ZodString>;
+    pushed: z.ZodBoolean;
+    request: z.ZodOptional<z.ZodObject<{
+        number: z.ZodNumber;
+        url: z.ZodString;
+        state: z.ZodEnum<{
+            closed: "closed";
+            draft: "draft";
+            merged: "merged";
+            open: "open";
+        }>;
+        checks: z.ZodNullable<z.ZodEnum<{
+            failing: "failing";
+            passing: "passing";
+            pending: "pending";
+        }>>;
+    }, z.core.$strip>>;
+    work: z.ZodOptional<z.ZodObject<{
+        commits: z.ZodNumber;
+        behind: z.ZodNumber;
+        files: z.ZodNumber;
+        added: z.ZodNumber;
+        deleted: z.ZodNumber;
+        conflicts: z.ZodArray<z.ZodString>;
+    }, z.core.$strip>>;
     port: z.ZodNullable<z.ZodNumber>;
     merged: z.ZodBoolean;
     lastUsed: z.ZodNumber;
@@ -113,6 +149,7 @@ declare const Listed: z.ZodObject<{
 export type Listed = z.infer<typeof Listed>;
 declare const Cleanup: z.ZodObject<{
     removed: z.ZodArray<z.ZodString>;
+    notes: z.ZodOptional<z.ZodArray<z.ZodString>>;
     kept: z.ZodArray<z.ZodObject<{
         directory: z.ZodString;
         protectedBy: z.ZodArray<z.ZodEnum<{
@@ -175,6 +212,39 @@ declare const Difference: z.ZodObject<{
 }, z.core.$strip>;
 /** What `diff` answers. */
 export type Difference = z.infer<typeof Difference>;
+declare const Publication: z.ZodObject<{
+    projectID: z.ZodString;
+    name: z.ZodString;
+    directory: z.ZodString;
+    head: z.ZodNullable<z.ZodString>;
+    slug: z.ZodString;
+    notes: z.ZodOptional<z.ZodArray<z.ZodString>>;
+    state: z.ZodOptional<z.ZodLiteral<"untrusted">>;
+    branch: z.ZodString;
+    remote: z.ZodString;
+    url: z.ZodNullable<z.ZodString>;
+    request: z.ZodNullable<z.ZodEnum<{
+        opened: "opened";
+        updated: "updated";
+    }>>;
+}, z.core.$strip>;
+/** What `publish` answers. */
+export type Publication = z.infer<typeof Publication>;
+declare const Starts: z.ZodObject<{
+    branches: z.ZodArray<z.ZodObject<{
+        name: z.ZodString;
+        remote: z.ZodBoolean;
+        at: z.ZodNullable<z.ZodNumber>;
+        directory: z.ZodNullable<z.ZodString>;
+    }, z.core.$strip>>;
+    requests: z.ZodArray<z.ZodObject<{
+        number: z.ZodNumber;
+        title: z.ZodString;
+    }, z.core.$strip>>;
+    notes: z.ZodArray<z.ZodString>;
+}, z.core.$strip>;
+/** What `branches` answers. */
+export type Starts = z.infer<typeof Starts>;
 declare const Initialised: z.ZodObject<{
     path: z.ZodString;
     options: z.ZodRecord<z.ZodString, z.ZodUnknown>;
@@ -237,6 +307,13 @@ export declare const WorktreeRpc: {
                 branch: z.ZodOptional<z.ZodNullable<z.ZodString>>;
                 base: z.ZodOptional<z.ZodString>;
                 pr: z.ZodOptional<z.ZodInt>;
+                from: z.ZodOptional<z.ZodString>;
+                source: z.ZodOptional<z.ZodString>;
+                changes: z.ZodOptional<z.ZodEnum<{
+                    copy: "copy";
+                    leave: "leave";
+                    move: "move";
+                }>>;
             }>;
             readonly output: z.ZodObject<{
                 projectID: z.ZodString;
@@ -289,6 +366,7 @@ export declare const WorktreeRpc: {
             readonly input: Input<{
                 directory: z.ZodString;
                 force: z.ZodOptional<z.ZodBoolean>;
+                save: z.ZodOptional<z.ZodBoolean>;
             }>;
             readonly output: z.ZodObject<{
                 projectID: z.ZodString;
@@ -526,6 +604,105 @@ export declare const WorktreeRpc: {
                 }, z.core.$strip>;
             };
         };
+        readonly publish: {
+            readonly input: Input<{
+                directory: z.ZodString;
+                message: z.ZodOptional<z.ZodString>;
+                branch: z.ZodOptional<z.ZodString>;
+                draft: z.ZodOptional<z.ZodBoolean>;
+            }>;
+            readonly output: z.ZodObject<{
+                projectID: z.ZodString;
+                name: z.ZodString;
+                directory: z.ZodString;
+                head: z.ZodNullable<z.ZodString>;
+                slug: z.ZodString;
+                notes: z.ZodOptional<z.ZodArray<z.ZodString>>;
+                state: z.ZodOptional<z.ZodLiteral<"untrusted">>;
+                branch: z.ZodString;
+                remote: z.ZodString;
+                url: z.ZodNullable<z.ZodString>;
+                request: z.ZodNullable<z.ZodEnum<{
+                    opened: "opened";
+                    updated: "updated";
+                }>>;
+            }, z.core.$strip>;
+            readonly errors: {
+                WorktreeError: z.ZodObject<{
+                    reason: z.ZodType<Reason | (string & {})>;
+                    forceRequired: z.ZodBoolean;
+                    files: z.ZodOptional<z.ZodArray<z.ZodString>>;
+                    operation: z.ZodOptional<z.ZodString>;
+                }, z.core.$strip>;
+            };
+        };
+        readonly carry: {
+            readonly input: Input<{
+                directory: z.ZodString;
+                changes: z.ZodOptional<z.ZodEnum<{
+                    copy: "copy";
+                    move: "move";
+                }>>;
+            }>;
+            readonly output: z.ZodObject<{
+                files: z.ZodArray<z.ZodString>;
+                left: z.ZodArray<z.ZodString>;
+                operation: z.ZodString;
+            }, z.core.$strip>;
+            readonly errors: {
+                WorktreeError: z.ZodObject<{
+                    reason: z.ZodType<Reason | (string & {})>;
+                    forceRequired: z.ZodBoolean;
+                    files: z.ZodOptional<z.ZodArray<z.ZodString>>;
+                    operation: z.ZodOptional<z.ZodString>;
+                }, z.core.$strip>;
+            };
+        };
+        readonly rename: {
+            readonly input: Input<{
+                directory: z.ZodString;
+                branch: z.ZodString;
+            }>;
+            readonly output: z.ZodObject<{
+                branch: z.ZodNullable<z.ZodString>;
+                head: z.ZodNullable<z.ZodString>;
+                operation: z.ZodString;
+            }, z.core.$strip>;
+            readonly errors: {
+                WorktreeError: z.ZodObject<{
+                    reason: z.ZodType<Reason | (string & {})>;
+                    forceRequired: z.ZodBoolean;
+                    files: z.ZodOptional<z.ZodArray<z.ZodString>>;
+                    operation: z.ZodOptional<z.ZodString>;
+                }, z.core.$strip>;
+            };
+        };
+        readonly branches: {
+            readonly input: Input<{
+                online: z.ZodOptional<z.ZodBoolean>;
+            }>;
+            readonly output: z.ZodObject<{
+                branches: z.ZodArray<z.ZodObject<{
+                    name: z.ZodString;
+                    remote: z.ZodBoolean;
+                    at: z.ZodNullable<z.ZodNumber>;
+                    directory: z.ZodNullable<z.ZodString>;
+                }, z.core.$strip>>;
+                requests: z.ZodArray<z.ZodObject<{
+                    number: z.ZodNumber;
+                    title: z.ZodString;
+                }, z.core.$strip>>;
+                notes: z.ZodArray<z.ZodString>;
+            }, z.core.$strip>;
+            readonly errors: {
+                WorktreeError: z.ZodObject<{
+                    reason: z.ZodType<Reason | (string & {})>;
+                    forceRequired: z.ZodBoolean;
+                    files: z.ZodOptional<z.ZodArray<z.ZodString>>;
+                    operation: z.ZodOptional<z.ZodString>;
+                }, z.core.$strip>;
+            };
+        };
         readonly history: {
             readonly input: Input<{}>;
             readonly output: z.ZodObject<{
@@ -675,7 +852,12 @@ export declare const WorktreeRpc: {
             };
         };
         readonly list: {
-            readonly input: Input<{}>;
+            readonly input: Input<{
+                work: z.ZodOptional<z.ZodBoolean>;
+                online: z.ZodOptional<z.ZodBoolean>;
+                only: z.ZodOptional<z.ZodArray<z.ZodString>>;
+                quick: z.ZodOptional<z.ZodBoolean>;
+            }>;
             readonly output: z.ZodObject<{
                 worktrees: z.ZodArray<z.ZodObject<{
                     projectID: z.ZodString;
@@ -693,8 +875,34 @@ export declare const WorktreeRpc: {
                         idle: "idle";
                         terminal: "terminal";
                         unknown: "unknown";
+                        waiting: "waiting";
                         working: "working";
                     }>;
+                    title: z.ZodOptional<z.ZodString>;
+                    pushed: z.ZodBoolean;
+                    request: z.ZodOptional<z.ZodObject<{
+                        number: z.ZodNumber;
+                        url: z.ZodString;
+                        state: z.ZodEnum<{
+                            closed: "closed";
+                            draft: "draft";
+                            merged: "merged";
+                            open: "open";
+                        }>;
+                        checks: z.ZodNullable<z.ZodEnum<{
+                            failing: "failing";
+                            passing: "passing";
+                            pending: "pending";
+                        }>>;
+                    }, z.core.$strip>>;
+                    work: z.ZodOptional<z.ZodObject<{
+                        commits: z.ZodNumber;
+                        behind: z.ZodNumber;
+                        files: z.ZodNumber;
+                        added: z.ZodNumber;
+                        deleted: z.ZodNumber;
+                        conflicts: z.ZodArray<z.ZodString>;
+                    }, z.core.$strip>>;
                     port: z.ZodNullable<z.ZodNumber>;
                     merged: z.ZodBoolean;
                     lastUsed: z.ZodNumber;
@@ -759,9 +967,11 @@ export declare const WorktreeRpc: {
                 only: z.ZodOptional<z.ZodArray<z.ZodString>>;
                 keep: z.ZodOptional<z.ZodInt>;
                 merged: z.ZodOptional<z.ZodBoolean>;
+                empty: z.ZodOptional<z.ZodBoolean>;
             }>;
             readonly output: z.ZodObject<{
                 removed: z.ZodArray<z.ZodString>;
+                notes: z.ZodOptional<z.ZodArray<z.ZodString>>;
                 kept: z.ZodArray<z.ZodObject<{
                     directory: z.ZodString;
                     protectedBy: z.ZodArray<z.ZodEnum<{
