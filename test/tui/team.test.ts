@@ -3,6 +3,7 @@ import { existsSync } from "node:fs"
 import path from "node:path"
 import { write } from "../../packages/testkit/index.js"
 import { read } from "../support/suite.js"
+import { prompt, session } from "../support/model.js"
 import { keys } from "../support/terminal.js"
 import { dialog, FROM, LIST } from "./steps.js"
 
@@ -82,4 +83,13 @@ test("a long list is cut, and a search reaches the rest of it", async () => {
   await tui.answer("and 10 more", "79")
   await tui.answer("Empty for topic-79")
   await inside("topic-79")
+})
+
+test("an agent that has a question comes first, with its session's title", async () => {
+  const directory = (await Promise.all(["alpha", "omega"].map(make)))[1]
+  const questions = [{ question: "Which?", header: "Which", options: [{ label: "One", description: "The first" }] }]
+  t.model.script.push({ tool: "question", input: { questions } })
+  await prompt(t.project, directory, await session(t.project, directory))
+  await open()
+  await ui.tui.see(/omega waiting for you.*A title.* alpha /)
 })

@@ -41,6 +41,7 @@ test("each worktree has its branch, changes, distance, activity, port and protec
       state: "ready",
       server: null,
       merged: false,
+      pushed: false,
       lastUsed: expect.closeTo(Date.now(), -5),
       protectedBy: ["session"],
     },

@@ -110,7 +110,7 @@ test("with fetch, a remote that is gone or never answers leaves the local ref, a
   const project = await t.another({ options: { fetch: true, hookTimeout: 1 } })
   const head = remote(project)("main") && project.git("rev-parse", "main")
   rmSync(project.git("remote", "get-url", "origin"), { recursive: true })
-  const notes = [expect.stringMatching(/starts from HEAD as it is here.*Could not fetch main from origin/)]
+  const notes = [expect.stringMatching(/uses HEAD as it is here.*Could not fetch main from origin/)]
   expect(await create("gone", {}, project)).toMatchObject({ head, notes })
 
   // This stands in for ssh, and reaches nothing.
