@@ -50,7 +50,10 @@ test("every TypeScript example type-checks", async () => {
 
 test.each(hosts)("the testkit's example passes on OpenCode %d", async (host) => {
   const directory = installed({
-    "plugin.test.ts": blocks(pages["docs/testkit.md"], "ts")[0].replace("host: 2", `host: ${host}`),
+    "plugin.test.ts": blocks(sections(pages["docs/events-and-hooks.md"]).Testkit, "ts")[0].replace(
+      "host: 2",
+      `host: ${host}`,
+    ),
     "index.ts": `
       import { worktrees } from "opencode-worktree-lifecycle"
       function connect(context) {
@@ -76,62 +79,78 @@ describe("with OpenCode's background service", () => {
   })
   afterAll(() => shell(bin, "opencode service stop"))
 
-  test("the shell lines of the RPC, storage and troubleshooting pages work", async () => {
+  test("the shell lines work, and the methods answer through `opencode api`", async () => {
     const project = repository()
     const env = {}
-    const call = async (heading) => {
-      const answer = await shell(project, blocks(sections(pages["docs/rpc.md"])[heading], "sh")[0], env)
-      return answer.trim() && JSON.parse(answer).output
+    const call = async (method, input = {}) => {
+      const line = `opencode api POST /api/rpc/worktree/${method} -H "x-opencode-directory:$PWD" -d "$INPUT"`
+      return JSON.parse(await shell(project, line, { INPUT: JSON.stringify({ input }) })).output
     }
+    const login = { directory: "login" }
     expect((await call("status")).problems).toEqual([])
     const first = await shell(project, blocks(pages["docs/troubleshooting.md"], "sh")[0])
     expect(JSON.parse(first).output.log).toEndWith("opencode/log/opencode.log")
-    const { directory, projectID, branch } = await call("create")
+    const { directory, projectID, branch } = await call("create", { name: "login", branch: "feat/login" })
     expect(branch).toBe("feat/login")
-    Object.assign(env, { DIR: directory, PROJECT: projectID })
-    for (const method of ["pin", "prepare", "serve"]) expect(await call(method)).toEqual({})
+    expect(JSON.parse(await shell(project, blocks(pages["docs/rpc.md"], "sh")[0])).output).toEqual({})
+    expect(await call("prepare", { ...login, cancel: true })).toEqual({})
+    expect(await call("serve", { ...login, stop: true })).toEqual({})
     expect((await call("branches")).branches).toContainEqual(expect.objectContaining({ name: branch, directory }))
-    const renamed = (await call("rename")).branch
-    expect([(await call("log")).path, (await call("switch")).branch]).toEqual([
+    const renamed = (await call("rename", { ...login, branch: "feat/login-page" })).branch
+    expect([(await call("log", login)).path, (await call("switch", { ...login, branch: renamed })).branch]).toEqual([
       expect.stringContaining("login"),
       renamed,
     ])
     expect((await call("list")).worktrees).toMatchObject([{ directory, protectedBy: ["pinned"] }])
     identify({ directory: project })
     write(project, { "login.txt": "" })
-    expect((await call("carry")).files).toEqual(["login.txt"])
-    expect((await call("diff")).files).toEqual([{ path: "login.txt", status: "added" }])
-    expect([(await call("update")).branch, (await call("handoff")).files, (await call("land")).into]).toEqual([
-      renamed,
-      ["login.txt"],
-      "main",
-    ])
+    expect((await call("carry", login)).files).toEqual(["login.txt"])
+    expect((await call("diff", login)).files).toEqual([{ path: "login.txt", status: "added" }])
+    const land = { ...login, message: "Add a login", remove: false }
+    expect([
+      (await call("update", login)).branch,
+      (await call("handoff", login)).files,
+      (await call("land", land)).into,
+    ]).toEqual([renamed, ["login.txt"], "main"])
     expect((await call("history")).operations[0]).toMatchObject({ kind: "land", undoable: true })
     expect((await call("undo")).kind).toBe("land")
-    await call("land")
+    await call("land", land)
     write(directory, { "draft.txt": "draft" })
-    env.ID = (await call("reset")).snapshot
+    env.ID = (await call("reset", login)).snapshot
     expect((await call("snapshots")).snapshots).toMatchObject([{ id: env.ID }])
-    expect(read((await call("restore")).directory, "draft.txt")).toBe("draft")
-    expect((await call("cleanup")).kept).toHaveLength(2)
-    await call("Removing")
+    expect(read((await call("restore", { id: env.ID })).directory, "draft.txt")).toBe("draft")
+    expect((await call("cleanup", { dryRun: true })).kept).toHaveLength(2)
+    await shell(
+      project,
+      `opencode api DELETE /api/worktree -d '${JSON.stringify({ projectID, directory, force: false })}'`,
+    )
     expect(existsSync(directory)).toBe(false)
 
-    expect(await shell(project, blocks(pages["docs/storage.md"], "sh")[0], env)).toStartWith(`${env.ID} Add a login`)
+    expect(await shell(project, blocks(pages["docs/storage.md"], "sh")[0], env)).toContain(`${env.ID} Add a login`)
     expect(read(project, "../recovered/draft.txt")).toBe("draft")
-    expect(await call("discard")).toEqual({})
+    expect(await call("discard", { id: env.ID })).toEqual({})
 
     env.MOVED = path.join(sandbox.folder("moved"), "here")
     renameSync(`${directory}-2`, env.MOVED)
     await shell(project, `opencode api POST /api/worktree/refresh -d '{"projectID":"${projectID}"}'`)
-    expect((await call("reconnect")).directory).toBe(env.MOVED)
-    expect((await call("remove")).directory).toBe(env.MOVED)
+    expect((await call("reconnect", { directory: env.MOVED })).directory).toBe(env.MOVED)
+    expect((await call("remove", { directory: "here", force: true })).directory).toBe(env.MOVED)
     const remote = sandbox.folder("remote")
     sandbox.git(remote, "init", "--quiet", "--bare")
     sandbox.git(project, "remote", "add", "origin", remote)
-    write((await call("create")).directory, { "more.txt": "" })
-    expect(await call("publish")).toMatchObject({ remote: "origin", url: null })
+    write((await call("create", { name: "login", branch: "feat/login" })).directory, { "more.txt": "" })
+    expect(await call("publish", { ...login, draft: true })).toMatchObject({ remote: "origin", url: null })
     expect((await call("init")).path).toEndWith("worktree-lifecycle.json")
+  })
+
+  test("worktrees go where the guide says", async () => {
+    const [, setting] = /`("worktree": .*?)`/.exec(pages["docs/guide.md"])
+    const config = { ...JSON.parse(configuration(2, {})), ...JSON.parse(`{${setting}}`) }
+    const create = `opencode api POST /api/rpc/worktree/create -H "x-opencode-directory:$PWD" -d '{"input":{"name":"here"}}'`
+    const placed = async (project) => JSON.parse(await shell(project, create)).output.directory
+    const project = sandbox.repository({ "opencode.json": JSON.stringify(config) })
+    expect(await placed(project)).toBe(path.join(project, "../app-worktrees/here"))
+    expect(await placed(repository())).toStartWith(path.join(sandbox.env.XDG_DATA_HOME, "opencode/worktree"))
   })
 
   test("the typed calls of the RPC page work", async () => {
@@ -140,11 +159,12 @@ describe("with OpenCode's background service", () => {
       "opencode.json": configuration(2, { options: { setup: "test -e .env || echo $$ > .env" } }),
       ".gitignore": ".env\n",
     })
+    // The options file that `init` writes is carried into the worktree, and lands.
+    identify({ directory: project })
     const report = "console.log(JSON.stringify([worktrees, (await rpc.list({}, at)).worktrees]))"
     const file = path.join(installed({ "calls.ts": script + report }), "calls.ts")
-    expect(JSON.parse(await run(project, [process.execPath, file]))).toMatchObject([
-      [{ name: "search", branch: "feat/search" }],
-      [{ name: "search-2" }],
-    ])
+    // The refusal of `publish`, which has no remote here, comes after the report.
+    const [output] = (await run(project, [process.execPath, file])).split("\n")
+    expect(JSON.parse(output)).toMatchObject([[{ name: "search", branch: "feat/search" }], [{ name: "search-2" }]])
   })
 })

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test"
 import { existsSync } from "node:fs"
 import path from "node:path"
+import { Slash } from "../../packages/commands/slash.js"
 import { WorktreeRpc } from "../../packages/sdk/rpc.js"
 import { lifecycle } from "../../packages/testkit/index.js"
 import { Configuration, Options } from "../support/inside.js"
@@ -17,11 +18,13 @@ test("the table of options has every option, and no other", () => {
   )
 })
 
-test.each(Object.keys(WorktreeRpc.methods))("the RPC method %s has a shell line and a typed call", (method) => {
-  const section = sections(pages["docs/rpc.md"])[method]
-  // The shell lines are run one after another, and a cancel needs an operation that is under way.
-  if (method !== "cancel") expect(blocks(section, "sh")[0]).toContain(`opencode api POST /api/rpc/worktree/${method} `)
-  expect(blocks(section, "ts")[0]).toContain(`rpc.${method}(`)
+test.each(Object.keys(WorktreeRpc.methods))("the RPC method %s has a typed call", (method) => {
+  expect(blocks(sections(pages["docs/rpc.md"])[method], "ts")[0]).toContain(`rpc.${method}(`)
+})
+
+test("the table of slash commands has every command, and no other", () => {
+  const listed = named(sections(pages["docs/commands.md"])["Slash commands"]).map((name) => name.split(" ")[0])
+  expect(listed.toSorted()).toEqual(["isolate", ...Slash.all.keys()].map((name) => `/${name}`).toSorted())
 })
 
 test("the table of reasons has every reason, and no other", () => {

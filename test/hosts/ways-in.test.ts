@@ -6,7 +6,7 @@ import { session } from "../support/model.js"
 import { entries, hosts, read, suite } from "../support/suite.js"
 import { keys, terminal } from "../support/terminal.js"
 
-/** The routes and tools of "Every way in" in docs/hosts.md. */
+/** The routes and tools of "Every way in" in docs/architecture.md. */
 const ways = {
   2: [
     "POST /api/worktree",
@@ -72,7 +72,7 @@ describe.each(hosts)("the ways in on OpenCode %d", (host) => {
   })
 
   test("the manual names each of them", () => {
-    const section = read(lifecycle, "docs/hosts.md").split("## Every way in")[1].split("\n## ")[0]
+    const section = read(lifecycle, "docs/architecture.md").split("## Every way in")[1].split("\n## ")[0]
     expect(ways[host].filter((way) => !section.includes(`\`${way}\``))).toEqual([])
   })
 
