@@ -193,8 +193,9 @@ export const isolate = {
   /** Refuses a use that cannot work. */
   parse(text: string, session: { subagent: boolean; running: boolean }): Effect.Effect<Isolation, LifecycleError> {
     const [, flag, task = ""] = /^(?:--(move|copy)(?:\s+|$))?(.*)$/s.exec(text.trim()) ?? []
-    if (!task || task.startsWith("--"))
-      return refuse("invalid", "Say what the task is: /isolate TASK, or with --move or --copy before it.")
+    if (task.startsWith("--"))
+      return refuse("invalid", `${task.split(/\s/, 1)} is not --move or --copy, so the task was not started.`)
+    if (!task) return refuse("invalid", "Say what the task is: /isolate TASK, or with --move or --copy before it.")
     if (session.subagent) return refuse("session", "A subagent cannot be moved. Use /isolate in its parent.")
     if (session.running) return refuse("session", "This session is at work. Use /isolate when its turn has ended.")
     return Effect.succeed({ task, changes: flag === "move" || flag === "copy" ? flag : "leave" })

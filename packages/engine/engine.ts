@@ -24,7 +24,6 @@ import { Repository } from "./git/repository.js"
 import { Host } from "./host.js"
 import { Lookup } from "./inventory/lookup.js"
 import { Carry } from "./operations/carry.js"
-import { Collect } from "./operations/collect.js"
 import { Create } from "./operations/create.js"
 import { Origin } from "./operations/create/origin.js"
 import { Plan } from "./operations/create/plan.js"
@@ -41,6 +40,7 @@ import { Remove } from "./operations/remove.js"
 import { Rename } from "./operations/rename.js"
 import { Reset } from "./operations/reset.js"
 import { Restore } from "./operations/restore.js"
+import { Subagent } from "./operations/subagent.js"
 import { Switch } from "./operations/switch.js"
 import { printableLogs } from "./report.js"
 import { Snapshots } from "./snapshot/snapshots.js"
@@ -71,7 +71,7 @@ export type Interface = {
   /** Removes a worktree that has landed with `remove: false`, so that one undo takes back both. */
   readonly removeLanded: (landed: Landed) => Effect.Effect<void, LifecycleError>
   /** Brings the work of a worktree that was made with `changes: "start"` back to its source, and removes it. */
-  readonly collect: (directory: string) => Effect.Effect<Collect.Done, LifecycleError>
+  readonly collect: (directory: string) => Effect.Effect<Subagent.Collected, LifecycleError>
 }
 
 /** What a host does in its own way. */
@@ -175,7 +175,7 @@ export function make(host: Host.Interface, adapter: Adapter = {}): Interface {
     publish: on((input) => Publish.run({ ...input, describe: adapter.describe?.(input.directory) })),
     carry: on(({ directory, changes = "move" }) => Carry.run(directory, changes)),
     rename: on(({ directory, branch }) => Rename.run(directory, branch)),
-    collect: (directory) => run(Collect.run(directory)),
+    collect: (directory) => run(Subagent.collect(directory)),
     pin: on(({ directory, pinned }) => Effect.as(Pins.set(directory, pinned), {})),
     cleanup: (input) => run(cleanup(input)),
   }

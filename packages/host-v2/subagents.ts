@@ -18,6 +18,7 @@ import {
   Store,
 } from "../engine/index.js"
 import { wrap } from "../patching/wrap.js"
+import { Say } from "../schema/say.js"
 import { activityOf } from "./activity.js"
 import { Notes } from "./notes.js"
 import { Operations } from "./operations.js"
@@ -83,7 +84,7 @@ export const enter = Effect.fnUntraced(
     // If a command has started it as a new session's first message, the parent moves first.
     if (!own) yield* Server.state.bindings.get(session.location.directory)?.isolate(id, text) ?? Effect.void
     const parent = (yield* seam.Session.get(session.parentID)).location.directory
-    if (own) return yield* Effect.as(lend(seam, session, parent, session.location.directory), undefined)
+    if (own) return yield* Effect.andThen(lend(seam, session, parent, session.location.directory), catchUp(seam, own))
     const folder = Paths.realOrGiven(parent)
     const source = Sessions.checkout(folder)
     const request = { source, name: Name.of(session.title ?? ""), branch: null, changes: "start" } as const
@@ -107,6 +108,22 @@ export const enter = Effect.fnUntraced(
   Effect.uninterruptible,
   explain((message) => `The subagent was not started, so that it does not run in its parent's checkout. ${message}`),
 )
+
+/** A follow-up starts from its parent's files as they are by now. One that is still at work stays as it is. */
+function catchUp(seam: Seam.Info, { session, directory }: Own): Effect.Effect<string | undefined> {
+  return inProject(seam, session, (project) => engineOf(seam, project).update({ directory, resolve: true })).pipe(
+    Effect.map(
+      ({ conflicts }) =>
+        conflicts &&
+        `Your earlier changes conflict with your parent's in ${some(conflicts, 50)}. Those files have git's markers now: edit them out, keeping what both sides meant.`,
+    ),
+    Effect.orElseSucceed(() => undefined),
+  )
+}
+
+function engineOf(seam: Seam.Info, { host }: Project.Info): Engine.Interface {
+  return Engine.make(host, { activity: activityOf(seam, host.projectID) })
+}
 
 /** A worktree lacks the agents that ignored files define, and ours too if such a file names this plugin. */
 const lend = Effect.fnUntraced(function* (
@@ -169,22 +186,26 @@ const collect = Effect.fnUntraced(function* (
   if (!own) return undefined
   const { session, directory, source } = own
   const folder = session.location.directory
+  if (!Paths.exists(source))
+    return `${source} has been removed, so the subagent's work could not go back. It stays in ${directory}, which the user can land by itself.`
   // A session that is in a removed worktree is archived, and cannot be opened.
   const outcome = yield* move(seam, id, Paths.counterpart(folder, directory, source)).pipe(
-    Effect.andThen(
-      inProject(seam, session, ({ host }) =>
-        Engine.make(host, { activity: activityOf(seam, host.projectID) }).collect(directory),
-      ),
-    ),
+    Effect.andThen(inProject(seam, session, (project) => engineOf(seam, project).collect(directory))),
     explain(),
     Effect.result,
   )
   if (Result.isFailure(outcome)) {
     yield* move(seam, id, folder).pipe(logged(`Could not move the session ${id} back`))
     const { reason, message } = outcome.failure
-    const next =
-      reason === "conflict" ? " To settle the conflict, read its files there and make those changes in yours." : ""
-    return `${message}\n${stays(own)}${next}`
+    const next = reason === "conflict" ? " A follow-up gets the conflict with git's markers, to settle it." : ""
+    // The result of a tool is not shown to the person.
+    if (session.parentID)
+      yield* Notes.add(
+        session.parentID,
+        `The work of the subagent in ${directory} has not arrived. To take it by hand: /handoff ${Say.nameOf(directory)}`,
+        "news",
+      ).pipe(logged("Could not tell the parent session"))
+    return `${message.replace(/ Update it with `resolve`.*/, "")}\n${stays(own)}${next}`
   }
   const { files, notes } = outcome.success
   const paths = files.map((file) => file.path)

@@ -37,13 +37,17 @@ export function landed(answer: Landed, count?: number): string {
 /** What a handoff has brought. */
 export function handed(
   name: string,
-  { files, left }: { readonly files: readonly string[]; readonly left: readonly string[] },
+  {
+    files,
+    left,
+    to = "the primary checkout",
+  }: { readonly files: readonly string[]; readonly left: readonly string[]; readonly to?: string | undefined },
   count = 20,
 ): string {
   const out = left.length > 0 ? `\nLeft out, as it is not work or needs a look:\n${lines(left, count)}` : ""
   return files.length === 0
-    ? `${name} has nothing that the primary checkout lacks.${out}`
-    : `The work of ${name} is now in the primary checkout, as uncommitted changes:\n${lines(files, count)}${out}`
+    ? `${name} has nothing that ${to} lacks.${out}`
+    : `The work of ${name} is now in ${to}, as uncommitted changes:\n${lines(files, count)}${out}`
 }
 
 /** How to take an operation back from a session. */
@@ -132,10 +136,10 @@ export function undone(answer: Undone): string {
 }
 
 /** What is going on in a worktree, in a word or two. Empty if nothing is. */
-export function state({ activity, operation: running, state: readiness }: Listed): string {
+export function state({ activity, operation: running, state: readiness, parent }: Listed): string {
   if (activity === "waiting") return "waiting for you"
   if (running) return `${running.kind} under way`
-  return readiness !== "ready" ? readiness : activity === "working" ? "working" : ""
+  return readiness !== "ready" ? readiness : activity === "working" ? "working" : parent ? "subagent stopped" : ""
 }
 
 /** The size of a worktree's work, and how it stands to its base. */
@@ -167,8 +171,8 @@ export function published({ pushed, request }: Listed): string {
 }
 
 /** Whether a worktree is waiting for the person, or has failed. */
-export function needy({ activity, state: readiness, request }: Listed): boolean {
-  return activity === "waiting" || readiness === "failed" || request?.checks === "failing"
+export function needy(row: Listed): boolean {
+  return ["waiting for you", "failed", "subagent stopped"].includes(state(row)) || row.request?.checks === "failing"
 }
 
 /** Worktrees in the order in which they need the person: waiting, failed, then the rest as they were. */

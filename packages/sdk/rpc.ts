@@ -93,6 +93,8 @@ const Listed = Worktree.extend({
   ahead: z.number().nullable(),
   behind: z.number().nullable(),
   activity: z.enum(["waiting", "working", "terminal", "idle", "unknown"]),
+  /** Present for a subagent's worktree: the checkout that its work goes back to. */
+  parent: z.string().optional(),
   /** The title of its latest session. */
   title: z.string().optional(),
   /** Whether a remote has its branch at its last commit. */
@@ -278,7 +280,11 @@ export const WorktreeRpc = {
       output: Landed,
       errors,
     },
-    handoff: { input: input({ directory: text }), output: z.object({ files: names, left: names, operation }), errors },
+    handoff: {
+      input: input({ directory: text }),
+      output: z.object({ files: names, left: names, operation, to: z.string().optional() }),
+      errors,
+    },
     publish: {
       input: input({
         directory: text,

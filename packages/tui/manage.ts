@@ -93,7 +93,11 @@ function offers(scene: Scene.Info, worktree: Listed): Entry[] {
     ...when(server === "running", ["Address", address, () => Look.copy(scene, address)]),
     ...when(server === "running", ["Restart server", `It has port ${port}`, Tasks.restart]),
     ...when(server === "stopped" && state === "ready", ["Start server", `It gets port ${port}`, Tasks.restart]),
-    ...when(server === "running", ["Stop server", "Until the worktree is next opened", Tasks.halt]),
+    ...when(server === "running", [
+      "Stop server",
+      "Until you start it, or OpenCode opens the worktree again",
+      Tasks.halt,
+    ]),
     ...(state === "ready" ? prepare : []),
     ["Resolve", "Have the agent fix a conflict or a failed check", Finish.resolve],
     ...when(!!request, ["Pull request", request?.url ?? "", () => Look.copy(scene, request?.url ?? "")]),

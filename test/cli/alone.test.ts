@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "bun:test"
-import { existsSync } from "node:fs"
+import { existsSync, renameSync } from "node:fs"
 import path from "node:path"
 import { WorktreeRpc } from "../../packages/sdk/rpc.js"
 import { Sandbox, write } from "../../packages/testkit/index.js"
@@ -157,4 +157,14 @@ test("changes are taken along, and the work is published under a new name", asyn
   expect([sandbox.git(remote, "show", "feat/task:a.txt"), read(primary, "a.txt")]).toEqual(["begun here", "a\n"])
   expect((await cli(primary, "list")).out).toMatch(/task +ready +1 file \+1 -1 ↑1 +pushed/)
   expect((await cli(primary, "cleanup", "--empty")).out).toMatch(/^Removed:\n  idle\n/)
+})
+
+test("a worktree that was moved by hand and pruned is reconnected", async () => {
+  const primary = project()
+  const { directory } = await cli.json(primary, "new", "moved")
+  const to = path.join(sandbox.folder("elsewhere"), "moved")
+  renameSync(directory, to)
+  await cli.json(primary, "remove", "moved")
+  await cli.json(primary, "reconnect", to)
+  expect(sandbox.git(to, "status", "--short", "--branch")).toBe("## HEAD (no branch)")
 })

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
 import { existsSync } from "node:fs"
 import path from "node:path"
-import { write } from "../../packages/testkit/index.js"
+import { until, write } from "../../packages/testkit/index.js"
 import { read } from "../support/suite.js"
 import { prompt, session } from "../support/model.js"
 import { keys } from "../support/terminal.js"
@@ -78,8 +78,9 @@ test("a long list is cut, and a search reaches the rest of it", async () => {
   await open()
   await tui.answer(LIST, "Create from")
   await tui.gone("Asking the remotes")
-  await tui.answer(FROM, "topic-", END)
-  await tui.see("and 10 more Type to search them")
+  await tui.answer(FROM, "topic-", "")
+  // The host scrolls only as far as it has laid the rows out, so the key is held down.
+  await until(() => (tui.press(`\x1b[A${END}`), tui.words().includes("and 10 more Type to search them")))
   await tui.answer("and 10 more", "79")
   await tui.answer("Empty for topic-79")
   await inside("topic-79")

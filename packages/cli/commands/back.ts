@@ -1,4 +1,5 @@
 import type { Command } from "commander"
+import path from "node:path"
 import { Choose } from "../../engine/index.js"
 import { Say } from "../../schema/say.js"
 import { define } from "../command.js"
@@ -71,6 +72,19 @@ export function back(program: Command): void {
       )
       await project.prepared(made.directory, "new")
     },
+  )
+
+  define(
+    program
+      .command("reconnect")
+      .description("give git back a worktree that was moved by hand and then pruned")
+      .argument("<folder>", "where it is now"),
+    ["reconnect ../moved"],
+    async ({ project, text = "", print }) =>
+      print(
+        await project.call("reconnect", { directory: path.resolve(project.folder, text) }),
+        ({ name, notes = [] }) => Terminal.say(`${name} is a worktree again.`, ...notes),
+      ),
   )
 
   define(

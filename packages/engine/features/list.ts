@@ -151,6 +151,7 @@ export const run = Effect.fn("Worktree.list")(function* ({
       state,
       ...(error && { error }),
       ...(title && { title }),
+      ...(record?.subagent && { parent: record.source }),
       ...(request && { request: PullRequest.parse(request) }),
       server: Serve.state(repository, slug, (yield* Host.Service).options),
       ...History.progress(operations, target),

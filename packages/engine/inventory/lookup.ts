@@ -45,15 +45,15 @@ export const claimLive = Effect.fnUntraced(function* (before: Target.Info): Host
   return yield* refuse("missing", `${before.directory} is no longer there. Nothing was changed.`)
 })
 
-/** The path of the worktree that a caller names by its path or by its name. */
+/** The path of the worktree that a caller names by its path, its name or its branch. */
 export const locate = Effect.fnUntraced(function* (input: string): Host.Steps<string> {
   if (path.isAbsolute(input)) return input
   const { primary } = yield* Host.Service
   const wanted = Name.folder(input).normalize()
   const has = (directory: string): boolean => !Name.problem(input) && path.basename(directory).normalize() === wanted
-  const [one = has(primary) ? primary : undefined, ...others] = (yield* Target.scan())
-    .map((target) => target.directory)
-    .filter(has)
+  const all = yield* Target.scan()
+  const byBranch = all.find(({ record }) => record?.branch === input)?.directory
+  const [one = has(primary) ? primary : byBranch, ...others] = all.map((target) => target.directory).filter(has)
   if (one && others.length === 0) return one
   const name = JSON.stringify(input.slice(0, 200))
   return yield* one

@@ -62,7 +62,10 @@ export const into = Effect.fnUntraced(function* (
   if (how === "start" && record?.head) {
     const tree = yield* Uncommitted.tree(tx, yield* Uncommitted.read(tx, directory))
     yield* Objects.keep(tx.repository, Record.folder(tx.repository, slug), [tree], [`${record.head}^{tree}`])
-    yield* Facts.set(tx, slug, "record", { start: { outside: [record.head], files: { commit: record.head, tree } } })
+    yield* Facts.set(tx, slug, "record", {
+      subagent: true,
+      start: { outside: [record.head], files: { commit: record.head, tree } },
+    })
   }
   return left.length > 0
     ? [`These are repositories of their own, and their changes stay in ${source}: ${some(left.map(Bytes.text), 20)}.`]

@@ -221,6 +221,7 @@ function begin(
     base: was ? was.base : attached || plan.base === "HEAD" ? null : plan.base,
     baseBranch: was ? was.baseBranch : attached && !plan.baseAsked ? undefined : plan.baseBranch,
     untrusted: was ? was.untrusted : plan.request?.untrusted,
+    subagent: was?.subagent,
     start: was ? was.start : head ? { outside } : undefined,
     // An undo knows by this that it is the same worktree, and not a later one of the same name.
     created: was?.directory === directory ? was.created : now,

@@ -8,6 +8,7 @@ import { Host } from "../host.js"
 import { Changes } from "../inventory/changes.js"
 import { Target } from "../inventory/target.js"
 import { Presence } from "../store/presence.js"
+import { Record } from "../store/record.js"
 import { Paths } from "../system/paths.js"
 
 export interface Request {
@@ -94,11 +95,16 @@ export const idle = Effect.fnUntraced(function* (repository: Repository.Info, di
 
 /** The sessions that are running at or under a directory, on any server. */
 const running = Effect.fnUntraced(function* (repository: Repository.Info, directory: string): Host.Steps<string[]> {
+  // A subagent's work is on its way there.
+  const lent = (yield* Record.store.all(repository)).filter(
+    (record) => record.subagent && Paths.same(record.source, directory),
+  )
+  const places = [directory, ...lent.map((record) => record.directory)]
   const elsewhere = Presence.elsewhere(repository, "session").filter((said) =>
-    Paths.contains(directory, said.directory),
+    places.some((place) => Paths.contains(place, said.directory)),
   )
   return [
-    ...(yield* (yield* Host.Service).sessions.running(directory)),
+    ...(yield* Effect.forEach(places, (yield* Host.Service).sessions.running)).flat(),
     ...elsewhere.flatMap(({ session }) => session ?? []),
   ]
 })

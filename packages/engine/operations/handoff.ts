@@ -17,6 +17,7 @@ import { Transaction } from "../transaction/transaction.js"
 import { Bring } from "../work/bring.js"
 import { Delivered } from "../work/delivered.js"
 import { Work } from "../work/work.js"
+import { Subagent } from "./subagent.js"
 import { Trust } from "./trust.js"
 
 export interface Done {
@@ -24,11 +25,17 @@ export interface Done {
   /** What is not work, and the new files that need a look. */
   readonly left: string[]
   readonly operation: string
+  /** A subagent's work goes to its parent's checkout. */
+  readonly to?: string | undefined
 }
 
 /** Applies a worktree's work to the primary checkout as unstaged changes, all or nothing. */
 export const run = Effect.fn("Worktree.handoff")(function* (directory: string): Host.Steps<Done> {
   const found = yield* Lookup.resolve(directory)
+  if (Subagent.is(found)) {
+    const { files, operation } = yield* Subagent.collect(directory)
+    return { files: files.map((file) => file.path), left: [], operation, to: found.record?.source }
+  }
   return (yield* Transaction.run({ kind: "handoff", repository: found.repository }, (tx) => handoff(tx, found))).value
 })
 

@@ -28,6 +28,7 @@ import { Work } from "../work/work.js"
 import { Guard } from "./guard.js"
 import { Commit } from "./land/commit.js"
 import { Rename } from "./rename.js"
+import { Subagent } from "./subagent.js"
 import { Trust } from "./trust.js"
 
 // The remote is asked first, so that a refusal changes nothing. A push cannot be taken back, so from the moment that it
@@ -69,6 +70,11 @@ const publish = Effect.fnUntraced(function* (
   if (!base || !tip) return yield* refuse("invalid", "It has no base branch. Update it with `onto` first.")
   const work = yield* Work.read(tx, target, tip)
   const { checkout, record, start } = work
+  if (record.subagent && start.files !== start.tree)
+    return yield* refuse(
+      "invalid",
+      `It also has the uncommitted files of ${record.source}, which are not its work. ${Subagent.is(target) ? "Hand it off, and publish from there." : "Update it first, which takes those out."}`,
+    )
   yield* Work.refuseSubmodules(work)
   yield* Review.refuseAny(work.review)
   yield* Setup.refuseCommitted(tx, work, "Take it out of that commit, or land in the mode squash.")
@@ -173,7 +179,7 @@ const destination = Effect.fnUntraced(function* (
   if (foreign && !(known && (yield* Refs.contains(checkout.root, record.head, foreign))))
     return yield* refuse(
       "conflict",
-      `${remote}/${named} has commits that this worktree lacks and did not push. Bring them in with \`git pull\` there, or name another \`branch\`.`,
+      `${remote}/${named} has commits that this worktree lacks and did not push. Update it to bring them in.`,
     )
   return { remote, branch: named, tip, ours, theirs: foreign }
 })

@@ -4,6 +4,7 @@ import { Effect, type Scope } from "effect"
 import { type LifecycleError, refuse } from "../error.js"
 import { Branch } from "../git/branch.js"
 import { Checkout } from "../git/checkout.js"
+import { Reflog } from "../git/reflog.js"
 import type { Host } from "../host.js"
 import { Lookup } from "../inventory/lookup.js"
 import { Target } from "../inventory/target.js"
@@ -70,7 +71,15 @@ export const attach = Effect.fnUntraced(function* (
   if ((yield* Branch.find(repository, branch)).commit)
     return yield* refuse("taken", `The branch ${branch} exists. Name another.`)
   yield* Branch.refuseClash(repository, branch)
-  yield* RefStep.move(tx, { root: null, name: RefStep.nameOf(branch), from: null, to: head }, tx.journal.kind)
+  // The first line of a branch's reflog tells OpenCode's /diff its base, and us where its work began.
+  const [first] = record.branch === null ? [] : yield* Reflog.read(repository.common, RefStep.nameOf(record.branch))
+  const began = record.baseBranch && record.start?.outside.at(-1)
+  const made = began
+    ? { commit: began, subject: `branch: Created from ${record.baseBranch}` }
+    : (first ?? { commit: head, subject: tx.journal.kind })
+  const ref = { root: null, name: RefStep.nameOf(branch) }
+  yield* RefStep.move(tx, { ...ref, from: null, to: made.commit }, made.subject || tx.journal.kind)
+  yield* RefStep.move(tx, { ...ref, from: made.commit, to: head }, tx.journal.kind, "forward")
   yield* RefStep.moveHead(tx, directory, record, { branch, head }, tx.journal.kind)
   yield* Facts.set(tx, record.slug, "record", { branch, ownBranch: branch })
 })

@@ -4,10 +4,14 @@ import { Effect, type Scope } from "effect"
 import type { Made } from "../../schema/payload.js"
 import { refuse } from "../error.js"
 import { Branch } from "../git/branch.js"
+import { Log } from "../git/log.js"
 import { Refs } from "../git/refs.js"
+import { Remotes } from "../git/remotes.js"
+import { Trees } from "../git/trees.js"
 import type { Host } from "../host.js"
 import { Lookup } from "../inventory/lookup.js"
 import { Merged } from "../inventory/merged.js"
+import { Published } from "../inventory/published.js"
 import { Target } from "../inventory/target.js"
 import { Bytes } from "../system/bytes.js"
 import { Facts } from "../transaction/facts.js"
@@ -16,7 +20,9 @@ import { Bring } from "../work/bring.js"
 import { Move } from "../work/move.js"
 import { Work } from "../work/work.js"
 import { Base } from "./create/base.js"
+import { fetch } from "./fetch.js"
 import { Guard } from "./guard.js"
+import { Subagent } from "./subagent.js"
 import { Trust } from "./trust.js"
 
 export interface Input {
@@ -47,11 +53,32 @@ const update = Effect.fnUntraced(function* (
   { onto, resolve }: Input,
 ): Host.Steps<Done, Scope.Scope> {
   const target = yield* Lookup.claimLive(found)
-  const { repository, directory, slug } = target
+  const { repository, directory } = target
   tx.about(directory, target.record)
   tx.title = `Could not update ${directory}`
   yield* Trust.required(target)
   yield* Guard.idle(repository, directory)
+  const { notes, ...moved } = yield* onto === undefined && Subagent.is(target)
+    ? Subagent.update(tx, target, resolve ?? false)
+    : fromBase(tx, target, { onto, resolve })
+  const payload = yield* Target.payload(yield* Target.describe(target))
+  yield* tx.commit()
+  const conflicts = moved.conflicts?.map(Bytes.text)
+  return {
+    ...payload,
+    operation: tx.id,
+    changed: moved.changed,
+    ...(conflicts && { conflicts }),
+    ...(notes.length > 0 && { notes: [...notes] }),
+  }
+})
+
+const fromBase = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  target: Target.Info,
+  { onto, resolve }: Omit<Input, "directory">,
+): Host.Steps<Move.Moved & { readonly conflicts: readonly string[] | undefined }> {
+  const { repository, directory, slug } = target
   if (onto !== undefined) yield* Branch.validate(repository, onto)
   const asked = onto ?? (yield* Merged.base(repository, target.record))
   if (!asked) return yield* refuse("invalid", "It has no base branch. Name one with `onto`.")
@@ -66,9 +93,11 @@ const update = Effect.fnUntraced(function* (
   const tips = (yield* Merged.tips(repository, name)).toReversed()
   const [tip = base.commit] = yield* Effect.filter(tips, (other) => Refs.contains(directory, other, base.commit))
 
-  const work = yield* Work.read(tx, target, tip)
-  if (onto !== undefined && Branch.same(repository, work.record.branch, name))
+  const before = yield* Work.read(tx, target, tip)
+  if (onto !== undefined && Branch.same(repository, before.record.branch, name))
     return yield* refuse("invalid", `It is on ${name} itself.`)
+  const pulled = before.start.merged || before.record.branch === name ? undefined : yield* pull(tx, before)
+  const work = pulled ? yield* Work.read(tx, target, tip) : before
   const plan = yield* tx.wait(Bring.plan(tx, { work, tip, name, purpose: "update", signing: "signed" }))
   if ("conflicts" in plan && !resolve)
     return yield* Bring.refuseConflict(plan, name, "Update with `resolve` to open the conflict in the worktree.")
@@ -79,15 +108,43 @@ const update = Effect.fnUntraced(function* (
       ? yield* Move.open(tx, work, plan, { tip, name })
       : { ...(yield* Move.run(tx, work, plan, tip)), conflicts: undefined }
   if (onto !== undefined) yield* Facts.set(tx, slug, "record", { baseBranch: name, base: name })
-  const payload = yield* Target.payload(yield* Target.describe(target))
-  yield* tx.commit()
-  const notes = [...base.notes, ...moved.notes]
-  const conflicts = moved.conflicts?.map(Bytes.text)
   return {
-    ...payload,
-    operation: tx.id,
-    changed: moved.changed,
-    ...(conflicts && { conflicts }),
-    ...(notes.length > 0 && { notes }),
+    ...moved,
+    changed: [...(pulled?.changed ?? []), ...moved.changed],
+    notes: [...base.notes, ...(pulled?.notes ?? []), ...moved.notes],
   }
+})
+
+/** Brings in what others have pushed to the branch that the worktree has published. Those commits become its work. */
+const pull = Effect.fnUntraced(function* (tx: Transaction.Info, work: Work.Info): Host.Steps<Move.Moved | undefined> {
+  const { checkout, record, start } = work
+  const pushed = yield* Published.pushes.read(tx.repository, record.slug)
+  if (!pushed || pushed.branch !== record.branch) return undefined
+  const from = Remotes.branch(pushed.remote, pushed.branch)
+  // The branch may have been deleted there.
+  yield* tx.wait(Effect.ignore(fetch(tx.repository, from)))
+  const tip = yield* Refs.find(checkout.root, from.tracking)
+  if (!tip || pushed.ours.includes(tip) || (yield* Refs.contains(checkout.root, record.head, tip))) return undefined
+  const fork = yield* checkout.git(["merge-base", record.head, tip])
+  const [tree = ""] = yield* Trees.of(checkout, fork)
+  const since = {
+    bases: [fork],
+    tree,
+    files: tree,
+    commits: yield* Log.read(checkout, record.head, [tip]),
+    merged: false,
+  }
+  const name = Refs.short(from.tracking)
+  const plan = yield* tx.wait(
+    Bring.plan(tx, { work: { ...work, start: since }, tip, name, purpose: "update", signing: "signed" }),
+  )
+  if ("conflicts" in plan)
+    return yield* Bring.refuseConflict(
+      plan,
+      name,
+      "Somebody else has pushed there. Commit, run `git pull` in the worktree, and settle it.",
+    )
+  yield* Guard.idle(tx.repository, checkout.root)
+  const moved = yield* Move.run(tx, work, plan, start.bases[0] ?? fork)
+  return { ...moved, notes: [`It now has what others have pushed to ${name}.`, ...moved.notes] }
 })

@@ -44,6 +44,8 @@ export const Info = z.object({
   start: Start.optional(),
   /** A stranger's pull request that nobody has trusted yet. `config` says that it changes OpenCode's own configuration. */
   untrusted: z.object({ config: z.boolean() }).optional(),
+  /** It is a subagent's: it began with the uncommitted files of `source`, and its work belongs there. */
+  subagent: z.literal(true).optional(),
   created: z.number(),
   /** When git had written all its files, on their file system's clock. One that is older is as git wrote it. */
   checkedOut: z.number().optional(),

@@ -126,7 +126,7 @@ export const open = Effect.fnUntraced(function* (
 })
 
 /** Gives the markers names that a person knows. */
-const relabel = Effect.fnUntraced(function* (
+export const relabel = Effect.fnUntraced(function* (
   tx: Transaction.Info,
   checkout: Checkout,
   { tree, conflicts, labels }: Trees.Merged,

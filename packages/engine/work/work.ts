@@ -102,8 +102,13 @@ export const read = Effect.fn("Worktree.work")(function* (
   const left = yield* notWork(place, status.untracked, yield* Changes.bySetup(repository, slug, directory))
   const known = earlier && new Set(earlier.status.untracked)
   const others = status.untracked.filter((name) => !left.has(name) && (known?.has(name) ?? true))
-  const { review, plain } = yield* Review.sort(tx, { checkout, place, status, start, committed, tip }, others)
-  const fresh = [...(yield* ownEdits(checkout, status.edited)), ...plain]
+  // A file that it began with is not new, though no commit has it.
+  const given = start.files === start.tree ? undefined : yield* Trees.files(checkout, start.files)
+  const { old = [], added = [] } = Object.groupBy(others, (name) =>
+    record.subagent && given?.has(name) ? "old" : "added",
+  )
+  const { review, plain } = yield* Review.sort(tx, { checkout, place, status, start, committed, tip }, added)
+  const fresh = [...(yield* ownEdits(checkout, status.edited)), ...plain, ...old]
   const draft = yield* Effect.cached(IndexFile.copy(checkout, tx.temp()))
   const index = status.staged.length > 0 ? yield* (yield* draft)(["write-tree"]) : committed
   const files =

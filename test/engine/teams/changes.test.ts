@@ -168,3 +168,32 @@ test("`save` removes a worktree with changes, and a failed teardown still stops 
   const { snapshot } = await project.rpc("remove", { directory, save: true })
   expect(read((await project.rpc("restore", { id: snapshot })).directory, "mine.txt")).toBe("mine")
 })
+
+test("the parent is told where a subagent's ignored files are", async () => {
+  const project = await t.another({ files: { ".gitignore": "reports\n" } })
+  const directory = await project.create("report", { changes: "start" })
+  write(directory, { "reports/one.md": "found" })
+  const [note] = (await project.send("collect", directory)).notes
+  expect(read(note.match(/kept in (.*)\.$/)[1], "reports/one.md")).toBe("found")
+})
+
+test("a subagent's conflict is opened against its parent's files, and handed off once settled", async () => {
+  const project = await t.another({ files: { "a.txt": lines(), ".gitignore": "forced\n" } })
+  identify(project)
+  const parent = await project.create("parent")
+  const directory = await project.create("child", { changes: "start", source: parent })
+  write(directory, { "a.txt": lines("child's") })
+  t.sessions.run(directory)
+  write(parent, { "a.txt": lines("parent's"), forced: "tracked all the same" })
+  t.git(parent, "add", "--force", "forced")
+  await refusal(project.rpc("land", { directory: parent }), "session")
+  t.sessions.finish()
+
+  await refusal(project.rpc("handoff", { directory }), "conflict")
+  expect((await project.rpc("list", { only: ["child"] })).worktrees).toMatchObject([{ parent }])
+  expect((await project.rpc("update", { directory, resolve: true })).conflicts).toEqual(["a.txt"])
+  await refusal(project.rpc("handoff", { directory }), "conflict")
+  write(directory, { "a.txt": lines("both's") })
+  expect(await project.rpc("handoff", { directory })).toMatchObject({ files: ["a.txt"], to: parent })
+  expect([read(parent, "a.txt"), existsSync(directory)]).toEqual([lines("both's"), false])
+})

@@ -106,7 +106,7 @@ test("without gh it gives the address at which to open one", async () => {
 })
 
 test("it replaces its own commits, and never another's", async () => {
-  const { bare, directory, publish, colleague } = await team()
+  const { project, bare, directory, publish, colleague } = await team()
   await publish()
   t.git(directory, "commit", "--quiet", "--amend", "--message", "Reworded")
   await publish()
@@ -117,7 +117,12 @@ test("it replaces its own commits, and never another's", async () => {
   await refusal(publish(), "conflict")
   expect(t.git(directory, "status", "--short")).toBe("?? more.txt")
   // Once it has pushed on top of that commit, it still may not drop it.
-  t.git(directory, "pull", "--quiet", "--ff-only")
+  await project.rpc("update", { directory })
+  expect((await project.rpc("diff", { directory })).files.map((file) => file.path)).toEqual([
+    "login.txt",
+    "more.txt",
+    "review.txt",
+  ])
   await publish()
   t.git(directory, "reset", "--quiet", "--hard", `${theirs}~`)
   await refusal(publish(), "conflict")
@@ -171,4 +176,17 @@ test("`from` takes a colleague's unfetched branch, and refuses a typo", async ()
     branch: null,
     head: project.git("rev-parse", "main"),
   })
+})
+
+test("a subagent's worktree does not publish its parent's uncommitted files", async () => {
+  const { project, bare } = await team()
+  write(project.directory, { "draft.txt": "private", ".env.local": "TOKEN=1" })
+  const directory = await project.create("child", { changes: "start" })
+  write(directory, { "child.txt": "" })
+  expect(await project.rpc("diff", { directory })).toMatchObject({ files: [{ path: "child.txt" }], review: [] })
+  await refusal(project.rpc("publish", { directory }), "invalid")
+  expect(t.git(bare, "branch")).toBe("* main")
+  await project.rpc("update", { directory, onto: "main" })
+  await project.rpc("publish", { directory })
+  expect(t.git(bare, "diff", "--name-only", "main", "child")).toBe("child.txt")
 })

@@ -85,7 +85,11 @@ test("after a conflict the worktree stays, the parent is told where, and a follo
   const [kept] = entries(project)
   expect(parent.results[0]).toMatch(new RegExp(`conflict.*file\\.txt.*It is in the worktree ${kept}`, "s"))
   expect([read(kept, "file.txt"), existsSync(`${project.directory}/new.txt`)]).toEqual([lines([1, "child"]), false])
-  await results(id, [subagent("Yield", edit(1, "parent"), { sessionID: childOf(parent.results[0]) })])
+  await results(id, [
+    subagent("Yield", "sed -i '/^<<<<<<< subagent/,/^=======/d; /^>>>>>>> parent/d' file.txt", {
+      sessionID: childOf(parent.results[0]),
+    }),
+  ])
   expect([entries(project), existsSync(`${project.directory}/new.txt`)]).toEqual([[], true])
 })
 

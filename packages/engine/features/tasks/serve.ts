@@ -31,13 +31,8 @@ export function start(
   options: Options.Info,
 ): Effect.Effect<void, LifecycleError> {
   return Effect.suspend(() =>
-    isSubagents(Record.store.peek(home.repository, worktree.slug)) ? Effect.void : run(home, worktree, options),
+    Record.store.peek(home.repository, worktree.slug)?.subagent ? Effect.void : run(home, worktree, options),
   )
-}
-
-/** Only a subagent's worktree begins with its parent's files. */
-function isSubagents(record: Record.Info | undefined): boolean {
-  return record?.start?.files !== undefined && record.start.landed === undefined
 }
 
 const run = Effect.fnUntraced(function* (
@@ -116,7 +111,7 @@ function settle(directory: string, wanted: boolean): Effect.Effect<void> {
 
 const resume = Effect.fnUntraced(function* (instance: Instance): Effect.fn.Return<void, LifecycleError> {
   const here = instance.checkout === instance.primary ? undefined : yield* Here.find(instance.checkout)
-  if (!here?.record?.managed || isSubagents(here.record)) return
+  if (!here?.record?.managed || here.record.subagent) return
   const { repository, record } = here
   // The primary checkout is loaded just for this only if this checkout's copy of the options has a server.
   const options = yield* Effect.orElseSucceed(instance.primaryOptions() ?? instance.options, () => undefined)

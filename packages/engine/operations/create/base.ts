@@ -6,7 +6,7 @@ import { Branch } from "../../git/branch.js"
 import { Refs } from "../../git/refs.js"
 import { Remotes } from "../../git/remotes.js"
 import type { Repository } from "../../git/repository.js"
-import type { Host } from "../../host.js"
+import { Host } from "../../host.js"
 import { explain } from "../../report.js"
 import { fetch, fetchUnknown } from "../fetch.js"
 
@@ -48,17 +48,20 @@ export const existing = Effect.fnUntraced(function* (
   if (local.commit) return { branch: local.name, taken: !!local.checkedOutAt }
   const known = yield* Remotes.find(checkout, name)
   const sources = known ? [known] : (yield* Remotes.list(checkout)).map((remote) => Remotes.branch(remote, name))
-  const [failure] = (yield* Effect.forEach(sources, (source) => Effect.result(fetch(repository, source)))).filter(
-    Result.isFailure,
-  )
+  for (const source of sources) yield* Effect.ignore(fetch(repository, source))
   const found = yield* Remotes.find(checkout, name)
   if (found?.commit)
     return {
       branch: `${found.remote}/${found.name}`,
       taken: !!(yield* Branch.find(repository, found.name)).checkedOutAt,
     }
+  // A fetch fails alike for a missing branch and for a remote that does not answer.
+  const { hookTimeout } = (yield* Host.Service).options
+  const [silent] = (yield* Effect.forEach(sources, ({ remote }) =>
+    Effect.result(Remotes.defaultOf(checkout, remote, Math.min(hookTimeout, 30))),
+  )).filter(Result.isFailure)
   return yield* refuse(
     "invalid",
-    `There is no branch ${name}, here or on a remote. Nothing was created. Check its spelling.${failure ? ` ${failure.failure.message}` : ""}`,
+    `There is no branch ${name}, here or on a remote. Nothing was created. Check its spelling.${silent ? ` ${silent.failure.message}` : ""}`,
   )
 })
