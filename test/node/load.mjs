@@ -14,6 +14,6 @@ const hooks = await modules[2].default.server({
   project: { id: "global", worktree: directory },
   client: { app: { log: warn }, tui: { showToast: async () => {} } },
 })
-await hooks.config()
+await hooks.config({})
 await hooks.dispose()
 console.log(JSON.stringify({ bun: "Bun" in globalThis, exported, warnings, lifecycle: modules[4].lifecycle }))

@@ -33,6 +33,8 @@ export function image(sandbox: Sandbox, megabytes: number) {
 
 /** Writes files into a folder until its disk has no block left. */
 export function fill(folder: string) {
+  // Ext4 gives out the blocks of deleted files only once its journal has been written.
+  run("sync", "--file-system", folder)
   for (const size of [1 << 20, 1 << 14, 1 << 9])
     for (let room = true; room;)
       try {

@@ -6,6 +6,7 @@ import path from "node:path"
 // All that the tests know of the engine's modules and of what it stores.
 // Where the public API can tell, a test asks that.
 
+export { Janitor } from "../../packages/engine/store/janitor.js"
 export { Configuration } from "../../packages/engine/configuration.js"
 export { Fence, Here } from "../../packages/engine/index.js"
 export { Name } from "../../packages/engine/name.js"

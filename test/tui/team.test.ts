@@ -83,6 +83,7 @@ test("a long list is cut, and a search reaches the rest of it", async () => {
   await until(() => (tui.press(`\x1b[A${END}`), tui.words().includes("and 10 more Type to search them")))
   await tui.answer("and 10 more", "79")
   await tui.answer("Empty for topic-79")
+  await tui.answer("It is on the existing branch topic-79")
   await inside("topic-79")
 })
 

@@ -149,7 +149,9 @@ export const describe = Effect.fnUntraced(function* (target: Info, head?: Head):
   const now = head ?? (gitdir ? yield* new Checkout(gitdir).head() : last)
   const made = origin(target)
   const parent = state(target) === "live" ? Leftover.parent(target.directory) : target.record?.parent
+  const { away: _, ...remembered } = made ?? {}
   return {
+    ...remembered,
     slug: target.slug,
     directory: target.directory,
     former: made && made.directory !== target.directory ? made.directory : (made?.former ?? null),
@@ -161,11 +163,7 @@ export const describe = Effect.fnUntraced(function* (target: Info, head?: Head):
     managed: made?.managed ?? false,
     source: made?.source ?? target.repository.checkout,
     base: made?.base ?? null,
-    ...(made?.baseBranch && { baseBranch: made.baseBranch }),
-    ...(made?.start && { start: made.start }),
-    ...(made?.untrusted && { untrusted: made.untrusted }),
     created: made?.created ?? (yield* Clock.currentTimeMillis),
-    ...(made?.checkedOut && { checkedOut: made.checkedOut }),
     ...(parent && { parent }),
   }
 })

@@ -5,7 +5,7 @@ import { until, write } from "../../../packages/testkit/index.js"
 import { spawnEngine } from "../../support/child.js"
 import { canLoop, canMount, fill, image, mount } from "../../support/disks.js"
 import { engine } from "../../support/engine.js"
-import { Inside } from "../../support/inside.js"
+import { Inside, Janitor } from "../../support/inside.js"
 import { state } from "../../support/state.js"
 import { entries, list, read, reason } from "../../support/suite.js"
 import { writer } from "../../support/writer.js"
@@ -48,10 +48,12 @@ describe.each([
     const before = mess(dirty)
     const filler = path.join(disk.at, "filler")
     mkdirSync(filler)
-    fill(filler)
+    // Work in the background would free some of the disk again.
+    const fillUp = () => project.run(Janitor.idle).then(() => fill(filler))
+    await fillUp()
     expect(await reason(project.rpc("pin", { directory: clean, pinned: true }))).toBe("space")
     await project.remove(clean)
-    fill(filler)
+    await fillUp()
     expect(await roundTrip(project, dirty, () => rmSync(filler, { recursive: true }))).toEqual(before)
     expect(entries(project)).toEqual([dirty])
   })
