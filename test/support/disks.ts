@@ -35,10 +35,14 @@ export function image(sandbox: Sandbox, megabytes: number) {
 export function fill(folder: string) {
   // Ext4 gives out the blocks of deleted files only once its journal has been written.
   run("sync", "--file-system", folder)
-  for (const size of [1 << 20, 1 << 14, 1 << 9])
+  // A new file may need more blocks than the last one, for its folder, so an old file grows to take that.
+  const last = path.join(folder, "filler")
+  writeFileSync(last, "", { flag: "a" })
+  for (const size of [1 << 20, 1 << 14, 1 << 9, 1 << 8])
     for (let room = true; room;)
       try {
-        writeFileSync(path.join(folder, `filler-${crypto.randomUUID()}`), Buffer.alloc(size, 1), { flush: true })
+        const file = size > 1 << 8 ? `${last}-${crypto.randomUUID()}` : last
+        writeFileSync(file, Buffer.alloc(size, 1), { flag: "a", flush: true })
       } catch (error) {
         if (error.code !== "ENOSPC") throw error
         room = false
