@@ -30,6 +30,11 @@ export async function cpu(server: Server, run: () => Promise<unknown>): Promise<
   return used() - before
 }
 
+/** A process's resident memory in MB, now or at its most. It reads Linux's /proc. */
+export function resident(pid: number, field: "VmRSS" | "VmHWM" = "VmRSS"): number {
+  return Number(readFileSync(`/proc/${pid}/status`, "utf8").match(new RegExp(`${field}:\\s+(\\d+)`))?.[1]) / 1024
+}
+
 /** The middle value. */
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((left, right) => left - right)
@@ -69,9 +74,13 @@ export function sources(count: number, root = "src"): Record<string, string> {
 
 /** Waits for the background work of a removal, so that it is not charged to whoever runs next. Returns how long that took. */
 export function settled(project: Project): Promise<number> {
-  const busy = (name: string): boolean =>
-    Paths.list(path.join(project.directory, ".git/opencode-worktree", name)).length > 0
-  return time(() => until(() => !busy("sweeps") && !busy("trash"), { seconds: 120 }))
+  const state = path.join(project.directory, ".git/opencode-worktree")
+  const sweeping = (id: string): boolean => Paths.exists(path.join(state, "operations", id, "sweep.json"))
+  // An id begins with its time, and only the latest can be unfinished.
+  const busy = (): boolean =>
+    Paths.list(path.join(state, "operations")).toSorted().slice(-50).some(sweeping) ||
+    Paths.list(path.join(state, "trash")).length > 0
+  return time(() => until(() => !busy(), { seconds: 120 }))
 }
 
 /** The longest that a small request waits while some work goes on. `each` runs after every request. */

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process"
 import path from "node:path"
+import { setTimeout } from "node:timers/promises"
 import { Paths } from "../packages/engine/system/paths.js"
 import { type Files, type Project, type Server, until, write } from "../packages/testkit/index.js"
 import { median, report, rounds, type Servers, settled, sources, time } from "./measure.js"
@@ -10,6 +11,8 @@ interface Work {
   readonly files: number
   readonly rounds: number
   readonly options?: object
+  /** Milliseconds between two turns, whether or not the background work has ended. */
+  readonly pause?: number
   readonly measure: (project: Project) => Promise<number>
 }
 
@@ -25,8 +28,11 @@ async function compare(servers: Servers, work: Work): Promise<void> {
   const [ours, theirs] = [await open(servers.patched, files, work.options), await open(servers.stock, files, false)]
   const background: number[] = []
   const samples = await rounds(work.rounds, {
-    patched: () => work.measure(ours).finally(async () => background.push(await rested(ours))),
-    other: () => work.measure(theirs),
+    patched: () =>
+      work
+        .measure(ours)
+        .finally(async () => background.push(await (work.pause ? setTimeout(work.pause, 0) : rested(ours)))),
+    other: () => work.measure(theirs).finally(() => setTimeout(work.pause ?? 0)),
   })
   report(work.title, "stock", work.target, samples, `${median(background).toFixed(0)} ms more in the background`)
 }
@@ -66,6 +72,15 @@ const works: Record<string, Work> = {
     rounds: 7,
     options: { spare: true },
     measure: afterChanges,
+  },
+  busy: {
+    title: "Create from a spare, 10,000 files, with four seconds between creates",
+    target: 0.3,
+    files: 10_000,
+    rounds: 7,
+    options: { spare: true },
+    pause: 4000,
+    measure: (project) => time(() => project.create()),
   },
   create: { title: "Create, 20,000 files", target: 0.84, files: 20_000, rounds: 7, measure: creation },
   tracked: { title: "Remove, 20,000 tracked files", target: 0.12, files: 20_000, rounds: 7, measure: removal(0) },

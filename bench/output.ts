@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs"
 import { startServer } from "../packages/testkit/index.js"
-import { longestWait, time } from "./measure.js"
+import { longestWait, resident, time } from "./measure.js"
 
 const commands = {
   "20 MB of lines": "yes 'a line of output' | head -c 20000000",
@@ -20,16 +19,14 @@ export interface Cost {
 /** Measures each kind of output, after a quiet create has warmed the server up. */
 export async function output(): Promise<Cost[]> {
   await using server = await startServer()
-  const resident = (): number =>
-    Number(readFileSync(`/proc/${server.pid}/status`, "utf8").match(/VmRSS:\s+(\d+)/)?.[1]) / 1024
   const costs: Cost[] = []
   for (const [name, command] of Object.entries(commands)) {
     const project = await server.project({ options: { setup: `[ $OPENCODE_WORKTREE_NAME = quiet ] || ${command}` } })
     await project.create("quiet")
-    const before = resident()
+    const before = resident(server.pid)
     let peak = before
     const create = time(() => project.create("loud"))
-    const stallMillis = await longestWait(project, create, () => (peak = Math.max(peak, resident())))
+    const stallMillis = await longestWait(project, create, () => (peak = Math.max(peak, resident(server.pid))))
     costs.push({ output: name, createMillis: await create, stallMillis, addedMB: peak - before })
   }
   return costs

@@ -1,5 +1,7 @@
-import { spawnSync } from "node:child_process"
-import { type Project, type Server } from "../packages/testkit/index.js"
+import { execFileSync, spawnSync } from "node:child_process"
+import path from "node:path"
+import { setTimeout } from "node:timers/promises"
+import { lifecycle, type Project, type Server } from "../packages/testkit/index.js"
 import { cpu, longestWait, report, rounds, type Servers, settled, sources, time } from "./measure.js"
 
 const BATCH = 5
@@ -54,4 +56,31 @@ export async function list({ patched }: Servers): Promise<void> {
   spawnSync("sync")
   const samples = await rounds(15, { patched: () => time(() => project.rpc("list")), other: () => time(status) })
   report("List, 100 worktrees of 1,000 files", "`git status` in each", 0.7, samples)
+}
+
+/** The call that gives the dialog its first rows, against reading every row. */
+export async function dialog({ patched }: Servers): Promise<void> {
+  const project = await filled(patched, 1000)
+  const first = (): Promise<unknown> => project.rpc("list", { quick: true })
+  const samples = await rounds(5, {
+    patched: () => time(first),
+    other: () => time(() => project.rpc("list", { work: true })),
+  })
+  report("The dialog's first rows among 1,000 worktrees", "the full list", 0.1, samples)
+}
+
+/** The command with no server, on the Node that `NODE_22` names or else the one on the path. */
+export async function command({ patched: { sandbox } }: Servers): Promise<void> {
+  const primary = sandbox.repository(sources(100))
+  const node = (...args: string[]): string =>
+    execFileSync(process.env.NODE_22 ?? "node", args, { cwd: primary, env: sandbox.env, encoding: "utf8" })
+  const program = path.join(lifecycle, "bin/opencode-worktree.cjs")
+  const directories: string[] = Array.from({ length: 10 }, () => JSON.parse(node(program, "new", "--json")).directory)
+  await setTimeout(1100)
+  const samples = await rounds(15, {
+    patched: () => time(() => node(program, "list")),
+    other: () =>
+      time(() => [node("-e", "0"), ...directories.map((directory) => sandbox.git(directory, "status", "--porcelain"))]),
+  })
+  report("`opencode-worktree list` among 10", "`node -e 0` and `git status` in each", 1.5, samples)
 }

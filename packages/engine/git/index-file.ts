@@ -26,9 +26,11 @@ export type Draft = (args: readonly string[], options?: Git.Options) => Effect.E
 const settings = ["core.sparseCheckout", "core.splitIndex", "core.fsmonitor", "core.ignoreStat", "index.sparse"]
 const plain = settings.flatMap((setting) => ["-c", `${setting}=false`])
 
-/** A checkout's index. */
-export function read(checkout: Checkout): Effect.Effect<Line[], LifecycleError> {
-  return Effect.map(checkout.list(["ls-files", "--stage", "-v", "-z"]), (lines) =>
+/** A checkout's index. With `wanted`, it has those paths and may have others. */
+export function read(checkout: Checkout, wanted?: readonly string[]): Effect.Effect<Line[], LifecycleError> {
+  // An argument has to be text, and a command line short.
+  const only = wanted && wanted.length <= 50 && wanted.every((name) => /^[ -[\]-~]{1,150}$/.test(name)) ? wanted : []
+  return Effect.map(checkout.list(["--literal-pathspecs", "ls-files", "--stage", "-v", "-z", "--", ...only]), (lines) =>
     lines.map((line) => {
       const tab = line.indexOf("\t")
       const [flag = "", mode = "", object = "", stage = ""] = line.slice(0, tab).split(" ")
@@ -40,8 +42,9 @@ export function read(checkout: Checkout): Effect.Effect<Line[], LifecycleError> 
 /** The same by path, with the files marked that are only announced. Git lists those as if they were empty. */
 export const byPath = Effect.fnUntraced(function* (
   checkout: Checkout,
+  wanted?: readonly string[],
 ): Effect.fn.Return<Map<string, Line[]>, LifecycleError> {
-  const lines = yield* read(checkout)
+  const lines = yield* read(checkout, wanted)
   const [blob, tree] = [Trees.empty("blob", lines[0]?.object ?? ""), Trees.empty("tree", lines[0]?.object ?? "")]
   const doubtful = (line: Line): boolean => line.object === blob && line.flag === "H"
   const args = ["diff-index", "--cached", "--ita-invisible-in-index", "--name-only", "-z", tree, "--"]

@@ -87,9 +87,11 @@ export const behind = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Branch | undefined, LifecycleError> {
   if (ref.startsWith("refs/remotes/")) return yield* find(checkout, ref.slice("refs/remotes/".length))
   if (!ref.startsWith("refs/heads/")) return undefined
-  const remotes = yield* list(checkout)
   const format = "--format=%(upstream:remotename)%00%(upstream:remoteref)%00%(upstream)"
-  const [remote, upstream, tracking] = (yield* Git.run(checkout, ["for-each-ref", format, ref])).trim().split("\0")
+  const [remotes, listed] = yield* Effect.all([list(checkout), Git.run(checkout, ["for-each-ref", format, ref])], {
+    concurrency: 2,
+  })
+  const [remote, upstream, tracking] = listed.trim().split("\0")
   if (remote && upstream && tracking && remotes.includes(remote))
     return {
       ...branch(remote, upstream.replace(/^refs\/heads\//, "")),

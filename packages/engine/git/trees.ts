@@ -91,10 +91,22 @@ export function files(checkout: Checkout, tree: string): Effect.Effect<Map<strin
 
 /** The trees of some commits. */
 export function of(checkout: Checkout, ...commits: string[]): Effect.Effect<string[], LifecycleError> {
-  return Effect.map(checkout.git(["rev-parse", ...commits.map((commit) => `${commit}^{tree}`)]), (all) =>
-    all.split("\n"),
-  )
+  const known = trees.get(checkout) ?? new Map<string, string>()
+  trees.set(checkout, known)
+  return Effect.suspend(() => {
+    const found = commits.flatMap((commit) => known.get(commit) ?? [])
+    if (found.length === commits.length) return Effect.succeed(found)
+    return Effect.map(checkout.git(["rev-parse", ...commits.map((commit) => `${commit}^{tree}`)]), (listed) => {
+      const all = listed.split("\n")
+      for (const [at, commit] of commits.entries())
+        if (/^[0-9a-f]{40,}$/.test(commit) && all[at]) known.set(commit, all[at])
+      return all
+    })
+  })
 }
+
+/** A commit's tree never changes, and one operation asks for it many times. */
+const trees = new WeakMap<Checkout, Map<string, string>>()
 
 /** Makes the changes from `base` to `theirs` in `ours`. All three are trees. */
 export const merge = Effect.fnUntraced(function* (

@@ -7,6 +7,7 @@ import { attempt, refuse } from "../error.js"
 import { Branch } from "../git/branch.js"
 import { Checkout } from "../git/checkout.js"
 import { Log } from "../git/log.js"
+import { Refs } from "../git/refs.js"
 import { Trees } from "../git/trees.js"
 import { Host } from "../host.js"
 import { Lookup } from "../inventory/lookup.js"
@@ -119,7 +120,7 @@ const land = Effect.fnUntraced(function* (
       null,
     )
 
-  if (!(yield* Branch.find(repository, name)).commit) yield* Into.find(repository, name, null)
+  if (!(yield* Refs.find(repository.checkout, `refs/heads/${name}`))) yield* Into.find(repository, name, null)
   yield* tx.wait(Hook.run("land.before", { ...(yield* Target.payload(before)), into: name }))
   yield* Into.queue(tx, name)
   let first: Proposal | undefined
@@ -140,7 +141,7 @@ const land = Effect.fnUntraced(function* (
     const made = yield* Effect.gen(function* () {
       yield* tx.wait(commands.prepare(tx, target, changed))
       yield* check(tx, target, commands)
-      if ((yield* Branch.find(repository, name)).commit !== into.commit) return undefined
+      if ((yield* Refs.find(repository.checkout, `refs/heads/${name}`)) !== into.commit) return undefined
       return yield* commit(tx, { ...proposal, plan }, input.mode, check(tx, target, commands))
     }).pipe(
       // The worktree stays updated, so that the failure can be seen there.

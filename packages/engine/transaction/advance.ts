@@ -107,7 +107,10 @@ const plan = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Plan, LifecycleError> {
   const { checkout, ours } = input
   const { root } = checkout
-  const lines = yield* IndexFile.byPath(checkout)
+  const lines = yield* IndexFile.byPath(checkout, [
+    ...new Set([...input.files, ...input.index].map(({ name }) => name)),
+    ...(input.conflicts?.keys() ?? []),
+  ])
   const added = new Map(
     [...input.files, ...input.index].flatMap((change) =>
       change.to && !lines.has(change.name) ? [[change.name, change]] : [],

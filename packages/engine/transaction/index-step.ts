@@ -107,11 +107,9 @@ const write = Effect.fnUntraced(function* (
   )
   const flagged = (pattern: RegExp): string[] => all.flatMap(({ name, flag }) => (pattern.test(flag) ? name : []))
   const added = all.flatMap(({ name, flag, rest }) => (flag === "N" ? [] : `${rest}\t${name}`))
-  yield* IndexFile.each(
-    draft,
-    ["--force-remove", "--stdin"],
-    wanted.map(([name]) => name),
-  )
+  // One ordinary line replaces all that its path had.
+  const going = wanted.flatMap(([name, found]) => (found.length === 1 && /^H .* 0$/.test(found.join()) ? [] : name))
+  yield* IndexFile.each(draft, ["--force-remove", "--stdin"], going)
   yield* IndexFile.each(draft, ["--index-info"], added)
   yield* IndexFile.each(draft, ["--skip-worktree", "--stdin"], flagged(/s/i))
   yield* IndexFile.each(draft, ["--assume-unchanged", "--stdin"], flagged(/[a-z]/))

@@ -36,10 +36,12 @@ export const find = Effect.fnUntraced(function* (
   head: string | null,
 ): Effect.fn.Return<Info, LifecycleError> {
   const { checkout } = repository
-  const { name, commit, checkedOutAt } = yield* Branch.find(repository, asked)
+  const [{ name, commit, checkedOutAt }, [, remote]] = yield* Effect.all(
+    [Branch.find(repository, asked), Merged.tips(repository, asked)],
+    { concurrency: 2 },
+  )
   if (!commit)
     return yield* refuse("invalid", `There is no local branch ${name}. Make it, or name another with \`into\`.`)
-  const [, remote] = yield* Merged.tips(repository, name)
   if (remote && (yield* Refs.contains(checkout, remote, commit))) return { name, commit, tip: remote, checkedOutAt }
   const taken = remote && head && (yield* Git.ask(checkout, ["merge-base", head, remote]))
   if (taken && !(yield* Refs.contains(checkout, commit, taken)))
@@ -76,14 +78,14 @@ export const forward = Effect.fnUntraced(function* (
   to: string,
 ): Host.Steps<Info | false, Scope.Scope> {
   const { repository } = tx
-  const root = (yield* Branch.find(repository, into.name)).checkedOutAt
+  const root = into.checkedOutAt
   const scope = yield* Scope.fork(yield* Effect.scope)
   if (root) yield* Scope.provide(Claims.wait(repository, Paths.real(root)), scope)
   // A switch to this branch takes the same turn.
   const moved = yield* Effect.gen(function* () {
     const now = yield* Branch.find(repository, into.name)
     if (now.commit !== into.commit) return false
-    if (now.checkedOutAt !== root) return "again"
+    if (now.checkedOutAt !== root) return now
     const move = RefStep.move(
       tx,
       { root: root ?? null, name: RefStep.nameOf(into.name), from: into.commit, to },
@@ -97,7 +99,9 @@ export const forward = Effect.fnUntraced(function* (
     return true
   }).pipe(Lease.exclusive(repository, `branch ${into.name}`))
   if (moved !== true) yield* Scope.close(scope, Exit.void)
-  return moved === "again" ? yield* forward(tx, into, slug, to) : moved && { ...into, checkedOutAt: root }
+  return typeof moved === "object"
+    ? yield* forward(tx, { ...into, checkedOutAt: moved.checkedOutAt }, slug, to)
+    : moved && into
 })
 
 const advance = Effect.fnUntraced(function* (
