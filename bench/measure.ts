@@ -31,7 +31,7 @@ export async function cpu(server: Server, run: () => Promise<unknown>): Promise<
 }
 
 /** A process's resident memory in MB, now or at its most. It reads Linux's /proc. */
-export function resident(pid: number, field: "VmRSS" | "VmHWM" = "VmRSS"): number {
+export function resident(pid: number | undefined, field: "VmRSS" | "VmHWM" = "VmRSS"): number {
   return Number(readFileSync(`/proc/${pid}/status`, "utf8").match(new RegExp(`${field}:\\s+(\\d+)`))?.[1]) / 1024
 }
 
