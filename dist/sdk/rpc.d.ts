@@ -87,6 +87,7 @@ declare const Listed: z.ZodObject<{
         waiting: "waiting";
         working: "working";
     }>;
+    parent: z.ZodOptional<z.ZodString>;
     title: z.ZodOptional<z.ZodString>;
     pushed: z.ZodBoolean;
     request: z.ZodOptional<z.ZodObject<{
@@ -594,6 +595,7 @@ export declare const WorktreeRpc: {
                 files: z.ZodArray<z.ZodString>;
                 left: z.ZodArray<z.ZodString>;
                 operation: z.ZodString;
+                to: z.ZodOptional<z.ZodString>;
             }, z.core.$strip>;
             readonly errors: {
                 WorktreeError: z.ZodObject<{
@@ -878,6 +880,7 @@ export declare const WorktreeRpc: {
                         waiting: "waiting";
                         working: "working";
                     }>;
+                    parent: z.ZodOptional<z.ZodString>;
                     title: z.ZodOptional<z.ZodString>;
                     pushed: z.ZodBoolean;
                     request: z.ZodOptional<z.ZodObject<{
