@@ -22,6 +22,10 @@ import type { Transaction } from "./transaction.js"
 
 export type Change = Index["changes"][number]
 
+/** Git tries each named path on each entry, so for more than these it is quicker to look at all files. */
+const FEW = 50
+const named = ["--pathspec-from-file=-", "--pathspec-file-nul"]
+
 /** A path's lines as a journal has them. */
 export function lines(found: readonly Omit<IndexFile.Line, "path">[] = []): string[] {
   return found.map(({ flag, mode, object, stage }) => `${stage === "0" ? flag : "M"} ${mode} ${object} ${stage}`)
@@ -48,17 +52,25 @@ export const run = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void, LifecycleError> {
   // What was only staged is nowhere else. A path that keeps its lines is written down too, for `undo` to compare.
   const changes = all.filter(([, from, to]) => from.join() !== to.join())
-  const { head } = changes.some(([, from]) => from.length > 0) ? yield* checkout.head() : { head: undefined }
-  if (head !== undefined && Entry.common(checkout.gitdir) === tx.repository.common)
+  const keep = Effect.gen(function* () {
+    if (!changes.some(([, from]) => from.length > 0) || Entry.common(checkout.gitdir) !== tx.repository.common) return
+    const { head } = yield* checkout.head()
     yield* tx.keep(objects(changes.flatMap(([, from]) => from)), head ? [`${head}^{tree}`] : [])
+  })
+  if (all.length === 0 && !always) return
+  // A path that keeps its lines may have a new file, whose time git has to note.
+  const touched = all.flatMap(([name, , to]) => (ordinary(to) ? name : []))
+  const drafted = prepare(
+    tx,
+    checkout,
+    changes.map(([name, , to]) => [name, to]),
+    always || touched.length > FEW ? undefined : touched,
+  )
+  // Neither may interrupt the other, or it could still be writing during the rollback.
+  const [kept, file] = yield* Effect.all([Effect.exit(keep), Effect.exit(drafted)], { concurrency: 2 })
+  yield* Effect.andThen(kept, file)
   if (all.length > 0) yield* tx.step({ type: "index", root: checkout.root, changes: [...all] })
-  // It may have a new file, whose time git has to note.
-  if (all.length > 0 || always)
-    yield* write(
-      tx,
-      checkout,
-      changes.map(([name, , to]) => [name, to]),
-    )
+  yield* install(checkout, yield* file)
 })
 
 /** Takes back the paths that are as the step left them. */
@@ -75,11 +87,8 @@ export const revert = Effect.fnUntraced(function* (
   if (ours.length === 0) return
   const file = path.join(checkout.gitdir, "index.lock")
   yield* Holds.take(journal, file, journal.holds.get(file) ?? "")
-  yield* write(
-    journal,
-    checkout,
-    ours.map(([name, from]) => [name, from]),
-  )
+  const wanted = ours.map(([name, from]) => [name, from] as const)
+  yield* install(checkout, yield* prepare(journal, checkout, wanted))
 }, Effect.scoped)
 
 /** Has git note the files' new times, which it would otherwise take for changes until somebody ran `git status`. */
@@ -90,14 +99,26 @@ export const refresh = Effect.fnUntraced(function* (
   const checkout = Checkout.at(root)
   const file = path.join(checkout?.gitdir ?? "", "index.lock")
   const text = journal.holds.get(file)
-  if (checkout && text) yield* Effect.andThen(Holds.take(journal, file, text), write(journal, checkout, []))
+  if (!checkout || !text) return
+  yield* Holds.take(journal, file, text)
+  yield* install(checkout, yield* prepare(journal, checkout, []))
 }, Effect.scoped)
 
-const write = Effect.fnUntraced(function* (
+function ordinary(found: readonly string[]): boolean {
+  return found.length === 1 && /^H .* 0$/.test(found.join())
+}
+
+function install(checkout: Checkout, file: string): Effect.Effect<void, LifecycleError> {
+  return attempt(() => Transfer.renameHeld(file, path.join(checkout.gitdir, "index")))
+}
+
+/** Makes the new index beside the real one. Git notes the times of the `touched` files, or else of all. */
+const prepare = Effect.fnUntraced(function* (
   { repository, id }: Journal.Key,
   checkout: Checkout,
   wanted: readonly (readonly [name: string, lines: readonly string[]])[],
-): Effect.fn.Return<void, LifecycleError> {
+  touched?: readonly string[],
+): Effect.fn.Return<string, LifecycleError> {
   const file = Trash.place(repository, id)
   const copy = yield* IndexFile.copy(checkout, file)
   const quiet = [...(yield* checkout.withoutHooks()), "-c", "core.fsmonitor=false"]
@@ -108,7 +129,7 @@ const write = Effect.fnUntraced(function* (
   const flagged = (pattern: RegExp): string[] => all.flatMap(({ name, flag }) => (pattern.test(flag) ? name : []))
   const added = all.flatMap(({ name, flag, rest }) => (flag === "N" ? [] : `${rest}\t${name}`))
   // One ordinary line replaces all that its path had.
-  const going = wanted.flatMap(([name, found]) => (found.length === 1 && /^H .* 0$/.test(found.join()) ? [] : name))
+  const going = wanted.flatMap(([name, found]) => (ordinary(found) ? [] : name))
   yield* IndexFile.each(draft, ["--force-remove", "--stdin"], going)
   yield* IndexFile.each(draft, ["--index-info"], added)
   yield* IndexFile.each(draft, ["--skip-worktree", "--stdin"], flagged(/s/i))
@@ -123,22 +144,16 @@ const write = Effect.fnUntraced(function* (
         await writeFile(Bytes.file(stand.root, name), "", { mode: rest.startsWith("100755") ? 0o700 : 0o600 })
       }
     })
-    const add = [
-      "--literal-pathspecs",
-      "add",
-      "-N",
-      "--force",
-      "--sparse",
-      "--pathspec-from-file=-",
-      "--pathspec-file-nul",
-    ]
+    const add = ["--literal-pathspecs", "add", "-N", "--force", "--sparse", ...named]
     yield* stand.git([...quiet, ...add], { ...Bytes.input(flagged(/N/)), env: { GIT_INDEX_FILE: file } })
   }
+  const noting = touched?.length
+    ? draft(["--literal-pathspecs", "add", "--refresh", "--sparse", ...named], { ...Bytes.input(touched), group: true })
+    : draft(["update-index", "-q", "--unmerged", "--ignore-missing", "--ignore-submodules", "--refresh"], {
+        group: true,
+      })
   // A filter that fails here only leaves git to look at that file again.
-  yield* Effect.ignore(
-    draft(["update-index", "-q", "--unmerged", "--ignore-missing", "--ignore-submodules", "--refresh"], {
-      group: true,
-    }),
-  )
-  yield* attempt(() => Tree.sync(file).then(() => Transfer.renameHeld(file, path.join(checkout.gitdir, "index"))))
+  yield* Effect.ignore(noting)
+  yield* attempt(() => Tree.sync(file))
+  return file
 })
