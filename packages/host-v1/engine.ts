@@ -10,12 +10,15 @@ import {
   explain,
   type Host,
   type LifecycleError,
+  logged,
+  Moved,
   Paths,
   Recover,
   refuse,
+  Repository,
   type Requests,
 } from "../engine/index.js"
-import type { Landed } from "../sdk/rpc.js"
+import type { Landed, Undone } from "../sdk/rpc.js"
 import { Say } from "../schema/say.js"
 import { activityOf } from "./activity.js"
 import { Notes } from "./notes.js"
@@ -32,6 +35,8 @@ export interface Opened {
   /** The primary checkout's instance, which outlives a worktree's. */
   readonly link: Seam.Link
 }
+
+type Left = Moved.Session & Pick<Sessions.Info, "parentID">
 
 /** The engine for the project of any instance. `sessionID` is the session that asks, if one does. */
 export const open = Effect.fnUntraced(function* (
@@ -79,7 +84,8 @@ export const open = Effect.fnUntraced(function* (
     run: (engine: Engine.Interface) => Effect.Effect<A, LifecycleError>,
     landed: (answer: A) => Landed,
   ) {
-    const moved: Sessions.Info[] = []
+    const moved: Left[] = []
+    const repository = Repository.find(directory)
     const evict: Host.Interface["evict"] = Effect.fnUntraced(function* (at, force) {
       yield* spareHome(at)
       if (Paths.same(at, directory)) yield* leave(link, host, at, moved)
@@ -87,6 +93,7 @@ export const open = Effect.fnUntraced(function* (
     })
     yield* Server.hold(directory)
     const answer = yield* run(Engine.make({ ...host, evict }, adapter))
+    yield* Moved.note(repository, landed(answer), moved)
     const told = `${Say.landed(landed(answer))}\nThis session is now in the primary checkout.`
     for (const { id, parentID } of moved) if (!parentID && id !== sessionID) yield* Notes.add(link, id, told)
     return answer
@@ -108,7 +115,19 @@ export const open = Effect.fnUntraced(function* (
       (own) => own.removeLanded(answer),
       () => answer,
     )
-  return { engine: { ...engine, land, removeLanded, remove: removing.remove, cleanup: removing.cleanup }, host, link }
+  const takeBack = Effect.fnUntraced(function* (undone: Undone): Effect.fn.Return<void, LifecycleError> {
+    for (const { id, from: directory } of yield* Moved.returning(undone, host, activityOf(link, host))) {
+      yield* Notes.move(link, id, directory, "The land has been undone.")
+      if (id !== sessionID)
+        yield* Notes.add(link, id, `The land was undone, and this session is in ${directory} again.`)
+    }
+  }, logged("Could not take a session back to its worktree"))
+  const undo: Engine.Interface["undo"] = (input) => Effect.tap(engine.undo(input), takeBack)
+  return {
+    engine: { ...engine, land, removeLanded, undo, remove: removing.remove, cleanup: removing.cleanup },
+    host,
+    link,
+  }
 })
 
 /** Runs the command's requests. */
@@ -126,7 +145,7 @@ const leave = Effect.fnUntraced(function* (
   link: Seam.Link,
   host: Host.Interface,
   worktree: string,
-  moved: Sessions.Info[],
+  moved: Left[],
 ): Effect.fn.Return<void, LifecycleError> {
   const { project } = link.instance
   const [clone = host.primary] = Primary.candidates({
@@ -139,7 +158,8 @@ const leave = Effect.fnUntraced(function* (
     const directory = Paths.realOrGiven(session.directory)
     if (!Paths.contains(worktree, directory)) continue
     const why = `The work of the worktree ${worktree} has landed, and that worktree is being removed.`
-    yield* Notes.move(link, session.id, Paths.counterpart(directory, worktree, primary), why)
-    moved.push(session)
+    const to = Paths.counterpart(directory, worktree, primary)
+    yield* Notes.move(link, session.id, to, why)
+    moved.push({ id: session.id, parentID: session.parentID, from: directory, to })
   }
 })

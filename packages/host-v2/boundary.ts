@@ -23,6 +23,7 @@ import { wrap } from "../patching/wrap.js"
 import { Notes } from "./notes.js"
 import { Rules } from "./rules.js"
 import { HostErrors } from "./seam/errors.js"
+import { Review } from "./review.js"
 import { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
 
@@ -88,6 +89,7 @@ export function adopt({ directory, workspaceID }: Seam.Ref, context: Context.Con
   const [Pty, PluginHooks] = [Seam.local(context, "Pty"), Seam.local(context, "PluginHooks")]
   if (workspaceID || !PluginHooks || Server.state.adopted.has(PluginHooks)) return
   Server.state.adopted.add(PluginHooks)
+  Review.adopt(directory, context)
   if (typeof Pty?.create === "function")
     wrap(Pty, "create", (stock) => (input) => Effect.flatMap(opening(input, input.cwd || directory), stock))
   const Shell = Seam.local(context, "Shell")

@@ -3,7 +3,16 @@ export * as SlashCommands from "./commands.js"
 import type { Plugin } from "@opencode/plugin/effect"
 import { Effect, type Scope } from "effect"
 import { Slash } from "../commands/slash.js"
-import { type Engine, type Instance, type LifecycleError, logged, Paths, refuse } from "../engine/index.js"
+import {
+  type Engine,
+  type Instance,
+  type LifecycleError,
+  logged,
+  Moved,
+  Paths,
+  refuse,
+  Repository,
+} from "../engine/index.js"
 import { Landing } from "./landing.js"
 import { Notes } from "./notes.js"
 import { Operations } from "./operations.js"
@@ -43,6 +52,29 @@ export function attach(
 
 /** Runs a command, through any Location of the session's project. */
 export function run(context: Plugin.Context, name: string, request: Request): Effect.Effect<void, LifecycleError> {
+  const { failedCommands } = Server.state
+  const typed = `/${name} ${request.text}`.trim()
+  const meant = intended(typed, failedCommands.get(request.sessionID))
+  const [, asked = name, text = ""] = /^\/(\S+)\s*(.*)$/s.exec(meant) ?? []
+  failedCommands.delete(request.sessionID)
+  const done =
+    asked === name || Slash.all.has(asked)
+      ? execute(context, asked, { ...request, text })
+      : refuse(
+          "invalid",
+          `The prompt still had /${name} in it, so nothing was done. Clear it, and type ${meant} again.`,
+        )
+  return Effect.tapError(done, () => Effect.sync(() => failedCommands.set(request.sessionID, { typed, meant })))
+}
+
+/** The host puts a command that failed back in the prompt, where the next one would be taken for its commit message. */
+function intended(typed: string, failed: Server.FailedCommand | undefined): string {
+  if (!failed || !typed.startsWith(failed.typed)) return typed
+  const added = typed.slice(failed.typed.length).trim()
+  return added === "" ? failed.meant : /^\/[\w-]+(\s|$)/.test(added) ? added : typed
+}
+
+function execute(context: Plugin.Context, name: string, request: Request): Effect.Effect<void, LifecycleError> {
   const { sessionID } = request
   const command = Slash.all.get(name)
   if (!command) return refuse("unknown", `There is no command ${name}.`)
@@ -79,6 +111,7 @@ function callOf(context: Plugin.Context, project: Project.Info, request: Request
       if ((yield* project.seam.Session.active).has(sessionID))
         return { landed, end: "The worktree stays, as this session is at work in it again." }
       const place = Paths.counterpart(folder, worktree, project.host.primary)
+      yield* Moved.note(Repository.find(worktree), landed, [{ id: sessionID, from: folder, to: place }])
       yield* Notes.moveAhead(project.seam, sessionID, place)
       // This request keeps the worktree's Location loaded, so the removal cannot end before it has.
       yield* Project.use(
@@ -93,7 +126,10 @@ function callOf(context: Plugin.Context, project: Project.Info, request: Request
         logged("Could not tell the session"),
         Effect.forkDetach,
       )
-      return { landed, end: `The worktree is being removed, and this session is now in ${place}.` }
+      return {
+        landed,
+        end: `This session is now in ${place}. The worktree is removed, unless it has changed meanwhile.`,
+      }
     }),
   }
 }

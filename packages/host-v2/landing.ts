@@ -1,9 +1,10 @@
 export * as Landing from "./landing.js"
 
 import type { Plugin } from "@opencode/plugin/effect"
-import { Effect } from "effect"
-import { type Engine, type LifecycleError, logged, Paths } from "../engine/index.js"
+import { Effect, type Scope } from "effect"
+import { type Engine, type LifecycleError, logged, Moved, Paths } from "../engine/index.js"
 import { Say } from "../schema/say.js"
+import type { Undone } from "../sdk/rpc.js"
 import { activityOf } from "./activity.js"
 import { Notes } from "./notes.js"
 import type { Project } from "./project.js"
@@ -51,6 +52,7 @@ export function told(engine: Engine.Interface, project: Project.Info, caller?: s
   return {
     ...engine,
     update: (input) => Effect.map(around(input.directory, engine.update(input)), ({ answer }) => answer),
+    undo: (input) => Effect.tap(engine.undo(input), (undone) => takeBack(project, undone)),
     land: Effect.fnUntraced(function* (input) {
       if (input.dryRun) return yield* engine.land(input)
       const { answer, own } = yield* around(input.directory, engine.land(input))
@@ -62,6 +64,18 @@ export function told(engine: Engine.Interface, project: Project.Info, caller?: s
     }),
   }
 }
+
+const takeBack = Effect.fnUntraced(
+  function* ({ seam, host }: Project.Info, undone: Undone): Effect.fn.Return<void, unknown, Scope.Scope> {
+    for (const { id, from } of yield* Moved.returning(undone, host, activityOf(seam, host.projectID))) {
+      yield* Server.hold(id)
+      yield* Notes.moveAhead(seam, id, from)
+      yield* Notes.add(id, `The land was undone, and this session is in ${from} again.`, "news")
+    }
+  },
+  Effect.scoped,
+  logged("Could not take a session back to its worktree"),
+)
 
 /** The session that last worked in a worktree, subagents aside. */
 export function latest({ seam, host }: Project.Info, directory: string): Effect.Effect<string | undefined> {

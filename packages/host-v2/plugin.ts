@@ -70,7 +70,11 @@ export const effect = Effect.fnUntraced(function* (
     Effect.forkScoped({ startImmediately: true }),
   )
   yield* attachFeatures(context, activated)
-  yield* Features.takeRequests(location.project.directory, Rpc.requests(context))
+  // A request that comes while the project loads would find no patch applied yet.
+  const ready = Effect.timeoutOption(activated, "15 seconds")
+  yield* Features.takeRequests(location.project.directory, (...request) =>
+    Effect.andThen(ready, Rpc.requests(context)(...request)),
+  )
   if (location.directory === primaryOf(location)) yield* asPrimary
 }, printableLogs)
 

@@ -26,6 +26,12 @@ export interface Binding {
   readonly emit: Host.Interface["publish"]
 }
 
+/** What was in the prompt, and the command in it that was meant. */
+export interface FailedCommand {
+  readonly typed: string
+  readonly meant: string
+}
+
 interface State {
   /** By the Location's directory. A project is patched while its primary checkout has one. */
   readonly bindings: Map<string, Binding>
@@ -45,13 +51,15 @@ interface State {
   readonly held: Map<string, Deferred.Deferred<void>>
   /** What the check said in each worktree whose last land it stopped. */
   readonly failures: Map<string, string>
+  /** Each session's last slash command, if that failed. */
+  readonly failedCommands: Map<string, FailedCommand>
   /** The Locations whose terminals and hooks have been wrapped. */
   readonly adopted: WeakSet<object>
   seam?: Seam.Info
 }
 
 /** What outlives a reload of the plugin, and is shared by the server's projects. */
-export const state = shared<State>("host-v2/v6", () => ({
+export const state = shared<State>("host-v2/v7", () => ({
   bindings: new Map(),
   inventories: new Map(),
   storing: new WeakMap(),
@@ -62,6 +70,7 @@ export const state = shared<State>("host-v2/v6", () => ({
   adopted: new WeakSet(),
   held: new Map(),
   failures: new Map(),
+  failedCommands: new Map(),
 }))
 
 /** This plugin in any loaded Location of a project. */

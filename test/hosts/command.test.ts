@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test"
 import { existsSync, statSync } from "node:fs"
 import path from "node:path"
-import { configuration, Project, until, write } from "../../packages/testkit/index.js"
+import { configuration, Project, startServer, until, write } from "../../packages/testkit/index.js"
 import { command } from "../support/command.js"
 import { alive, hosts, list, pty, read, suite } from "../support/suite.js"
 
@@ -65,4 +65,24 @@ describe.each(hosts)("the command beside OpenCode %d", (host) => {
     await project.load(project.directory)
     await until(async () => Bun.deepEquals((await project.rows()).toSorted(), [directory, known].toSorted()))
   })
+})
+
+test("a request that comes while OpenCode 2 loads the project waits for that", async () => {
+  await using server = await startServer()
+  const hold = server.sandbox.folder("hold")
+  const slow = `import { existsSync } from "node:fs"
+    export default { id: "slow", async setup() { while (!existsSync(${JSON.stringify(`${hold}/go`)})) await Bun.sleep(20) } }`
+  const directory = server.sandbox.repository({
+    "opencode.json": configuration(2, { plugins: ["./slow"] }),
+    "slow/server.js": slow,
+  })
+  const loading = server.request("GET", "/api/agent", { directory })
+  const requests = path.join(directory, ".git/opencode-worktree/requests")
+  const desk = () => list(path.join(requests, list(requests)[0]))
+  await until(() => existsSync(requests) && list(requests).length > 0 && desk().includes("open"))
+  let ended = false
+  const listing = command(server.sandbox)(directory, "list").finally(() => (ended = true))
+  await until(() => ended || desk().some((name) => name !== "open" && !/\.(request|new|tmp)$/.test(name)))
+  write(hold, { go: "" })
+  expect((await Promise.all([listing, loading]))[0]).toMatchObject({ code: 0 })
 })

@@ -3,11 +3,13 @@ export * as Here from "./here.js"
 import { Effect } from "effect"
 import path from "node:path"
 import type { LifecycleError } from "../error.js"
+import { Checkout } from "../git/checkout.js"
 import { Entry } from "../git/entry.js"
 import { Git } from "../git/git.js"
 import { Repository } from "../git/repository.js"
 import { Name } from "../name.js"
 import { Record } from "../store/record.js"
+import { Merged } from "./merged.js"
 
 /** A linked worktree, with its record if it has one. */
 export interface Info {
@@ -27,6 +29,17 @@ export const find = Effect.fnUntraced(function* (directory: string): Effect.fn.R
   const fits = (record: Record.Info | undefined): boolean => record?.entry === entry.identity
   const usual = yield* Record.store.read(repository, Name.slug(directory))
   return { repository, entry, record: fits(usual) ? usual : (yield* Record.store.all(repository)).find(fits) }
+})
+
+/** The branch that the work in a directory belongs on, if that is a worktree we know of and on another branch. */
+export const base = Effect.fnUntraced(function* (
+  directory: string,
+): Effect.fn.Return<{ readonly name: string; readonly commit: string } | undefined, LifecycleError> {
+  const here = yield* find(directory)
+  const name = here?.record && (yield* Merged.base(here.repository, here.record))
+  if (!here || !name || (yield* new Checkout(here.entry.gitdir).head()).branch === name) return undefined
+  const commit = yield* Merged.latest(directory, yield* Merged.tips(here.repository, name))
+  return commit === undefined ? undefined : { name, commit }
 })
 
 /** Why a project can have no worktrees, if it cannot. */

@@ -57,6 +57,14 @@ export const tips = Effect.fnUntraced(function* (
   return Array.from(new Set(found.flatMap((commit) => commit ?? [])))
 })
 
+/** Of those tips, the remote's if the branch is only behind it. */
+export const latest = Effect.fnUntraced(function* (
+  checkout: string,
+  [local, remote]: readonly string[],
+): Effect.fn.Return<string | undefined, LifecycleError> {
+  return local && remote && (yield* Refs.contains(checkout, remote, local)) ? remote : local
+})
+
 /** Whether a worktree has made commits, and one of `bases` has all their changes. */
 export const worktree = Effect.fnUntraced(function* (
   repository: Repository.Info,

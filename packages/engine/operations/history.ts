@@ -53,8 +53,9 @@ export const read = Effect.fnUntraced(function* (): Host.Steps<Item[]> {
       )
       const kept = removal && Manifest.store.peek(repository, removal.id)
       const obstacles = {
-        [`A ${journal.kind} cannot be undone.`]:
-          !UNDOABLE.has(journal.kind) || (journal.kind === "remove" && (!removal || kept?.pruned !== undefined)),
+        [`A ${journal.kind} cannot be undone.`]: !UNDOABLE.has(journal.kind),
+        "The worktree had gone already, or an earlier release removed it. `restore` brings back what was saved.":
+          journal.kind === "remove" && (!removal || kept?.pruned !== undefined),
         "It has been pushed.": journal.kind === "publish" && journal.ended !== undefined,
         "It has been undone already.": undone(journal.id),
         "It is more than 30 days old.": journal.at + Expiry.UNDO_MILLIS < now,

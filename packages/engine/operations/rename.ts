@@ -71,12 +71,9 @@ export const attach = Effect.fnUntraced(function* (
   if ((yield* Branch.find(repository, branch)).commit)
     return yield* refuse("taken", `The branch ${branch} exists. Name another.`)
   yield* Branch.refuseClash(repository, branch)
-  // The first line of a branch's reflog tells OpenCode's /diff its base, and us where its work began.
+  // The first line of a branch's reflog tells where its work began.
   const [first] = record.branch === null ? [] : yield* Reflog.read(repository.common, RefStep.nameOf(record.branch))
-  const began = record.baseBranch && record.start?.outside.at(-1)
-  const made = began
-    ? { commit: began, subject: `branch: Created from ${record.baseBranch}` }
-    : (first ?? { commit: head, subject: tx.journal.kind })
+  const made = first ?? { commit: head, subject: tx.journal.kind }
   const ref = { root: null, name: RefStep.nameOf(branch) }
   yield* RefStep.move(tx, { ...ref, from: null, to: made.commit }, made.subject || tx.journal.kind)
   yield* RefStep.move(tx, { ...ref, from: made.commit, to: head }, tx.journal.kind, "forward")

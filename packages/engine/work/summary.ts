@@ -3,9 +3,9 @@ export * as Summary from "./summary.js"
 import { Clock, Effect } from "effect"
 import type { WorkSummary } from "../../sdk/rpc.js"
 import { Git } from "../git/git.js"
-import { Refs } from "../git/refs.js"
 import { Trees } from "../git/trees.js"
 import type { Host } from "../host.js"
+import { Merged } from "../inventory/merged.js"
 import type { Target } from "../inventory/target.js"
 import { Name } from "../name.js"
 import { Bytes } from "../system/bytes.js"
@@ -43,10 +43,10 @@ export const of = Effect.fnUntraced(function* (target: Target.Info, seen: Seen):
 
 const measure = Effect.fnUntraced(function* (
   target: Target.Info,
-  { head, paths, tips: [local = head, remote] }: Seen,
+  { head, paths, tips }: Seen,
 ): Host.Steps<WorkSummary> {
   const { repository, directory, record } = target
-  const tip = remote && (yield* Refs.contains(directory, remote, local)) ? remote : local
+  const tip = (yield* Merged.latest(directory, tips)) ?? head
   const count = (range: string): Host.Step<number> =>
     Effect.map(Git.run(directory, ["rev-list", "--count", range, "--"]), Number)
   const behind = tip === head ? 0 : yield* count(`${head}..${tip}`)

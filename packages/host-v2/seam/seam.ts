@@ -161,6 +161,7 @@ export interface Local {
     readonly resolve: () => Call<{ id: string } | undefined>
   }
   readonly Form: Pending
+  readonly Vcs: { readonly base: () => Call<{ name: string; ref: string; source: string } | null> }
   readonly Permission: Pending & {
     readonly allows: (input: Permission) => Call<boolean>
     readonly assertNotDenied: (input: Permission) => Call

@@ -99,6 +99,37 @@ test("the note of a land names its commits and files, and its undo brings the wo
   for (const part of ["Change new.txt", "A draft.txt", "A new.txt"]) expect(text).toContain(part)
   await command(id, "worktree-undo", text.match(/worktree-undo ([\w-]+)/)[1])
   expect([project.git("rev-parse", "main"), read(directory, "draft.txt")]).toEqual([before, "draft"])
+  t.model.script.push({ tool: "shell", input: { command: "pwd > here.txt" } })
+  await call(id, "/prompt", { text: "Go on" })
+  await until(() => [directory, project.directory].some((root) => existsSync(`${root}/here.txt`)))
+  expect(existsSync(`${directory}/here.txt`)).toBe(true)
+})
+
+test.each(["", "My message"])(
+  "a command typed behind a failed `/land %s` is not its commit message",
+  async (message) => {
+    const project = await landable(t, { check: "test -e passed || { touch passed; exit 1; }" })
+    const before = project.git("rev-parse", "main")
+    const id = await session(project, await task(project, "task", { "new.txt": "new", ".gitignore": "passed" }))
+    await failure(command(id, "land", message))
+    for (const _ of ["typed", "sent again"])
+      expect((await failure(command(id, "land", `${message}/diff`))).message).toContain("type /diff again")
+    await command(id, "land", `${message}/diff /worktree-list`)
+    await told(id, "you are here")
+    expect(project.git("rev-parse", "main")).toBe(before)
+  },
+)
+
+test("the host's diff has the base of a worktree that is on no branch", async () => {
+  const project = await landable(t)
+  const { directory } = await project.rpc("create", { name: "detached" })
+  t.commit(directory, { "committed.txt": "" })
+  write(directory, { "draft.txt": "" })
+  const get = async (route) => (await t.server.request("GET", `/api/vcs/${route}`, { directory })).data
+  await project.load(directory)
+  const { name, ref } = await get("base")
+  const files = (await get(`diff?mode=branch&base=${ref}`)).map(({ file }) => file)
+  expect([name, files.toSorted()]).toEqual(["main", ["committed.txt", "draft.txt"]])
 })
 
 test.each([

@@ -172,7 +172,7 @@ function command(plan: Plan.Info, { branch, directory }: Reserve.Place, id: stri
       directory,
       branch.upstream.tracking,
     ]
-  // By name, as the host's /diff reads a branch's base from its reflog.
+  // By name, as other tools read a branch's base from its reflog.
   if (branch) return [...add, "--no-track", "-b", branch.name, "--", directory, plan.base]
   return [...add, "--detach", "--", directory, plan.commit ?? plan.base]
 }
