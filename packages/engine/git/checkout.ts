@@ -116,10 +116,18 @@ export class Checkout {
       if (/^[0-9a-f]{40,}$/.test(text)) return Effect.succeed({ branch: null, head: text })
       const own = new Checkout(this.gitdir)
       const both = [own.ask(["symbolic-ref", "--quiet", "HEAD"]), own.ask(["rev-parse", "--quiet", "--verify", "HEAD"])]
-      return Effect.map(Effect.all(both, { concurrency: 2 }), ([ref, head]) => ({
+      const apart = Effect.map(Effect.all(both, { concurrency: 2 }), ([ref, head]) => ({
         branch: ref?.replace(/^refs\/heads\//, "") ?? null,
         head: head ?? null,
       }))
+      // One call answers for a branch that has a commit.
+      return Effect.flatMap(
+        own.exec(["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"]),
+        ({ code, stdout }) => {
+          const [, head, branch] = stdout.match(/^([0-9a-f]+)\nrefs\/heads\/(.+)\n--\n$/) ?? []
+          return code === 0 && head && branch ? Effect.succeed({ branch, head }) : apart
+        },
+      )
     })
   }
 

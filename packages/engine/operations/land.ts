@@ -171,7 +171,7 @@ const propose = Effect.fnUntraced(function* (
   earlier?: Work.Info,
 ): Host.Steps<Proposal> {
   const { mode = "squash", dryRun } = input
-  const work = yield* Work.read(tx, target, into.tip, earlier)
+  const work = yield* Work.read(tx, target, into.tip, { earlier, known: into })
   const { checkout, start, record } = work
   yield* Work.refuseSubmodules(work)
   yield* Review.refuseAny(work.review)

@@ -49,10 +49,12 @@ export function files<A extends object>(pattern: string, schema: z.ZodType<A>): 
   const format = whileUnchanged((file) => parse(file, schema))
   const [parent = "", ending = ""] = pattern.split("*")
   const file = (repository: Repository.Info, key: string): string => path.join(repository.state, parent, key + ending)
+  const listed = (repository: Repository.Info): string[] =>
+    Paths.list(path.join(repository.state, parent)).flatMap((item) =>
+      ending.startsWith("/") ? item : item.endsWith(ending) ? item.slice(0, -ending.length) : [],
+    )
   const keys = (repository: Repository.Info): string[] =>
-    Paths.list(path.join(repository.state, parent))
-      .map((item) => (ending.startsWith("/") ? item : item.slice(0, -ending.length)))
-      .filter((key) => !Paths.closed(file(repository, key)) && Paths.exists(file(repository, key)))
+    listed(repository).filter((key) => !Paths.closed(file(repository, key)) && Paths.exists(file(repository, key)))
   kinds.set(pattern, (repository) => keys(repository).map((key) => load(file(repository, key), format)))
   const read = (repository: Repository.Info, key: string): Effect.Effect<A | undefined> =>
     Effect.suspend(() => {
@@ -67,7 +69,10 @@ export function files<A extends object>(pattern: string, schema: z.ZodType<A>): 
     has: (repository, key) => Paths.exists(file(repository, key)),
     all: (repository) =>
       Effect.suspend(() => {
-        const results = keys(repository).map((key) => load(file(repository, key), format))
+        const results = listed(repository).flatMap((key) => {
+          const result = load(file(repository, key), format)
+          return Result.isFailure(result) && Paths.closed(file(repository, key)) ? [] : [result]
+        })
         const values = results.flatMap((result) => Result.getOrUndefined(result) ?? [])
         return Effect.as(
           Effect.forEach(results.filter(Result.isFailure), ({ failure }) => report(failure)),
@@ -81,7 +86,6 @@ export function files<A extends object>(pattern: string, schema: z.ZodType<A>): 
           ? refuse("storage", current.failure)
           : attempt(() => {
               // What could not be read again must never replace what can.
-              schema.parse(value)
               return save(repository, file(repository, key), { version: VERSION, ...schema.parse(value) }, how)
             })
       }),

@@ -46,13 +46,19 @@ export interface Info {
   readonly review: Review.Found
 }
 
+export interface Options {
+  /** An earlier reading. A file that has appeared since, as a check's output may, is not work. */
+  readonly earlier?: Info | undefined
+  /** A local branch that has just been looked up, and that is often its base. */
+  readonly known?: { readonly name: string; readonly tips: readonly string[] }
+}
+
 /** Reads the work that is to go on the commit `tip`, and changes nothing in the worktree. */
 export const read = Effect.fn("Worktree.work")(function* (
   tx: Transaction.Info,
   target: Target.Info,
   tip: string,
-  /** An earlier reading. A file that has appeared since, as a check's output may, is not work. */
-  earlier?: Info,
+  { earlier, known: branch }: Options = {},
 ): Host.Steps<Info> {
   const { repository, directory, slug } = target
   if (!target.entry) return yield* refuse("invalid", "It is not a linked git checkout.")
@@ -66,9 +72,10 @@ export const read = Effect.fn("Worktree.work")(function* (
   const record = { ...described, head }
   yield* checkout.atRest()
   const starting = Effect.gen(function* () {
-    const base = yield* Merged.base(repository, record)
+    const same = branch?.name === record.baseBranch ? branch : undefined
+    const base = same?.name ?? (yield* Merged.base(repository, record))
     // A worktree that is on its base itself has commits there that are still its work.
-    const tips = base === record.branch ? [] : yield* Merged.tips(repository, base)
+    const tips = base === record.branch ? [] : (same?.tips ?? (yield* Merged.tips(repository, base)))
     return yield* Start.find({
       repository,
       checkout,

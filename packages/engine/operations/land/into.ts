@@ -26,6 +26,8 @@ export interface Info {
   /** Where it is, and where the work goes: its fetched upstream, if it is only behind that. */
   readonly commit: string
   readonly tip: string
+  /** Its commit and its upstream's. */
+  readonly tips: readonly string[]
   readonly checkedOutAt: string | undefined
 }
 
@@ -36,17 +38,19 @@ export const find = Effect.fnUntraced(function* (
   head: string | null,
 ): Effect.fn.Return<Info, LifecycleError> {
   const { checkout } = repository
-  const [{ name, commit, checkedOutAt }, [, remote]] = yield* Effect.all(
+  const [{ name, commit, checkedOutAt }, tips] = yield* Effect.all(
     [Branch.find(repository, asked), Merged.tips(repository, asked)],
     { concurrency: 2 },
   )
   if (!commit)
     return yield* refuse("invalid", `There is no local branch ${name}. Make it, or name another with \`into\`.`)
-  if (remote && (yield* Refs.contains(checkout, remote, commit))) return { name, commit, tip: remote, checkedOutAt }
+  const [, remote] = tips
+  if (remote && (yield* Refs.contains(checkout, remote, commit)))
+    return { name, commit, tip: remote, tips, checkedOutAt }
   const taken = remote && head && (yield* Git.ask(checkout, ["merge-base", head, remote]))
   if (taken && !(yield* Refs.contains(checkout, commit, taken)))
     return yield* refuse("conflict", `It has commits from the remote that ${name} lacks. Pull them into ${name} first.`)
-  return { name, commit, tip: commit, checkedOutAt }
+  return { name, commit, tip: commit, tips, checkedOutAt }
 })
 
 /** Waits until no other land is at work on a branch, and keeps the next one waiting until the scope closes. */
