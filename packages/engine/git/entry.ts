@@ -21,6 +21,8 @@ export interface Info {
 
 const STAMP = "opencode-id"
 
+const text = whileUnchanged(Paths.read)
+
 /** The checkout that an entry's file `gitdir` names. */
 const named = whileUnchanged((file): string | undefined => {
   const dotgit = Paths.read(file)
@@ -32,7 +34,7 @@ export function gitdir(directory: string): string | undefined {
   const dotgit = path.join(directory, ".git")
   if (Paths.closed(dotgit)) return undefined
   if (Paths.isDirectory(dotgit)) return Paths.real(dotgit)
-  const pointer = Paths.read(dotgit)?.match(/^gitdir: (.+)$/s)?.[1]
+  const pointer = text(dotgit)?.match(/^gitdir: (.+)$/s)?.[1]
   return pointer === undefined ? undefined : Paths.real(path.resolve(directory, pointer))
 }
 
@@ -68,7 +70,7 @@ export function read(directory: string): Info | undefined {
     gitdir: directory,
     directory: Paths.realOrGiven(root),
     locked: lockReason(directory),
-    identity: `${path.basename(directory)}@${Paths.read(path.join(directory, STAMP))?.match(/^\d+$/)?.[0] ?? Math.floor(written.mtimeMs)}`,
+    identity: `${path.basename(directory)}@${text(path.join(directory, STAMP))?.match(/^\d+$/)?.[0] ?? Math.floor(written.mtimeMs)}`,
   }
 }
 
@@ -113,5 +115,5 @@ export function lockReason(directory: string): string | undefined {
 /** Whether the directory still holds this entry's checkout, and not something put there since. */
 export function isLive(entry: Info): boolean {
   const pointer = gitdir(entry.directory)
-  return pointer !== undefined && Paths.same(pointer, Paths.real(entry.gitdir))
+  return pointer !== undefined && (pointer === entry.gitdir || Paths.same(pointer, Paths.real(entry.gitdir)))
 }

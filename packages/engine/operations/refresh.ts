@@ -49,6 +49,13 @@ export const run = Effect.fn("Worktree.refresh")(function* (discover: Host.Step)
 
 /** The rows that are missing for git's worktrees, leaving out those that an operation is at work on. */
 export const unlisted = Effect.fnUntraced(function* (): Host.Steps<readonly Target.Info[]> {
+  const rows = yield* (yield* Host.Service).inventory.list
+  const listed = new Set(
+    rows.flatMap(({ directory, strategy }) => (strategy === undefined ? [] : Paths.key(directory))),
+  )
+  const all = (yield* Repository.all(rows)).flatMap(({ common }) => Entry.checkouts(common))
+  // As a rule none is missing, which is far quicker to see than a scan.
+  if (all.every((directory) => listed.has(Paths.key(directory)))) return []
   const targets = (yield* Target.scan()).filter((target) => !target.listed && target.entry)
   const free = (target: Target.Info): boolean => !Claims.unsettled(target.repository).has(Paths.key(target.directory))
   return targets.filter((target) => free(target) && Target.state(target) === "live")
