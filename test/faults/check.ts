@@ -69,7 +69,8 @@ export async function study(name: string, shape: string) {
     const found = state()
     if (operation.staying && answer?.notes?.some((note) => /\b(stays|kept|not removed)\b/.test(note)))
       if (staying && differences(staying, found).length === 0) return soundness(engine, answer, listed)
-    const [fromBefore, fromAfter] = [before, after.state].map((wanted) => differences(wanted, found))
+    const fromBefore = differences(before, found)
+    const fromAfter = differences(after.state, found).filter((line) => !admitted(answer, line))
     const said = answer ? "it answered success" : error ? `it answered "${error.slice(0, 300)}"` : "it was killed"
     if (answer && (fromAfter.length > 0 || after.error))
       return [`${said}, and the state is not the one after`, ...fromAfter]
@@ -127,6 +128,16 @@ export async function study(name: string, shape: string) {
       })),
     ],
   }
+}
+
+/** Stock leaves every submodule empty, so one that fails does not fail a create, provided that the answer names it. */
+function admitted(answer, difference: string) {
+  const named = (answer?.notes ?? []).flatMap(
+    (note) => note.match(/submodule (.+) could not be initialised/)?.[1] ?? [],
+  )
+  return named.some(
+    (folder) => difference.startsWith(path.relative(root, folder)) || /worktrees\/[^/]+\/modules\b/.test(difference),
+  )
 }
 
 type Seen = Point & { log: string; disk: unknown }

@@ -8,6 +8,7 @@ import { attempt, type LifecycleError, printable } from "../error.js"
 import { Entry } from "../git/entry.js"
 import { Refs } from "../git/refs.js"
 import type { Repository } from "../git/repository.js"
+import { Submodule } from "../git/submodule.js"
 import { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
 import { Tools } from "../inventory/tools.js"
@@ -161,7 +162,17 @@ export const setUp = Effect.fnUntraced(
     yield* Target.remember(repository, record)
     const bare =
       (yield* Host.Service).options.prepare.length === 0 && !record.untrusted && Tools.missing(record.directory)
-    const notes = [...checkedOut.notes, ...(bare ? [bare] : [])]
+    const lacking = record.untrusted
+      ? []
+      : yield* Effect.orElseSucceed(Submodule.lacking(record.source, record.directory), () => [])
+    const notes = [
+      ...checkedOut.notes,
+      ...lacking.map(
+        (folder) =>
+          `The submodule ${folder} could not be initialised. Run \`git submodule update --init --recursive\` in the worktree.`,
+      ),
+      ...(bare ? [bare] : []),
+    ]
     const made = {
       ...(yield* Target.payload(record)),
       ...(record.untrusted && { state: "untrusted" as const }),

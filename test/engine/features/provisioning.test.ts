@@ -106,12 +106,13 @@ test("a submodule commit that only the source has does not pass for pushed, nor 
   expect((await project.event("removed", directory)).snapshot).toBeNull()
 })
 
-test("a submodule whose commit cannot be had is left empty, as without the plugin, and the log says so", async () => {
+test("a submodule whose commit cannot be had is left empty, as without the plugin, and the answer says so", async () => {
   const project = await t.another()
   submodule(project)
   project.git("update-index", "--cacheinfo", `160000,${"1".repeat(40)},lib`)
   project.git("commit", "--quiet", "-m", "Name a commit that is nowhere")
-  const directory = await project.create("offline")
+  const { directory, notes } = await project.rpc("create", { name: "offline" })
+  expect(notes).toEqual([expect.stringContaining(`${path.join(directory, "lib")} could not be initialised`)])
   expect([list(path.join(directory, "lib")), t.git(directory, "status", "--short")]).toEqual([[], ""])
   await until(() => t.log.includes(`Could not initialise the submodule ${path.join(directory, "lib")}`))
   await project.remove(directory)
