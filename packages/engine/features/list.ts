@@ -174,7 +174,7 @@ const read = Effect.fnUntraced(function* (
     )
   // Git would answer for a checkout further up.
   if (!Entry.gitdir(target.directory)) return yield* refuse("unknown", "it is not a git checkout")
-  const status = yield* Changes.read(target, "--branch")
+  const status = yield* Changes.read(target, { branch: true })
   const header = (name: string): string | undefined => status.branch.get(name)
   const head = header("oid")?.match(/^[0-9a-f]+$/)?.[0] ?? null
   const branch = header("head") === "(detached)" ? null : (header("head") ?? null)

@@ -38,14 +38,21 @@ const depths = {
   everything: [...strict, "status", "--untracked-files=all", "--ignored=matching", "--ignore-submodules=dirty"],
 }
 
+export interface Options {
+  /** Whether to fill in `branch`. */
+  readonly branch?: boolean | undefined
+  /** A copy of the index, to read in its place. */
+  readonly index?: string | undefined
+}
+
 /** Reads the status of a checkout. */
 export const read = Effect.fnUntraced(function* (
   checkout: Checkout,
   depth: keyof typeof depths,
-  ...more: "--branch"[]
+  { branch, index: copy }: Options = {},
 ): Effect.fn.Return<Info, LifecycleError> {
-  const args = [...depths[depth], "--porcelain=v2", "-z", "--no-renames", ...more]
-  const result = yield* checkout.exec(args, { encoding: "latin1" })
+  const args = [...depths[depth], "--porcelain=v2", "-z", "--no-renames", ...(branch ? ["--branch"] : [])]
+  const result = yield* checkout.exec(args, { encoding: "latin1", env: copy ? { GIT_INDEX_FILE: copy } : {} })
   if (result.code !== 0) return yield* Git.failed(checkout.root, args, result)
   const info = { ...blank(), warning: result.stderr.trim() }
   for (const line of Git.split(result.stdout)) {

@@ -18,12 +18,14 @@ export interface Info {
   readonly branch: ReadonlyMap<string, string>
   /** Staged, unstaged, untracked, or changed inside a submodule. */
   readonly paths: readonly string[]
+  /** Whether git found each tracked file as the index has it. One that `setup` wrote in is not. */
+  readonly asIndexed: boolean
 }
 
 /** Reads a worktree's status. What `setup` wrote is no change, and nor is a link to the source's dependencies. */
 export const read = Effect.fnUntraced(function* (
   { repository, directory, slug, record }: Pick<Target.Info, "repository" | "directory" | "slug" | "record">,
-  ...more: "--branch"[]
+  wanted?: Pick<Status.Options, "branch">,
 ): Host.Steps<Info> {
   const { options, primary } = yield* Host.Service
   const checkout = Checkout.at(directory) ?? (yield* refuse("unknown", `${directory} is not a git checkout.`))
@@ -38,12 +40,13 @@ export const read = Effect.fnUntraced(function* (
   const status = yield* Status.read(
     checkout,
     [...written].some((name) => name.includes("/")) ? "work" : "brief",
-    ...more,
+    wanted,
   )
   const own = (names: string[]): string[] => names.filter((name) => !written.has(name))
   const untracked = own(status.untracked).filter((name) => !Disposable.link(place, name))
   const paths = Status.changed({ ...status, edited: own(status.edited), deleted: own(status.deleted), untracked })
-  return { branch: status.branch, paths: paths.map(Bytes.text) }
+  const asIndexed = status.edited.length === 0 && !status.warning
+  return { branch: status.branch, paths: paths.map(Bytes.text), asIndexed }
 })
 
 /** The files under `root` that are as provisioning and `setup` left them. */

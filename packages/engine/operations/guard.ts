@@ -18,8 +18,14 @@ export interface Request {
   readonly saveChanges: boolean
 }
 
-/** Decides whether a removal or reset may go ahead. It changes nothing, and reads git's entry afresh each time. */
-export const check = Effect.fn("Worktree.guard")(function* (directory: string, request: Request): Host.Steps {
+/**
+ * Decides whether a removal or reset may go ahead. It changes nothing, and reads git's entry afresh each time.
+ * Returns the worktree's changes, if it had to read them.
+ */
+export const check = Effect.fn("Worktree.guard")(function* (
+  directory: string,
+  request: Request,
+): Host.Steps<Changes.Info | undefined> {
   const host = yield* Host.Service
   const rows = yield* host.inventory.list
   const target = yield* Target.find(directory, rows)
@@ -52,7 +58,7 @@ export const check = Effect.fn("Worktree.guard")(function* (directory: string, r
 
   const inner = (yield* Target.inside(directory, rows)).find((other) => Paths.list(other).length > 0)
   if (inner) return yield* refuse("nested", no(`the worktree ${inner} is inside it`, "Remove or move that one first."))
-  if (state !== "live") return
+  if (state !== "live") return undefined
 
   const sessions = yield* running(target.repository, directory)
   const caller = host.caller.directory
@@ -64,8 +70,9 @@ export const check = Effect.fn("Worktree.guard")(function* (directory: string, r
         "Move the session to another checkout first, or remove the worktree from outside.",
       ),
     )
-  if (request.force) return
-  const changes = target.entry && !request.saveChanges ? (yield* Changes.read(target)).paths : []
+  if (request.force) return undefined
+  const read = target.entry && !request.saveChanges ? yield* Changes.read(target) : undefined
+  const changes = read?.paths ?? []
   const obstacles = [
     ...(sessions.length > 0 ? [[`a session is running in it (${some(sessions)})`, "the session is interrupted"]] : []),
     ...(changes.length > 0
@@ -78,6 +85,7 @@ export const check = Effect.fn("Worktree.guard")(function* (directory: string, r
       obstacles.map(([why]) => why).join(", and "),
       obstacles.map(([, effect]) => effect).join(" and "),
     )
+  return read
 })
 
 /** Refuses while a session is running in a checkout. One in a worktree that lies inside it does not count. */

@@ -5,6 +5,7 @@ import path from "node:path"
 import type { Events } from "../../schema/payload.js"
 import { attempt, refuse } from "../error.js"
 import { Checkout } from "../git/checkout.js"
+import { DatedIndex } from "../git/dated-index.js"
 import { Entry } from "../git/entry.js"
 import { Submodule } from "../git/submodule.js"
 import { Host } from "../host.js"
@@ -88,9 +89,12 @@ const remove = Effect.fnUntraced(function* (
 ): Host.Steps<Events["removed"] | undefined, Scope.Scope> {
   const { directory } = target
   tx.about(directory)
-  const check = (saveChanges: boolean): Host.Step =>
+  const check = (saveChanges: boolean): ReturnType<typeof Guard.check> =>
     Effect.andThen(veto?.(tx) ?? Effect.void, Guard.check(directory, { operation: "remove", force, saveChanges }))
-  yield* check(save || reason !== undefined)
+  const saving = save || reason !== undefined
+  const dated =
+    target.entry && !force && !saving ? yield* DatedIndex.make(target.entry.gitdir, () => tx.temp()) : undefined
+  const verified = (yield* check(saving))?.asIndexed ? dated : undefined
   if (Target.state(target) !== "live") {
     const evidence = yield* leftover(tx, target)
     if (evidence.kind === "gone") return evidence.event
@@ -109,7 +113,7 @@ const remove = Effect.fnUntraced(function* (
   if ((yield* tx.wait(Hook.run("remove.before", { ...payload, force }, { force }))) === "ran") yield* check(true)
   yield* stop(target, force)
   yield* check(true)
-  return yield* Take.run(tx, target, reason ?? "removed", force || (save && !!target.entry))
+  return yield* Take.run(tx, target, reason ?? "removed", force || (save && !!target.entry), verified)
 })
 
 const leftover = Effect.fn("Worktree.prune")(function* (

@@ -4,6 +4,7 @@ import { Effect } from "effect"
 import path from "node:path"
 import { attempt, type LifecycleError } from "../error.js"
 import { Checkout } from "../git/checkout.js"
+import type { DatedIndex } from "../git/dated-index.js"
 import { IndexFile } from "../git/index-file.js"
 import { Status } from "../git/status.js"
 import { Submodule } from "../git/submodule.js"
@@ -68,6 +69,8 @@ export interface Input {
   readonly root: string | undefined
   readonly gitdir: string | undefined
   readonly commits: Effect.Effect<Commits.Unheld, LifecycleError>
+  /** A copy of the index that is older than a status which found no tracked file changed. */
+  readonly verified?: DatedIndex.Info | undefined
   /** The files are those of a checkout that was cut short, so one that is missing is nobody's work. */
   readonly unfinished?: boolean | undefined
 }
@@ -77,7 +80,9 @@ const nothing = { folders: [], files: [], spared: [], ignored: [] }
 /** Looks at a worktree's files, and changes none. */
 export const take = Effect.fn("Worktree.survey")(function* (tx: Transaction.Info, input: Input): Host.Steps<Info> {
   const { record, root, gitdir } = input
-  const reading = root && gitdir ? read(record, gitdir, new Checkout(gitdir, root), "") : Effect.succeed([])
+  const copy = input.verified?.current() ? input.verified.file : undefined
+  const reading =
+    root && gitdir ? read(record, gitdir, new Checkout(gitdir, root), { folder: "", copy }) : Effect.succeed([])
   const [parts, unheld] = yield* Effect.all([reading, input.commits], { concurrency: 2 })
   const commits = unheld.tips
   const modules = gitdir ? Submodule.repositories(path.join(gitdir, "modules")) : []
@@ -115,7 +120,7 @@ export const take = Effect.fn("Worktree.survey")(function* (tx: Transaction.Info
   const givenBack = Effect.gen(function* () {
     for (const { checkout, folder, doubtful } of parts) {
       const names = doubtful.map((name) => name.slice(folder ? folder.length + 1 : 0))
-      if (!(yield* Tracked.givesBack(checkout, names, tx.temp()))) return false
+      if (names.length > 0 && !(yield* Tracked.givesBack(checkout, names, tx.temp()))) return false
     }
     return true
   })
@@ -148,15 +153,18 @@ const read = Effect.fnUntraced(function* (
   record: Record.Info,
   entry: string,
   checkout: Checkout,
-  folder: string,
-  moved = false,
+  {
+    folder,
+    moved = false,
+    copy,
+  }: { readonly folder: string; readonly moved?: boolean; readonly copy?: string | undefined },
 ): Effect.fn.Return<Part[], LifecycleError> {
   const indexed = yield* Effect.cached(doubt(IndexFile.read(checkout)))
   const place = { root: checkout.root, folder, directory: record.directory, entry }
   // Git's status takes the longest, so all that needs only the index goes on beside it.
   const [said, { present, others, submodules }, rules] = yield* Effect.all(
     [
-      doubt(Status.read(checkout, "everything")),
+      doubt(Status.read(checkout, "everything", { index: copy })),
       Effect.flatMap(indexed, (index = []) => Listing.read(place, index)),
       Effect.flatMap(indexed, (index = []) => Effect.exit(Tracked.rules(checkout, index))),
     ],
@@ -199,7 +207,9 @@ const read = Effect.fnUntraced(function* (
   ]
   for (const { item, gitdir, head } of submodules) {
     const inner = new Checkout(gitdir, path.join(checkout.root, Bytes.text(item.path)))
-    found.push(...(yield* read(record, entry, inner, Tree.under(folder, item.path), head !== item.object)))
+    found.push(
+      ...(yield* read(record, entry, inner, { folder: Tree.under(folder, item.path), moved: head !== item.object })),
+    )
   }
   return found
 })

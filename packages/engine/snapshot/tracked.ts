@@ -76,7 +76,6 @@ export const doubtful = Effect.fnUntraced(function* (
 /** Whether git writes each of these files exactly as it is. It does so into `scratch`. */
 export const givesBack = Effect.fnUntraced(
   function* (checkout: Checkout, names: readonly string[], scratch: string): Effect.fn.Return<boolean, LifecycleError> {
-    if (names.length === 0) return true
     let bytes = 0
     yield* attempt(() => Tree.filter(names, (name) => (bytes += stat(checkout.root, name)?.size ?? 0) > 0))
     if (bytes > COMPARED_BYTES) return false

@@ -4,6 +4,7 @@ import { Effect, type Scope } from "effect"
 import path from "node:path"
 import type { Events } from "../../../schema/payload.js"
 import { attempt } from "../../error.js"
+import type { DatedIndex } from "../../git/dated-index.js"
 import { Entry } from "../../git/entry.js"
 import { Host } from "../../host.js"
 import { Target } from "../../inventory/target.js"
@@ -38,6 +39,7 @@ export const run = Effect.fn("Worktree.take")(function* (
   target: Target.Info,
   reason: Reason,
   force: boolean,
+  verified?: DatedIndex.Info,
 ): Host.Steps<Events["removed"] | undefined, Scope.Scope> {
   const { repository, directory, entry } = target
   const record = yield* Target.describe(target)
@@ -53,7 +55,7 @@ export const run = Effect.fn("Worktree.take")(function* (
     return branch === "superseded" && record.head ? { tips: [...tips, record.head], work: true } : { tips, work }
   })
   const survey: Input["survey"] = (root) =>
-    Survey.take(tx, { record, root, gitdir, commits, unfinished: reason === "rollback" })
+    Survey.take(tx, { record, root, gitdir, commits, verified, unfinished: reason === "rollback" })
   const input = { tx, record, entry, survey, landed: reason === "landed" }
   // The changes that a strategy would refuse to lose are saved.
   const snapshot = yield* reason === "pruned"
