@@ -20,9 +20,10 @@ export async function reset(scene: Scene.Info, { name, directory }: Listed): Sce
   const question = ref ? `Reset ${name} to ${ref}?` : `Reset ${name}?`
   if (!(await Scene.confirm(scene, question, Words.DISCARDS, "reset"))) return undefined
   return forcible(scene, `Resetting ${name}`, async (force) => {
-    const { snapshot: id, head } = await rpc.reset({ directory, ref, force }, at)
+    const { snapshot: id, head, notes = [] } = await rpc.reset({ directory, ref, force }, at)
     const snapshot = id && (await snapshotOf(scene, id))
-    return `Reset ${name} to ${head?.slice(0, 7)}. ${snapshot ? Words.saved(snapshot) : "It had nothing to save."}`
+    const saved = snapshot ? Words.saved(snapshot) : "It had nothing to save."
+    return [`Reset ${name} to ${head?.slice(0, 7)}.`, saved, ...notes].join(" ")
   })
 }
 

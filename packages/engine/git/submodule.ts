@@ -42,8 +42,22 @@ export const list = Effect.fnUntraced(function* (directory: string): Effect.fn.R
   })
 })
 
-/** The paths of the submodules that `source` has checked out and `directory` has not. */
-export const lacking = Effect.fnUntraced(function* (
+/** What to tell the person of each submodule that a worktree's source has checked out, and that it has not. */
+export function notes({
+  source,
+  directory,
+}: {
+  readonly source: string
+  readonly directory: string
+}): Effect.Effect<string[]> {
+  const advice = "Run `git submodule update --init --recursive` in the worktree."
+  return Effect.map(
+    Effect.orElseSucceed(lacking(source, directory), () => []),
+    (folders) => folders.map((folder) => `The submodule ${folder} could not be initialised. ${advice}`),
+  )
+}
+
+const lacking = Effect.fnUntraced(function* (
   source: string,
   directory: string,
 ): Effect.fn.Return<string[], LifecycleError> {

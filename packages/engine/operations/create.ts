@@ -162,17 +162,8 @@ export const setUp = Effect.fnUntraced(
     yield* Target.remember(repository, record)
     const bare =
       (yield* Host.Service).options.prepare.length === 0 && !record.untrusted && Tools.missing(record.directory)
-    const lacking = record.untrusted
-      ? []
-      : yield* Effect.orElseSucceed(Submodule.lacking(record.source, record.directory), () => [])
-    const notes = [
-      ...checkedOut.notes,
-      ...lacking.map(
-        (folder) =>
-          `The submodule ${folder} could not be initialised. Run \`git submodule update --init --recursive\` in the worktree.`,
-      ),
-      ...(bare ? [bare] : []),
-    ]
+    const lacking = record.untrusted ? [] : yield* Submodule.notes(record)
+    const notes = [...checkedOut.notes, ...lacking, ...(bare ? [bare] : [])]
     const made = {
       ...(yield* Target.payload(record)),
       ...(record.untrusted && { state: "untrusted" as const }),

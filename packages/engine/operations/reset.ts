@@ -8,6 +8,7 @@ import { Git } from "../git/git.js"
 import { Refs } from "../git/refs.js"
 import { Remotes } from "../git/remotes.js"
 import type { Repository } from "../git/repository.js"
+import { Submodule } from "../git/submodule.js"
 import { Host } from "../host.js"
 import { Lookup } from "../inventory/lookup.js"
 import { Target } from "../inventory/target.js"
@@ -28,7 +29,7 @@ export interface Input {
   readonly force?: boolean | undefined
 }
 
-export type Done = Events["reset"] & { readonly operation: string }
+export type Done = Events["reset"] & { readonly operation: string; readonly notes?: string[] }
 
 /** Makes a worktree a clean checkout of a ref, or of the default branch, after saving what that would lose. */
 export const run = Effect.fn("Worktree.reset")(function* (input: Input): Host.Steps<Done> {
@@ -85,7 +86,15 @@ const reset = Effect.fnUntraced(function* (
   yield* tx.commit({ type: "hook", name: "reset.after", directory }, { type: "event", name: "reset", payload: event })
   const failures = yield* Setup.watch(tx, target, "wiped", tx.pay())
   const now = yield* refreshed(target).pipe(Effect.orElseSucceed(() => head))
-  return { ...event, branch: now.branch, head: now.head, operation: tx.id, failures }
+  const notes = yield* Submodule.notes(record)
+  return {
+    ...event,
+    branch: now.branch,
+    head: now.head,
+    operation: tx.id,
+    failures,
+    ...(notes.length > 0 && { notes }),
+  }
 })
 
 const refreshed = Effect.fnUntraced(function* (before: Target.Info) {

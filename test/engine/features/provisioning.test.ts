@@ -115,6 +115,7 @@ test("a submodule whose commit cannot be had is left empty, as without the plugi
   expect(notes).toEqual([expect.stringContaining(`${path.join(directory, "lib")} could not be initialised`)])
   expect([list(path.join(directory, "lib")), t.git(directory, "status", "--short")]).toEqual([[], ""])
   await until(() => t.log.includes(`Could not initialise the submodule ${path.join(directory, "lib")}`))
+  expect((await project.rpc("reset", { directory })).notes).toEqual(notes)
   await project.remove(directory)
 })
 
