@@ -29,9 +29,9 @@ export interface Info {
 }
 
 /** Every worktree of the project, and every trace of one. */
-export const scan = Effect.fnUntraced(function* (): Host.Steps<readonly Info[]> {
+export const scan = Effect.fnUntraced(function* (hostRows?: readonly Host.Row[]): Host.Steps<readonly Info[]> {
   const host = yield* Host.Service
-  const inventory = yield* host.inventory.list
+  const inventory = hostRows ?? (yield* host.inventory.list)
   const repositories = yield* Repository.all(inventory)
   const rows = new Map(inventory.map((row) => [Paths.key(row.directory), row]))
   const found = new Map<string, Info>()
@@ -96,7 +96,7 @@ export const find = Effect.fnUntraced(function* (
   const key = Paths.key(directory)
   const here = (other: string): boolean => Paths.key(other) === key
   if (!entry || !record || record.entry !== entry.identity || here(host.primary))
-    return (yield* places(rows)).some(here) ? (yield* scan()).find((target) => here(target.directory)) : undefined
+    return (yield* places(rows)).some(here) ? (yield* scan(rows)).find((target) => here(target.directory)) : undefined
   const row = rows.find((item) => here(item.directory))
   return complete(host, row, { repository, directory: entry.directory, slug: record.slug, entry, record })
 })

@@ -56,7 +56,7 @@ export const unlisted = Effect.fnUntraced(function* (): Host.Steps<readonly Targ
   const all = (yield* Repository.all(rows)).flatMap(({ common }) => Entry.checkouts(common))
   // As a rule none is missing, which is far quicker to see than a scan.
   if (all.every((directory) => listed.has(Paths.key(directory)))) return []
-  const targets = (yield* Target.scan()).filter((target) => !target.listed && target.entry)
+  const targets = (yield* Target.scan(rows)).filter((target) => !target.listed && target.entry)
   const free = (target: Target.Info): boolean => !Claims.unsettled(target.repository).has(Paths.key(target.directory))
   return targets.filter((target) => free(target) && Target.state(target) === "live")
 })

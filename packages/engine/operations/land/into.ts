@@ -45,7 +45,7 @@ export const find = Effect.fnUntraced(function* (
   if (!commit)
     return yield* refuse("invalid", `There is no local branch ${name}. Make it, or name another with \`into\`.`)
   const [, remote] = tips
-  if (remote && (yield* Refs.contains(checkout, remote, commit)))
+  if (remote && (yield* Merged.latest(checkout, [commit, remote])) === remote)
     return { name, commit, tip: remote, tips, checkedOutAt }
   const taken = remote && head && (yield* Git.ask(checkout, ["merge-base", head, remote]))
   if (taken && !(yield* Refs.contains(checkout, commit, taken)))
