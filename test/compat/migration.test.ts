@@ -122,6 +122,12 @@ eachRelease("the migration", (release) => {
     expect(snapshots.merging).toEqual(expected.snapshots.merging)
   })
 
+  test("an undo of that release's removal is refused, and points to restore", async () => {
+    await using t = new Harness()
+    const project = await t.open(primary, options)
+    await expect(project.rpc("undo", { id: past.made.removed.snapshot })).rejects.toThrow(/earlier release.*`restore`/)
+  })
+
   test("marks a snapshot whose commit is lost as broken, and still restores its files", async () => {
     const { snapshot } = past.made.removed
     edit(manifest("removed"), { commit: "1".repeat(40) })
