@@ -3,7 +3,7 @@ import { Argument, Command } from "commander"
 import { Result } from "effect"
 import { execFileSync } from "node:child_process"
 import path from "node:path"
-import manifest from "../../package.json" with { type: "json" }
+import { Engine } from "../engine/index.js"
 import { back } from "./commands/back.js"
 import { finish } from "./commands/finish.js"
 import { look } from "./commands/look.js"
@@ -29,7 +29,7 @@ Add one of these lines to your shell's file:
 export function program(): Command {
   const root = new Command("opencode-worktree")
     .description("Start tasks in git worktrees, and land them. It works with or without OpenCode running.")
-    .version(manifest.version)
+    .version(Engine.release)
     .option("-C <folder>", "run as if in this folder")
     .addHelpText("after", DAY)
     .exitOverride()

@@ -4,6 +4,7 @@ import { Effect } from "effect"
 import { randomBytes } from "node:crypto"
 import path from "node:path"
 import type { z } from "zod"
+import manifest from "../../package.json" with { type: "json" }
 import type { Made } from "../schema/payload.js"
 import { type Landed, WorktreeRpc } from "../sdk/rpc.js"
 import { type LifecycleError, refuse } from "./error.js"
@@ -48,6 +49,9 @@ import { Logs } from "./store/logs.js"
 import type { Requests } from "./store/requests.js"
 import { Paths } from "./system/paths.js"
 import type { Message } from "./work/message.js"
+
+/** This plugin's version. */
+export const release: string = manifest.version
 
 type Methods = typeof WorktreeRpc.methods
 export type Method = keyof Methods
@@ -132,7 +136,13 @@ export function make(host: Host.Interface, adapter: Adapter = {}): Interface {
   return {
     problems,
     status: () =>
-      Effect.map(problems(), (found) => ({ version: "", patches: {}, problems: found, options: host.options })),
+      Effect.map(problems(), (found) => ({
+        version: "",
+        plugin: release,
+        patches: {},
+        problems: found,
+        options: host.options,
+      })),
     refresh: () => run(Refresh.run(Effect.void)),
     create: (input) => run(create(input, adapter)),
     remove: on(({ directory, force = false, save }) =>

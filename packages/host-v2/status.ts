@@ -1,7 +1,7 @@
 import type { Plugin } from "@opencode/plugin/effect"
 import { Effect, Result } from "effect"
 import path from "node:path"
-import { Configuration, HostFiles, Ineffective, Problems, Repository, Store } from "../engine/index.js"
+import { Configuration, Engine, HostFiles, Ineffective, Problems, Repository, Store } from "../engine/index.js"
 import type { Status } from "../sdk/rpc.js"
 import { Patch } from "./patch.js"
 import { Project } from "./project.js"
@@ -23,6 +23,7 @@ export const status = Effect.fnUntraced(function* (context: Plugin.Context): Eff
   const unopened = { problems: [...(trouble ? [trouble] : []), ...(repository ? Store.problems(repository) : [])] }
   return {
     version: context.app.version,
+    plugin: Engine.release,
     patches: Object.fromEntries(patches),
     log: path.join(HostFiles.data(), "log", "opencode.log"),
     ...((found && Result.getOrUndefined(found)) ?? unopened),

@@ -26,7 +26,9 @@ function input<Shape extends z.ZodRawShape>(shape: Shape): Input<Shape> {
 const text = z.string().min(1).max(4096)
 
 const Status = z.object({
+  /** The versions of OpenCode and of this plugin. */
   version: z.string(),
+  plugin: z.string(),
   patches: z.record(z.string(), z.object({ applied: z.boolean(), reason: z.string().optional() })),
   /** What is wrong, or was left as it is for want of certainty. */
   problems: z.array(z.string()),
@@ -240,7 +242,7 @@ export const WorktreeRpc = {
     },
     reset: {
       input: input({ directory: text, ref: text.optional(), force: z.boolean().optional() }),
-      output: Events.reset.extend({ operation }),
+      output: Events.reset.extend({ operation, notes: Made.shape.notes }),
       errors,
     },
     remove: {

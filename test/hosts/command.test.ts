@@ -57,6 +57,7 @@ describe.each(hosts)("the command beside OpenCode %d", (host) => {
       host === 2
         ? t.server.request("DELETE", "/api/debug/location", { directory })
         : t.server.request("POST", "/instance/dispose", { directory })
+    expect((await cli()(project.directory, "status")).out).toMatch(/version \d+\.\d+\.\d+ of the plugin/)
     for (const directory of [old, known, project.directory]) await unload(directory)
     await until(async () => (await cli()(project.directory, "status")).out.includes("No OpenCode has it open"))
     await cli().json(project.directory, "remove", "old")

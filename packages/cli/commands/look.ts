@@ -105,7 +105,7 @@ export function look(program: Command): void {
           `Project: ${project.primary}`,
           project.alone
             ? "No OpenCode has it open, so this command runs the operations."
-            : `OpenCode ${status.version || "1"} has it open, and runs the operations.`,
+            : `OpenCode ${status.version || "1"} has it open, and runs the operations with version ${status.plugin} of the plugin.`,
           set.length === 0 ? "No options are set. To write some: opencode-worktree init" : "Options:",
           ...set.map(
             ([key, value]) =>
