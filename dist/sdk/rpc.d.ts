@@ -8,6 +8,7 @@ type Input<Shape extends z.ZodRawShape> = Pick<z.ZodObject<Shape & {
 }, z.core.$strict>, "~standard">;
 declare const Status: z.ZodObject<{
     version: z.ZodString;
+    plugin: z.ZodString;
     patches: z.ZodRecord<z.ZodString, z.ZodObject<{
         applied: z.ZodBoolean;
         reason: z.ZodOptional<z.ZodString>;
@@ -292,6 +293,7 @@ export declare const WorktreeRpc: {
             readonly input: Input<{}>;
             readonly output: z.ZodObject<{
                 version: z.ZodString;
+                plugin: z.ZodString;
                 patches: z.ZodRecord<z.ZodString, z.ZodObject<{
                     applied: z.ZodBoolean;
                     reason: z.ZodOptional<z.ZodString>;
@@ -353,6 +355,7 @@ export declare const WorktreeRpc: {
                 previousHead: z.ZodNullable<z.ZodString>;
                 snapshot: z.ZodNullable<z.ZodString>;
                 operation: z.ZodString;
+                notes: z.ZodOptional<z.ZodArray<z.ZodString>>;
             }, z.core.$strip>;
             readonly errors: {
                 WorktreeError: z.ZodObject<{
