@@ -1,12 +1,13 @@
 import { parseArgs } from "node:util"
 import { sweep } from "../test/faults/runner.js"
 
-// The fault sweep: `npm run test:faults -- [--minutes M] [--jobs J] [--seed S] [--only OPERATION/SHAPE/KIND/POINT]`.
+// The fault sweep: `npm run test:faults -- [--minutes M] [--jobs J] [--seed S] [--part I/N] [--only OPERATION/SHAPE/KIND/POINT]`.
+// A part has some cases of every scenario, and with one seed the N parts have them all, for N machines or N nights.
 // The kinds are `none`, `fail` (one call fails), `kill` (nothing more reaches the disk), `sigkill` (a real one), `git`
 // (git is killed as it writes) and `full` (the disk). FAULTS_NO_MOUNT=1 imitates a full disk, as where mounting fails.
 
 const text = { type: "string" } as const
-const { values } = parseArgs({ options: { minutes: text, jobs: text, seed: text, only: text } })
+const { values } = parseArgs({ options: { minutes: text, jobs: text, seed: text, part: text, only: text } })
 
 function positive(name: "minutes" | "jobs" | "seed"): number | undefined {
   if (values[name] === undefined) return undefined
@@ -15,9 +16,25 @@ function positive(name: "minutes" | "jobs" | "seed"): number | undefined {
   throw new Error(`Expected a positive number for --${name}, not ${values[name]}`)
 }
 
+function part(given = "1/1"): [number, number] {
+  const [which = 0, all = 0] =
+    given
+      .match(/^(\d+)\/(\d+)$/)
+      ?.slice(1)
+      .map(Number) ?? []
+  if (which >= 1 && which <= all) return [which, all]
+  throw new Error(`Expected a part such as 3/8 for --part, not ${given}`)
+}
+
 const minutes = positive("minutes")
 const { run, failures } = await sweep(
-  { seed: positive("seed") ?? 1, jobs: positive("jobs") ?? 1, seconds: minutes && minutes * 60, only: values.only },
+  {
+    seed: positive("seed") ?? 1,
+    jobs: positive("jobs") ?? 1,
+    seconds: minutes && minutes * 60,
+    part: part(values.part),
+    only: values.only,
+  },
   console.log,
 )
 if (run === 0) console.error("No case was run.")

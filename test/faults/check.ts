@@ -124,6 +124,7 @@ export async function study(name: string, shape: string) {
         kind: fault.kind,
         name: [fault.kind, at, fault.write].filter(Boolean).join("/"),
         point: `${fault.call} #${fault.nth}`,
+        write: fault.write,
         run: () => run(fault),
       })),
     ],

@@ -7,6 +7,8 @@ export interface Sweep {
   readonly jobs: number
   /** No case starts after this long. */
   readonly seconds?: number | undefined
+  /** Which one of how many equal parts of the cases to run. */
+  readonly part?: readonly [which: number, all: number]
   /** `OPERATION/SHAPE/KIND/POINT`. Each part is a regular expression for the whole of it, or is empty or left off. */
   readonly only?: string | undefined
 }

@@ -7,7 +7,7 @@ import { FILTERED, operations, ORDINARY } from "./scenarios.js"
 
 const TURN = 4
 const HANG_SECONDS = 120
-const { seed, only = "", seconds, share, jobs }: Job = JSON.parse(process.argv[2])
+const { seed, only = "", seconds, share, jobs, part = [1, 1] }: Job = JSON.parse(process.argv[2])
 const send = (report: Report) => process.send(report)
 for (const event of ["SIGINT", "SIGTERM", "disconnect"]) process.on(event, () => process.exit(1))
 
@@ -22,6 +22,12 @@ const version = Bun.spawnSync(["git", "--version"])
   .match(/\d+\.\d+\.\d+/)[0]
 const patterns = only.split("/").map((part) => new RegExp(`^(${part || ".*"})$`))
 const wanted = (name: string) => name.split("/").every((part, at) => patterns[at]?.test(part) ?? true)
+
+// A case is placed by its call and not by its number, which concurrent work moves from run to run.
+function inPart(scenario: string, { kind, point, write }) {
+  const place = Number(Bun.hash(`${seed} ${scenario} ${kind} ${point} ${write}`) >> 32n) / 2 ** 32
+  return Math.floor(place * part[1]) + 1 === part[0]
+}
 
 const scenarios = shuffled(
   Object.entries(shapes)
@@ -65,7 +71,7 @@ while (first.length + rest.length > 0 && spent() < 1) {
   const { operation, shape, name } = scenario
   if (!scenario.cases) {
     const { cases = [], note } = (await guarded(operation, "none", `${name}/none`, () => study(operation, shape))) ?? {}
-    const chosen = cases.filter((one) => wanted(`${name}/${one.name}`))
+    const chosen = cases.filter((one) => wanted(`${name}/${one.name}`) && inPart(name, one))
     scenario.cases = shuffled(chosen, name).toSorted((a, b) => (b.kind === "none") - (a.kind === "none"))
     send({ operation, name, note, kinds: chosen.map(({ kind }) => kind) })
   }
