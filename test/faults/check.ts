@@ -131,14 +131,17 @@ export async function study(name: string, shape: string) {
   }
 }
 
-/** Stock leaves every submodule empty, so one that fails does not fail a create, provided that the answer names it. */
+/** Stock provisions nothing, so a submodule or an ignored file may be left out, provided that the answer names it. */
 function admitted(answer, difference: string) {
-  const named = (answer?.notes ?? []).flatMap(
-    (note) => note.match(/submodule (.+) could not be initialised/)?.[1] ?? [],
-  )
-  return named.some(
-    (folder) => difference.startsWith(path.relative(root, folder)) || /worktrees\/[^/]+\/modules\b/.test(difference),
-  )
+  return (answer?.notes ?? []).some((note) => {
+    const [, folder] = note.match(/^Could not initialise the submodules?(?: in)? (.+?)\. Run/) ?? []
+    const [, to, names] = note.match(/^Not copied from .+? to (.+?): (.*)/) ?? []
+    const files = names?.match(/(?<=^"|; ")[^"]+/g).map((name) => path.join(to, name)) ?? []
+    if (folder && /worktrees\/[^/]+\/modules\b/.test(difference)) return true
+    // Where the whole worktree is named, only its submodule may differ.
+    const named = folder ? [folder.replace(/\/(task|second)$/, "$&/lib")] : files
+    return named.some((file) => difference.startsWith(path.relative(root, file)))
+  })
 }
 
 type Seen = Point & { log: string; disk: unknown }

@@ -42,36 +42,6 @@ export const list = Effect.fnUntraced(function* (directory: string): Effect.fn.R
   })
 })
 
-/** What to tell the person of each submodule that a worktree's source has checked out, and that it has not. */
-export function notes({
-  source,
-  directory,
-}: {
-  readonly source: string
-  readonly directory: string
-}): Effect.Effect<string[]> {
-  const advice = "Run `git submodule update --init --recursive` in the worktree."
-  return Effect.map(
-    Effect.orElseSucceed(lacking(source, directory), () => []),
-    (folders) => folders.map((folder) => `The submodule ${folder} could not be initialised. ${advice}`),
-  )
-}
-
-const lacking = Effect.fnUntraced(function* (
-  source: string,
-  directory: string,
-): Effect.fn.Return<string[], LifecycleError> {
-  const found: string[] = []
-  for (const { folder } of yield* list(directory)) {
-    const [from, to] = [path.join(source, folder), path.join(directory, folder)]
-    const own = Entry.gitdir(to)
-    // A checkout writes the index after the files, and moves HEAD last.
-    const whole = own && Paths.exists(path.join(own, "index")) && !Paths.exists(path.join(own, "HEAD.lock"))
-    if (Entry.gitdir(from)) found.push(...(whole ? yield* lacking(from, to) : [to]))
-  }
-  return found
-})
-
 /** Gives an empty submodule a repository of its own, cloned from `from`. That needs no network, and has unpushed commits. */
 export const clone = Effect.fnUntraced(function* (
   directory: string,

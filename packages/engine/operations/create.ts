@@ -8,7 +8,6 @@ import { attempt, type LifecycleError, printable } from "../error.js"
 import { Entry } from "../git/entry.js"
 import { Refs } from "../git/refs.js"
 import type { Repository } from "../git/repository.js"
-import { Submodule } from "../git/submodule.js"
 import { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
 import { Tools } from "../inventory/tools.js"
@@ -24,6 +23,7 @@ import { Trash } from "../store/trash.js"
 import { Paths } from "../system/paths.js"
 import { Transfer } from "../system/transfer.js"
 import { Hook } from "../transaction/hook.js"
+import { LeftOut } from "../transaction/left-out.js"
 import { Transaction } from "../transaction/transaction.js"
 import { Setup } from "../work/setup.js"
 import { Carry } from "./carry.js"
@@ -153,8 +153,9 @@ export const setUp = Effect.fnUntraced(
     const now = Effect.flatMap(Record.store.read(repository, slug), (record) =>
       Target.describe({ ...target, record: record ?? target.record }),
     )
+    const notes = [...checkedOut.notes]
     const hooks = Effect.flatMap(Effect.flatMap(now, Target.payload), (worktree) =>
-      tx.wait(Hook.run("create.after", worktree)),
+      tx.wait(Hook.run("create.after", worktree)).pipe(LeftOut.collect(target, notes)),
     )
     if (!target.record?.untrusted) yield* Setup.watch(tx, target, restored || checkedOut.used ? "used" : "fresh", hooks)
     // A hook may have switched branches.
@@ -162,8 +163,7 @@ export const setUp = Effect.fnUntraced(
     yield* Target.remember(repository, record)
     const bare =
       (yield* Host.Service).options.prepare.length === 0 && !record.untrusted && Tools.missing(record.directory)
-    const lacking = record.untrusted ? [] : yield* Submodule.notes(record)
-    const notes = [...checkedOut.notes, ...lacking, ...(bare ? [bare] : [])]
+    if (bare) notes.push(bare)
     const made = {
       ...(yield* Target.payload(record)),
       ...(record.untrusted && { state: "untrusted" as const }),

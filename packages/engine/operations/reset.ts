@@ -8,7 +8,6 @@ import { Git } from "../git/git.js"
 import { Refs } from "../git/refs.js"
 import { Remotes } from "../git/remotes.js"
 import type { Repository } from "../git/repository.js"
-import { Submodule } from "../git/submodule.js"
 import { Host } from "../host.js"
 import { Lookup } from "../inventory/lookup.js"
 import { Target } from "../inventory/target.js"
@@ -16,6 +15,7 @@ import { explain } from "../report.js"
 import { Jobs } from "../store/jobs.js"
 import { Facts } from "../transaction/facts.js"
 import { Hook } from "../transaction/hook.js"
+import { LeftOut } from "../transaction/left-out.js"
 import { Transaction } from "../transaction/transaction.js"
 import { Setup } from "../work/setup.js"
 import { fetch } from "./fetch.js"
@@ -84,9 +84,9 @@ const reset = Effect.fnUntraced(function* (
 
   const event = { ...(yield* Target.payload({ ...record, ...head })), previousHead: record.head, snapshot }
   yield* tx.commit({ type: "hook", name: "reset.after", directory }, { type: "event", name: "reset", payload: event })
-  const failures = yield* Setup.watch(tx, target, "wiped", tx.pay())
+  const notes: string[] = []
+  const failures = yield* Setup.watch(tx, target, "wiped", tx.pay().pipe(LeftOut.collect(target, notes)))
   const now = yield* refreshed(target).pipe(Effect.orElseSucceed(() => head))
-  const notes = yield* Submodule.notes(record)
   return {
     ...event,
     branch: now.branch,

@@ -112,7 +112,7 @@ test("a submodule whose commit cannot be had is left empty, as without the plugi
   project.git("update-index", "--cacheinfo", `160000,${"1".repeat(40)},lib`)
   project.git("commit", "--quiet", "-m", "Name a commit that is nowhere")
   const { directory, notes } = await project.rpc("create", { name: "offline" })
-  expect(notes).toEqual([expect.stringContaining(`${path.join(directory, "lib")} could not be initialised`)])
+  expect(notes).toEqual([expect.stringContaining(`Could not initialise the submodule ${path.join(directory, "lib")}`)])
   expect([list(path.join(directory, "lib")), t.git(directory, "status", "--short")]).toEqual([[], ""])
   await until(() => t.log.includes(`Could not initialise the submodule ${path.join(directory, "lib")}`))
   expect((await project.rpc("reset", { directory })).notes).toEqual(notes)

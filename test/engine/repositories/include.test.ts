@@ -56,6 +56,10 @@ test.if(canLimit)(".worktreeinclude gives a working copy, and enters a disposabl
   ])
   const [line] = await until(() => child.log.match(/Not copied from.*/))
   expect([line.includes("local/closed"), line.includes("node_modules")]).toEqual([true, false])
+  const named = [expect.stringMatching(/^Not copied from .*"local\/closed": /)]
+  expect((await project.rpc("create", { name: "told" })).notes).toEqual(named)
+  expect((await project.rpc("reset", { directory })).notes).toEqual(named)
+  expect((await project.rpc("log", { directory })).text).toContain("local/closed")
   chmodSync(at("app/node_modules/lib"), 0o700)
   expect(child.log).toMatch(/lonely\.link.{0,4} it is a link to something that is not copied/)
 })

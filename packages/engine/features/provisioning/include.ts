@@ -10,9 +10,12 @@ import { Primary } from "../../inventory/primary.js"
 import { Bytes } from "../../system/bytes.js"
 import { Paths } from "../../system/paths.js"
 import { Tree } from "../../system/tree.js"
+import { LeftOut } from "../../transaction/left-out.js"
 import type { Worktrees } from "../../../sdk/effect.js"
 import { homeOf, type Instance } from "../instance.js"
 import { Transplant } from "./transplant.js"
+
+const NAMED = 20
 
 /** Copies what `.worktreeinclude` names, and git's hooks if they are ignored, into each new or reset worktree. */
 export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: Instance): Effect.fn.Return<void> {
@@ -56,8 +59,12 @@ const copy = Effect.fn("Worktree.include")(function* (
     yield* attempt(() => visit(name))
   }
   transplant.checkLinks()
+  const more = problems.length > NAMED ? `; and ${problems.length - NAMED} more` : ""
   if (problems.length > 0)
-    yield* Effect.logWarning(`Not copied from ${source} to ${directory}: ${problems.slice(0, 100).join("; ")}`)
+    yield* LeftOut.report(
+      directory,
+      `Not copied from ${source} to ${directory}: ${problems.slice(0, NAMED).join("; ")}${more}`,
+    )
 })
 
 /** With `core.hooksPath` in an ignored folder, as husky has it, a worktree's commits would go unchecked. */

@@ -6,36 +6,46 @@ import path from "node:path"
 import { attempt, type LifecycleError } from "../../error.js"
 import { Entry } from "../../git/entry.js"
 import { Submodule } from "../../git/submodule.js"
-import { logged } from "../../report.js"
+import { explain, logged } from "../../report.js"
 import { Paths } from "../../system/paths.js"
+import { LeftOut } from "../../transaction/left-out.js"
 import type { Worktrees } from "../../../sdk/effect.js"
 import { homeOf, type Instance } from "../instance.js"
 
 /** Initialises, in each worktree that is created, restored or reset, the submodules that its source has initialised. */
 export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: Instance): Effect.fn.Return<void> {
-  const steps = [
-    ["create.after", initialise],
-    ["reset.before", catchUp],
-    ["reset.after", initialise],
-  ] as const
-  for (const [name, step] of steps)
+  for (const name of ["create.after", "reset.after"] as const)
     yield* tree.hook(name, (worktree) =>
       Effect.flatMap(Effect.all([homeOf(instance, worktree), instance.options]), ([{ source }, options]) =>
         // A remote that does not answer is asked twice, for each submodule.
-        step(source, worktree.directory, options.hookTimeout / 4).pipe(
-          logged(`Could not bring the submodules of ${source} to ${worktree.directory}`),
-        ),
+        initialise(worktree.directory, source, worktree.directory, options.hookTimeout / 4),
       ),
     )
+  yield* tree.hook("reset.before", (worktree) =>
+    Effect.flatMap(homeOf(instance, worktree), ({ source }) =>
+      catchUp(source, worktree.directory).pipe(
+        logged(`Could not bring the submodules of ${source} to ${worktree.directory}`),
+      ),
+    ),
+  )
 })
 
-/** Initialises the submodules that another checkout has, from that checkout's copies. */
-export const initialise = Effect.fnUntraced(function* (
+/** Initialises, in a worktree or in one of its submodules, those that another checkout has, from that checkout's copies. */
+const initialise = Effect.fnUntraced(function* (
+  worktree: string,
   source: string,
   directory: string,
   seconds: number,
-): Effect.fn.Return<void, LifecycleError> {
-  for (const submodule of yield* Submodule.list(directory)) {
+): Effect.fn.Return<void> {
+  const failed = (what: string, { message }: LifecycleError): Effect.Effect<void> =>
+    LeftOut.report(
+      worktree,
+      `Could not initialise the ${what}. Run \`git submodule update --init --recursive\` in the worktree. ${message}`,
+    )
+  const all = yield* Effect.catch(explain()(Submodule.list(directory)), (error) =>
+    Effect.as(failed(`submodules in ${directory}`, error), []),
+  )
+  for (const submodule of all) {
     const [from, to] = [path.join(source, submodule.folder), path.join(directory, submodule.folder)]
     if (!Entry.gitdir(from)) continue
     // A restored submodule is there already, with its own work in it.
@@ -43,9 +53,10 @@ export const initialise = Effect.fnUntraced(function* (
       yield* Submodule.clone(directory, submodule, from).pipe(
         Effect.andThen(Submodule.checkOut(directory, submodule, seconds)),
         Effect.tapError(() => unlink(to)),
-        logged(`Could not initialise the submodule ${to}`),
+        explain(),
+        Effect.catch((error) => failed(`submodule ${to}`, error)),
       )
-    if (Entry.gitdir(to)) yield* initialise(from, to, seconds)
+    if (Entry.gitdir(to)) yield* initialise(worktree, from, to, seconds)
   }
 })
 
