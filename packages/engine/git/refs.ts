@@ -33,7 +33,11 @@ export const named = Effect.fnUntraced(function* (
     revision,
     "--",
   ]
-  const { code, stdout } = yield* Git.exec(checkout, args)
+  const { code, stdout, stderr } = yield* Git.exec(checkout, args)
+  // A failure has the same code as a name that is missing, for which a remote's branch may stand in. `find` tells them
+  // apart, except for a missing upstream or reflog entry, which is no branch's name.
+  if (code !== 0 && !revision.includes("@{") && (yield* find(checkout, revision)))
+    return yield* Git.failed(checkout, args, { code, stderr })
   // `^main` and `a..b` pass rev-parse too, with other answers.
   const [, commit, ref, name] = stdout.match(/^([0-9a-f]+)\n(?:(refs\/.*)\n(.*)\n|(?:\w*HEAD\n)*)--\n$/) ?? []
   return code === 0 && commit ? { commit, ref, name: name ?? commit } : undefined
@@ -46,13 +50,13 @@ export const resolve = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Named, LifecycleError> {
   const found = yield* named(checkout, revision)
   if (found) return found
-  const remote = yield* Remotes.find(checkout, revision)
-  if (remote?.commit) return yield* resolve(checkout, remote.tracking)
   if (revision === "HEAD")
     return yield* refuse(
       "invalid",
       `${checkout} has no commit yet, and a worktree has to start from one. Nothing was changed. Commit first.`,
     )
+  const remote = yield* Remotes.find(checkout, revision)
+  if (remote?.commit) return yield* resolve(checkout, remote.tracking)
   return yield* refuse(
     "invalid",
     `Invalid reference: ${JSON.stringify(revision)} names no commit. Nothing was changed. Check its spelling, or fetch it.`,

@@ -180,3 +180,11 @@ test("a failure of git's is put in our words first", async () => {
   const message = await refusal(project.create("filtered"), "git")
   expect(message).toMatch(/^Could not create .*`git [\w-]+` failed. Correct what git reports, and try again: /)
 })
+
+test("on a branch with no commit yet, the remote's HEAD does not stand in for this one", async () => {
+  const project = await t.another()
+  remote(project)("main")
+  project.git("remote", "set-head", "origin", "main")
+  project.git("checkout", "--quiet", "--orphan", "fresh")
+  expect(await refusal(project.create("unborn"), "invalid")).toContain("has no commit yet")
+})
