@@ -22,7 +22,11 @@ async function fixture(shape: string) {
 const ask = (engine, call: Call) =>
   engine.call(...call).then(
     (answer) => ({ answer: answer ?? {} }),
-    (error) => ({ error: String(error?.message ?? error) }),
+    // A reset is final before its hooks run. If one fails, the error says so and names the operation to undo.
+    ({ message, operation }) =>
+      /was reset\..* hook .*failed/.test(message)
+        ? { answer: { operation, unprovisioned: true } }
+        : { error: String(message) },
   )
 
 /** Returns the scenario's cases by name, or why it has none. A case answers with the lines of its failure, if any. */
@@ -133,6 +137,7 @@ export async function study(name: string, shape: string) {
 
 /** Stock provisions nothing, so a submodule or an ignored file may be left out, provided that the answer names it. */
 function admitted(answer, difference: string) {
+  if (answer?.unprovisioned) return /\/\.husky\/_\/.*: nothing, not/.test(difference)
   return (answer?.notes ?? []).some((note) => {
     const [, folder] = note.match(/^Could not initialise the submodules?(?: in)? (.+?)\. Run/) ?? []
     const [, to, names] = note.match(/^Not copied from .+? to (.+?): (.*)/) ?? []
