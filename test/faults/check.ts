@@ -135,9 +135,12 @@ export async function study(name: string, shape: string) {
   }
 }
 
-/** Stock provisions nothing, so a submodule or an ignored file may be left out, provided that the answer names it. */
+/** A submodule or an ignored file may be left out, as on stock, and a branch may stay, provided that the answer says so. */
 function admitted(answer, difference: string) {
   if (answer?.unprovisioned) return /\/\.husky\/_\/.*: nothing, not/.test(difference)
+  // Git's failure to delete a branch looks the same as a hook's refusal, after which the branch is meant to stay.
+  const kept = answer?.keptBranch || answer?.notes?.some((note) => /^The branch .* stays/.test(note))
+  if (kept && /\(refs\/heads\/work\/task\): .*, not nothing$/.test(difference)) return true
   return (answer?.notes ?? []).some((note) => {
     const [, folder] = note.match(/^Could not initialise the submodules?(?: in)? (.+?)\. Run/) ?? []
     const [, to, names] = note.match(/^Not copied from .+? to (.+?): (.*)/) ?? []

@@ -23,11 +23,18 @@ export const helpers: Required<Settle.Helpers> = {
       if (!unchanged) return yield* refuse("dirty", `It has changed since the ${parent.kind} began.`)
     })
     const found = yield* Target.find(directory)
-    if (!found || Target.state(found) !== "live") return
-    yield* Remove.run({ directory, force: false, reason: landed ? "landed" : "undone", parent, veto }).pipe(
+    if (!found || Target.state(found) !== "live") return []
+    const removed = yield* Remove.run({
+      directory,
+      force: false,
+      reason: landed ? "landed" : "undone",
+      parent,
+      veto,
+    }).pipe(
       explain(
         (message) => `${landed ? "The work has landed" : "The rest is undone"}, but ${directory} stays. ${message}`,
       ),
     )
+    return landed && removed?.keptBranch ? [`The branch ${removed.keptBranch} could not be deleted, and stays.`] : []
   }),
 }

@@ -6,7 +6,6 @@ import { attempt, type LifecycleError } from "../error.js"
 import { Checkout } from "../git/checkout.js"
 import { Git } from "../git/git.js"
 import { Host } from "../host.js"
-import { logged } from "../report.js"
 import { Manifest } from "../store/manifest.js"
 import type { Record } from "../store/record.js"
 import { Paths } from "../system/paths.js"
@@ -63,10 +62,8 @@ export const run = Effect.fn("Worktree.snapshot")(function* (
   // The history behind those objects may lose its branch some day.
   for (const to of work && !input.landed ? head : []) {
     const ref = { root: null, name: Manifest.ref(id), from: null, to }
-    yield* RefStep.move(tx, ref, "snapshot", "unhooked").pipe(
-      Effect.tapError(() => RefStep.revert(tx, { type: "ref", ...ref })),
-      logged("The snapshot has no ref"),
-    )
+    const failure = yield* RefStep.tryMove(tx, ref, "snapshot", "unhooked")
+    if (failure) yield* Effect.logWarning(`The snapshot has no ref: ${failure.message}`)
   }
   const checkouts = (gitdir ? parts : []).map(({ folder, status, checkout, unknown, index }) => ({
     folder,

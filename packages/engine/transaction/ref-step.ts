@@ -50,6 +50,23 @@ export const move = Effect.fnUntraced(function* (
   yield* set(git, how === "unhooked" ? yield* git.withoutHooks() : [], step, why)
 })
 
+/**
+ * The same for a move that the operation can do without. If it fails, it is taken back at once, with any lock that a
+ * killed git has left, and the failure is returned.
+ */
+export function tryMove(
+  ...[tx, step, ...more]: Parameters<typeof move>
+): Effect.Effect<LifecycleError | undefined, LifecycleError> {
+  return Effect.suspend(() => {
+    const at = tx.journal.steps.length
+    const back = Effect.andThen(revert(tx, { type: "ref", ...step }), tx.write({ reverted: at }))
+    return move(tx, step, ...more).pipe(
+      Effect.as(undefined),
+      Effect.catch((error) => Effect.as(tx.journal.steps.length > at ? back : Effect.void, error)),
+    )
+  })
+}
+
 /** Gives a checkout another HEAD. The branches on both sides are written down as they are, for `undo` to compare. */
 export const moveHead = Effect.fnUntraced(function* (
   tx: Transaction.Info,

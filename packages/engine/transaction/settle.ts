@@ -31,7 +31,8 @@ import { Sweep } from "./sweep.js"
 export interface Helpers {
   /** Takes away a worktree that was being made. */
   readonly unmake?: (journal: Journal.Info, step: Add) => Host.Step
-  readonly remove?: (journal: Journal.Info, owed: Extract<Owed, { type: "remove" }>) => Host.Step
+  /** Removes a worktree, and returns what the person should know. */
+  readonly remove?: (journal: Journal.Info, owed: Extract<Owed, { type: "remove" }>) => Host.Step<string[]>
 }
 
 /** Takes the steps back, last first. If that fails, the journal stays pending and the next operation tries again. */
@@ -70,16 +71,17 @@ export const rollBack = Effect.fn("Worktree.rollback")(
     ),
 )
 
-/** Does what a committed operation still owes. Returns what failed. */
+/** Does what a committed operation still owes. Returns what failed, and adds anything else to tell to `notes`. */
 export const pay = Effect.fnUntraced(function* (
   journal: Journal.Info,
   helpers: Helpers,
   when: "claimed" | "released",
+  notes: string[] = [],
 ): Host.Steps<LifecycleError[]> {
   const failures: LifecycleError[] = []
   for (const [at, owed] of (journal.committed ?? []).entries()) {
     if (journal.paid.has(at) || (when === "claimed" && owed.type !== "row" && owed.type !== "hook")) continue
-    const result = yield* Effect.result(explain()(payOne(journal, owed, helpers)))
+    const result = yield* Effect.result(explain()(payOne(journal, owed, helpers, notes)))
     if (Result.isFailure(result)) failures.push(result.failure)
     // A hook or a removal that fails has had its turn. The host is told again until it has heard.
     if (Result.isFailure(result) && (owed.type === "row" || owed.type === "event")) break
@@ -90,7 +92,8 @@ export const pay = Effect.fnUntraced(function* (
 
 /** Pays the rest, and files the journal. The operation has succeeded, whatever happens here. */
 export const finish = Effect.fnUntraced(function* (journal: Journal.Info, helpers: Helpers): Host.Steps<string[]> {
-  const notes = (yield* pay(journal, helpers, "released")).map(({ message }) => message)
+  const notes: string[] = []
+  for (const { message } of yield* pay(journal, helpers, "released", notes)) notes.push(message)
   for (const note of notes) yield* Effect.logWarning(note)
   if (journal.paid.size === journal.committed?.length)
     yield* close(journal).pipe(
@@ -116,9 +119,14 @@ function revert(journal: Journal.Info, step: Step, helpers: Helpers): Host.Step<
   return helpers.unmake?.(journal, step) ?? Effect.die(new Error("This operation cannot take a new worktree away"))
 }
 
-const payOne = Effect.fnUntraced(function* (journal: Journal.Info, owed: Owed, helpers: Helpers): Host.Steps {
+const payOne = Effect.fnUntraced(function* (
+  journal: Journal.Info,
+  owed: Owed,
+  helpers: Helpers,
+  notes: string[],
+): Host.Steps {
   const host = yield* Host.Service
-  if (owed.type === "remove") return yield* helpers.remove?.(journal, owed) ?? Effect.void
+  if (owed.type === "remove") return void notes.push(...(helpers.remove ? yield* helpers.remove(journal, owed) : []))
   if (owed.type === "row") {
     if (owed.strategy) return yield* Paths.exists(owed.directory) ? host.inventory.add(owed) : Effect.void
     yield* attempt(() => Gone.announce(journal.repository, owed.directory)).pipe(logged("Could not tell other servers"))

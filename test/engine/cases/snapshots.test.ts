@@ -86,6 +86,24 @@ test("a reference-transaction hook that allows only branches does not stop a rem
   expect([back.read("new.txt"), back.read("a.txt")]).toEqual(["new\n", "edited\n"])
 })
 
+test.each([
+  ["refuses", "exit 1"],
+  ["kills git", "kill -9 $PPID"],
+])(
+  "if a hook %s as a landed branch is deleted, the answer names the branch, no lock stays, and undo works",
+  async (_, how) => {
+    const main = await repository()
+    const task = (await main.task("task", { branch: "task" })).commit({ "new.txt": "new\n" })
+    const before = task.head()
+    main.hook("reference-transaction", `if [ "$1" = prepared ] && grep -q " 00* refs/heads/task$"; then ${how}; fi`)
+    const { notes, operation } = await task.call("land", { message: "Land" })
+    expect(notes).toEqual([expect.stringContaining("The branch task could not be deleted")])
+    expect([".git/packed-refs.lock", ".git/refs/heads/task.lock"].filter(main.has)).toEqual([])
+    await main.rpc("undo", { id: operation })
+    expect(task.head()).toBe(before)
+  },
+)
+
 test("a snapshot names the folder that has its plain files", async () => {
   const main = await repository()
   const work = { "a.txt": "edited\n", "notes/plan.md": "untracked\n", ".env": "ignored\n" }

@@ -36,26 +36,24 @@ export const drop = Effect.fnUntraced(function* (
 ): Host.Steps<string | undefined> {
   const { name, commit, checkedOutAt } = yield* Branch.find(tx.repository, branch ?? "")
   if (!commit) return undefined
-  const hooked = new Checkout(tx.repository.common).hooked("reference-transaction")
-  const deleted =
-    standing !== "needed" &&
-    commit === head &&
-    !checkedOutAt &&
-    (yield* RefStep.move(tx, { root: null, name: RefStep.nameOf(name), from: commit, to: null }, "remove").pipe(
-      Effect.andThen(
-        Effect.catchIf(
-          RefStep.configure(tx, name, []),
-          ({ reason }) => reason === "busy",
-          () => Effect.void,
-        ),
-      ),
-      Effect.as(true),
-      // Git's lock on the branch, or the user's hook, is no reason to keep the worktree.
-      Effect.catch((error) =>
-        Effect.flatMap(hooked, (yes) => (yes || error.reason === "busy" ? Effect.succeed(false) : error)),
-      ),
-    ))
-  if (deleted) return undefined
+  if (standing !== "needed" && commit === head && !checkedOutAt) {
+    const failure = yield* RefStep.tryMove(
+      tx,
+      { root: null, name: RefStep.nameOf(name), from: commit, to: null },
+      "remove",
+    )
+    if (!failure) {
+      yield* Effect.catchIf(
+        RefStep.configure(tx, name, []),
+        ({ reason }) => reason === "busy",
+        () => Effect.void,
+      )
+      return undefined
+    }
+    // Git's lock on the branch, or the user's hook, is no reason to keep the worktree.
+    if (failure.reason !== "busy" && !(yield* new Checkout(tx.repository.common).hooked("reference-transaction")))
+      return yield* failure
+  }
   yield* Effect.logInfo(`Kept the branch ${name}. Delete it with git when you no longer need its commits.`)
   return name
 })
