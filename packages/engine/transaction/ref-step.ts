@@ -1,8 +1,9 @@
 export * as RefStep from "./ref-step.js"
 
 import { Effect } from "effect"
+import { statSync } from "node:fs"
 import path from "node:path"
-import { type LifecycleError, refuse } from "../error.js"
+import { attempt, type LifecycleError, refuse } from "../error.js"
 import { Checkout, type Head } from "../git/checkout.js"
 import { Entry } from "../git/entry.js"
 import { Git } from "../git/git.js"
@@ -10,6 +11,7 @@ import { Reflog } from "../git/reflog.js"
 import type { Repository } from "../git/repository.js"
 import type { Journal } from "../store/journal.js"
 import type { Config, Ref } from "../store/steps.js"
+import { Paths } from "../system/paths.js"
 import { Holds } from "./holds.js"
 import type { Transaction } from "./transaction.js"
 
@@ -59,7 +61,7 @@ export function tryMove(
 ): Effect.Effect<LifecycleError | undefined, LifecycleError> {
   return Effect.suspend(() => {
     const at = tx.journal.steps.length
-    const back = Effect.andThen(revert(tx, { type: "ref", ...step }), tx.write({ reverted: at }))
+    const back = Effect.andThen(revert(tx.journal, { type: "ref", ...step }), tx.write({ reverted: at }))
     return move(tx, step, ...more).pipe(
       Effect.as(undefined),
       Effect.catch((error) => Effect.as(tx.journal.steps.length > at ? back : Effect.void, error)),
@@ -105,12 +107,13 @@ export const read = Effect.fnUntraced(function* (
 
 /** Moves a ref back, if it is where the step put it. */
 export const revert = Effect.fnUntraced(function* (
-  { repository, id }: Journal.Key,
+  { repository, id, at }: Journal.Info,
   step: Ref,
 ): Effect.fn.Return<"builtOn" | void, LifecycleError> {
   if (step.from === step.to) return
   const git = yield* gitOf(repository, step)
-  yield* Holds.clearStale(locks(git, step), [git.root, repository.checkout])
+  const tables = yield* attempt(() => tableLocks(git, at))
+  yield* Holds.clearStale([...locks(git, step), ...tables], [git.root, repository.checkout])
   const now = yield* read(repository, step)
   if (now === step.from) return
   const to =
@@ -202,6 +205,13 @@ function locks({ gitdir }: Checkout, { root, name, from, to }: Omit<Ref, "type">
     ...[gitdir, common].map((folder) => path.join(folder, "reftable", "tables.list")),
   ]
   return [...new Set(files)].map((file) => `${file}.lock`)
+}
+
+/** After a move git merges reftables, with a lock on each. One that is left makes `git gc` fail. */
+function tableLocks({ gitdir }: Checkout, since: number): string[] {
+  return [...new Set([gitdir, Entry.common(gitdir) ?? gitdir])]
+    .flatMap((folder) => Paths.list(path.join(folder, "reftable")).map((name) => path.join(folder, "reftable", name)))
+    .filter((file) => file.endsWith(".ref.lock") && (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= since)
 }
 
 function configLock({ common }: Repository.Info): string {

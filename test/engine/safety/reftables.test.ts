@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test"
-import { symlinkSync } from "node:fs"
+import { readdirSync, symlinkSync, utimesSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { write } from "../../../packages/testkit/index.js"
 import { Harness } from "../../support/engine.js"
@@ -35,6 +35,21 @@ describe.skipIf(!process.env.NEWER_GIT)("with reftables, an operation goes on af
     }
     return { directory, git, theirs, again }
   }
+
+  test("a git that is killed leaves no lock on a table, and an older lock stays", async () => {
+    const { directory, git } = await diverged("killed")
+    const hooks = sandbox.folder("hooks")
+    const own = path.join(git("rev-parse", "--absolute-git-dir"), "reftable")
+    write(own, { "older.ref.lock": "" })
+    utimesSync(path.join(own, "older.ref.lock"), 1, 1)
+    const script = `#!/bin/sh\ngrep -q " HEAD$" || exit 0\n: > ${own}/ours.ref.lock\nkill -9 $PPID\n`
+    writeFileSync(path.join(hooks, "reference-transaction"), script, { mode: 0o755 })
+    git("config", "core.hooksPath", hooks)
+    const error = await project.reset(directory).catch((failure) => failure)
+    git("config", "--unset", "core.hooksPath")
+    expect(error.message).toContain("SIGKILL")
+    expect(readdirSync(own).filter((name) => name.endsWith(".lock"))).toEqual(["older.ref.lock"])
+  })
 
   test("a merge with autostash", async () => {
     const { directory, git, theirs, again } = await diverged("merge")
