@@ -207,7 +207,7 @@ function locks({ gitdir }: Checkout, { root, name, from, to }: Omit<Ref, "type">
   return [...new Set(files)].map((file) => `${file}.lock`)
 }
 
-/** After a move git merges reftables, with a lock on each. One that is left makes `git gc` fail. */
+/** After a move git merges reftables, with a lock on each. One that is left stops every later `git pack-refs`. */
 function tableLocks({ gitdir }: Checkout, since: number): string[] {
   return [...new Set([gitdir, Entry.common(gitdir) ?? gitdir])]
     .flatMap((folder) => Paths.list(path.join(folder, "reftable")).map((name) => path.join(folder, "reftable", name)))
