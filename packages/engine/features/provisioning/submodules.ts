@@ -31,34 +31,38 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
 })
 
 /** Initialises, in a worktree or in one of its submodules, those that another checkout has, from that checkout's copies. */
-const initialise = Effect.fnUntraced(function* (
-  worktree: string,
-  source: string,
-  directory: string,
-  seconds: number,
-): Effect.fn.Return<void> {
-  const failed = (what: string, { message }: LifecycleError): Effect.Effect<void> =>
-    LeftOut.report(
-      worktree,
-      `Could not initialise the ${what}. Run \`git submodule update --init --recursive\` in the worktree. ${message}`,
+const initialise = Effect.fnUntraced(
+  function* (
+    worktree: string,
+    source: string,
+    directory: string,
+    seconds: number,
+  ): Effect.fn.Return<void, LifecycleError> {
+    for (const submodule of yield* Submodule.list(directory)) {
+      const [from, to] = [path.join(source, submodule.folder), path.join(directory, submodule.folder)]
+      if (!Entry.gitdir(from)) continue
+      // A restored submodule is there already, with its own work in it.
+      if (Paths.list(to).length === 0)
+        yield* Submodule.clone(directory, submodule, from).pipe(
+          Effect.andThen(Submodule.checkOut(directory, submodule, seconds)),
+          Effect.tapError(() => unlink(to)),
+          reported(worktree, `submodule ${to}`),
+        )
+      if (Entry.gitdir(to)) yield* initialise(worktree, from, to, seconds)
+    }
+  },
+  (effect, worktree, _source, directory): Effect.Effect<void> =>
+    reported(worktree, `submodules in ${directory}`)(effect),
+)
+
+/** Names what a step that fails has left out of a worktree, and goes on. */
+function reported(worktree: string, what: string) {
+  const advice = "Run `git submodule update --init --recursive` in the worktree."
+  return (step: Effect.Effect<void, LifecycleError>): Effect.Effect<void> =>
+    Effect.catch(explain()(step), ({ message }) =>
+      LeftOut.report(worktree, `Could not initialise the ${what}. ${advice} ${message}`),
     )
-  const all = yield* Effect.catch(explain()(Submodule.list(directory)), (error) =>
-    Effect.as(failed(`submodules in ${directory}`, error), []),
-  )
-  for (const submodule of all) {
-    const [from, to] = [path.join(source, submodule.folder), path.join(directory, submodule.folder)]
-    if (!Entry.gitdir(from)) continue
-    // A restored submodule is there already, with its own work in it.
-    if (Paths.list(to).length === 0)
-      yield* Submodule.clone(directory, submodule, from).pipe(
-        Effect.andThen(Submodule.checkOut(directory, submodule, seconds)),
-        Effect.tapError(() => unlink(to)),
-        explain(),
-        Effect.catch((error) => failed(`submodule ${to}`, error)),
-      )
-    if (Entry.gitdir(to)) yield* initialise(worktree, from, to, seconds)
-  }
-})
+}
 
 /** A reset's target may name commits that only the source's copies have. Without them it can still ask the remotes. */
 const catchUp = Effect.fnUntraced(function* (
