@@ -72,8 +72,8 @@ export type Interface = {
   readonly problems: () => Effect.Effect<string[], LifecycleError>
   /** The real path of the worktree that has a name or a path. */
   readonly locate: (name: string) => Effect.Effect<string, LifecycleError>
-  /** Removes a worktree that has landed with `remove: false`, so that one undo takes back both. */
-  readonly removeLanded: (landed: Landed) => Effect.Effect<void, LifecycleError>
+  /** Removes a worktree that has landed with `remove: false`, so that one undo takes back both. Returns notes. */
+  readonly removeLanded: (landed: Landed) => Effect.Effect<string[], LifecycleError>
   /** Brings the work of a worktree that was made with `changes: "start"` back to its source, and removes it. */
   readonly collect: (directory: string) => Effect.Effect<Subagent.Collected, LifecycleError>
 }

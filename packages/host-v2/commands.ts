@@ -122,7 +122,8 @@ function callOf(context: Plugin.Context, project: Project.Info, request: Request
           sessionID,
         },
       ).pipe(
-        Effect.catch(({ message }) => Notes.add(sessionID, message, "news")),
+        Effect.catch(({ message }) => Effect.succeed([message])),
+        Effect.flatMap((notes) => (notes.length > 0 ? Notes.add(sessionID, notes.join("\n"), "news") : Effect.void)),
         logged("Could not tell the session"),
         Effect.forkDetach,
       )

@@ -83,10 +83,10 @@ export const run = Effect.fn("Worktree.land")(function* (input: Input, commands:
 })
 
 /** Removes a worktree that has landed with `remove: false`, as a part of that land, unless it has changed since. */
-export const remove = Effect.fnUntraced(function* ({ directory, operation, commit }: Landed): Host.Steps {
+export const remove = Effect.fnUntraced(function* ({ directory, operation, commit }: Landed): Host.Steps<string[]> {
   const { repository } = yield* Lookup.resolve(directory)
   const journal = operation ? yield* attempt(() => Journal.read({ repository, id: operation })) : undefined
-  if (journal) yield* helpers.remove(journal, { type: "remove", directory, head: commit, landed: true })
+  return journal ? yield* helpers.remove(journal, { type: "remove", directory, head: commit, landed: true }) : []
 })
 
 const land = Effect.fnUntraced(function* (

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { existsSync } from "node:fs"
+import { existsSync, writeFileSync } from "node:fs"
 import { Project, startServer, until, write } from "../../../packages/testkit/index.js"
 import { gate } from "../../support/gate.js"
 import { landable, lines, task } from "../../support/landing.js"
@@ -35,6 +35,15 @@ test("a message that is sent during the check waits, and its whole turn runs in 
     project.directory,
     project.directory,
   ])
+})
+
+test("a session that lands its own worktree hears of a branch that could not be deleted", async () => {
+  const project = await landable(t, { branch: "work/{name}" })
+  const id = await session(project, await task(project, "task", { "new.txt": "new" }))
+  const refusal = `#!/bin/sh\n! grep -q " 00* refs/heads/work/task$"\n`
+  writeFileSync(`${project.directory}/.git/hooks/reference-transaction`, refusal, { mode: 0o755 })
+  await command(id, "land")
+  await told(id, "The branch work/task could not be deleted")
 })
 
 test("a message that waits for a land from elsewhere keeps the worktree, and runs there", async () => {
