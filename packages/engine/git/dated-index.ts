@@ -1,8 +1,11 @@
 export * as DatedIndex from "./dated-index.js"
 
 import { Effect, Result } from "effect"
-import { readFileSync, statSync, writeFileSync } from "node:fs"
+import { type Stats, statSync } from "node:fs"
+import { readFile, writeFile } from "node:fs/promises"
 import path from "node:path"
+import { attempt } from "../error.js"
+import { sameFile } from "../system/unchanged.js"
 
 // Git cannot tell by its time whether a file from the same second as the index has changed, so each `git status` reads
 // all of those again. In a new worktree that can be every file. Once one status has found them all unchanged, a copy of
@@ -17,15 +20,19 @@ export interface Info {
 /** Copies the index of a git directory to a path that is free. Undefined if that fails, as on a full disk. */
 export function make(gitdir: string, place: () => string): Effect.Effect<Info | undefined> {
   const index = path.join(gitdir, "index")
-  const version = (): string => {
-    const { ino, size, mtimeNs, ctimeNs } = statSync(index, { bigint: true })
-    return [ino, size, mtimeNs, ctimeNs].join()
-  }
-  const copy = (): Info => {
-    const [file, copied] = [place(), version()]
+  const stat = (): Stats => statSync(index)
+  const copy = async (): Promise<Info> => {
+    const [file, copied] = [place(), stat()]
     // Some systems give a copied file the original's time.
-    writeFileSync(file, readFileSync(index))
-    return { file, current: () => Result.getOrUndefined(Result.try(version)) === copied }
+    await writeFile(file, await readFile(index))
+    return {
+      file,
+      current: () =>
+        Result.getOrElse(
+          Result.try(() => sameFile(stat(), copied)),
+          () => false,
+        ),
+    }
   }
-  return Effect.sync(() => Result.getOrUndefined(Result.try(copy)))
+  return Effect.orElseSucceed(attempt(copy), () => undefined)
 }

@@ -14,7 +14,7 @@ export function whileUnchanged<A>(read: (file: string) => A): (file: string) => 
   return (file) => {
     const stats = Paths.orMissing(() => statSync(file, { throwIfNoEntry: false }))
     const last = known.get(file)
-    if (last && stats && same(last.stats, stats)) return last.value
+    if (last && stats && sameFile(last.stats, stats)) return last.value
     const settled = stats && stats.size <= MAX_BYTES && Date.now() - stats.ctimeMs > SETTLED_MILLIS
     const value = read(file)
     if (known.size >= MAX_FILES) known.clear()
@@ -24,6 +24,7 @@ export function whileUnchanged<A>(read: (file: string) => A): (file: string) => 
   }
 }
 
-function same(left: Stats, right: Stats): boolean {
+/** Whether two looks at a path found one file, unchanged. */
+export function sameFile(left: Stats, right: Stats): boolean {
   return (["ino", "size", "ctimeMs", "mtimeMs"] as const).every((field) => left[field] === right[field])
 }
