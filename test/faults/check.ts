@@ -144,7 +144,7 @@ function admitted(answer, difference: string) {
   return (answer?.notes ?? []).some((note) => {
     const [, folder] = note.match(/^Could not initialise the submodules?(?: in)? (.+?)\. Run/) ?? []
     const [, to, names] = note.match(/^Not copied from .+? to (.+?): (.*)/) ?? []
-    const files = names?.match(/(?<=^"|; ")[^"]+/g).map((name) => path.join(to, name)) ?? []
+    const files = names?.match(/(?<=^"|, ")[^"]+/g).map((name) => path.join(to, name)) ?? []
     if (folder && /worktrees\/[^/]+\/modules\b/.test(difference)) return true
     // Where the whole worktree is named, only its submodule may differ.
     const named = folder ? [folder.replace(/\/(task|second)$/, "$&/lib")] : files

@@ -202,16 +202,21 @@ function locks({ gitdir }: Checkout, { root, name, from, to }: Omit<Ref, "type">
     path.join(name.startsWith("refs/") ? common : gitdir, name),
     ...(root === null ? [] : [path.join(gitdir, "HEAD")]),
     ...(from === null || to === null ? [path.join(common, "packed-refs")] : []),
-    ...[gitdir, common].map((folder) => path.join(folder, "reftable", "tables.list")),
+    ...reftables(gitdir).map((folder) => path.join(folder, "tables.list")),
   ]
   return [...new Set(files)].map((file) => `${file}.lock`)
 }
 
 /** After a move git merges reftables, with a lock on each. One that is left stops every later `git pack-refs`. */
 function tableLocks({ gitdir }: Checkout, since: number): string[] {
-  return [...new Set([gitdir, Entry.common(gitdir) ?? gitdir])]
-    .flatMap((folder) => Paths.list(path.join(folder, "reftable")).map((name) => path.join(folder, "reftable", name)))
+  return reftables(gitdir)
+    .flatMap((folder) => Paths.list(folder).map((name) => path.join(folder, name)))
     .filter((file) => file.endsWith(".ref.lock") && (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= since)
+}
+
+/** Where a repository with reftables has a checkout's own refs, and the shared ones. */
+function reftables(gitdir: string): string[] {
+  return [...new Set([gitdir, Entry.common(gitdir) ?? gitdir])].map((folder) => path.join(folder, "reftable"))
 }
 
 function configLock({ common }: Repository.Info): string {

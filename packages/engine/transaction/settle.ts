@@ -71,29 +71,30 @@ export const rollBack = Effect.fn("Worktree.rollback")(
     ),
 )
 
-/** Does what a committed operation still owes. Returns what failed, and adds anything else to tell to `notes`. */
+/** Does what a committed operation still owes. Returns what failed, and what else the person should know. */
 export const pay = Effect.fnUntraced(function* (
   journal: Journal.Info,
   helpers: Helpers,
   when: "claimed" | "released",
-  notes: string[] = [],
-): Host.Steps<LifecycleError[]> {
+): Host.Steps<{ readonly failures: LifecycleError[]; readonly notes: string[] }> {
   const failures: LifecycleError[] = []
+  const notes: string[] = []
   for (const [at, owed] of (journal.committed ?? []).entries()) {
     if (journal.paid.has(at) || (when === "claimed" && owed.type !== "row" && owed.type !== "hook")) continue
-    const result = yield* Effect.result(explain()(payOne(journal, owed, helpers, notes)))
+    const result = yield* Effect.result(explain()(payOne(journal, owed, helpers)))
     if (Result.isFailure(result)) failures.push(result.failure)
+    else notes.push(...(result.success ?? []))
     // A hook or a removal that fails has had its turn. The host is told again until it has heard.
     if (Result.isFailure(result) && (owed.type === "row" || owed.type === "event")) break
     if (Result.isFailure(Result.try(() => Journal.append(journal, { paid: at })))) journal.paid.add(at)
   }
-  return failures
+  return { failures, notes }
 })
 
 /** Pays the rest, and files the journal. The operation has succeeded, whatever happens here. */
 export const finish = Effect.fnUntraced(function* (journal: Journal.Info, helpers: Helpers): Host.Steps<string[]> {
-  const notes: string[] = []
-  for (const { message } of yield* pay(journal, helpers, "released", notes)) notes.push(message)
+  const { failures, notes } = yield* pay(journal, helpers, "released")
+  notes.push(...failures.map(({ message }) => message))
   for (const note of notes) yield* Effect.logWarning(note)
   if (journal.paid.size === journal.committed?.length)
     yield* close(journal).pipe(
@@ -123,10 +124,9 @@ const payOne = Effect.fnUntraced(function* (
   journal: Journal.Info,
   owed: Owed,
   helpers: Helpers,
-  notes: string[],
-): Host.Steps {
+): Host.Steps<string[] | void> {
   const host = yield* Host.Service
-  if (owed.type === "remove") return void notes.push(...(helpers.remove ? yield* helpers.remove(journal, owed) : []))
+  if (owed.type === "remove") return helpers.remove && (yield* helpers.remove(journal, owed))
   if (owed.type === "row") {
     if (owed.strategy) return yield* Paths.exists(owed.directory) ? host.inventory.add(owed) : Effect.void
     yield* attempt(() => Gone.announce(journal.repository, owed.directory)).pipe(logged("Could not tell other servers"))

@@ -152,7 +152,7 @@ export class Info implements Journal.Key {
 
   /** Does what is owed and has to be done while the checkout is still claimed. */
   pay(): Host.Step<LifecycleError[]> {
-    return Settle.pay(this.journal, this.helpers, "claimed")
+    return Effect.map(Settle.pay(this.journal, this.helpers, "claimed"), ({ failures }) => failures)
   }
 
   stop(): void {

@@ -2,7 +2,7 @@ export * as Include from "./include.js"
 
 import { Effect } from "effect"
 import path from "node:path"
-import { attempt, type LifecycleError, messageOf } from "../../error.js"
+import { attempt, type LifecycleError, messageOf, some } from "../../error.js"
 import { Git } from "../../git/git.js"
 import { WorktreeInclude } from "../../git/worktreeinclude.js"
 import { Disposable } from "../../inventory/disposable.js"
@@ -59,12 +59,8 @@ const copy = Effect.fn("Worktree.include")(function* (
     yield* attempt(() => visit(name))
   }
   transplant.checkLinks()
-  const more = problems.length > NAMED ? `; and ${problems.length - NAMED} more` : ""
   if (problems.length > 0)
-    yield* LeftOut.report(
-      directory,
-      `Not copied from ${source} to ${directory}: ${problems.slice(0, NAMED).join("; ")}${more}`,
-    )
+    yield* LeftOut.report(directory, `Not copied from ${source} to ${directory}: ${some(problems, NAMED)}`)
 })
 
 /** With `core.hooksPath` in an ignored folder, as husky has it, a worktree's commits would go unchecked. */
