@@ -93,21 +93,42 @@ export async function renameHeld(from: string | Buffer, to: string | Buffer, sta
 
 /** Copies, with modes and times, as copy-on-write clones where the file system has them. */
 export function copy(way: Way, name = ""): Promise<void> {
-  return merge(way, name, async (from, to, stats, inner) => {
-    if (!way.whole) return copyOne(from, to, stats).catch(Tree.unless("EEXIST"))
-    if (await Tree.stat(way.to, inner)) return
-    // Git deletes what has this prefix, should it be left behind.
-    const draft = Bytes.file(way.to, Tree.under(path.posix.dirname(inner), `tmp_obj_${randomUUID()}`))
-    await copyFile(from, draft, constants.COPYFILE_FICLONE)
-    await Tree.sync(draft).then(() => rename(draft, to))
-  })
+  return merge(way, name, (from, to, stats, inner) =>
+    way.whole ? copyWhole(way, inner, Tree.sync) : copyOne(from, to, stats).catch(Tree.unless("EEXIST")),
+  )
+}
+
+/**
+ * Copies a file that is not there yet, so that it appears in one step. Since nothing is overwritten, a part that a kill
+ * or a full disk left under the real name would stay for good. `finish` gets the draft, which lies beside that name.
+ */
+export async function copyWhole(
+  way: Way,
+  name: string,
+  finish: (draft: Buffer) => Promise<void>,
+  // Git deletes what has this prefix, should it be left behind.
+  draftName = `tmp_obj_${randomUUID()}`,
+): Promise<void> {
+  if (await Tree.stat(way.to, name)) return
+  const draft = Bytes.file(way.to, Tree.under(path.posix.dirname(name), draftName))
+  try {
+    await copyFile(Bytes.file(way.from, name), draft, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE)
+    await finish(draft)
+    // Somebody may have made it meanwhile.
+    await ((await Tree.stat(way.to, name)) ? unlink(draft) : renameHeld(draft, Bytes.file(way.to, name)))
+  } catch (error) {
+    await rm(draft, { force: true })
+    throw error
+  }
 }
 
 /** Gives each file a second name, which takes no room and outlives the first. Where that is not allowed, it copies. */
 export function mirror(way: Way, name = ""): Promise<void> {
-  return merge(way, name, async (from, to, stats) => {
+  return merge(way, name, async (from, to, stats, inner) => {
     if (!stats.isFile()) return copyOne(from, to, stats)
-    await link(from, to).catch(() => copyOne(from, to, stats).then(() => Tree.sync(to)))
+    const finish = (draft: Buffer): Promise<void> =>
+      lutimes(draft, stats.atime, stats.mtime).then(() => Tree.sync(draft))
+    await link(from, to).catch(() => copyWhole(way, inner, finish))
   })
 }
 

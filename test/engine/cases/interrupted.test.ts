@@ -1,9 +1,9 @@
 import { describe, expect, test } from "bun:test"
-import { rmSync, watch } from "node:fs"
+import { readdirSync, rmSync, statSync, watch } from "node:fs"
 import path from "node:path"
 import { until, write } from "../../../packages/testkit/index.js"
 import { canMount, fill, mount } from "../../support/disks.js"
-import { cases, type Checkout, lines, MIB, type Repo } from "./support.js"
+import { cases, type Checkout, lines, MIB, refusal, type Repo } from "./support.js"
 
 // Real kills and a really full disk, at a real size. test/faults tries every point, on small repositories.
 
@@ -24,10 +24,9 @@ function isAlive(pid: number) {
   }
 }
 
-/** Kills a call, and with `group` its git too, as `folder` first changes. Then it recovers, and runs it if need be. */
-async function killAndFinish(task: Checkout, method: string, folder: string, group: boolean, isDone: () => boolean) {
+/** Kills a call, and with `group` its git too, as `folder` first changes. Then it recovers. */
+async function killAndRecover(task: Checkout, method: string, folder: string, group: boolean) {
   const { repo } = task
-  const before = repo.state()
   const { child } = repo.apart(method, { directory: task.directory, ...inputOf(method) })
   const watcher = watch(folder, () => {
     watcher.close()
@@ -39,6 +38,13 @@ async function killAndFinish(task: Checkout, method: string, folder: string, gro
 
   await repo.project.refresh()
   expect((await repo.rpc("status")).problems).toEqual([])
+}
+
+/** The same, and runs the call again if it was taken back. */
+async function killAndFinish(task: Checkout, method: string, folder: string, group: boolean, isDone: () => boolean) {
+  const { repo } = task
+  const before = repo.state()
+  await killAndRecover(task, method, folder, group)
   if (repo.since(before).length === 0) await task.call(method, inputOf(method))
   expect(isDone()).toBe(true)
   expect([...repo.state().keys()].filter((name) => name.endsWith(".lock"))).toEqual([])
@@ -92,5 +98,28 @@ describe.each(methods)("%s", (method) => {
     rmSync(path.join(disk.at, "filler"), { recursive: true })
     await task.call(method, inputOf(method))
     expect([to.read("a.txt"), to.read("many/11.txt") === changed["many/11.txt"]]).toEqual(["mine\n", true])
+  })
+})
+
+describe("a reset that is cut short as it copies an included file", () => {
+  async function including(main: Repo, bytes: number) {
+    main.commit({ ".gitignore": "*.db\n", ".worktreeinclude": "*.db\n", "data/tracked.txt": "" })
+    const task = await main.task()
+    main.write({ "data/seed.db": Buffer.alloc(bytes, "x") })
+    return task
+  }
+
+  test.skipIf(!canMount)("by a full disk leaves no part of that file", async () => {
+    using disk = mount(t.sandbox, ["-t", "tmpfs", "-o", "size=16m", "none"])
+    const task = await including(await repositoryOn(disk.at), 10 * MIB)
+    expect((await refusal(task.call("reset"))).message).toContain("was reset")
+    expect(readdirSync(task.at("data"))).toEqual(["tracked.txt"])
+  })
+
+  test("by a kill has the whole file after recovery", async () => {
+    const task = await including(await repository(), 100 * MIB)
+    await killAndRecover(task, "reset", task.at("data"), true)
+    expect(readdirSync(task.at("data")).toSorted()).toEqual(["seed.db", "tracked.txt"])
+    expect(statSync(task.at("data/seed.db")).size).toBe(100 * MIB)
   })
 })

@@ -1,14 +1,14 @@
 export * as Transplant from "./transplant.js"
 
-import { constants, existsSync, type Stats } from "node:fs"
-import { chmod, copyFile, lstat, mkdir, readlink, symlink, utimes } from "node:fs/promises"
+import { existsSync, type Stats } from "node:fs"
+import { chmod, lstat, mkdir, readlink, rm, symlink, utimes } from "node:fs/promises"
 import path from "node:path"
 import { messageOf } from "../../error.js"
+import { Name } from "../../name.js"
 import { Bytes } from "../../system/bytes.js"
 import { Paths } from "../../system/paths.js"
+import { Transfer } from "../../system/transfer.js"
 import { Tree } from "../../system/tree.js"
-
-const AT_ONCE = 16
 
 /**
  * `copy` copies one path of the source checkout to the same place in a worktree, so that it works
@@ -22,7 +22,7 @@ export function between(
   const links: string[] = []
   const from = (name: string): Buffer => Bytes.file(source, name)
   const to = (name: string): Buffer => Bytes.file(directory, name)
-  const present = (file: Buffer): Promise<Stats | undefined> => lstat(file).catch(() => undefined)
+  const present = (at: Buffer): Promise<Stats | undefined> => lstat(at).catch(() => undefined)
 
   /** Runs `fill` in a folder, made with the source's mode if it is not there. */
   async function within(name: string, fill: () => Promise<void>): Promise<void> {
@@ -30,7 +30,7 @@ export function between(
     // The worktree's branch may have a file, or a symlink that leads out of it, where the source has a folder.
     if (existing) return existing.isDirectory() ? fill() : report(name, "the worktree has something else there")
     const { mode } = await lstat(from(name))
-    await mkdir(to(name), { mode: 0o700 })
+    await mkdir(to(name), { mode: mode | 0o700 })
     await fill().finally(() => chmod(to(name), mode))
   }
 
@@ -42,24 +42,27 @@ export function between(
       return report(name, "it is a virtualenv, whose copy would run the source's code; make it with the option prepare")
     const files = children.filter((child) => !child.isDirectory())
     await within(name, async () => {
-      for (let at = 0; at < files.length; at += AT_ONCE)
-        await Promise.all(files.slice(at, at + AT_ONCE).map((child) => item(`${name}/${child.name}`)))
+      await Tree.each(files, (child) => item(`${name}/${child.name}`))
       for (const child of children) if (child.isDirectory()) await item(`${name}/${child.name}`)
     })
+  }
+
+  async function file(name: string, { atime, mtime }: Stats): Promise<void> {
+    // A reset that was killed copies again, and finds its last draft by this name.
+    const draft = `.opencode-copy-${Name.hash(name)}`
+    await rm(to(Tree.under(path.posix.dirname(name), draft)), { force: true })
+    await Transfer.copyWhole({ from: source, to: directory }, name, (copy) => utimes(copy, atime, mtime), draft)
   }
 
   async function item(name: string): Promise<void> {
     try {
       const stats = await lstat(from(name))
       if (stats.isDirectory()) return await folder(name)
+      if (stats.isFile()) return await file(name, stats)
       if (await present(to(name))) return
-      if (stats.isSymbolicLink()) {
-        links.push(name)
-        return await symlink(repoint(name, await readlink(from(name))), to(name))
-      }
-      if (!stats.isFile()) return report(name, "it is a socket, pipe or device")
-      await copyFile(from(name), to(name), constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE)
-      await utimes(to(name), stats.atime, stats.mtime)
+      if (!stats.isSymbolicLink()) return report(name, "it is a socket, pipe or device")
+      links.push(name)
+      await symlink(repoint(name, await readlink(from(name))), to(name))
     } catch (error) {
       // A full disk is no fault of one file.
       if (Object(error).code === "ENOSPC") throw error
