@@ -1,7 +1,7 @@
 export * as DatedIndex from "./dated-index.js"
 
 import { Effect, Result } from "effect"
-import { type Stats, statSync } from "node:fs"
+import { type BigIntStats, statSync } from "node:fs"
 import { readFile, writeFile } from "node:fs/promises"
 import path from "node:path"
 import { attempt } from "../error.js"
@@ -20,7 +20,7 @@ export interface Info {
 /** Copies the index of a git directory to a path that is free. Undefined if that fails, as on a full disk. */
 export function make(gitdir: string, place: () => string): Effect.Effect<Info | undefined> {
   const index = path.join(gitdir, "index")
-  const stat = (): Stats => statSync(index)
+  const stat = (): BigIntStats => statSync(index, { bigint: true })
   const copy = async (): Promise<Info> => {
     const [file, copied] = [place(), stat()]
     // Some systems give a copied file the original's time.

@@ -24,6 +24,8 @@ import { Tree } from "./tree.js"
 // Bringing a file or folder from one tree to the same place in another. Folders are merged, and nothing is ever
 // overwritten. Names are in the form of `Bytes`.
 
+const CLONE_NEW = constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE
+
 /** Two trees. */
 export interface Way {
   readonly from: string
@@ -101,6 +103,7 @@ export function copy(way: Way, name = ""): Promise<void> {
 /**
  * Copies a file that is not there yet, so that it appears in one step. Since nothing is overwritten, a part that a kill
  * or a full disk left under the real name would stay for good. `finish` gets the draft, which lies beside that name.
+ * A draft that an earlier copy left under the same `draftName` is deleted.
  */
 export async function copyWhole(
   way: Way,
@@ -109,17 +112,28 @@ export async function copyWhole(
   // Git deletes what has this prefix, should it be left behind.
   draftName = `tmp_obj_${randomUUID()}`,
 ): Promise<void> {
-  if (await Tree.stat(way.to, name)) return
-  const draft = Bytes.file(way.to, Tree.under(path.posix.dirname(name), draftName))
-  try {
-    await copyFile(Bytes.file(way.from, name), draft, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE)
+  await withDraft(way, name, draftName, async (draft) => {
+    if (await Tree.stat(way.to, name)) return rm(draft, { force: true })
+    const write = (): Promise<void> => copyFile(Bytes.file(way.from, name), draft, CLONE_NEW)
+    await write().catch((error: unknown) =>
+      Object(error).code === "EEXIST" ? unlink(draft).then(write) : Promise.reject(error),
+    )
     await finish(draft)
     // Somebody may have made it meanwhile.
     await ((await Tree.stat(way.to, name)) ? unlink(draft) : renameHeld(draft, Bytes.file(way.to, name)))
-  } catch (error) {
-    await rm(draft, { force: true })
-    throw error
-  }
+  })
+}
+
+/** Gives `use` a path beside a name in `to`, and returns it. A failure leaves nothing at that path. */
+async function withDraft(
+  way: Way,
+  name: string,
+  draftName: string,
+  use: (draft: Buffer) => Promise<void>,
+): Promise<Buffer> {
+  const draft = Bytes.file(way.to, Tree.under(path.posix.dirname(name), draftName))
+  await use(draft).catch((error: unknown) => rm(draft, { force: true }).then(() => Promise.reject(error)))
+  return draft
 }
 
 /** Gives each file a second name, which takes no room and outlives the first. Where that is not allowed, it copies. */
@@ -136,17 +150,16 @@ export function mirror(way: Way, name = ""): Promise<void> {
 export async function carry(way: Way): Promise<void> {
   const copied: (() => Promise<void>)[] = []
   await merge(way, "", async (from, to, stats, name) => {
-    const folder = path.posix.dirname(name)
-    const spare = Bytes.file(way.to, Tree.under(folder, `.copy-${randomUUID()}`))
-    await copyOne(from, spare, stats)
-      .then(() => (stats.isFile() ? Tree.sync(spare) : undefined))
-      .catch((error: unknown) => rm(spare, { force: true }).then(() => Promise.reject(error)))
+    const spare = await withDraft(way, name, `.copy-${randomUUID()}`, async (draft) => {
+      await copyOne(from, draft, stats)
+      if (stats.isFile()) await Tree.sync(draft)
+    })
     copied.push(async () => {
       if ((await Tree.stat(way.from, name))?.ctimeMs !== stats.ctimeMs) return unlink(spare)
       // A process has made a file of this name again since an earlier one was carried.
       const taken = await Tree.stat(way.to, name)
       await rename(spare, taken ? Buffer.concat([to, Buffer.from(`.${Date.now()}`)]) : to)
-      await Tree.sync(Bytes.file(way.to, folder))
+      await Tree.sync(Bytes.file(way.to, path.posix.dirname(name)))
       await unlink(from)
     })
   }).finally(() => Tree.each(copied, (finish) => finish()))
@@ -185,6 +198,6 @@ async function eachChild(root: string, folder: string, step: (name: string) => P
 
 async function copyOne(from: Buffer, to: Buffer, stats: Stats): Promise<void> {
   if (stats.isSymbolicLink()) await symlink(await readlink(from, "buffer"), to)
-  else await copyFile(from, to, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE)
+  else await copyFile(from, to, CLONE_NEW)
   await lutimes(to, stats.atime, stats.mtime)
 }

@@ -1,4 +1,4 @@
-import { type Stats, statSync } from "node:fs"
+import { type BigIntStats, statSync } from "node:fs"
 import { Paths } from "./paths.js"
 
 // Each operation looks at a few small files of every worktree. With hundreds of those, reading them is most of its cost.
@@ -10,12 +10,12 @@ const SETTLED_MILLIS = 2500
 
 /** Wraps a function of a file's content, so that it runs again only when that file has changed. */
 export function whileUnchanged<A>(read: (file: string) => A): (file: string) => A {
-  const known = new Map<string, { readonly stats: Stats; readonly value: A }>()
+  const known = new Map<string, { readonly stats: BigIntStats; readonly value: A }>()
   return (file) => {
-    const stats = Paths.orMissing(() => statSync(file, { throwIfNoEntry: false }))
+    const stats = Paths.orMissing(() => statSync(file, { bigint: true, throwIfNoEntry: false }))
     const last = known.get(file)
     if (last && stats && sameFile(last.stats, stats)) return last.value
-    const settled = stats && stats.size <= MAX_BYTES && Date.now() - stats.ctimeMs > SETTLED_MILLIS
+    const settled = stats && stats.size <= MAX_BYTES && Date.now() - Number(stats.ctimeMs) > SETTLED_MILLIS
     const value = read(file)
     if (known.size >= MAX_FILES) known.clear()
     if (settled) known.set(file, { stats, value })
@@ -25,6 +25,6 @@ export function whileUnchanged<A>(read: (file: string) => A): (file: string) => 
 }
 
 /** Whether two looks at a path found one file, unchanged. */
-export function sameFile(left: Stats, right: Stats): boolean {
-  return (["ino", "size", "ctimeMs", "mtimeMs"] as const).every((field) => left[field] === right[field])
+export function sameFile(left: BigIntStats, right: BigIntStats): boolean {
+  return (["ino", "size", "ctimeNs", "mtimeNs"] as const).every((field) => left[field] === right[field])
 }

@@ -1,7 +1,7 @@
 export * as Transplant from "./transplant.js"
 
 import { existsSync, type Stats } from "node:fs"
-import { chmod, lstat, mkdir, readlink, rm, symlink, utimes } from "node:fs/promises"
+import { chmod, lstat, mkdir, readlink, symlink, utimes } from "node:fs/promises"
 import path from "node:path"
 import { messageOf } from "../../error.js"
 import { Name } from "../../name.js"
@@ -22,11 +22,10 @@ export function between(
   const links: string[] = []
   const from = (name: string): Buffer => Bytes.file(source, name)
   const to = (name: string): Buffer => Bytes.file(directory, name)
-  const present = (at: Buffer): Promise<Stats | undefined> => lstat(at).catch(() => undefined)
 
   /** Runs `fill` in a folder, made with the source's mode if it is not there. */
   async function within(name: string, fill: () => Promise<void>): Promise<void> {
-    const existing = await present(to(name))
+    const existing = await Tree.stat(directory, name)
     // The worktree's branch may have a file, or a symlink that leads out of it, where the source has a folder.
     if (existing) return existing.isDirectory() ? fill() : report(name, "the worktree has something else there")
     const { mode } = await lstat(from(name))
@@ -50,7 +49,6 @@ export function between(
   async function file(name: string, { atime, mtime }: Stats): Promise<void> {
     // A reset that was killed copies again, and finds its last draft by this name.
     const draft = `.opencode-copy-${Name.hash(name)}`
-    await rm(to(Tree.under(path.posix.dirname(name), draft)), { force: true })
     await Transfer.copyWhole({ from: source, to: directory }, name, (copy) => utimes(copy, atime, mtime), draft)
   }
 
@@ -59,7 +57,7 @@ export function between(
       const stats = await lstat(from(name))
       if (stats.isDirectory()) return await folder(name)
       if (stats.isFile()) return await file(name, stats)
-      if (await present(to(name))) return
+      if (await Tree.stat(directory, name)) return
       if (!stats.isSymbolicLink()) return report(name, "it is a socket, pipe or device")
       links.push(name)
       await symlink(repoint(name, await readlink(from(name))), to(name))
