@@ -125,6 +125,6 @@ export const cancel = Effect.fn("Worktree.cancel")(function* (input: string): Ho
   if (journal?.committed)
     return yield* refuse(
       "busy",
-      `The ${journal.kind} of ${directory} had gone too far to be cancelled. \`undo\` takes it back.`,
+      `The ${Journal.noun(journal)} of ${directory} had gone too far to be cancelled. \`undo\` takes it back.`,
     )
 })

@@ -63,7 +63,9 @@ function journals(repository: Repository.Info): string[] {
       const journal = read.success
       const stuck = journal && which === "pending" && !Lease.held(repository, "operation", id) && Paths.exists(file)
       return [
-        ...(stuck ? [`The ${journal.kind} of ${journal.directory} was cut short. The next operation settles it.`] : []),
+        ...(stuck
+          ? [`The ${Journal.noun(journal)} of ${journal.directory} was cut short. The next operation settles it.`]
+          : []),
         ...(journal?.troubles ?? []).flatMap(({ trouble, path }) => (Paths.exists(path) ? trouble : [])),
       ]
     }),

@@ -64,7 +64,7 @@ const undo = Effect.fnUntraced(function* (
   { journal, removal }: History.Item,
 ): Host.Steps<{ readonly id: string; readonly notes: readonly string[] }, Scope.Scope> {
   const { repository, directory } = journal
-  tx.title = `Could not undo the ${journal.kind} of ${directory}`
+  tx.title = `Could not undo the ${Journal.noun(journal)} of ${directory}`
   tx.about(directory, journal.record, journal.id)
   const now = journal.record && !removal ? (yield* Target.find(directory))?.record : undefined
   if (now && now.created !== journal.record?.created)

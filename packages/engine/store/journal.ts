@@ -38,12 +38,18 @@ const Header = z.object({
 })
 export type Header = z.infer<typeof Header>
 
+/** A checkout whose index is being locked, and the commit that it is at. */
+const Locked = z.object({ root: z.string(), head: Record.ObjectID.nullable() })
+export type Locked = z.infer<typeof Locked>
+/** One taking of that lock. */
+export type Lock = Locked & { readonly file: string; readonly firstStep: number }
+
 const Line = z.union([
   /** With `at`, it replaces an earlier step, now that more is known. */
   z.object({ step: Step, at: z.int().optional() }),
   z.object({ reverted: z.int() }),
   /** One of git's lock files or the like, which is ours while it has this text. */
-  z.object({ holds: z.string(), text: z.string() }),
+  z.object({ holds: z.string(), text: z.string(), locked: Locked.optional() }),
   /** A folder of the operation's on another file system. */
   z.object({ side: z.string() }),
   /** A rollback leaves this many steps in place. */
@@ -64,6 +70,7 @@ export interface Info extends Header {
   readonly steps: Step[]
   readonly reverted: Set<number>
   readonly holds: Map<string, string>
+  readonly locks: Lock[]
   readonly sides: string[]
   readonly paid: Set<number>
   readonly children: string[]
@@ -108,7 +115,7 @@ export function places(journal: Info, part: string): string[] {
 
 /** A journal with no line yet. */
 export function blank(repository: Repository.Info, header: Header): Info {
-  const lists = { steps: [], sides: [], children: [], troubles: [] }
+  const lists = { steps: [], locks: [], sides: [], children: [], troubles: [] }
   return { repository, ...header, ...lists, reverted: new Set(), paid: new Set(), holds: new Map() }
 }
 
@@ -169,6 +176,11 @@ export function roots({ directory, steps }: Info): string[] {
   return [...new Set([directory, ...changed].filter((root) => typeof root === "string" && root !== ""))] as string[]
 }
 
+/** What a sentence calls an operation. */
+export function noun({ kind }: Pick<Header, "kind">): string {
+  return kind === "remove" ? "removal" : kind
+}
+
 /** Whether it keeps something that the person has yet to look at. */
 export function troubled({ troubles }: Info): boolean {
   return troubles.some((trouble) => Paths.exists(trouble.path))
@@ -181,8 +193,10 @@ function fileOf(key: Key): string {
 function apply(journal: Info, line: Line): void {
   if ("step" in line) journal.steps[line.at ?? journal.steps.length] = line.step
   else if ("reverted" in line) journal.reverted.add(line.reverted)
-  else if ("holds" in line) journal.holds.set(line.holds, line.text)
-  else if ("side" in line) journal.sides.push(line.side)
+  else if ("holds" in line) {
+    journal.holds.set(line.holds, line.text)
+    if (line.locked) journal.locks.push({ ...line.locked, file: line.holds, firstStep: journal.steps.length })
+  } else if ("side" in line) journal.sides.push(line.side)
   else if ("paid" in line) journal.paid.add(line.paid)
   else if ("child" in line) journal.children.push(line.child)
   else if ("trouble" in line) journal.troubles.push(line)

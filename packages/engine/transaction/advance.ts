@@ -56,7 +56,7 @@ export const run = Effect.fn("Worktree.advance")(function* (
   refs: Effect.Effect<void, LifecycleError> = Effect.void,
 ): Effect.fn.Return<void, LifecycleError, Scope.Scope> {
   const { checkout, head } = input
-  yield* IndexStep.lock(tx, checkout)
+  yield* IndexStep.lock(tx, checkout, head)
   const [now, { aside, placing, index }] = yield* Effect.all([checkout.head(), plan(tx, input)], { concurrency: 2 })
   if (now.head !== head.head || now.branch !== head.branch)
     return yield* refuse("busy", `Somebody has just committed or switched branches in ${checkout.root}. Try again.`)

@@ -4,7 +4,7 @@ import { Effect, type Scope } from "effect"
 import { mkdir, writeFile } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError, refuse } from "../error.js"
-import { Checkout } from "../git/checkout.js"
+import { Checkout, type Head } from "../git/checkout.js"
 import { Entry } from "../git/entry.js"
 import { IndexFile } from "../git/index-file.js"
 import { Trees } from "../git/trees.js"
@@ -15,6 +15,7 @@ import { Bytes } from "../system/bytes.js"
 import { Transfer } from "../system/transfer.js"
 import { Tree } from "../system/tree.js"
 import { Holds } from "./holds.js"
+import type { Since } from "./since.js"
 import type { Transaction } from "./transaction.js"
 
 // An index changes path by path, so that taking a step back leaves what has been staged elsewhere since. Git works on a
@@ -38,10 +39,15 @@ export function objects(found: readonly string[]): string[] {
     .flatMap(([flag, mode, object = ""]) => (flag === "N" || mode === Trees.GITLINK ? [] : object))
 }
 
-/** Keeps git from changing a checkout until the scope closes. */
-export function lock(tx: Transaction.Info, checkout: Checkout): Effect.Effect<void, LifecycleError, Scope.Scope> {
-  return tx.hold(path.join(checkout.gitdir, "index.lock"))
-}
+/** Keeps git from changing a checkout until the scope closes. `known` spares asking git for its HEAD. */
+export const lock = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  checkout: Checkout,
+  known?: Head,
+): Effect.fn.Return<void, LifecycleError, Scope.Scope> {
+  const { head } = known ?? (yield* checkout.head())
+  yield* tx.hold(path.join(checkout.gitdir, "index.lock"), { locked: { root: checkout.root, head } })
+})
 
 /** Changes an index that the caller has locked, and whose files are in place. */
 export const run = Effect.fnUntraced(function* (
@@ -73,16 +79,18 @@ export const run = Effect.fnUntraced(function* (
   yield* install(checkout, yield* file)
 })
 
-/** Takes back the paths that are as the step left them. */
+/** Takes back the paths that are as the step left them, and have not been committed. */
 export const revert = Effect.fnUntraced(function* (
   journal: Journal.Info,
   { root, changes }: Index,
+  since: Since.Info,
 ): Effect.fn.Return<void, LifecycleError, Scope.Scope> {
   const checkout = Checkout.at(root)
   if (!checkout) return yield* refuse("missing", `${root} is not there`)
   const now = yield* IndexFile.byPath(checkout)
   const ours = changes.filter(
-    ([name, from, to]) => from.join() !== to.join() && lines(now.get(name)).join() === to.join(),
+    ([name, from, to]) =>
+      from.join() !== to.join() && lines(now.get(name)).join() === to.join() && !since.committed(name),
   )
   if (ours.length === 0) return
   const file = path.join(checkout.gitdir, "index.lock")

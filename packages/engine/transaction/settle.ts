@@ -22,7 +22,8 @@ import { Holds } from "./holds.js"
 import { Hook } from "./hook.js"
 import { IndexStep } from "./index-step.js"
 import { RefStep } from "./ref-step.js"
-import { Swap } from "./swap.js"
+import { Since } from "./since.js"
+import { SwapBack } from "./swap-back.js"
 import { Sweep } from "./sweep.js"
 
 // The two ends of a transaction. Each reads nothing but the journal and can run twice, so recovery is the same code.
@@ -37,23 +38,24 @@ export interface Helpers {
 
 /** Takes the steps back, last first. If that fails, the journal stays pending and the next operation tries again. */
 export const rollBack = Effect.fn("Worktree.rollback")(
-  function* (journal: Journal.Info, helpers: Helpers): Host.Steps {
+  function* (journal: Journal.Info, helpers: Helpers, failedUnder: ReadonlySet<string> = new Set()): Host.Steps {
     if (!Paths.exists(Journal.pendingFile(journal))) return
     // A commit whose line was written counts, though waiting for the disk failed.
     Object.assign(journal, yield* attempt(() => Journal.read(journal)))
     if (journal.committed) return
     yield* attempt(() => Headroom.release(journal.repository))
+    const held = yield* attempt(() => Since.held(journal, failedUnder))
     yield* releaseHolds(journal, (file) => file.endsWith(".lock"))
     for (let at = journal.steps.length - 1; at >= (journal.keep ?? 0); at--) {
       const step = journal.steps[at]
       if (!step || journal.reverted.has(at) || (step.type === "swap" && step.seen)) continue
       // What somebody has built on stays, and so does all that led up to it.
-      if ((yield* revert(journal, step, helpers)) === "builtOn")
+      if ((yield* revert(journal, step, helpers, (root) => Since.step(journal, at, root, held))) === "builtOn")
         yield* attempt(() => Journal.append(journal, { keep: at + 1 }))
       // The disk may be full, and taking a step back twice does no harm.
       else if (Result.isFailure(Result.try(() => Journal.append(journal, { reverted: at })))) journal.reverted.add(at)
     }
-    yield* Swap.rescue(journal)
+    yield* SwapBack.rescue(journal)
     for (const root of new Set(journal.steps.flatMap((step) => (step.type === "swap" ? step.root : []))))
       yield* Effect.ignore(IndexStep.refresh(journal, root))
     if (journal.keep !== undefined)
@@ -64,7 +66,7 @@ export const rollBack = Effect.fn("Worktree.rollback")(
     effect.pipe(
       explain(
         (message) =>
-          `The ${journal.kind} of ${journal.directory} could not be rolled back: ${message}. Nothing is lost: what it ` +
+          `The ${Journal.noun(journal)} of ${journal.directory} could not be rolled back: ${message}. Nothing is lost: what it ` +
           `moved aside is in ${[Journal.folder(journal), ...journal.sides].join(" or ")}, and each later operation tries again.`,
       ),
       Janitor.noting(journal.repository, Journal.pendingFile(journal)),
@@ -110,10 +112,15 @@ export const tidy = Effect.fnUntraced(function* (journal: Journal.Info): Effect.
   yield* Headroom.keep(journal.repository)
 })
 
-function revert(journal: Journal.Info, step: Step, helpers: Helpers): Host.Step<"builtOn" | void> {
-  if (step.type === "swap") return Swap.revert(journal, step)
-  if (step.type === "move") return Swap.moveBack(journal, step)
-  if (step.type === "index") return IndexStep.revert(journal, step)
+function revert(
+  journal: Journal.Info,
+  step: Step,
+  helpers: Helpers,
+  since: (root: string) => Effect.Effect<Since.Info, LifecycleError>,
+): Host.Step<"builtOn" | void> {
+  if (step.type === "swap") return Effect.flatMap(since(step.root), (found) => SwapBack.files(journal, step, found))
+  if (step.type === "move") return SwapBack.folder(journal, step)
+  if (step.type === "index") return Effect.flatMap(since(step.root), (found) => IndexStep.revert(journal, step, found))
   if (step.type === "ref") return RefStep.revert(journal, step)
   if (step.type === "config") return RefStep.revertConfig(journal, step)
   if (step.type === "fact") return Facts.revert(journal, step)

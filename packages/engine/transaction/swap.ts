@@ -2,12 +2,10 @@ export * as Swap from "./swap.js"
 
 import { Effect } from "effect"
 import type { Stats } from "node:fs"
-import { mkdir, rmdir, utimes } from "node:fs/promises"
+import { mkdir, rmdir } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError, refuse } from "../error.js"
 import { Eviction } from "../process/eviction.js"
-import { Journal } from "../store/journal.js"
-import type { Steps } from "../store/steps.js"
 import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
 import { Print } from "../system/print.js"
@@ -79,72 +77,12 @@ export const run = Effect.fnUntraced(function* (
   return prints
 })
 
-/** Takes back whatever is in the place of each new file, whoever wrote it, and puts the old files back. */
-export function revert(journal: Journal.Info, step: Steps.Swap): Effect.Effect<void, LifecycleError> {
-  const { root, side } = step
-  const [old, fresh] = [path.join(side, step.old), path.join(side, step.fresh)]
-  return attempt(async () => {
-    if (!Paths.isDirectory(root) || !Paths.isDirectory(side))
-      throw new Error(`${Paths.isDirectory(root) ? side : root} is not there`)
-    const placed = await Tree.filter(
-      step.placed.map(([name]) => name),
-      (name) => !Paths.exists(Bytes.file(fresh, name)),
-    )
-    await moveAll({ from: root, to: fresh }, await inside(root, placed))
-    // One that has been deleted leaves a mark, or a second try would take the old file for it.
-    await Tree.each(
-      placed,
-      async (name) => (await Tree.stat(fresh, name)) ?? mkdir(Bytes.file(fresh, name), { recursive: true }),
-    )
-    await Tree.removeEmpty(root, step.made)
-    const aside = await Tree.filter(step.aside, (name) => Paths.exists(Bytes.file(old, name)))
-    await moveAll({ from: old, to: root, displace: displacer(journal, side, root) }, aside)
-    // A build tool may have seen the new files, and goes by their times.
-    const now = new Date()
-    await Tree.each(await inside(root, placed), async (name) => {
-      if ((await Tree.stat(root, name))?.isFile()) await utimes(Bytes.file(root, name), now, now).catch(() => {})
-    })
-  })
-}
-
-/** Keeps those of the files that a rollback took back which are not as the operation wrote them. */
-export function rescue(journal: Journal.Info): Effect.Effect<void, LifecycleError> {
-  return attempt(async () => {
-    for (const [at, step] of journal.steps.entries()) {
-      if (step.type !== "swap" || !journal.reverted.has(at)) continue
-      const fresh = path.join(step.side, step.fresh)
-      const now = await Print.all(
-        fresh,
-        step.placed.map(([name]) => name),
-      )
-      const keep = displacer(journal, step.side, fresh, step.root)
-      for (const [name, print] of step.placed) {
-        const isMark = now.get(name) === Print.FOLDER && (await Tree.children(fresh, name)).length === 0
-        if (now.get(name) === print || now.get(name) === Print.NONE || isMark) continue
-        await keep(name)
-        await mkdir(Bytes.file(fresh, name))
-      }
-    }
-  })
-}
-
 /** Renames a whole folder. */
 export function move(tx: Transaction.Info, from: string, to: string): Effect.Effect<void, LifecycleError> {
   return Effect.andThen(
     tx.step({ type: "move", from, to }),
     attempt(() => Transfer.move({ from, to })),
   )
-}
-
-/** Renames it back. What has been put in the place of its files is kept. */
-export function moveBack(journal: Journal.Info, { from, to }: Steps.Move): Effect.Effect<void, LifecycleError> {
-  return attempt(async () => {
-    const side = journal.sides.find((folder) => Paths.contains(folder, to)) ?? Journal.folder(journal)
-    if (!Paths.exists(path.dirname(side))) throw new Error(`${side} is not there`)
-    if (!Paths.exists(to)) return
-    await mkdir(path.dirname(from), { recursive: true })
-    await Transfer.move({ from: to, to: from, displace: displacer(journal, side, from) })
-  })
 }
 
 /** Records what one of the user's commands has changed, so that `undo` takes that back too. `fill` wrote the old files. */
@@ -201,22 +139,9 @@ export async function inside(root: string, names: readonly string[]): Promise<st
   return names.filter((name) => broken.size === 0 || Tree.parents([name]).isDisjointFrom(broken))
 }
 
-async function moveAll(way: Transfer.Way, names: readonly string[]): Promise<void> {
+/** Moves some names, and makes the folders above them. */
+export async function moveAll(way: Transfer.Way, names: readonly string[]): Promise<void> {
   const made = new Set<string>()
   for (const name of names) await Transfer.parents(way, name, made)
   await Tree.each(names, (name) => Transfer.move(way, name))
-}
-
-/** Moves something of `from` to where it is kept until the person has looked at it. */
-function displacer(journal: Journal.Info, side: string, from: string, home = from): (name: string) => Promise<void> {
-  return async (name) => {
-    let to = path.join(side, "found")
-    for (let more = 2; await Tree.stat(to, name); more++) to = path.join(side, `found-${more}`)
-    const trouble =
-      `Some files in ${home} were changed while its ${journal.kind} was unfinished. The earlier ones are back, ` +
-      `and the changed ones are in ${to}. Take what you need, and delete that folder.`
-    if (!journal.troubles.some((known) => known.path === to)) Journal.append(journal, { trouble, path: to })
-    await mkdir(name ? Bytes.file(to, path.posix.dirname(name)) : side, { recursive: true })
-    await Transfer.move({ from, to }, name)
-  }
 }

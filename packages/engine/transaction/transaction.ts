@@ -42,6 +42,8 @@ export class Info implements Journal.Key {
   title: string | undefined
   /** The user's own commands that have run, which may have changed anything. */
   readonly ran = new Set<string>()
+  /** The holds that ended with a failure. */
+  readonly failedUnder = new Set<string>()
   kept = "What it had done so far stays, and can be undone"
   #stopped = false
   #folder: string | undefined
@@ -94,8 +96,17 @@ export class Info implements Journal.Key {
   }
 
   /** Has one of git's lock files or the like until the scope closes. Recovery knows it for ours by its text. */
-  hold(file: string, text = `OpenCode's operation ${this.id}`): Effect.Effect<void, LifecycleError, Scope.Scope> {
-    return Effect.andThen(this.write({ holds: file, text }), Holds.take(this, file, text))
+  hold(
+    file: string,
+    { text = `OpenCode's operation ${this.id}`, locked }: { text?: string; locked?: Journal.Locked },
+  ): Effect.Effect<void, LifecycleError, Scope.Scope> {
+    const noted = Effect.addFinalizer((exit) =>
+      Effect.sync(() => (Exit.isFailure(exit) ? this.failedUnder.add(file) : this.failedUnder.delete(file))),
+    )
+    return this.write({ holds: file, text, locked }).pipe(
+      Effect.andThen(Holds.take(this, file, text)),
+      Effect.andThen(noted),
+    )
   }
 
   /** Keeps objects from `git gc` for as long as the operation's folder, except those that the revisions `held` have. */
@@ -210,7 +221,7 @@ const conduct = Effect.fnUntraced(function* <A>(
     const ended = yield* Effect.exit(explain()(body(tx)))
     if (journal.committed) return (notes.push(...(yield* tx.pay()).map(({ message }) => message)), yield* ended)
     const error = Exit.isFailure(ended) ? withSpace(journal, toError(Cause.squash(ended.cause))) : undefined
-    const rollback = yield* Effect.result(Settle.rollBack(journal, begin))
+    const rollback = yield* Effect.result(Settle.rollBack(journal, begin, tx.failedUnder))
     return yield* error ? told(tx, error, rollback) : ended
   }).pipe(Effect.scoped, within, Effect.exit)
   if (journal.committed) notes.push(...(yield* within(Settle.finish(journal, begin))))

@@ -57,14 +57,14 @@ export const run = Effect.fn("Worktree.commit")(function* (
   if (hooked) tx.ran.add("git's hooks")
 
   const head = yield* Effect.gen(function* (): Host.Steps<string, Scope.Scope> {
-    yield* IndexStep.lock(tx, checkout)
-    for (const [file, text] of other
+    yield* IndexStep.lock(tx, checkout, ready)
+    for (const [file = "", text = ""] of other
       ? [
           ["MERGE_HEAD", other],
           ["MERGE_MODE", "no-ff"],
         ]
       : [])
-      yield* tx.hold(path.join(gitdir, file ?? ""), text)
+      yield* tx.hold(path.join(gitdir, file), { text })
     const index = tx.temp()
     const draft = yield* IndexFile.copy(checkout, index)
     // Somebody may have staged more since the check.

@@ -99,7 +99,8 @@ const files = Effect.fnUntraced(function* ({
 }: Input): Host.Steps<string | null, Scope.Scope> {
   tx.title = `Could not remove ${record.directory}`
   // `git worktree prune` would clear the entry, with its index and submodules, as soon as the directory has gone.
-  if (entry) yield* tx.hold(path.join(entry.gitdir, "locked"), `OpenCode is removing this worktree (${tx.id})`)
+  if (entry)
+    yield* tx.hold(path.join(entry.gitdir, "locked"), { text: `OpenCode is removing this worktree (${tx.id})` })
   const root = path.join(yield* tx.side(record.directory), "files")
   yield* Swap.move(tx, record.directory, root).pipe(Eviction.nameHolders(record.directory))
   const sweep = { changed: yield* attempt(() => Tree.now(path.dirname(root))) }

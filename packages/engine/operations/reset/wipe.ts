@@ -54,7 +54,7 @@ export const run = Effect.fn("Worktree.wipe")(function* (
   to: Head & { readonly head: string },
 ): Host.Steps<string | null, Scope.Scope> {
   const { root, gitdir } = checkout
-  yield* IndexStep.lock(tx, checkout)
+  yield* IndexStep.lock(tx, checkout, record)
   const side = yield* tx.side(root)
   const began = yield* attempt(() => Tree.now(side))
   const survey = yield* Survey.take(tx, { record, root, gitdir, commits: Commits.atRisk(gitdir, record, "reset") })

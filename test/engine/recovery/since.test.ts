@@ -1,0 +1,155 @@
+import { describe, expect, test } from "bun:test"
+import { readFileSync, rmSync } from "node:fs"
+import path from "node:path"
+import { spawnEngine } from "../../support/child.js"
+import { gitPause } from "../../support/git-pause.js"
+import { cases, type Checkout, lines, refusal, type Repo } from "../cases/support.js"
+
+// A person who finds an operation cut short, or who waits for a slow one, goes on working in the checkout.
+
+const { t, repository, barrier } = cases()
+const pause = gitPause(t.sandbox)
+const old = { "one.txt": "old\n", "two.txt": "old\n", "three.txt": "old\n", "deep/gone.txt": "old\n" }
+const work = {
+  "one.txt": "new\n",
+  "two.txt": "new\n",
+  "three.txt": "new\n",
+  "deep/gone.txt": null,
+  "added.txt": "new\n",
+}
+
+/** Kills a call once the files of `checkout` have changed, and its index has not. */
+async function killHalfWay(task: Checkout, method: string, input: object, checkout: Checkout) {
+  await using child = spawnEngine(t.sandbox, { env: pause.env })
+  using _ = { [Symbol.dispose]: pause.clear }
+  const doomed = await child.open(task.repo.directory)
+  pause.at("before", `${checkout.directory} *--refresh`)
+  const cutShort = doomed.rpc(method, { directory: task.directory, ...input }).catch(() => {})
+  await pause.reached()
+  await child.kill()
+  await cutShort
+}
+
+/** Recovers, and returns the folder that `status` names, if it names one. */
+async function recover(main: Repo) {
+  await main.project.refresh()
+  const { problems } = await main.rpc("status")
+  expect(problems.length).toBeLessThan(2)
+  return problems[0]?.match(/ ones are in (\S+)\. /)[1]
+}
+
+const kept = (folder: string, name: string) => readFileSync(path.join(folder, name), "utf8")
+const unlock = (checkout: Checkout) =>
+  rmSync(checkout.git("rev-parse", "--path-format=absolute", "--git-path", "index.lock"))
+
+describe("after a land was killed half-way", () => {
+  async function halfLanded() {
+    const main = await repository({}, old)
+    main.git("switch", "--quiet", "--create", "other")
+    main.commit({ "one.txt": "other\n", "deep/gone.txt": null }).git("switch", "--quiet", "main")
+    const task = (await main.task()).commit(work)
+    await killHalfWay(task, "land", { message: "Land" }, main)
+    expect([main.read("one.txt"), main.has("deep")]).toEqual(["new\n", false])
+    return main
+  }
+
+  function repair(main: Repo) {
+    unlock(main)
+    main.git("restore", ".")
+    main.git("clean", "--force", "--quiet")
+  }
+
+  test("a checkout that was repaired with git is left as it is, with nothing to look at", async () => {
+    const main = await halfLanded()
+    repair(main)
+    expect([await recover(main), main.status()]).toEqual([undefined, ""])
+  })
+
+  test("later commits and edits stay", async () => {
+    const main = await halfLanded()
+    repair(main)
+    main.commit({ "one.txt": "committed\n" }).write({ "two.txt": "edited\n", deep: null }).write({ deep: "a file\n" })
+    const before = main.files()
+    const folder = await recover(main)
+    expect([main.files(), kept(folder, "two.txt"), kept(folder, "deep/gone.txt")]).toEqual([before, "old\n", "old\n"])
+  })
+
+  test("another branch gets none of the old files", async () => {
+    const main = await halfLanded()
+    repair(main)
+    main.git("switch", "--quiet", "other")
+    await recover(main)
+    expect([main.status(), main.read("one.txt")]).toEqual(["", "other\n"])
+  })
+
+  test("the same work, merged by hand, stays", async () => {
+    const main = await halfLanded()
+    repair(main)
+    main.git("merge", "--quiet", "--squash", "work/task")
+    main.git("commit", "--quiet", "--message", "By hand")
+    await recover(main)
+    expect([main.status(), main.read("one.txt")]).toEqual(["", "new\n"])
+  })
+
+  test("what the person has not touched is still taken back", async () => {
+    const main = await halfLanded()
+    unlock(main)
+    main.commit({ "one.txt": "committed\n" })
+    await recover(main)
+    expect([main.status(), main.read("one.txt"), main.read("two.txt")]).toEqual(["", "committed\n", "old\n"])
+  })
+
+  test("a file that was written while git was locked out gives way to the old one, and is kept", async () => {
+    const main = await halfLanded()
+    main.write({ "one.txt": "edited\n" })
+    expect([kept(await recover(main), "one.txt"), main.status()]).toEqual(["edited\n", ""])
+  })
+})
+
+test("uncommitted work that a killed reset had taken is kept, and so is what was written in its place", async () => {
+  const main = await repository({}, old)
+  const task = (await main.task())
+    .stage({ "one.txt": "before\n" })
+    .write({ "notes/a": "before\n", "notes/b": "before\n" })
+  await killHalfWay(task, "reset", {}, task)
+  unlock(task)
+  task.write({ "one.txt": "after\n", "notes/a": "after\n" })
+  const folder = await recover(main)
+  expect(["one.txt", "notes/a", "notes/b"].map(task.read)).toEqual(["after\n", "after\n", "before\n"])
+  expect([kept(folder, "one.txt"), kept(folder, "notes/a")]).toEqual(["before\n", "before\n"])
+})
+
+describe("when a land is cancelled in its check", () => {
+  async function cancelled(meanwhile: (task: Checkout) => void) {
+    const check = barrier()
+    const main = await repository({ check: check.command }, old)
+    const task = (await main.task()).commit({ "mine.txt": "mine\n" })
+    main.commit(work)
+    const refused = refusal(task.call("land", { message: "Land" }))
+    await check.reached()
+    meanwhile(task)
+    await task.call("cancel")
+    return { task, message: (await refused).message }
+  }
+
+  test("an edit of a file that it had updated stays", async () => {
+    const { task, message } = await cancelled((checkout) => checkout.write({ "one.txt": "edited\n" }))
+    expect([task.read("one.txt"), task.read("two.txt")]).toEqual(["edited\n", "old\n"])
+    expect(message).toContain("They stay as they are")
+  })
+
+  test("a branch that the worktree has switched to keeps its files and index", async () => {
+    const { task } = await cancelled((checkout) => checkout.git("switch", "--quiet", "--create", "side"))
+    expect([task.status(), task.read("one.txt")]).toEqual(["", "new\n"])
+  })
+})
+
+test("what a refusing hook made of an updated file gives way to the old one, and is kept", async () => {
+  const main = await repository({}, { "both.txt": lines() })
+  const task = (await main.task()).write({ "both.txt": lines([1, "mine"]) })
+  main.commit({ "both.txt": lines([18, "theirs"]) })
+  main.hook("pre-commit", "echo formatted >> both.txt; exit 1")
+  await refusal(task.call("land", { message: "Land" }))
+  expect(task.read("both.txt")).toBe(lines([1, "mine"]))
+  expect(kept(await recover(main), "both.txt")).toBe(`${lines([1, "mine"], [18, "theirs"])}formatted\n`)
+})
