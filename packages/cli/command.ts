@@ -76,9 +76,7 @@ function explained(
     reason === "command" && project?.follower.shown ? message.replace(/(\. Its log is .*)\n[^]*/, "$1") : message
   const all = project?.worktrees() ?? []
   return [
-    Say.brief(said, all)
-      .replace(/ Update (it |the worktree )?with `resolve`.*/, "")
-      .replace(/`(into|onto|resolve|pr|base|branch|from)`/g, "--$1"),
+    Say.withoutResolve(Say.brief(said, all)).replace(/`(into|onto|resolve|pr|base|branch|from)`/g, "--$1"),
     reason === "unknown" &&
       /worktree of this project/.test(message) &&
       all.length > 0 &&

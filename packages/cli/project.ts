@@ -196,7 +196,7 @@ export class Project {
         if (signal !== "SIGINT") return
         Terminal.note(
           this.alone
-            ? "Stopped. The next command rolls back what is unfinished."
+            ? "Stopped. To roll back what is unfinished: opencode-worktree list"
             : "OpenCode has been asked to cancel it, and will when it can.",
         )
         process.exit(1)

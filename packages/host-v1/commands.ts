@@ -64,8 +64,7 @@ export const run = Effect.fnUntraced(function* (
     Effect.tapError(({ reason, message }) => {
       // Every refusal gets a toast, but that soon goes, and has no room for a check's output.
       const fixable = (reason === "conflict" || reason === "command") && command === Slash.all.get("land")
-      const next = fixable ? `\nTo have the agent fix it: /resolve${worktree ? "" : ` ${text}`}` : ""
-      return Notes.add(opened.link, sessionID, message + next)
+      return Notes.add(opened.link, sessionID, fixable ? Say.fixable(message, worktree ? undefined : text) : message)
     }),
   )
   return told ? yield* Notes.add(opened.link, sessionID, told) : Notes.unstored(sessionID, "")

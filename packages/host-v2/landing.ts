@@ -39,11 +39,9 @@ export function told(engine: Engine.Interface, project: Project.Info, caller?: s
       Effect.tapError(({ reason, message }) => {
         const fixable = reason === "conflict" || reason === "command"
         if (reason === "command") Server.state.failures.set(directory, message)
-        const next = (id: string): string =>
-          fixable ? `\nTo have the agent fix it: /resolve${id === own ? "" : ` ${Say.nameOf(directory)}`}` : ""
-        return fixable || reason === "review"
-          ? tell((id) => Notes.replace(id, message + next(id), "failure"))
-          : Effect.void
+        const words = (id: string): string =>
+          fixable ? Say.fixable(message, id === own ? undefined : Say.nameOf(directory)) : message
+        return fixable || reason === "review" ? tell((id) => Notes.replace(id, words(id), "failure")) : Effect.void
       }),
     )
     yield* tell((id) => Notes.drop(id, "failure"))

@@ -205,7 +205,7 @@ const collect = Effect.fnUntraced(function* (
         `The work of the subagent in ${directory} has not arrived. To take it by hand: /handoff ${Say.nameOf(directory)}`,
         "news",
       ).pipe(logged("Could not tell the parent session"))
-    return `${message.replace(/ Update it with `resolve`.*/, "")}\n${stays(own)}${next}`
+    return `${Say.withoutResolve(message)}\n${stays(own)}${next}`
   }
   const { files, notes } = outcome.success
   const paths = files.map((file) => file.path)

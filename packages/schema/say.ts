@@ -55,6 +55,16 @@ export function undo(id: string | undefined): string {
   return `To take that back: /worktree-undo ${id}`
 }
 
+/** A refusal without its advice to pass `resolve`, for a caller that has a command of its own for that. */
+export function withoutResolve(message: string): string {
+  return message.replace(/ Update (it |the worktree )?with `resolve`.*/, "")
+}
+
+/** A conflict or a failed check in a session. `name` is for one that is not in that worktree. */
+export function fixable(message: string, name?: string): string {
+  return `${withoutResolve(message)}\nTo have the agent fix it: /resolve${name ? ` ${name}` : ""}`
+}
+
 /** A worktree in one line. */
 export function listed(item: Listed): string {
   const facts = [

@@ -22,7 +22,7 @@ export async function reset(scene: Scene.Info, { name, directory }: Listed): Sce
   return forcible(scene, `Resetting ${name}`, async (force) => {
     const { snapshot: id, head, notes = [] } = await rpc.reset({ directory, ref, force }, at)
     const snapshot = id && (await snapshotOf(scene, id))
-    const saved = snapshot ? Words.saved(snapshot) : "It had nothing to save."
+    const saved = snapshot ? Words.saved(snapshot, Words.UNDO) : "It had nothing to save."
     return [`Reset ${name} to ${head?.slice(0, 7)}.`, saved, ...notes].join(" ")
   })
 }

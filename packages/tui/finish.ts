@@ -141,7 +141,7 @@ function fixable(scene: Scene.Info, worktree: Listed, title: string, change: () 
     const { reason, message } = Project.refusal(error)
     if (reason === "cancelled") return Say.brief(message, scene.worktrees)
     if (reason !== "conflict" && reason !== "command") throw error
-    return offerFix(scene, worktree, Say.brief(message, scene.worktrees))
+    return offerFix(scene, worktree, Say.withoutResolve(Say.brief(message, scene.worktrees)))
   })
 }
 

@@ -23,9 +23,12 @@ export function noted(message: string, notes: readonly string[] = []): string {
 }
 
 /** How to get back the work that a snapshot holds. */
-export function saved({ id, large = [] }: Pick<Snapshot, "id" | "large">): string {
+export function saved(
+  { id, large = [] }: Pick<Snapshot, "id" | "large">,
+  how = 'To get it back, choose "Restore a snapshot".',
+): string {
   const soon = large.map((folder) => ` The large ignored folder ${folder.path} ${Say.expiry(folder.expires)}.`)
-  return `Its work is in snapshot ${id}. To get it back, choose "Restore a snapshot".${soon.join("")}`
+  return `Its work is in snapshot ${id}. ${how}${soon.join("")}`
 }
 
 /** How to get back a worktree that had nothing of its own. */

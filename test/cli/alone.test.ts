@@ -74,6 +74,14 @@ test("update, handoff, remove, restore and cleanup", async () => {
   expect(await cli(primary, "restore")).toMatchObject({ code: 1, err: expect.stringContaining("later went last") })
 })
 
+test("update says whether it has changed anything", async () => {
+  const primary = project()
+  await cli.json(primary, "new", "task")
+  sandbox.commit(primary, { "a.txt": "theirs\n" })
+  expect((await cli(primary, "update", "task")).out).toMatch(/^Updated task from its base\.\nTo take that back: /)
+  expect((await cli(primary, "update", "task")).out.trim()).toBe("task is up to date already.")
+})
+
 test("Ctrl+C during the check rolls the land back", async () => {
   const primary = project({ check: "echo begun; sleep 600" })
   const { directory } = await cli.json(primary, "new", "slow")
