@@ -88,7 +88,7 @@ const handoff = Effect.fnUntraced(function* (tx: Transaction.Info, found: Target
       : [],
   )
   yield* Target.remember(repository, work.record)
-  yield* Advance.run(tx, { checkout, head, files, index, ours: last.untouched })
+  yield* Advance.run(tx, { checkout, head, files, index, ours: last.untouched, source: work.checkout.root })
   const prints = yield* attempt(() =>
     Print.all(
       primary,

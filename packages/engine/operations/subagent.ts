@@ -130,7 +130,13 @@ const bringBack = Effect.fnUntraced(function* (
   const link = files.find(({ from, to }) => [from?.mode, to?.mode].includes(Trees.GITLINK))
   if (link) return yield* refuse("invalid", `It changes the submodule ${Bytes.text(link.name)}, which takes a commit.`)
   if (files.length > 0)
-    yield* Advance.run(tx, { checkout: parent.checkout, head: yield* parent.checkout.head(), files, index: [] })
+    yield* Advance.run(tx, {
+      checkout: parent.checkout,
+      head: yield* parent.checkout.head(),
+      files,
+      index: [],
+      source: directory,
+    })
 
   const head = yield* empty(tx, work, record.source)
   yield* tx.commit(...(head ? [{ type: "remove", directory, head, landed: true } as const] : []))

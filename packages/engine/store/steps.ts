@@ -25,6 +25,8 @@ const Swap = z.object({
   placed: z.array(z.tuple([Relative, z.string()])),
   /** The folders that are made for them. */
   made: z.array(Relative),
+  /** The checkout whose uncommitted work the new files are, and the print that each has there. */
+  source: z.object({ root: z.string(), prints: z.array(z.tuple([Relative, z.string()])) }).optional(),
   /** The user's own command made this change. An undo takes it back, but a rollback does not. */
   seen: z.boolean().optional(),
 })
@@ -53,6 +55,8 @@ const Ref = z.object({
   from: Value,
   /** Absent while `git commit` is working it out. */
   to: Value.optional(),
+  /** Work lands with this move, so the person may push it. */
+  lands: z.literal(true).optional(),
 })
 export type Ref = z.infer<typeof Ref>
 

@@ -23,6 +23,8 @@ export interface Input {
   readonly head: Head
   readonly files: readonly Trees.Change[]
   readonly index: readonly Trees.Change[]
+  /** The checkout whose uncommitted work the new files are. */
+  readonly source?: string
   /** Paths that are left in conflict, with their sides. */
   readonly conflicts?: Trees.Merged["conflicts"] | undefined
   /** What an earlier operation of ours left at some paths. That may be replaced too. */
@@ -60,7 +62,7 @@ export const run = Effect.fn("Worktree.advance")(function* (
   const [now, { aside, placing, index }] = yield* Effect.all([checkout.head(), plan(tx, input)], { concurrency: 2 })
   if (now.head !== head.head || now.branch !== head.branch)
     return yield* refuse("busy", `Somebody has just committed or switched branches in ${checkout.root}. Try again.`)
-  yield* place(tx, checkout, aside, placing)
+  yield* place(tx, checkout, aside, placing, input.source)
   yield* IndexStep.run(tx, checkout, index)
   yield* refs
 }, Effect.scoped)
@@ -71,6 +73,7 @@ export const place = Effect.fnUntraced(function* (
   checkout: Checkout,
   aside: ReadonlyMap<string, Stats | undefined>,
   placing: readonly Trees.Change[],
+  source?: string,
 ): Effect.fn.Return<void, LifecycleError> {
   // Git reads the attributes from the checkout, so the new ones have to be there before it writes the other files.
   for (const first of [true, false]) {
@@ -81,6 +84,7 @@ export const place = Effect.fnUntraced(function* (
         root: checkout.root,
         aside: [...judged.keys()],
         judged,
+        source,
         fill: (folder) => render(tx, checkout, fresh, folder),
       })
   }

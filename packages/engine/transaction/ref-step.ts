@@ -4,6 +4,7 @@ import { Effect } from "effect"
 import { statSync } from "node:fs"
 import path from "node:path"
 import { attempt, type LifecycleError, refuse } from "../error.js"
+import { Branch } from "../git/branch.js"
 import { Checkout, type Head } from "../git/checkout.js"
 import { Entry } from "../git/entry.js"
 import { Git } from "../git/git.js"
@@ -105,7 +106,7 @@ export const read = Effect.fnUntraced(function* (
   return branch === null ? head : `ref: ${nameOf(branch)}`
 })
 
-/** Moves a ref back, if it is where the step put it. */
+/** Moves a ref back, if it is where the step put it and nobody relies on that. */
 export const revert = Effect.fnUntraced(function* (
   { repository, id, at }: Journal.Info,
   step: Ref,
@@ -120,6 +121,7 @@ export const revert = Effect.fnUntraced(function* (
     step.to === undefined
       ? (yield* Reflog.read(git.gitdir)).findLast(({ subject }) => subject.includes(id))?.commit
       : step.to
+  if (now === to && isCommit(to) && (yield* reliedOn(repository, git, step, to))) return "builtOn"
   // The user's hooks have no say in whether things go back to how they were.
   if (now === to) return yield* set(git, yield* git.withoutHooks(), { ...step, from: now, to: step.from }, "rollback")
   const has = (commit: string): Effect.Effect<boolean, LifecycleError> =>
@@ -131,6 +133,25 @@ export const revert = Effect.fnUntraced(function* (
     (yield* has(step.from)) &&
     (yield* git.ask(["merge-base", "--is-ancestor", to, step.from])) !== undefined
   return backwards ? undefined : "builtOn"
+})
+
+/**
+ * Whether a branch's new commit has been pushed, or the branch has left its checkout or come to one. Its files would not
+ * go back with it then, and work that the operation has committed would be nowhere.
+ */
+const reliedOn = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  git: Checkout,
+  { root, name, from, lands }: Ref,
+  to: string,
+): Effect.fn.Return<boolean, LifecycleError> {
+  if (!name.startsWith("refs/heads/") || !isCommit(from)) return false
+  const branch = name.slice("refs/heads/".length)
+  if (lands && (yield* git.git(["for-each-ref", "--count=1", "--contains", to, `refs/remotes/*/${branch}`])))
+    return true
+  return root === null
+    ? (yield* Branch.find(repository, branch)).checkedOutAt !== undefined
+    : !Branch.same(repository, (yield* git.head()).branch, branch)
 })
 
 /** A branch's settings in the repository's own configuration. */

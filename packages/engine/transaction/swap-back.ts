@@ -20,6 +20,7 @@ import { Swap } from "./swap.js"
 const KEPT = {
   found: "The earlier ones are back, and the changed ones are in",
   earlier: "They stay as they are, and the earlier ones are in",
+  copies: "Copies of the earlier ones are in",
 }
 
 /** Takes back what is in the place of each new file, and puts the old files back. The person's later work stays. */
@@ -35,7 +36,6 @@ export function files(
   const byHooks = new Map(
     journal.steps.flatMap((other) => (other.type === "swap" && other.seen && other.root === root ? other.placed : [])),
   )
-  const printOf = async (at: string, name: string): Promise<string> => Print.of(at, name, await Tree.stat(at, name))
   const isWork = async (name: string): Promise<boolean> =>
     unlocked &&
     (committed(name) || ![prints.get(name), byHooks.get(name), Print.NONE].includes(await printOf(root, name)))
@@ -63,12 +63,26 @@ export function files(
         for (const leaf of await Tree.leaves(old, name))
           if ((await printOf(old, leaf)) !== (await printOf(root, leaf))) await keep(leaf)
     } else await Swap.moveAll({ from: old, to: root, displace: keeper(journal, "found", side, root) }, aside)
+    await keepOnlyCopies(journal, step)
     // A build tool may have seen the new files, and goes by their times.
     const now = new Date()
     await Tree.each(await Swap.inside(root, placed), async (name) => {
       if ((await Tree.stat(root, name))?.isFile()) await utimes(Bytes.file(root, name), now, now).catch(() => {})
     })
   })
+}
+
+/** A person who saw their work arrive may have discarded it where it came from. */
+async function keepOnlyCopies(journal: Journal.Info, { side, source, ...step }: Steps.Swap): Promise<void> {
+  if (!source) return
+  const fresh = path.join(side, step.fresh)
+  const keep = keeper(journal, "copies", side, fresh, source.root)
+  for (const [name, print] of source.prints) {
+    if ((await Tree.stat(fresh, name))?.isDirectory() !== false || (await printOf(source.root, name)) === print)
+      continue
+    await keep(name)
+    await mkdir(Bytes.file(fresh, name))
+  }
 }
 
 /** Keeps those of the files that a rollback took back which are not as the operation wrote them. */
@@ -101,6 +115,10 @@ export function folder(journal: Journal.Info, { from, to }: Steps.Move): Effect.
     await mkdir(path.dirname(from), { recursive: true })
     await Transfer.move({ from: to, to: from, displace: keeper(journal, "found", side, from) })
   })
+}
+
+async function printOf(root: string, name: string): Promise<string> {
+  return Print.of(root, name, await Tree.stat(root, name))
 }
 
 /** Moves something of `from` to where it is kept until the person has looked at it. */

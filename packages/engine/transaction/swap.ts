@@ -24,6 +24,8 @@ export interface Input {
   readonly judged?: ReadonlyMap<string, Stats | undefined>
   /** Writes the new files under a folder. */
   readonly fill?: (folder: string) => Effect.Effect<unknown, LifecycleError>
+  /** The checkout whose uncommitted work they are. */
+  readonly source?: string | undefined
   /** What the folder with the old files is called. */
   readonly old?: string
   /** The folders to remove if that leaves them empty. By default, all that the old files were in. */
@@ -46,7 +48,9 @@ export const run = Effect.fnUntraced(function* (
   if (aside.length + files.length === 0) return prints
   const folders = Tree.parents(files)
   const made = yield* attempt(() => Tree.filter(folders, (name) => !Paths.isDirectory(Bytes.file(root, name))))
-  yield* tx.step({ type: "swap", root, side, ...names, aside: [...aside], placed: [...prints], made })
+  const from = input.source
+  const source = from ? { root: from, prints: [...(yield* attempt(() => Print.all(from, files)))] } : undefined
+  yield* tx.step({ type: "swap", root, side, ...names, aside: [...aside], placed: [...prints], made, source })
 
   const changed: string[] = []
   const moves = attempt(async () => {

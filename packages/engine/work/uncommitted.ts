@@ -134,6 +134,7 @@ export const carry = Effect.fnUntraced(function* (
     root: to.root,
     aside: [...aside.keys()],
     judged: aside,
+    source: how === "move" ? source.root : undefined,
     fill: (folder) => attempt(() => copy(folder)),
   })
   const change = (a: typeof lines, b: typeof lines): IndexStep.Change[] =>

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test"
-import { readFileSync, rmSync } from "node:fs"
+import { readdirSync, readFileSync, rmSync } from "node:fs"
 import path from "node:path"
 import { spawnEngine } from "../../support/child.js"
 import { gitPause } from "../../support/git-pause.js"
@@ -19,11 +19,14 @@ const work = {
 }
 
 /** Kills a call once the files of `checkout` have changed, and its index has not. */
-async function killHalfWay(task: Checkout, method: string, input: object, checkout: Checkout) {
+const killHalfWay = (task: Checkout, method: string, input: object, checkout: Checkout) =>
+  kill(task, method, input, ["before", `${checkout.directory} *--refresh`])
+
+async function kill(task: Checkout, method: string, input: object, at: Parameters<typeof pause.at>) {
   await using child = spawnEngine(t.sandbox, { env: pause.env })
   using _ = { [Symbol.dispose]: pause.clear }
   const doomed = await child.open(task.repo.directory)
-  pause.at("before", `${checkout.directory} *--refresh`)
+  pause.at(...at)
   const cutShort = doomed.rpc(method, { directory: task.directory, ...input }).catch(() => {})
   await pause.reached()
   await child.kill()
@@ -119,11 +122,62 @@ test("uncommitted work that a killed reset had taken is kept, and so is what was
   expect([kept(folder, "one.txt"), kept(folder, "notes/a")]).toEqual(["before\n", "before\n"])
 })
 
+test("work that a killed land had committed stays on its branch, if the worktree has left that", async () => {
+  const main = await repository({}, old)
+  const task = (await main.task()).write(work)
+  await killHalfWay(task, "land", { message: "Land" }, main)
+  task.git("switch", "--quiet", "--create", "hotfix", "main")
+  await recover(main)
+  expect([main.git("show", "work/task:added.txt"), main.status(), task.status()]).toEqual(["new", "", ""])
+})
+
+describe("a land that was killed after it had moved the branch", () => {
+  async function moved(into: string) {
+    const main = await repository({}, old)
+    main.remote()
+    main.git("branch", "other")
+    const task = (await main.task()).write(work)
+    await kill(task, "land", { message: "Land", into }, ["after", `update-ref*-m?land?refs/heads/${into}`])
+    return { main, landed: main.head(into) }
+  }
+
+  test("stands if that has been pushed", async () => {
+    const { main, landed } = await moved("main")
+    main.git("push", "--quiet")
+    await recover(main)
+    expect([main.head(), main.status(), main.read("added.txt")]).toEqual([landed, "", "new\n"])
+  })
+
+  test("stands if that has been checked out", async () => {
+    const { main, landed } = await moved("other")
+    main.git("switch", "--quiet", "other")
+    await recover(main)
+    expect([main.head(), main.status(), main.read("added.txt")]).toEqual([landed, "", "new\n"])
+  })
+})
+
+test.each(["carry", "handoff"])(
+  "work that a killed %s had copied is kept, if it was discarded at its source",
+  async (method) => {
+    const main = await repository({}, old)
+    const task = await main.task()
+    const [from, to] = method === "carry" ? [main, task] : [task, main]
+    from.write({ "one.txt": "discarded\n", "two.txt": "still there\n" })
+    await killHalfWay(task, method, {}, to)
+    if (method === "carry") unlock(from)
+    from.git("restore", "one.txt")
+    const folder = await recover(main)
+    expect([readdirSync(folder), kept(folder, "one.txt")]).toEqual([["one.txt"], "discarded\n"])
+    expect([from.read("two.txt"), to.status()]).toEqual(["still there\n", ""])
+  },
+)
+
 describe("when a land is cancelled in its check", () => {
   async function cancelled(meanwhile: (task: Checkout) => void) {
     const check = barrier()
     const main = await repository({ check: check.command }, old)
     const task = (await main.task()).commit({ "mine.txt": "mine\n" })
+    task.git("switch", "--quiet", "--detach")
     main.commit(work)
     const refused = refusal(task.call("land", { message: "Land" }))
     await check.reached()

@@ -84,10 +84,13 @@ export const run = Effect.fn("Worktree.commit")(function* (
       )
       .pipe(Effect.ensuring(Effect.ignore(seen?.(names) ?? Effect.void)))
     const now = yield* checkout.head()
+    const reported = (stdout + stderr).trim().slice(-4000)
     if (code !== 0 || !now.head || now.head === parent || now.branch !== from.branch)
       return yield* refuse(
         "git",
-        `Git did not make the commit. Correct what it reports, and try again: ${(stdout + stderr).trim().slice(-4000)}`,
+        reported
+          ? `Git did not make the commit. Correct what it reports, and try again: ${reported}`
+          : "Git did not make the commit, and gave no reason. One of its hooks may have refused.",
       )
     yield* tx.write({ step: { type: "ref", ...step, to: now.head }, at })
     return now.head

@@ -92,7 +92,7 @@ export const forward = Effect.fnUntraced(function* (
     if (now.checkedOutAt !== root) return now
     const move = RefStep.move(
       tx,
-      { root: root ?? null, name: RefStep.nameOf(into.name), from: into.commit, to },
+      { root: root ?? null, name: RefStep.nameOf(into.name), from: into.commit, to, lands: true },
       "land",
       "forward",
     )
