@@ -37,6 +37,8 @@ export interface Input {
   readonly ownsBackground?: boolean | undefined
   /** A `NAME=value` of its environment. Every process that has it ends with the server. */
   readonly marker?: string | undefined
+  /** Another, by which it is found if the server ends just as it starts. */
+  readonly tag?: string | undefined
   /** Runs before it is killed for a timeout or an interruption, to end it more gently. */
   readonly stop?: ((pid: number) => Effect.Effect<void>) | undefined
   /** Takes both outputs as they come, in place of keeping them. It must copy what it keeps of a chunk. */
@@ -69,6 +71,9 @@ export const run = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<
   let settle: ((ending?: Ending) => void) | undefined
   const ending = yield* Effect.callback<Ending>((resume) => {
     const end = (ending: Ending): void => resume(Effect.succeed(ending))
+    const started = input.group ? Groups.prepare(input.marker, input.tag) : undefined
+    // For a `spawn` that throws.
+    settle = () => started?.(undefined)
     const child = spawn(input.program, input.args, {
       cwd: input.cwd,
       env: Object.fromEntries(
@@ -79,7 +84,7 @@ export const run = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<
       windowsHide: true,
       stdio: [input.stdin ? "pipe" : "ignore", fifo?.writer ?? "pipe", fifo?.writer ?? "pipe"],
     })
-    const watch = input.group && child.pid !== undefined ? Groups.watch(child.pid, input.marker) : undefined
+    const watch = started?.(child.pid)
     // Git removes its lock files when it is asked to end.
     const kill = watch?.kill ?? ((): void => void child.kill())
     settle = (ending) => {

@@ -57,6 +57,7 @@ export const run = Effect.fn("Worktree.command")(function* (input: Input): Effec
     seconds: input.seconds ?? Infinity,
     group: true,
     ownsBackground: true,
+    tag: `${Family.TAG}=${tag}`,
     marker: input.leaves === "nothing" ? `${Family.TAG}=${tag}` : undefined,
     stop: (pid) => Family.end(pid, tag),
     output: input.label === "serve" ? Output.marked(output.add) : output.add,

@@ -8,8 +8,9 @@ import { gate } from "../../support/gate.js"
 import { gitPause } from "../../support/git-pause.js"
 import { Inside } from "../../support/inside.js"
 import { identify } from "../../support/landing.js"
+import { pids } from "../../support/pids.js"
 import { state } from "../../support/state.js"
-import { branches, entries, list, read } from "../../support/suite.js"
+import { alive, branches, entries, list, read } from "../../support/suite.js"
 
 // test/faults kills each operation at every step, and compares the files, refs and indexes. These check what it does
 // not: hooks, events, and work that is done between the kill and the recovery.
@@ -72,6 +73,19 @@ test("a create that is killed in its setup is rolled back through remove.before,
   expect([existsSync(directory), entries(project), branches(project)]).toEqual([false, [], ["main"]])
   expect(t.probe.seen("remove.before", directory)).toHaveLength(1)
   expect([project.published, await snapshotOf(project, directory)]).toEqual([[], undefined])
+})
+
+test.skipIf(process.platform !== "linux")("a command ends with a server that is killed as it starts", async () => {
+  using noted = pids(t.sandbox)
+  const { directory, parent } = await t.another()
+  // The moment is short, so there are several tries at it.
+  for (const name of ["a", "b", "c", "d", "e"]) {
+    await using child = spawnEngine(t.sandbox)
+    const setup = `${noted.note(name, "$$")}; kill -s KILL -- -${child.pid}; exec sleep 600`
+    await (await child.open(directory, { setup })).create(name, { directory: parent }).catch(() => {})
+    const pid = await noted.get(name)
+    await until(() => !alive(pid), { seconds: 5 })
+  }
 })
 
 test("work that was done in a half-made worktree is saved before the rollback", async () => {
