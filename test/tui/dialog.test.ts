@@ -73,6 +73,8 @@ test("create shows its progress and ends in the worktree, from a name, a branch 
   await tui.see(/Creating billing esc Working for [1-9]\d* s/)
   setup.release()
   await tui.see("Created billing")
+  // The toast can come before the new session's prompt, and what is typed into the old one is lost.
+  await tui.see("/billing shift+tab")
   await open()
   await tui.see("billing no work · you are here")
 
