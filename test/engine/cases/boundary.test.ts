@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test"
+import { utimesSync } from "node:fs"
 import { Effect } from "effect"
 import { until } from "../../../packages/testkit/index.js"
 import { Inside } from "../../support/inside.js"
@@ -51,6 +52,9 @@ test.each([
   task.write({ "b.txt": "own" })
   expect(await fence(task, "git stash", "git stash pop")).toBe(false)
   task.git("stash")
+  // As when the stash was made just as a second began.
+  const lagging = new Date(Number(task.git("log", "-1", "--format=%ct", "stash")) * 1000 - 5)
+  utimesSync(task.git("rev-parse", "--path-format=absolute", "--git-path", "ORIG_HEAD"), lagging, lagging)
   const asked = ["git stash pop", "git stash apply stash@{1}", "git stash drop 1", "git stash clear"]
   expect(await Promise.all(asked.map((command) => fence(task, command)))).toEqual([false, true, true, true])
 })

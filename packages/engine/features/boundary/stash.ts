@@ -10,6 +10,9 @@ import type { Here } from "../../inventory/here.js"
 
 // Git does not note which checkout a stash came from, only its branch and its time.
 
+/** Files are dated by a coarser clock than git's, which can be a little behind it. */
+const LAG_MILLIS = 20
+
 /** Whether a `git stash` command would take an entry that may be another checkout's. `pushed` says that a push comes first. */
 export const foreign = Effect.fnUntraced(
   function* ({ repository, entry }: Here.Info, verb: string, words: readonly string[], pushed: boolean) {
@@ -32,7 +35,8 @@ export const foreign = Effect.fnUntraced(
     const own = ({ subject, time }: Reflog.Move): boolean => {
       const label = subject.match(/^(?:WIP on|On) ([^:]*):/)?.[1]
       return (
-        label === branch || (label === "(no branch)" && resets.some((reset) => reset >= time && reset - time < 2000))
+        label === branch ||
+        (label === "(no branch)" && resets.some((reset) => reset >= time - LAG_MILLIS && reset - time < 2000))
       )
     }
     return !taken.every(own)
