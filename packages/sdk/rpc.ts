@@ -266,7 +266,7 @@ export const WorktreeRpc = {
     },
     update: {
       input: input({ directory: text, onto: text.optional(), resolve: z.boolean().optional() }),
-      output: Made.extend({ operation, conflicts: names.optional() }),
+      output: Made.extend({ operation, updated: z.boolean(), conflicts: names.optional() }),
       errors,
     },
     land: {

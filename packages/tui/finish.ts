@@ -98,11 +98,11 @@ export async function publish(scene: Scene.Info, worktree: Listed): Scene.Outcom
 
 /** Brings a worktree up to date with its base branch. */
 export function update(scene: Scene.Info, worktree: Listed): Scene.Outcome {
-  const { name, directory, head } = worktree
+  const { name, directory } = worktree
   const base = worktree.baseBranch ?? "its base"
   return fixable(scene, worktree, `Updating ${name}`, async () => {
     const now = await scene.project.rpc.update({ directory }, scene.project.at)
-    const said = now.head === head ? `${name} is up to date with ${base} already.` : `Updated ${name} from ${base}.`
+    const said = now.updated ? `Updated ${name} from ${base}.` : `${name} is up to date with ${base} already.`
     return Words.noted(said, now.notes)
   })
 }

@@ -18,15 +18,12 @@ export function finish(program: Command): void {
     ["update login", "update --resolve"],
     async ({ project, subject, flags: { onto, resolve }, print }) => {
       const done = await project.call("update", { directory: subject(), onto, resolve })
-      // An update that has changed nothing cannot be undone.
-      const { operations } = await project.call("history", {})
-      const changed = operations.some(({ id, undoable }) => id === done.operation && undoable)
-      print(done, ({ name, conflicts, notes = [], operation }) => {
-        const plain = changed ? `Updated ${name} from its base.` : `${name} is up to date already.`
+      print(done, ({ name, updated, conflicts, notes = [], operation }) => {
+        const plain = updated ? `Updated ${name} from its base.` : `${name} is up to date already.`
         Terminal.say(
           conflicts ? `${name} has conflicts in:\n${Say.lines(conflicts, 50)}` : plain,
           ...notes,
-          changed && undoing(operation),
+          updated && undoing(operation),
         )
       })
       await project.prepared(done.directory)

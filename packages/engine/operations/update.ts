@@ -13,6 +13,7 @@ import { Lookup } from "../inventory/lookup.js"
 import { Merged } from "../inventory/merged.js"
 import { Published } from "../inventory/published.js"
 import { Target } from "../inventory/target.js"
+import { Journal } from "../store/journal.js"
 import { Bytes } from "../system/bytes.js"
 import { Facts } from "../transaction/facts.js"
 import { Transaction } from "../transaction/transaction.js"
@@ -35,6 +36,8 @@ export interface Input {
 
 export type Done = Made & {
   readonly operation: string
+  /** False if it had nothing to do. */
+  readonly updated: boolean
   readonly conflicts?: string[]
   /** The files that changed, in the form of `Bytes`. */
   readonly changed: readonly string[]
@@ -67,6 +70,7 @@ const update = Effect.fnUntraced(function* (
   return {
     ...payload,
     operation: tx.id,
+    updated: Journal.standing(tx.journal).length > 0,
     changed: moved.changed,
     ...(conflicts && { conflicts }),
     ...(notes.length > 0 && { notes: [...notes] }),

@@ -28,7 +28,11 @@ test("update rebases, and keeps staged, unstaged, untracked and ignored files as
   expect(`${t.git(directory, "show", ":a.txt")}\n`).toBe(lines([1, "committed"], [5, "staged"], [15, "main"]))
   expect(read(directory, "a.txt")).toBe(lines([1, "committed"], [5, "staged"], [10, "edited"], [15, "main"]))
   const before = state(t.git, directory)
-  expect(await project.rpc("update", { directory })).toEqual({ ...updated, operation: expect.any(String) })
+  expect(await project.rpc("update", { directory })).toEqual({
+    ...updated,
+    operation: expect.any(String),
+    updated: false,
+  })
   expect([state(t.git, directory), project.git("stash", "list")]).toEqual([before, ""])
 })
 
