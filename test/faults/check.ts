@@ -89,9 +89,11 @@ export async function study(name: string, shape: string) {
 
   async function soundness(engine, answer, listed): Promise<string[]> {
     if (listed.error) return [`list fails afterwards: ${listed.error}`]
+    // A worktree that was being made may leave a snapshot, and saying so is no problem.
+    const look = async () => (await engine.call("problems")).filter((line) => answer || !/still being made/.test(line))
+    let problems = await look()
     // Work that failed in the background is tried again at a refresh.
-    let problems = await engine.call("problems")
-    if (problems.length > 0) problems = await engine.call("refresh").then(() => engine.call("problems"))
+    if (problems.length > 0) problems = await engine.call("refresh").then(look)
     if (problems.length > 0) return ["problems remain", ...problems]
     if (!answer || !engine.has("undo") || !operation.undoable) return []
     if (!answer.operation) return ["the answer has no operation to undo"]

@@ -1,6 +1,6 @@
 export * as History from "./history.js"
 
-import { Clock, Effect, Result } from "effect"
+import { Clock, Effect } from "effect"
 import path from "node:path"
 import { z } from "zod"
 import type { Operation, Running } from "../../sdk/rpc.js"
@@ -81,9 +81,7 @@ export const lastRemoval = Effect.fnUntraced(function* (slug: string): Host.Step
   // It has only just happened, and an id begins with its time.
   const latest = keys.toSorted((left, right) => right.id.localeCompare(left.id)).slice(0, 200)
   const time = (key: Journal.Key): number => {
-    const journal = Paths.exists(Journal.folder(key, "worktree"))
-      ? Result.getOrUndefined(Result.try(() => Journal.read(key)))
-      : undefined
+    const journal = Paths.exists(Journal.folder(key, "worktree")) ? Journal.peek(key) : undefined
     return journal?.record?.slug === slug ? journal.at : 0
   }
   const first = latest.find(time)

@@ -3,7 +3,7 @@ export * as Land from "./land.js"
 import { Effect, type Scope } from "effect"
 import path from "node:path"
 import type { Landed } from "../../sdk/rpc.js"
-import { attempt, refuse } from "../error.js"
+import { attempt, type LifecycleError, refuse } from "../error.js"
 import { Branch } from "../git/branch.js"
 import { Checkout } from "../git/checkout.js"
 import { Log } from "../git/log.js"
@@ -16,6 +16,7 @@ import { Target } from "../inventory/target.js"
 import { logged } from "../report.js"
 import { Journal } from "../store/journal.js"
 import { Record } from "../store/record.js"
+import type { Steps } from "../store/steps.js"
 import { Bytes } from "../system/bytes.js"
 import { Advance } from "../transaction/advance.js"
 import { Facts } from "../transaction/facts.js"
@@ -152,9 +153,7 @@ const land = Effect.fnUntraced(function* (
       ),
     )
     tx.say(`moving ${name}`)
-    const moved = made && (yield* Into.forward(tx, into, target.slug, made.head))
-    if (!made || !moved) continue
-    yield* finish(tx, first.work, moved, made, input.remove ?? true)
+    if (!made || !(yield* finish(tx, first.work, into, made, input.remove ?? true))) continue
     const changes = made.index === plan.tree ? proposal.changes : yield* Trees.diff(work.checkout, into.tip, made.head)
     const landed = yield* answer({ ...work.record, ...made }, { ...first, plan, changes }, made.head)
     return { ...landed, operation: tx.id, ...(notes.length > 0 && { notes: [...notes] }) }
@@ -265,15 +264,36 @@ const commit = Effect.fnUntraced(function* (
   return yield* Effect.as(recheck, state)
 })
 
+/** Moves the branch, and commits. False if somebody else has moved it. */
 const finish = Effect.fnUntraced(function* (
   tx: Transaction.Info,
-  { record, start }: Work.Info,
+  work: Work.Info,
   into: Into.Info,
   made: Commit.State,
   remove: boolean,
-): Host.Steps {
-  const { repository } = tx
+): Host.Steps<boolean, Scope.Scope> {
+  const { slug, directory } = work.record
   const { branch, head } = made
+  const payload = { ...(yield* Target.payload({ ...work.record, branch, head })), into: into.name, commit: head }
+  const owed: Steps.Owed[] = [{ type: "event", name: "landed", payload }]
+  if (remove) owed.push({ type: "remove", directory, head, landed: true })
+  const moved = yield* Into.forward(tx, into, { slug, commit: head, record: remember(tx, work, into, made), owed })
+  if (!moved) return false
+  yield* tx.commit(...owed)
+  const checkout = moved.checkedOutAt ? Checkout.at(moved.checkedOutAt) : undefined
+  if (checkout)
+    yield* checkout
+      .runHook("post-merge", ["0"], (yield* Host.Service).options.hookTimeout)
+      .pipe(logged("After the land"))
+  return true
+})
+
+const remember = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  { record, start }: Work.Info,
+  into: Into.Info,
+  { branch, head }: Commit.State,
+): Effect.fn.Return<void, LifecycleError> {
   const landed = { into: into.name, from: into.tip, to: head }
   yield* Facts.set(tx, record.slug, "record", {
     branch,
@@ -281,22 +301,12 @@ const finish = Effect.fnUntraced(function* (
     start: { ...Start.next(record, ...start.bases, head), landed },
   })
   // The worktrees that are stacked on this one follow it.
-  for (const other of branch === null ? [] : yield* Record.store.all(repository))
+  for (const other of branch === null ? [] : yield* Record.store.all(tx.repository))
     if (other.baseBranch === branch && other.slug !== record.slug && other.branch !== into.name)
       yield* Facts.set(tx, other.slug, "record", {
         baseBranch: into.name,
         start: { ...other.start, outside: Start.next(other, record.head).outside },
       })
-  const payload = { ...(yield* Target.payload({ ...record, branch, head })), into: into.name, commit: head }
-  yield* tx.commit(
-    { type: "event", name: "landed", payload },
-    ...(remove ? [{ type: "remove", directory: record.directory, head, landed: true } as const] : []),
-  )
-  const checkout = into.checkedOutAt ? Checkout.at(into.checkedOutAt) : undefined
-  if (checkout)
-    yield* checkout
-      .runHook("post-merge", ["0"], (yield* Host.Service).options.hookTimeout)
-      .pipe(logged("After the land"))
 })
 
 const answer = Effect.fnUntraced(function* (

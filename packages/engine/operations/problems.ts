@@ -66,7 +66,7 @@ function journals(repository: Repository.Info): string[] {
         ...(stuck
           ? [`The ${Journal.noun(journal)} of ${journal.directory} was cut short. The next operation settles it.`]
           : []),
-        ...(journal?.troubles ?? []).flatMap(({ trouble, path }) => (Paths.exists(path) ? trouble : [])),
+        ...(journal ? Journal.unseen(journal) : []),
       ]
     }),
   )

@@ -3,7 +3,7 @@ export * as Restore from "./restore.js"
 import { Effect, type Scope } from "effect"
 import path from "node:path"
 import type { Made } from "../../schema/payload.js"
-import type { LifecycleError } from "../error.js"
+import { attempt, type LifecycleError } from "../error.js"
 import { Branch } from "../git/branch.js"
 import { Checkout } from "../git/checkout.js"
 import type { Entry } from "../git/entry.js"
@@ -14,6 +14,7 @@ import { Health } from "../snapshot/health.js"
 import { Snapshots } from "../snapshot/snapshots.js"
 import { Unpack } from "../snapshot/unpack.js"
 import { Journal } from "../store/journal.js"
+import { Notices } from "../store/notices.js"
 import { Paths } from "../system/paths.js"
 import { RefStep } from "../transaction/ref-step.js"
 import { Transaction } from "../transaction/transaction.js"
@@ -32,6 +33,7 @@ export const run = Effect.fn("Worktree.restore")(function* (id: string): Host.St
       return made
     }),
   )
+  yield* attempt(() => Notices.clear(snapshot.journal)).pipe(logged("Could not end the snapshot's notice"))
   return value
 }, Effect.scoped)
 

@@ -1,6 +1,6 @@
 export * as Snapshots from "./snapshots.js"
 
-import { Effect, Fiber, Result, type Scope } from "effect"
+import { Effect, Fiber, type Scope } from "effect"
 import path from "node:path"
 import { attempt, refuse } from "../error.js"
 import { Repository } from "../git/repository.js"
@@ -42,7 +42,7 @@ const list = Effect.fnUntraced(function* (): Host.Steps<Info[]> {
   const found: Info[] = []
   for (const repository of yield* Repository.all())
     for (const manifest of (yield* Manifest.store.all(repository)).filter(({ work }) => work)) {
-      const journal = Result.getOrUndefined(Result.try(() => Journal.read({ repository, id: manifest.id })))
+      const journal = Journal.peek({ repository, id: manifest.id })
       if (journal?.committed) found.push({ journal, manifest })
     }
   return found.toSorted((left, right) => right.manifest.created - left.manifest.created)

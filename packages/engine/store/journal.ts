@@ -155,6 +155,11 @@ export function read(key: Key): Info | undefined {
   return journal
 }
 
+/** The same, but undefined if it is unreadable too. */
+export function peek(key: Key): Info | undefined {
+  return Result.getOrUndefined(Result.try(() => read(key)))
+}
+
 /** The ids of the operations that are not settled, or of those that have a folder. */
 export function ids(repository: Repository.Info, which: "pending" | "operations"): string[] {
   return Paths.list(path.join(repository.state, which)).filter((name) => ID.safeParse(name).success)
@@ -162,7 +167,7 @@ export function ids(repository: Repository.Info, which: "pending" | "operations"
 
 /** The same, read. Those that are unreadable are left out. */
 export function all(repository: Repository.Info, which: "pending" | "operations"): Info[] {
-  return ids(repository, which).flatMap((id) => Result.getOrUndefined(Result.try(() => read({ repository, id }))) ?? [])
+  return ids(repository, which).flatMap((id) => peek({ repository, id }) ?? [])
 }
 
 /** The steps that were taken and not taken back. */
@@ -181,9 +186,13 @@ export function noun({ kind }: Pick<Header, "kind">): string {
   return kind === "remove" ? "removal" : kind
 }
 
-/** Whether it keeps something that the person has yet to look at. */
-export function troubled({ troubles }: Info): boolean {
-  return troubles.some((trouble) => Paths.exists(trouble.path))
+/** What it keeps that the person has yet to look at. */
+export function unseen({ troubles }: Info): string[] {
+  return troubles.flatMap(({ trouble, path: file }) => (Paths.exists(file) ? trouble : []))
+}
+
+export function troubled(journal: Info): boolean {
+  return unseen(journal).length > 0
 }
 
 function fileOf(key: Key): string {

@@ -12,6 +12,20 @@ export const ID = z.string().regex(/^\d{8}-\d{6}-[0-9a-f]{6}$/)
 /** A path in a checkout, in the form of `Bytes`. It is joined to other paths, so it may not lead out. */
 export const Relative = z.string().refine((name) => !path.isAbsolute(name) && !name.split("/").includes(".."))
 
+const Fields = z.record(z.string(), z.unknown())
+
+/** What is still to be done once an operation has committed. Each can be done twice. */
+export const Owed = z.discriminatedUnion("type", [
+  /** The host lists a worktree, or without a strategy no longer does. */
+  z.object({ type: z.literal("row"), directory: z.string(), strategy: z.string().optional() }),
+  /** The events then have the worktree as this hook left it. */
+  z.object({ type: z.literal("hook"), name: z.enum(["create.after", "reset.after"]), directory: z.string() }),
+  z.object({ type: z.literal("event"), name: z.enum(["created", "removed", "reset", "landed"]), payload: Fields }),
+  /** The worktree is removed, if it is still at this commit. With `landed`, only if it holds no other work. */
+  z.object({ type: z.literal("remove"), directory: z.string(), head: z.string().nullable(), landed: z.boolean() }),
+])
+export type Owed = z.infer<typeof Owed>
+
 /** Files of a checkout are moved aside, and others are put there. */
 const Swap = z.object({
   type: z.literal("swap"),
@@ -55,8 +69,8 @@ const Ref = z.object({
   from: Value,
   /** Absent while `git commit` is working it out. */
   to: Value.optional(),
-  /** Work lands with this move, so the person may push it. */
-  lands: z.literal(true).optional(),
+  /** Work lands with this move, which is the last step. This is owed if it stands, as it does once it has been pushed. */
+  lands: z.array(Owed).optional(),
 })
 export type Ref = z.infer<typeof Ref>
 
@@ -65,7 +79,6 @@ const Settings = z.array(z.tuple([z.string(), z.string()]))
 const Config = z.object({ type: z.literal("config"), branch: z.string(), from: Settings, to: Settings })
 export type Config = z.infer<typeof Config>
 
-const Fields = z.record(z.string(), z.unknown())
 /** Some fields of one of a worktree's stored files change. Null stands for none. */
 const Fact = z.object({
   type: z.literal("fact"),
@@ -89,15 +102,3 @@ export type Add = z.infer<typeof Add>
 
 export const Step = z.discriminatedUnion("type", [Swap, Move, Index, Ref, Config, Fact, Add])
 export type Step = z.infer<typeof Step>
-
-/** What is still to be done once an operation has committed. Each can be done twice. */
-export const Owed = z.discriminatedUnion("type", [
-  /** The host lists a worktree, or without a strategy no longer does. */
-  z.object({ type: z.literal("row"), directory: z.string(), strategy: z.string().optional() }),
-  /** The events then have the worktree as this hook left it. */
-  z.object({ type: z.literal("hook"), name: z.enum(["create.after", "reset.after"]), directory: z.string() }),
-  z.object({ type: z.literal("event"), name: z.enum(["created", "removed", "reset", "landed"]), payload: Fields }),
-  /** The worktree is removed, if it is still at this commit. With `landed`, only if it holds no other work. */
-  z.object({ type: z.literal("remove"), directory: z.string(), head: z.string().nullable(), landed: z.boolean() }),
-])
-export type Owed = z.infer<typeof Owed>

@@ -23,6 +23,11 @@ export async function of(root: string, name: string, stats: Stats | undefined, a
   return `${link ? "120000" : stats.mode & 0o100 ? "100755" : "100644"} ${hash.digest("hex")}`
 }
 
+/** The same for a path that has not been looked at yet. */
+export async function at(root: string, name: string): Promise<string> {
+  return of(root, name, await Tree.stat(root, name))
+}
+
 /** The prints of some paths. With `synced`, those files are on disk too when this returns. */
 export async function all(root: string, names: readonly string[], how?: "synced"): Promise<Map<string, string>> {
   const prints = new Map(names.map((name) => [name, NONE]))

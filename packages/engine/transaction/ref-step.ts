@@ -21,6 +21,9 @@ import type { Transaction } from "./transaction.js"
 type Value = Ref["from"]
 export type Move = Omit<Ref, "type" | "to"> & { readonly to: Value }
 
+/** What the reflog says of a move that takes a step back. */
+export const ROLLBACK = "rollback"
+
 /** The ref that a commit in a checkout moves. */
 export function nameOf(branch: string | null): string {
   return branch === null ? "HEAD" : `refs/heads/${branch}`
@@ -123,7 +126,7 @@ export const revert = Effect.fnUntraced(function* (
       : step.to
   if (now === to && isCommit(to) && (yield* reliedOn(repository, git, step, to))) return "builtOn"
   // The user's hooks have no say in whether things go back to how they were.
-  if (now === to) return yield* set(git, yield* git.withoutHooks(), { ...step, from: now, to: step.from }, "rollback")
+  if (now === to) return yield* set(git, yield* git.withoutHooks(), { ...step, from: now, to: step.from }, ROLLBACK)
   const has = (commit: string): Effect.Effect<boolean, LifecycleError> =>
     Effect.map(git.exec(["merge-base", "--is-ancestor", commit, now ?? ""]), ({ code }) => code === 0)
   if (!isCommit(now) || !isCommit(to) || !(yield* has(to))) return
@@ -244,6 +247,6 @@ function configLock({ common }: Repository.Info): string {
   return path.join(common, "config.lock")
 }
 
-function isCommit(value: Value | undefined): value is string {
+export function isCommit(value: Value | undefined): value is string {
   return typeof value === "string" && !value.startsWith("ref: ")
 }

@@ -175,10 +175,7 @@ async function files(
   const real = new Set(await Swap.inside(root, [...net.keys()]))
   await Tree.each([...net], async ([name, { old, after }]) => {
     const stats = real.has(name) ? await Tree.stat(root, name) : undefined
-    const [now, before] = [
-      await Print.of(root, name, stats),
-      old ? await Print.of(old, name, await Tree.stat(old, name)) : Print.NONE,
-    ]
+    const [now, before] = [await Print.of(root, name, stats), old ? await Print.at(old, name) : Print.NONE]
     if (now === before) return
     // What a folder holds is judged file by file.
     const plain = (print: string): string => (print === Print.FOLDER ? Print.NONE : print)

@@ -23,6 +23,7 @@ import { Hook } from "./hook.js"
 import { IndexStep } from "./index-step.js"
 import { RefStep } from "./ref-step.js"
 import { Since } from "./since.js"
+import { Stranded } from "./stranded.js"
 import { SwapBack } from "./swap-back.js"
 import { Sweep } from "./sweep.js"
 
@@ -56,11 +57,13 @@ export const rollBack = Effect.fn("Worktree.rollback")(
       else if (Result.isFailure(Result.try(() => Journal.append(journal, { reverted: at })))) journal.reverted.add(at)
     }
     yield* SwapBack.rescue(journal)
+    for (const root of new Set(journal.steps.flatMap((step) => (step.type === "ref" && step.root) || [])))
+      yield* Stranded.keep(journal, root)
     for (const root of new Set(journal.steps.flatMap((step) => (step.type === "swap" ? step.root : []))))
       yield* Effect.ignore(IndexStep.refresh(journal, root))
-    if (journal.keep !== undefined)
-      return yield* Effect.asVoid(attempt(() => Journal.append(journal, { committed: [] })))
-    yield* close(journal)
+    if (journal.keep === undefined) return yield* close(journal)
+    const last = journal.steps[journal.keep - 1]
+    yield* attempt(() => Journal.append(journal, { committed: (last?.type === "ref" && last.lands) || [] }))
   },
   (effect, journal) =>
     effect.pipe(

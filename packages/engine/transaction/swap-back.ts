@@ -38,7 +38,7 @@ export function files(
   )
   const isWork = async (name: string): Promise<boolean> =>
     unlocked &&
-    (committed(name) || ![prints.get(name), byHooks.get(name), Print.NONE].includes(await printOf(root, name)))
+    (committed(name) || ![prints.get(name), byHooks.get(name), Print.NONE].includes(await Print.at(root, name)))
   return attempt(async () => {
     if (!Paths.isDirectory(root) || !Paths.isDirectory(side))
       throw new Error(`${Paths.isDirectory(root) ? side : root} is not there`)
@@ -47,11 +47,7 @@ export function files(
       if (!Paths.exists(Bytes.file(fresh, name)) && !(await isWork(name))) placed.push(name)
     })
     await Swap.moveAll({ from: root, to: fresh }, await Swap.inside(root, placed))
-    // One that has been deleted leaves a mark, or a second try would take the old file for it.
-    await Tree.each(
-      placed,
-      async (name) => (await Tree.stat(fresh, name)) ?? mkdir(Bytes.file(fresh, name), { recursive: true }),
-    )
+    await Tree.each(placed, async (name) => (await Tree.stat(fresh, name)) ?? mark(fresh, name))
     await Tree.removeEmpty(root, step.made)
     const aside = await Tree.filter(step.aside, (name) => Paths.exists(Bytes.file(old, name)))
     if (unlocked) {
@@ -61,7 +57,7 @@ export function files(
       const keep = keeper(journal, "earlier", side, old, root)
       for (const name of aside)
         for (const leaf of await Tree.leaves(old, name))
-          if ((await printOf(old, leaf)) !== (await printOf(root, leaf))) await keep(leaf)
+          if ((await Print.at(old, leaf)) !== (await Print.at(root, leaf))) await keep(leaf)
     } else await Swap.moveAll({ from: old, to: root, displace: keeper(journal, "found", side, root) }, aside)
     await keepOnlyCopies(journal, step)
     // A build tool may have seen the new files, and goes by their times.
@@ -78,10 +74,10 @@ async function keepOnlyCopies(journal: Journal.Info, { side, source, ...step }: 
   const fresh = path.join(side, step.fresh)
   const keep = keeper(journal, "copies", side, fresh, source.root)
   for (const [name, print] of source.prints) {
-    if ((await Tree.stat(fresh, name))?.isDirectory() !== false || (await printOf(source.root, name)) === print)
+    if ((await Tree.stat(fresh, name))?.isDirectory() !== false || (await Print.at(source.root, name)) === print)
       continue
     await keep(name)
-    await mkdir(Bytes.file(fresh, name))
+    await mark(fresh, name)
   }
 }
 
@@ -100,7 +96,7 @@ export function rescue(journal: Journal.Info): Effect.Effect<void, LifecycleErro
         const isMark = now.get(name) === Print.FOLDER && (await Tree.children(fresh, name)).length === 0
         if (now.get(name) === print || now.get(name) === Print.NONE || isMark) continue
         await keep(name)
-        await mkdir(Bytes.file(fresh, name))
+        await mark(fresh, name)
       }
     }
   })
@@ -117,8 +113,9 @@ export function folder(journal: Journal.Info, { from, to }: Steps.Move): Effect.
   })
 }
 
-async function printOf(root: string, name: string): Promise<string> {
-  return Print.of(root, name, await Tree.stat(root, name))
+/** Leaves a mark for a new file that has gone, or a second try would take the old file in the checkout for it. */
+function mark(fresh: string, name: string): Promise<unknown> {
+  return mkdir(Bytes.file(fresh, name), { recursive: true })
 }
 
 /** Moves something of `from` to where it is kept until the person has looked at it. */

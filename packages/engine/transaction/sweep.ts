@@ -1,6 +1,6 @@
 export * as Sweep from "./sweep.js"
 
-import { Effect, Result } from "effect"
+import { Effect } from "effect"
 import { rm, unlink } from "node:fs/promises"
 import path from "node:path"
 import { z } from "zod"
@@ -47,9 +47,7 @@ export const store = Store.files("operations/*/sweep.json", Note)
 export function run(key: Journal.Key): Effect.Effect<void> {
   const { repository, id } = key
   const due = (): Journal.Info | undefined => {
-    const journal = Paths.exists(Journal.pendingFile(key))
-      ? undefined
-      : Result.getOrUndefined(Result.try(() => Journal.read(key)))
+    const journal = Paths.exists(Journal.pendingFile(key)) ? undefined : Journal.peek(key)
     const spent = journal && !journal.committed && !Journal.troubled(journal)
     return journal && (spent || store.has(repository, id) || journal.sides.some(Paths.exists)) ? journal : undefined
   }

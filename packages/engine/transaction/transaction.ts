@@ -249,7 +249,11 @@ function told(tx: Info, error: LifecycleError, rollback: Result.Result<void, Lif
   const { title, journal, ran } = tx
   if (Result.isFailure(rollback))
     return error.with({ message: `${title ? `${title}. ` : ""}${error.message}\n${rollback.failure.message}` })
-  const troubles = journal.troubles.map(({ trouble }) => `\n${trouble}`).join("")
+  const parts = journal.children.flatMap((id) => Journal.peek({ ...journal, id }) ?? [])
+  const troubles = [journal, ...parts]
+    .flatMap(Journal.unseen)
+    .map((trouble) => `\n${trouble}`)
+    .join("")
   const outcome = journal.committed
     ? `. ${tx.kept}.`
     : ran.size > 0

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test"
-import { readdirSync, readFileSync, rmSync } from "node:fs"
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import path from "node:path"
 import { spawnEngine } from "../../support/child.js"
 import { gitPause } from "../../support/git-pause.js"
@@ -131,6 +131,88 @@ test("work that a killed land had committed stays on its branch, if the worktree
   expect([main.git("show", "work/task:added.txt"), main.status(), task.status()]).toEqual(["new", "", ""])
 })
 
+describe("when a checkout is taken away from the commit that a killed land had made", () => {
+  async function left(leave: (task: Checkout) => void) {
+    const main = await repository({}, old)
+    const task = (await main.task()).commit({ "mine.txt": "mine\n" }).write(work)
+    task.git("switch", "--quiet", "--detach")
+    main.git("branch", "--force", "work/task", "main")
+    await killHalfWay(task, "land", { message: "Land" }, main)
+    leave(task)
+    await main.project.refresh()
+    return { main, problems: (await main.rpc("status")).problems }
+  }
+
+  test.each([
+    ["a switch", ["switch", "--quiet", "--create", "hotfix", "main"]],
+    ["a reset", ["reset", "--quiet", "--hard", "main"]],
+  ])("by %s, the work is on a branch that status names", async (_, args) => {
+    const { main, problems } = await left((task) => task.git(...args))
+    const [, branch, notice] = problems.join().match(/on the branch (\S+)\. .* delete (\S+)\.$/)
+    expect(["mine.txt", "added.txt"].map((name) => main.git("show", `${branch}:${name}`))).toEqual(["mine", "new"])
+    rmSync(notice)
+    expect((await main.rpc("status")).problems).toEqual([])
+  })
+
+  test("and the person has made a branch of it, no other is made", async () => {
+    const { main, problems } = await left((task) => {
+      task.git("branch", "mine")
+      task.git("switch", "--quiet", "work/task")
+    })
+    expect([problems, main.git("branch", "--list", "rescued-*")]).toEqual([[], ""])
+  })
+})
+
+test("commits that a killed land was squashing get a branch, if the worktree has been forced off its own", async () => {
+  const main = await repository({}, old)
+  const task = (await main.task()).commit(work)
+  const mine = task.head()
+  await kill(task, "land", { message: "Land" }, ["before", "commit?--quiet"])
+  unlock(task)
+  task.git("switch", "--quiet", "--force", "--create", "hotfix", "main")
+  await main.project.refresh()
+  const [, branch] = (await main.rpc("status")).problems.join().match(/on the branch (\S+)\. /)
+  expect(main.head(branch)).toBe(mine)
+})
+
+describe("an edit in a worktree that an undo was bringing back", () => {
+  async function removed() {
+    const setup = barrier()
+    const main = await repository({}, old)
+    const task = (await main.task()).write(work)
+    const { operation } = await task.call("remove", { force: true })
+    return { main, task, operation, setup }
+  }
+
+  test("is in a snapshot that status names after a kill, until that is restored", async () => {
+    const { main, task, operation, setup } = await removed()
+    await using child = spawnEngine(t.sandbox)
+    const doomed = await child.open(main.directory, { setup: setup.command })
+    const cutShort = doomed.rpc("undo", { id: operation }).catch(() => {})
+    await setup.reached()
+    await child.kill()
+    await cutShort
+    task.write({ "one.txt": "meanwhile\n" })
+    await main.project.refresh()
+    const [, id] = (await main.rpc("status")).problems.join().match(/the snapshot (\S+)\. /)
+    await main.rpc("restore", { id })
+    expect([task.read("one.txt"), (await main.rpc("status")).problems]).toEqual(["meanwhile\n", []])
+  })
+
+  test("is in a snapshot that the error names after a cancel", async () => {
+    const { main, task, operation, setup } = await removed()
+    await using child = spawnEngine(t.sandbox)
+    const other = await child.open(main.directory, { setup: setup.command })
+    const refused = refusal(other.rpc("undo", { id: operation }))
+    await setup.reached()
+    task.write({ "one.txt": "meanwhile\n" })
+    await task.call("cancel")
+    const [, id] = (await refused).message.match(/the snapshot (\S+)\. /)
+    await main.rpc("restore", { id })
+    expect(task.read("one.txt")).toBe("meanwhile\n")
+  })
+})
+
 describe("a land that was killed after it had moved the branch", () => {
   async function moved(into: string) {
     const main = await repository({}, old)
@@ -138,7 +220,7 @@ describe("a land that was killed after it had moved the branch", () => {
     main.git("branch", "other")
     const task = (await main.task()).write(work)
     await kill(task, "land", { message: "Land", into }, ["after", `update-ref*-m?land?refs/heads/${into}`])
-    return { main, landed: main.head(into) }
+    return { main, task, landed: main.head(into) }
   }
 
   test("stands if that has been pushed", async () => {
@@ -146,6 +228,14 @@ describe("a land that was killed after it had moved the branch", () => {
     main.git("push", "--quiet")
     await recover(main)
     expect([main.head(), main.status(), main.read("added.txt")]).toEqual([landed, "", "new\n"])
+  })
+
+  test("is finished then, with its event and its removal, and cannot be undone", async () => {
+    const { main, task, landed } = await moved("main")
+    main.git("push", "--quiet")
+    await recover(main)
+    expect([main.project.events("landed"), existsSync(task.directory)]).toMatchObject([[{ commit: landed }], false])
+    expect((await refusal(main.rpc("undo"))).reason).toBe("conflict")
   })
 
   test("stands if that has been checked out", async () => {

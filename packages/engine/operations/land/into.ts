@@ -12,6 +12,7 @@ import type { Host } from "../../host.js"
 import { Merged } from "../../inventory/merged.js"
 import { Claims } from "../../store/claims.js"
 import { Lease } from "../../store/lease.js"
+import type { Steps } from "../../store/steps.js"
 import { Paths } from "../../system/paths.js"
 import { Advance } from "../../transaction/advance.js"
 import { Facts } from "../../transaction/facts.js"
@@ -74,14 +75,23 @@ export const check = Effect.fnUntraced(function* (
   if (into.checkedOutAt) yield* Advance.check(tx, yield* advance(tx, into, into.checkedOutAt, slug, tree))
 })
 
+/** A commit that is about to land. */
+export interface Arrival {
+  readonly slug: string
+  readonly commit: string
+  /** The steps that record it. They come just before the branch moves, so that nothing is missing once it has. */
+  readonly record: Effect.Effect<void, LifecycleError>
+  readonly owed: Steps.Owed[]
+}
+
 /** Moves the branch forward, with its files if it is checked out. False if somebody else has moved it. */
 export const forward = Effect.fnUntraced(function* (
   tx: Transaction.Info,
   into: Info,
-  slug: string,
-  to: string,
+  arrival: Arrival,
 ): Host.Steps<Info | false, Scope.Scope> {
   const { repository } = tx
+  const { slug, commit: to, record, owed } = arrival
   const root = into.checkedOutAt
   const scope = yield* Scope.fork(yield* Effect.scope)
   if (root) yield* Scope.provide(Claims.wait(repository, Paths.real(root)), scope)
@@ -90,21 +100,17 @@ export const forward = Effect.fnUntraced(function* (
     const now = yield* Branch.find(repository, into.name)
     if (now.commit !== into.commit) return false
     if (now.checkedOutAt !== root) return now
-    const move = RefStep.move(
-      tx,
-      { root: root ?? null, name: RefStep.nameOf(into.name), from: into.commit, to, lands: true },
-      "land",
-      "forward",
-    )
+    const step = { root: root ?? null, name: RefStep.nameOf(into.name), from: into.commit, to, lands: owed }
+    const move = Effect.andThen(record, RefStep.move(tx, step, "land", "forward"))
     if (!root) return yield* Effect.as(move, true)
     const input = yield* advance(tx, into, root, slug, to)
-    yield* Advance.run(tx, input, move)
-    if (input.ours?.size) yield* Facts.set(tx, slug, "writes", { handoff: null })
+    const handedOff = input.ours?.size ? Facts.set(tx, slug, "writes", { handoff: null }) : Effect.void
+    yield* Advance.run(tx, input, Effect.andThen(handedOff, move))
     return true
   }).pipe(Lease.exclusive(repository, `branch ${into.name}`))
   if (moved !== true) yield* Scope.close(scope, Exit.void)
   return typeof moved === "object"
-    ? yield* forward(tx, { ...into, checkedOutAt: moved.checkedOutAt }, slug, to)
+    ? yield* forward(tx, { ...into, checkedOutAt: moved.checkedOutAt }, arrival)
     : moved && into
 })
 

@@ -13,6 +13,7 @@ import { Commits } from "../../snapshot/commits.js"
 import { Save } from "../../snapshot/save.js"
 import { Survey } from "../../snapshot/survey.js"
 import { Lease } from "../../store/lease.js"
+import { Notices } from "../../store/notices.js"
 import { Record } from "../../store/record.js"
 import { Paths } from "../../system/paths.js"
 import { Transfer } from "../../system/transfer.js"
@@ -77,6 +78,8 @@ export const run = Effect.fn("Worktree.take")(function* (
     yield* Swap.move(tx, stored, path.join(folder, "worktree"))
 
   const row = { type: "row", directory } as const
+  const saved = `${directory} was still being made, and has been removed again. What it held is in the snapshot ${snapshot}.`
+  if (reason === "rollback" && snapshot) yield* attempt(() => Notices.add(tx.journal, "snapshot", saved))
   if (reason === "rollback") return yield* Effect.as(tx.commit(row), undefined)
   const told = reason === "landed" || reason === "undone" ? "removed" : reason
   const event = {
