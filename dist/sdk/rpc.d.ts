@@ -529,6 +529,7 @@ export declare const WorktreeRpc: {
                 notes: z.ZodOptional<z.ZodArray<z.ZodString>>;
                 state: z.ZodOptional<z.ZodLiteral<"untrusted">>;
                 operation: z.ZodString;
+                updated: z.ZodBoolean;
                 conflicts: z.ZodOptional<z.ZodArray<z.ZodString>>;
             }, z.core.$strip>;
             readonly errors: {
