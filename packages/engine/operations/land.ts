@@ -138,6 +138,7 @@ const land = Effect.fnUntraced(function* (
     tx.say(`updating from ${name}`)
     yield* Target.remember(repository, work.record)
     const { changed, notes } = yield* Move.run(tx, work, plan, into.tip)
+    yield* tx.endStage()
     const updated = tx.journal.steps.length
     const made = yield* Effect.gen(function* () {
       yield* tx.wait(commands.prepare(tx, target, changed))

@@ -52,6 +52,8 @@ const Line = z.union([
   z.object({ holds: z.string(), text: z.string(), locked: Locked.optional() }),
   /** A folder of the operation's on another file system. */
   z.object({ side: z.string() }),
+  /** A stage has ended after this many steps. */
+  z.object({ stage: z.int() }),
   /** A rollback leaves this many steps in place. */
   z.object({ keep: z.int() }),
   z.object({ committed: z.array(Owed), ended: z.number().optional() }),
@@ -71,6 +73,7 @@ export interface Info extends Header {
   readonly reverted: Set<number>
   readonly holds: Map<string, string>
   readonly locks: Lock[]
+  readonly stages: number[]
   readonly sides: string[]
   readonly paid: Set<number>
   readonly children: string[]
@@ -115,7 +118,7 @@ export function places(journal: Info, part: string): string[] {
 
 /** A journal with no line yet. */
 export function blank(repository: Repository.Info, header: Header): Info {
-  const lists = { steps: [], locks: [], sides: [], children: [], troubles: [] }
+  const lists = { steps: [], locks: [], stages: [], sides: [], children: [], troubles: [] }
   return { repository, ...header, ...lists, reverted: new Set(), paid: new Set(), holds: new Map() }
 }
 
@@ -175,6 +178,11 @@ export function standing({ steps, reverted }: Info): Step[] {
   return steps.filter((_, at) => !reverted.has(at))
 }
 
+/** The steps of the stage that ended after `count` steps, or none if none did. */
+export function stage({ steps, stages }: Info, count: number): Step[] {
+  return stages.includes(count) ? steps.slice(stages.findLast((end) => end < count) ?? 0, count) : []
+}
+
 /** The checkouts that an operation is about, or has changed. */
 export function roots({ directory, steps }: Info): string[] {
   const changed = steps.map((step) => (step.type === "add" ? step.record.directory : "root" in step && step.root))
@@ -206,6 +214,7 @@ function apply(journal: Info, line: Line): void {
     journal.holds.set(line.holds, line.text)
     if (line.locked) journal.locks.push({ ...line.locked, file: line.holds, firstStep: journal.steps.length })
   } else if ("side" in line) journal.sides.push(line.side)
+  else if ("stage" in line) journal.stages.push(line.stage)
   else if ("paid" in line) journal.paid.add(line.paid)
   else if ("child" in line) journal.children.push(line.child)
   else if ("trouble" in line) journal.troubles.push(line)

@@ -61,6 +61,10 @@ export type Index = z.infer<typeof Index>
 /** A commit, `ref: NAME` for a HEAD that is on a branch, or null for none. */
 const Value = z.union([Record.ObjectID, z.string().startsWith("ref: refs/"), z.null()])
 
+export function isCommit(value: z.infer<typeof Value> | undefined): value is string {
+  return typeof value === "string" && !value.startsWith("ref: ")
+}
+
 const Ref = z.object({
   type: z.literal("ref"),
   /** The checkout whose HEAD it is, or that has this branch checked out. */
@@ -69,8 +73,8 @@ const Ref = z.object({
   from: Value,
   /** Absent while `git commit` is working it out. */
   to: Value.optional(),
-  /** Work lands with this move, which is the last step. This is owed if it stands, as it does once it has been pushed. */
-  lands: z.array(Owed).optional(),
+  /** It is the branch that work lands on, which moves last. This is owed if the operation is cut short and the move stands. */
+  owes: z.array(Owed).optional(),
 })
 export type Ref = z.infer<typeof Ref>
 

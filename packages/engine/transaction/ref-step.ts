@@ -4,15 +4,14 @@ import { Effect } from "effect"
 import { statSync } from "node:fs"
 import path from "node:path"
 import { attempt, type LifecycleError, refuse } from "../error.js"
-import { Branch } from "../git/branch.js"
 import { Checkout, type Head } from "../git/checkout.js"
 import { Entry } from "../git/entry.js"
 import { Git } from "../git/git.js"
-import { Reflog } from "../git/reflog.js"
 import type { Repository } from "../git/repository.js"
 import type { Journal } from "../store/journal.js"
-import type { Config, Ref } from "../store/steps.js"
+import { type Config, isCommit, type Ref, type Step } from "../store/steps.js"
 import { Paths } from "../system/paths.js"
+import { Fate } from "./fate.js"
 import { Holds } from "./holds.js"
 import type { Transaction } from "./transaction.js"
 
@@ -111,50 +110,31 @@ export const read = Effect.fnUntraced(function* (
 
 /** Moves a ref back, if it is where the step put it and nobody relies on that. */
 export const revert = Effect.fnUntraced(function* (
-  { repository, id, at }: Journal.Info,
+  journal: Journal.Info,
   step: Ref,
 ): Effect.fn.Return<"builtOn" | void, LifecycleError> {
   if (step.from === step.to) return
-  const git = yield* gitOf(repository, step)
-  const tables = yield* attempt(() => tableLocks(git, at))
-  yield* Holds.clearStale([...locks(git, step), ...tables], [git.root, repository.checkout])
-  const now = yield* read(repository, step)
-  if (now === step.from) return
-  const to =
-    step.to === undefined
-      ? (yield* Reflog.read(git.gitdir)).findLast(({ subject }) => subject.includes(id))?.commit
-      : step.to
-  if (now === to && isCommit(to) && (yield* reliedOn(repository, git, step, to))) return "builtOn"
+  const git = yield* gitOf(journal.repository, step)
+  const tables = yield* attempt(() => tableLocks(git, journal.at))
+  yield* Holds.clearStale([...locks(git, step), ...tables], [git.root, journal.repository.checkout])
+  const now = yield* read(journal.repository, step)
+  const found = yield* Fate.of(journal, git, step, now)
+  if (found === "builtOn") return found
   // The user's hooks have no say in whether things go back to how they were.
-  if (now === to) return yield* set(git, yield* git.withoutHooks(), { ...step, from: now, to: step.from }, ROLLBACK)
-  const has = (commit: string): Effect.Effect<boolean, LifecycleError> =>
-    Effect.map(git.exec(["merge-base", "--is-ancestor", commit, now ?? ""]), ({ code }) => code === 0)
-  if (!isCommit(now) || !isCommit(to) || !(yield* has(to))) return
-  // After a step backwards, a commit on top of the old value has the new one in its history too.
-  const backwards =
-    isCommit(step.from) &&
-    (yield* has(step.from)) &&
-    (yield* git.ask(["merge-base", "--is-ancestor", to, step.from])) !== undefined
-  return backwards ? undefined : "builtOn"
+  if (found === "untouched") yield* set(git, yield* git.withoutHooks(), { ...step, from: now, to: step.from }, ROLLBACK)
 })
 
-/**
- * Whether a branch's new commit has been pushed, or the branch has left its checkout or come to one. Its files would not
- * go back with it then, and work that the operation has committed would be nowhere.
- */
-const reliedOn = Effect.fnUntraced(function* (
-  repository: Repository.Info,
-  git: Checkout,
-  { root, name, from, lands }: Ref,
-  to: string,
+/** Whether somebody has built on where some steps have left a ref. */
+export const builtOn = Effect.fnUntraced(function* (
+  journal: Journal.Info,
+  steps: readonly Step[],
 ): Effect.fn.Return<boolean, LifecycleError> {
-  if (!name.startsWith("refs/heads/") || !isCommit(from)) return false
-  const branch = name.slice("refs/heads/".length)
-  if (lands && (yield* git.git(["for-each-ref", "--count=1", "--contains", to, `refs/remotes/*/${branch}`])))
-    return true
-  return root === null
-    ? (yield* Branch.find(repository, branch)).checkedOutAt !== undefined
-    : !Branch.same(repository, (yield* git.head()).branch, branch)
+  const moves = steps.flatMap((step) => (step.type === "ref" && step.from !== step.to ? step : []))
+  for (const step of new Map(moves.map((item) => [`${item.name} ${item.root}`, item])).values()) {
+    const git = yield* gitOf(journal.repository, step)
+    if ((yield* Fate.of(journal, git, step, yield* read(journal.repository, step))) === "builtOn") return true
+  }
+  return false
 })
 
 /** A branch's settings in the repository's own configuration. */
@@ -245,8 +225,4 @@ function reftables(gitdir: string): string[] {
 
 function configLock({ common }: Repository.Info): string {
   return path.join(common, "config.lock")
-}
-
-export function isCommit(value: Value | undefined): value is string {
-  return typeof value === "string" && !value.startsWith("ref: ")
 }

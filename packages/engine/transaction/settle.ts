@@ -50,20 +50,22 @@ export const rollBack = Effect.fn("Worktree.rollback")(
     for (let at = journal.steps.length - 1; at >= (journal.keep ?? 0); at--) {
       const step = journal.steps[at]
       if (!step || journal.reverted.has(at) || (step.type === "swap" && step.seen)) continue
-      // What somebody has built on stays, and so does all that led up to it.
-      if ((yield* revert(journal, step, helpers, (root) => Since.step(journal, at, root, held))) === "builtOn")
+      // What somebody has built on stays, and so does all that led up to it. A stage that was finished stays whole.
+      if (
+        (yield* RefStep.builtOn(journal, Journal.stage(journal, at + 1))) ||
+        (yield* revert(journal, step, helpers, (root) => Since.step(journal, at, root, held))) === "builtOn"
+      )
         yield* attempt(() => Journal.append(journal, { keep: at + 1 }))
       // The disk may be full, and taking a step back twice does no harm.
       else if (Result.isFailure(Result.try(() => Journal.append(journal, { reverted: at })))) journal.reverted.add(at)
     }
     yield* SwapBack.rescue(journal)
-    for (const root of new Set(journal.steps.flatMap((step) => (step.type === "ref" && step.root) || [])))
-      yield* Stranded.keep(journal, root)
+    yield* Stranded.keep(journal)
     for (const root of new Set(journal.steps.flatMap((step) => (step.type === "swap" ? step.root : []))))
       yield* Effect.ignore(IndexStep.refresh(journal, root))
     if (journal.keep === undefined) return yield* close(journal)
     const last = journal.steps[journal.keep - 1]
-    yield* attempt(() => Journal.append(journal, { committed: (last?.type === "ref" && last.lands) || [] }))
+    yield* attempt(() => Journal.append(journal, { committed: (last?.type === "ref" && last.owes) || [] }))
   },
   (effect, journal) =>
     effect.pipe(

@@ -147,6 +147,12 @@ export class Info implements Journal.Key {
     return Trash.place(this.repository, this.id)
   }
 
+  /** Ends a stage, before a wait in which the person may go on working. If they build on a part of it, all of it stays. */
+  endStage(): Effect.Effect<void, LifecycleError> {
+    const { steps, stages } = this.journal
+    return steps.length > (stages.at(-1) ?? 0) ? this.write({ stage: steps.length }) : Effect.void
+  }
+
   /** From here on, a rollback leaves the first `count` steps in place, and `undo` takes them back. `kept` says so to the person. */
   checkpoint(count: number, kept: string): Effect.Effect<void, LifecycleError> {
     this.kept = kept

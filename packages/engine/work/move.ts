@@ -165,6 +165,7 @@ const submodule = Effect.fnUntraced(function* (
   const planned = yield* tx
     .wait(Submodule.obtain(checkout.root, to.object, (yield* Host.Service).options.hookTimeout))
     .pipe(
+      Effect.andThen(checkout.atRest()),
       Effect.andThen(Trees.diff(checkout, head.head, to.object)),
       Effect.map((changes) => ({ checkout, head, files: changes, index: changes })),
       Effect.tap((input) => Advance.check(tx, input)),

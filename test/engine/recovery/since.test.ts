@@ -297,3 +297,79 @@ test("what a refusing hook made of an updated file gives way to the old one, and
   expect(task.read("both.txt")).toBe(lines([1, "mine"]))
   expect(kept(await recover(main), "both.txt")).toBe(`${lines([1, "mine"], [18, "theirs"])}formatted\n`)
 })
+
+describe("after a land was killed in its check", () => {
+  async function killed(main: Repo, task: Checkout) {
+    const check = barrier()
+    await using child = spawnEngine(t.sandbox)
+    const doomed = await child.open(main.directory, { check: check.command })
+    const cutShort = doomed.rpc("land", { directory: task.directory, message: "Land" }).catch(() => {})
+    await check.reached()
+    await child.kill()
+    await cutShort
+  }
+
+  test("a merge that the person has begun keeps what the update brought", async () => {
+    const main = await repository({}, old)
+    const task = (await main.task()).commit({ "one.txt": "mine\n" })
+    main.commit({ "two.txt": "theirs\n" })
+    await killed(main, task)
+    main.commit({ "one.txt": "theirs\n" })
+    expect(() => task.git("merge", "main")).toThrow()
+    await recover(main)
+    task.stage({ "one.txt": "both\n" }).git("commit", "--quiet", "--no-edit")
+    await task.call("land", { message: "Land" })
+    expect(["one.txt", "two.txt"].map(main.read)).toEqual(["both\n", "theirs\n"])
+  })
+
+  test("a rebase that the person has begun keeps its HEAD", async () => {
+    const main = await repository({}, old)
+    const task = (await main.task()).commit({ "one.txt": "mine\n" })
+    task.git("switch", "--quiet", "--detach")
+    main.commit({ "two.txt": "theirs\n" })
+    await killed(main, task)
+    task.git("-c", "sequence.editor=echo break >>", "rebase", "--quiet", "--interactive", "main")
+    const head = task.head()
+    await recover(main)
+    expect([task.head(), task.read("two.txt")]).toEqual([head, "theirs\n"])
+  })
+})
+
+describe("an undo of a land that was killed", () => {
+  async function undoing(at?: Parameters<typeof pause.at>) {
+    const setup = barrier()
+    const main = await repository({}, old)
+    const base = main.head()
+    const task = (await main.task()).commit({ "mine.txt": "mine\n" }).write(work)
+    const { operation } = await task.call("land", { message: "Land" })
+    await using child = spawnEngine(t.sandbox, { env: pause.env })
+    using _ = { [Symbol.dispose]: pause.clear }
+    const doomed = await child.open(main.directory, { setup: setup.command })
+    if (at) pause.at(...at)
+    const cutShort = doomed.rpc("undo", { id: operation }).catch(() => {})
+    await (at ? pause : setup).reached()
+    await child.kill()
+    await cutShort
+    return { main, task, base }
+  }
+
+  test.each([
+    ["in its setup", undefined],
+    ["just after it had moved the branch", ["after", "update-ref*-m?undo?refs/heads/main"]],
+  ])("%s is finished if the person has committed on the branch, and all of it lands again", async (_, at) => {
+    const { main, task } = await undoing(at)
+    if (at) [main, task].forEach(unlock)
+    main.commit({ "other.txt": "other\n" })
+    await recover(main)
+    expect(main.project.events("created", task.directory)).toHaveLength(2)
+    await task.write({ "more.txt": "more\n" }).call("land", { message: "Again" })
+    expect(["mine.txt", "one.txt", "more.txt"].map(main.read)).toEqual(["mine\n", "new\n", "more\n"])
+  })
+
+  test("in its setup is finished if the person has committed in the worktree", async () => {
+    const { main, task, base } = await undoing()
+    task.commit({ "more.txt": "more\n" })
+    await recover(main)
+    expect([main.head(), main.status(), task.read("one.txt")]).toEqual([base, "", "new\n"])
+  })
+})

@@ -100,7 +100,7 @@ export const forward = Effect.fnUntraced(function* (
     const now = yield* Branch.find(repository, into.name)
     if (now.commit !== into.commit) return false
     if (now.checkedOutAt !== root) return now
-    const step = { root: root ?? null, name: RefStep.nameOf(into.name), from: into.commit, to, lands: owed }
+    const step = { root: root ?? null, name: RefStep.nameOf(into.name), from: into.commit, to, owes: owed }
     const move = Effect.andThen(record, RefStep.move(tx, step, "land", "forward"))
     if (!root) return yield* Effect.as(move, true)
     const input = yield* advance(tx, into, root, slug, to)
