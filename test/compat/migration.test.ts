@@ -44,7 +44,10 @@ eachRelease("the migration", (release) => {
     await project.settled()
     const { worktrees } = await project.rpc("list")
     const found = {
-      problems: (await project.rpc("status")).problems.toSorted(),
+      problems: (await project.rpc("status")).problems
+        // The snapshot of a create that is rolled back gets a new id each time.
+        .map((problem) => problem.replace(/(still being made).*/, "$1"))
+        .toSorted(),
       worktrees: worktrees.map(({ slug, port, protectedBy, directory }) => [slug, port, protectedBy, files(directory)]),
       branches: project.git("for-each-ref", "refs/heads"),
       published: past.published(),

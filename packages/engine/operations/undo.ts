@@ -93,22 +93,17 @@ const undo = Effect.fnUntraced(function* (
   if (manifest) yield* refuseTaken(tx, manifest)
   const restored = removal && manifest && (yield* Restore.checkOut(tx, { journal: removal, manifest }, "exactly"))
   if (restored) yield* Create.inherit(repository, removal.id, restored.target.slug, ["pin.json"])
-  yield* Reversal.run(tx, reversal, restored ? yield* owedFor(restored) : [])
+  const [rest, last] = Reversal.split(reversal)
+  yield* Reversal.run(tx, rest)
   if (restored) yield* tx.endStage()
   const { made, owed = [] } = restored ? yield* Create.setUp(tx, restored) : {}
   const target = added && (yield* Target.find(directory))
   const removing: Owed[] = target
     ? [{ type: "remove", directory, head: (yield* Target.describe(target)).head, landed: false }]
     : []
+  yield* Reversal.run(tx, last, [...owed, ...removing])
   yield* tx.commit(...owed, ...removing)
   return { id: tx.id, notes: made?.notes ?? [] }
-})
-
-/** What is left to do for a worktree that is back, if the undo is cut short and stands. */
-const owedFor = Effect.fnUntraced(function* ({ target: { record }, restored }: Create.CheckedOut): Host.Steps<Owed[]> {
-  if (!record) return []
-  const hook = { type: "hook", name: "create.after", directory: record.directory } as const
-  return [hook, ...Create.owed(record, yield* Target.payload(record), restored)]
 })
 
 /** Others may have a commit that has been pushed. */

@@ -73,6 +73,8 @@ const Ref = z.object({
   from: Value,
   /** Absent while `git commit` is working it out. */
   to: Value.optional(),
+  /** The move takes commits off the ref, to be committed anew. Meanwhile their changes are in the index, as this tree. */
+  staged: Record.ObjectID.optional(),
   /** It is the branch that work lands on, which moves last. This is owed if the operation is cut short and the move stands. */
   owes: z.array(Owed).optional(),
 })

@@ -5,7 +5,9 @@ import path from "node:path"
 import type { LifecycleError } from "../error.js"
 import { Branch } from "../git/branch.js"
 import type { Checkout } from "../git/checkout.js"
+import { Objects } from "../git/objects.js"
 import { Reflog } from "../git/reflog.js"
+import { Trees } from "../git/trees.js"
 import type { Journal } from "../store/journal.js"
 import { isCommit, type Ref } from "../store/steps.js"
 import { Paths } from "../system/paths.js"
@@ -28,8 +30,9 @@ export const of = Effect.fnUntraced(function* (
       ? (yield* Reflog.read(git.gitdir)).findLast(({ subject }) => subject.includes(journal.id))?.commit
       : step.to
   if (now === to) {
-    const begun = step.root !== null && (yield* underWay(journal, git))
-    return begun || (isCommit(to) && (yield* reliedOn(journal, git, step, to))) ? "builtOn" : "untouched"
+    if (step.root !== null && (yield* underWay(journal, git))) return "builtOn"
+    const stays = isCommit(to) && ((yield* reliedOn(journal, git, step, to)) || (yield* unstaged(git, step, to)))
+    return stays ? "builtOn" : "untouched"
   }
   const has = (tip: string, commit: string): Effect.Effect<boolean, LifecycleError> =>
     Effect.map(git.exec(["merge-base", "--is-ancestor", commit, tip]), ({ code }) => code === 0)
@@ -51,6 +54,25 @@ const underWay = Effect.fnUntraced(function* (
     )
   return (yield* checkout.underWay()).some((name) => !own(name))
 })
+
+/** Whether a change of the commits that were taken off has left the index. With them back, the index would undo it. */
+const unstaged = Effect.fnUntraced(function* (
+  checkout: Checkout,
+  { from, staged }: Ref,
+  to: string,
+): Effect.fn.Return<boolean, LifecycleError> {
+  if (!staged || !isCommit(from)) return false
+  const now = names(Trees.parse(yield* checkout.list(["diff-index", "--cached", ...Trees.RAW, to, "--"])))
+  const gone = names(yield* Trees.diff(checkout, to, from)).difference(now)
+  if (gone.size === 0) return false
+  // An uncommitted change may have undone one already. `git gc` prunes that tree in time.
+  const [tree = from] = yield* Objects.present(checkout, [staged])
+  return !gone.isDisjointFrom(names(yield* Trees.diff(checkout, to, tree)))
+})
+
+function names(changes: readonly Trees.Change[]): Set<string> {
+  return new Set(changes.map(({ name }) => name))
+}
 
 /**
  * Whether a branch's new commit has been pushed, or the branch has left its checkout or come to one. Its files would not

@@ -22,6 +22,7 @@ export type Move = Omit<Ref, "type" | "to"> & { readonly to: Value }
 
 /** What the reflog says of a move that takes a step back. */
 export const ROLLBACK = "rollback"
+export const UNDO = "undo"
 
 /** The ref that a commit in a checkout moves. */
 export function nameOf(branch: string | null): string {
@@ -108,10 +109,14 @@ export const read = Effect.fnUntraced(function* (
   return branch === null ? head : `ref: ${nameOf(branch)}`
 })
 
-/** Moves a ref back, if it is where the step put it and nobody relies on that. */
+/**
+ * Moves a ref back, if it is where the step put it and nobody relies on that. After a kill, anybody may have seen the
+ * branch that work lands on, so that stays.
+ */
 export const revert = Effect.fnUntraced(function* (
   journal: Journal.Info,
   step: Ref,
+  killed = false,
 ): Effect.fn.Return<"builtOn" | void, LifecycleError> {
   if (step.from === step.to) return
   const git = yield* gitOf(journal.repository, step)
@@ -119,7 +124,7 @@ export const revert = Effect.fnUntraced(function* (
   yield* Holds.clearStale([...locks(git, step), ...tables], [git.root, journal.repository.checkout])
   const now = yield* read(journal.repository, step)
   const found = yield* Fate.of(journal, git, step, now)
-  if (found === "builtOn") return found
+  if (found === "builtOn" || (found === "untouched" && killed && step.owes)) return "builtOn"
   // The user's hooks have no say in whether things go back to how they were.
   if (found === "untouched") yield* set(git, yield* git.withoutHooks(), { ...step, from: now, to: step.from }, ROLLBACK)
 })

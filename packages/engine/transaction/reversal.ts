@@ -69,43 +69,49 @@ export const check = Effect.fnUntraced(function* (
   return yield* Effect.forEach(info.roots.filter(test), (root) => plan(info, root))
 })
 
-/** As in a land, the branch that work lands on moves last, with its checkout. That move `owes` this, should it stand. */
+/** Parts the branch that work lands on, with its checkout, from the rest. As in a land, it moves last. */
+export function split(info: Info): [rest: Info, target: Info] {
+  const branch = info.refs.find((ref) => ref.owes)
+  const part = (wanted: boolean): Info => ({
+    journal: info.journal,
+    steps: info.steps.filter((step) => ("root" in step && step.root === branch?.root) === wanted),
+    roots: info.roots.filter((root) => (root === branch?.root) === wanted),
+    refs: info.refs.filter((ref) => (ref === branch) === wanted),
+  })
+  return [part(false), part(true)]
+}
+
+/** `owed` is what the operation owes once the branch that work lands on has moved. */
 export const run = Effect.fnUntraced(function* (
   tx: Transaction.Info,
   info: Info,
-  owes: Steps.Owed[],
+  owed: Steps.Owed[] = [],
 ): Effect.fn.Return<void, LifecycleError, Scope.Scope> {
   for (const checkout of info.roots.map(Checkout.at)) if (checkout) yield* IndexStep.lock(tx, checkout)
-  const plans = yield* check(tx, info, () => true)
-  const last = info.refs.find((ref) => ref.owes)
-  for (const found of plans) if (found.root !== last?.root) yield* apply(tx, found)
-  for (const { root, name, from, to } of info.refs.filter((ref) => ref !== last))
+  for (const { root, aside, placing, index } of yield* check(tx, info, () => true)) {
+    const fill = async (to: string): Promise<void> => {
+      const [made, now] = [new Set<string>(), new Date()]
+      for (const [name, from] of placing) await Transfer.parents({ from, to }, name, made)
+      await Tree.each([...placing], async ([name, from]) => {
+        await Transfer.copy({ from, to }, name)
+        // A build tool has seen the newer file, and goes by its time.
+        if (aside.has(name) && (await Tree.stat(to, name))?.isFile()) await utimes(Bytes.file(to, name), now, now)
+      })
+    }
+    if (aside.size + placing.size > 0)
+      yield* Swap.run(tx, { root, aside: [...aside.keys()], judged: aside, fill: (to) => attempt(() => fill(to)) })
+    const checkout = Checkout.at(root)
+    if (checkout) yield* IndexStep.run(tx, checkout, index, "refresh")
+  }
+  for (const { root, name, from, to, owes } of info.refs)
     yield* from === to
       ? tx.step({ type: "ref", root, name, from, to })
-      : RefStep.move(tx, { root, name, from: to, to: from }, "undo")
-  for (const found of plans) if (found.root === last?.root) yield* apply(tx, found)
+      : RefStep.move(tx, { root, name, from: to, to: from, owes: owes && owed }, RefStep.UNDO)
   for (const step of info.steps.toReversed()) {
     if (step.type === "config") yield* RefStep.configure(tx, step.branch, step.from)
     if (step.type === "fact") yield* Facts.set(tx, step.slug, step.file, step.from)
   }
-  if (last) yield* RefStep.move(tx, { root: last.root, name: last.name, from: last.to, to: last.from, owes }, "undo")
 }, Effect.scoped)
-
-const apply = Effect.fnUntraced(function* (tx: Transaction.Info, { root, aside, placing, index }: Plan): Step<void> {
-  const fill = async (to: string): Promise<void> => {
-    const [made, now] = [new Set<string>(), new Date()]
-    for (const [name, from] of placing) await Transfer.parents({ from, to }, name, made)
-    await Tree.each([...placing], async ([name, from]) => {
-      await Transfer.copy({ from, to }, name)
-      // A build tool has seen the newer file, and goes by its time.
-      if (aside.has(name) && (await Tree.stat(to, name))?.isFile()) await utimes(Bytes.file(to, name), now, now)
-    })
-  }
-  if (aside.size + placing.size > 0)
-    yield* Swap.run(tx, { root, aside: [...aside.keys()], judged: aside, fill: (to) => attempt(() => fill(to)) })
-  const checkout = Checkout.at(root)
-  if (checkout) yield* IndexStep.run(tx, checkout, index, "refresh")
-})
 
 const checkRef = Effect.fnUntraced(function* (
   { repository }: Transaction.Info,

@@ -37,15 +37,18 @@ export interface Helpers {
   readonly remove?: (journal: Journal.Info, owed: Extract<Owed, { type: "remove" }>) => Host.Step<string[]>
 }
 
-/** Takes the steps back, last first. If that fails, the journal stays pending and the next operation tries again. */
+/**
+ * Takes the steps back, last first. If that fails, the journal stays pending and the next operation tries again. Only
+ * the process that ran the operation knows `failedUnder`.
+ */
 export const rollBack = Effect.fn("Worktree.rollback")(
-  function* (journal: Journal.Info, helpers: Helpers, failedUnder: ReadonlySet<string> = new Set()): Host.Steps {
+  function* (journal: Journal.Info, helpers: Helpers, failedUnder?: ReadonlySet<string>): Host.Steps {
     if (!Paths.exists(Journal.pendingFile(journal))) return
     // A commit whose line was written counts, though waiting for the disk failed.
     Object.assign(journal, yield* attempt(() => Journal.read(journal)))
     if (journal.committed) return
     yield* attempt(() => Headroom.release(journal.repository))
-    const held = yield* attempt(() => Since.held(journal, failedUnder))
+    const held = yield* attempt(() => Since.held(journal, failedUnder ?? new Set()))
     yield* releaseHolds(journal, (file) => file.endsWith(".lock"))
     for (let at = journal.steps.length - 1; at >= (journal.keep ?? 0); at--) {
       const step = journal.steps[at]
@@ -53,7 +56,8 @@ export const rollBack = Effect.fn("Worktree.rollback")(
       // What somebody has built on stays, and so does all that led up to it. A stage that was finished stays whole.
       if (
         (yield* RefStep.builtOn(journal, Journal.stage(journal, at + 1))) ||
-        (yield* revert(journal, step, helpers, (root) => Since.step(journal, at, root, held))) === "builtOn"
+        (yield* revert(journal, step, helpers, !failedUnder, (root) => Since.step(journal, at, root, held))) ===
+          "builtOn"
       )
         yield* attempt(() => Journal.append(journal, { keep: at + 1 }))
       // The disk may be full, and taking a step back twice does no harm.
@@ -121,12 +125,13 @@ function revert(
   journal: Journal.Info,
   step: Step,
   helpers: Helpers,
+  killed: boolean,
   since: (root: string) => Effect.Effect<Since.Info, LifecycleError>,
 ): Host.Step<"builtOn" | void> {
   if (step.type === "swap") return Effect.flatMap(since(step.root), (found) => SwapBack.files(journal, step, found))
   if (step.type === "move") return SwapBack.folder(journal, step)
   if (step.type === "index") return Effect.flatMap(since(step.root), (found) => IndexStep.revert(journal, step, found))
-  if (step.type === "ref") return RefStep.revert(journal, step)
+  if (step.type === "ref") return RefStep.revert(journal, step, killed)
   if (step.type === "config") return RefStep.revertConfig(journal, step)
   if (step.type === "fact") return Facts.revert(journal, step)
   return helpers.unmake?.(journal, step) ?? Effect.die(new Error("This operation cannot take a new worktree away"))

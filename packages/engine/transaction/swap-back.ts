@@ -19,7 +19,7 @@ import { Swap } from "./swap.js"
 
 const KEPT = {
   found: "The earlier ones are back, and the changed ones are in",
-  earlier: "They stay as they are, and the earlier ones are in",
+  earlier: "They stay as they are, and may have only a part of its changes. The earlier ones are in",
   copies: "Copies of the earlier ones are in",
 }
 

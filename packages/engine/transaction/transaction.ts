@@ -162,7 +162,9 @@ export class Info implements Journal.Key {
   /** Makes it final. Of what is `owed`, the events and a removal wait until its claims are released. */
   commit(...owed: Owed[]): Host.Step {
     return Effect.gen({ self: this }, function* () {
-      if (this.journal.keep === undefined) yield* this.#unlessStopped()
+      const last = this.journal.steps.at(-1)
+      // Once work has landed on its branch, a cancel comes too late.
+      if (this.journal.keep === undefined && !(last?.type === "ref" && last.owes)) yield* this.#unlessStopped()
       yield* this.write({ committed: owed, ended: yield* Clock.currentTimeMillis })
     })
   }

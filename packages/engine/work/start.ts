@@ -13,12 +13,14 @@ import type { Repository } from "../git/repository.js"
 import { Trees } from "../git/trees.js"
 import { Merged } from "../inventory/merged.js"
 import { Record } from "../store/record.js"
+import { RefStep } from "../transaction/ref-step.js"
 
 // Where a worktree's work begins. Our own operations record the commits whose history is not its work. For what the
 // person did with git, the record is git's reflog.
 
 const KEPT = 20
 const switching = /^checkout: /
+const committing = /^(commit(?! \(merge)|cherry-pick|revert)\b/
 const arriving = /^reset: |^(rebase|pull).*\(start\)/
 
 export interface Info {
@@ -76,6 +78,11 @@ export const find = Effect.fnUntraced(function* (input: Input): Effect.fn.Return
   return { bases: [first, ...more], tree, files, commits, merged: landed !== undefined }
 })
 
+/** What a branch's reflog says when a worktree's work lands on it. */
+export function landing(slug: string): string {
+  return `land ${slug}`
+}
+
 /** The record's start once a worktree has been brought up to a commit. */
 export function next(record: Record.Info, ...commits: readonly string[]): Record.Start {
   const { outside = [], landed } = record.start ?? {}
@@ -101,10 +108,13 @@ const follow = Effect.fnUntraced(function* (
     moves.map(({ commit }) => commit),
     known,
   )
-  // The base may have been rewritten since the worktree took a commit from it.
+  // The base may have been rewritten since the worktree took a commit from it. What it gave the base is its own, and
+  // an undo or a rollback only returns to an earlier line.
   const former =
     base && parents.size > 0
-      ? (yield* Reflog.read(repository.common, `refs/heads/${base}`)).map(({ commit }) => commit)
+      ? (yield* Reflog.read(repository.common, `refs/heads/${base}`)).flatMap(({ commit, subject }) =>
+          [landing(record.slug), RefStep.UNDO, RefStep.ROLLBACK].includes(subject) ? [] : commit,
+        )
       : []
   const [outside, foreign, own] = [[...known], new Set<string>(), new Set<string>()]
   const reach = (tip: string): Set<string> => {
@@ -120,14 +130,8 @@ const follow = Effect.fnUntraced(function* (
   }
   let [amended, last]: (string | undefined)[] = []
   for (const { commit, subject } of moves) {
-    for (const other of former.length > 0 ? reach(commit) : [])
-      if (
-        former.includes(other) &&
-        !foreign.has(other) &&
-        reach(other).isDisjointFrom(own) &&
-        !subject.startsWith("commit (amend")
-      )
-        leave(other)
+    for (const other of former.length > 0 && !committing.test(subject) ? reach(commit) : [])
+      if (former.includes(other) && !foreign.has(other) && reach(other).isDisjointFrom(own)) leave(other)
     const fresh = reach(commit)
     const held = (): Effect.Effect<boolean, LifecycleError> =>
       Branch.heldElsewhere(repository, record.branch ?? "", commit)

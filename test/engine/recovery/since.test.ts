@@ -175,6 +175,21 @@ test("commits that a killed land was squashing get a branch, if the worktree has
   expect(main.head(branch)).toBe(mine)
 })
 
+test.each([
+  ["stash", ["stash", "--quiet"]],
+  ["restore", ["restore", "--staged", "--worktree", "."]],
+])("commits that a killed land was squashing get a branch, if `git %s` has taken their changes", async (_, args) => {
+  const main = await repository({}, old)
+  const task = (await main.task()).commit(work)
+  const mine = task.head()
+  await kill(task, "land", { message: "Land" }, ["before", "commit?--quiet"])
+  unlock(task)
+  task.git(...args)
+  await main.project.refresh()
+  const [, branch] = (await main.rpc("status")).problems.join().match(/on the branch (\S+)\. /)
+  expect([main.head(branch), task.status()]).toEqual([mine, ""])
+})
+
 describe("an edit in a worktree that an undo was bringing back", () => {
   async function removed() {
     const setup = barrier()
@@ -219,7 +234,7 @@ describe("a land that was killed after it had moved the branch", () => {
     main.remote()
     main.git("branch", "other")
     const task = (await main.task()).write(work)
-    await kill(task, "land", { message: "Land", into }, ["after", `update-ref*-m?land?refs/heads/${into}`])
+    await kill(task, "land", { message: "Land", into }, ["after", `update-ref*-m?land*refs/heads/${into}`])
     return { main, task, landed: main.head(into) }
   }
 
@@ -236,6 +251,14 @@ describe("a land that was killed after it had moved the branch", () => {
     await recover(main)
     expect([main.project.events("landed"), existsSync(task.directory)]).toMatchObject([[{ commit: landed }], false])
     expect((await refusal(main.rpc("undo"))).reason).toBe("conflict")
+  })
+
+  test("stands if the person has committed in the worktree, and that lands next", async () => {
+    const { main, task } = await moved("main")
+    task.commit({ "more.txt": "more\n" })
+    await recover(main)
+    await task.call("land")
+    expect(["added.txt", "more.txt"].map(main.read)).toEqual(["new\n", "more\n"])
   })
 
   test("stands if that has been checked out", async () => {
@@ -344,7 +367,7 @@ describe("an undo of a land that was killed", () => {
     const { operation } = await task.call("land", { message: "Land" })
     await using child = spawnEngine(t.sandbox, { env: pause.env })
     using _ = { [Symbol.dispose]: pause.clear }
-    const doomed = await child.open(main.directory, { setup: setup.command })
+    const doomed = await child.open(main.directory, at ? {} : { setup: setup.command })
     if (at) pause.at(...at)
     const cutShort = doomed.rpc("undo", { id: operation }).catch(() => {})
     await (at ? pause : setup).reached()
@@ -353,23 +376,31 @@ describe("an undo of a land that was killed", () => {
     return { main, task, base }
   }
 
-  test.each([
-    ["in its setup", undefined],
-    ["just after it had moved the branch", ["after", "update-ref*-m?undo?refs/heads/main"]],
-  ])("%s is finished if the person has committed on the branch, and all of it lands again", async (_, at) => {
-    const { main, task } = await undoing(at)
-    if (at) [main, task].forEach(unlock)
+  test("in its setup is rolled back under a commit on the branch, and can be done again once that has gone", async () => {
+    const { main, task, base } = await undoing()
     main.commit({ "other.txt": "other\n" })
+    await main.project.refresh()
+    expect([main.read("mine.txt"), main.status(), task.has(".")]).toEqual(["mine\n", "", false])
+    main.git("reset", "--quiet", "--hard", "HEAD^")
+    await main.rpc("undo")
+    expect([main.head(), task.read("one.txt")]).toEqual([base, "new\n"])
+  })
+
+  test("in its setup leaves the branch alone if the person has committed in the worktree, and that lands", async () => {
+    const { main, task } = await undoing()
+    task.commit({ "more.txt": "more\n" })
     await recover(main)
-    expect(main.project.events("created", task.directory)).toHaveLength(2)
-    await task.write({ "more.txt": "more\n" }).call("land", { message: "Again" })
+    await task.call("land", { message: "Again" })
     expect(["mine.txt", "one.txt", "more.txt"].map(main.read)).toEqual(["mine\n", "new\n", "more\n"])
   })
 
-  test("in its setup is finished if the person has committed in the worktree", async () => {
-    const { main, task, base } = await undoing()
-    task.commit({ "more.txt": "more\n" })
+  test.each(["main", "task"])("once it had moved the branch is finished, under a commit in %s", async (where) => {
+    const { main, task } = await undoing(["after", "update-ref*-m?undo?refs/heads/main"])
+    unlock(main)
+    ;({ main, task })[where].commit({ "other.txt": "other\n" })
     await recover(main)
-    expect([main.head(), main.status(), task.read("one.txt")]).toEqual([base, "", "new\n"])
+    expect([main.has("mine.txt"), main.project.events("created", task.directory).length]).toEqual([false, 2])
+    await task.call("land", { message: "Again" })
+    expect(["mine.txt", "one.txt", "other.txt"].map(main.read)).toEqual(["mine\n", "new\n", "other\n"])
   })
 })

@@ -99,7 +99,7 @@ export const run = Effect.fn("Worktree.commit")(function* (
   return yield* stage(tx, checkout, { ...ready, head }, { ...ready, head, index })
 })
 
-/** Moves HEAD and the index, and leaves the files as they are. */
+/** Moves HEAD along its branch, and the index, and leaves the files as they are. */
 export const stage = Effect.fnUntraced(function* (
   tx: Transaction.Info,
   checkout: Checkout,
@@ -108,11 +108,14 @@ export const stage = Effect.fnUntraced(function* (
 ): Host.Steps<State> {
   if (from.head === to.head && from.index === to.index) return to
   const index = yield* Trees.diff(checkout, from.index, to.index)
-  yield* Advance.run(
-    tx,
-    { checkout, head: from, files: [], index },
-    RefStep.moveHead(tx, checkout.root, from, to, tx.journal.kind),
-  )
+  const step = {
+    root: checkout.root,
+    name: RefStep.nameOf(from.branch),
+    from: from.head,
+    to: to.head,
+    staged: to.index,
+  }
+  yield* Advance.run(tx, { checkout, head: from, files: [], index }, RefStep.move(tx, step, tx.journal.kind))
   return to
 })
 

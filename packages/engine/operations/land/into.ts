@@ -19,6 +19,7 @@ import { Facts } from "../../transaction/facts.js"
 import { RefStep } from "../../transaction/ref-step.js"
 import type { Transaction } from "../../transaction/transaction.js"
 import { Delivered } from "../../work/delivered.js"
+import { Start } from "../../work/start.js"
 
 // The branch that work lands on.
 
@@ -101,7 +102,7 @@ export const forward = Effect.fnUntraced(function* (
     if (now.commit !== into.commit) return false
     if (now.checkedOutAt !== root) return now
     const step = { root: root ?? null, name: RefStep.nameOf(into.name), from: into.commit, to, owes: owed }
-    const move = Effect.andThen(record, RefStep.move(tx, step, "land", "forward"))
+    const move = Effect.andThen(record, RefStep.move(tx, step, Start.landing(slug), "forward"))
     if (!root) return yield* Effect.as(move, true)
     const input = yield* advance(tx, into, root, slug, to)
     const handedOff = input.ours?.size ? Facts.set(tx, slug, "writes", { handoff: null }) : Effect.void
