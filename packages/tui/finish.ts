@@ -37,7 +37,9 @@ export async function land(scene: Scene.Info, worktree: Listed): Scene.Outcome {
     return offerFix(scene, worktree, `It conflicts with ${into} in:\n${Say.lines(plan.conflicts)}`)
 
   const then = way.remove ? "Then the worktree is removed." : "The worktree stays."
-  const preview = fitted(scene, (count) => `${Say.contents(plan, count)}\n\n${then} It can be undone.`)
+  const preview = fitted(scene, (count) =>
+    Words.noted(`${Say.contents(plan, count)}\n\n${then} It can be undone.`, plan.notes),
+  )
   if (!(await Scene.confirm(scene, `${title}?`, preview, plan.message ? "next" : "land"))) return undefined
   // A rebase makes a commit of its own only for uncommitted changes.
   const message = plan.message && (await edit(scene, title, plan.message))

@@ -74,6 +74,7 @@ export function finish(program: Command): void {
                   : `This would land on ${done.into}.`,
                 done.message && `Message:\n${Say.lines(done.message.split("\n"), Infinity)}`,
                 Say.contents(done, 100),
+                ...(done.notes ?? []),
               )
             : Terminal.say(
                 Say.landed(done),

@@ -94,16 +94,16 @@ export const refuseClash = Effect.fnUntraced(function* (
     )
 })
 
-/** Whether another branch has a branch's commit. Its own copy on a remote shows that it was pushed, not that it was merged. */
+/** Whether a branch that is not one of these has a commit. Their own copy on a remote shows that it was pushed, not that it was merged. */
 export function heldElsewhere(
   repository: Repository.Info,
-  name: string,
+  names: readonly string[],
   commit: string,
 ): Effect.Effect<boolean, LifecycleError> {
   const args = ["for-each-ref", "--format=%(refname)", "--contains", commit, "refs/heads", "refs/remotes"]
   return Effect.map(Git.run(repository.checkout, args), (listed) =>
     Git.split(listed, "\n").some(
-      (other) => !same(repository, other.replace(/^refs\/(heads|remotes\/[^/]+)\//, ""), name),
+      (other) => !names.some((name) => same(repository, other.replace(/^refs\/(heads|remotes\/[^/]+)\//, ""), name)),
     ),
   )
 }

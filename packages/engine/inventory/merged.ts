@@ -15,9 +15,13 @@ import { shared } from "../system/shared.js"
 
 /** How many of the base's commits are compared, among those that touch the same files. */
 const COMMITS = 500
+/** How many of a worktree's commits may have come since a squash. */
+const EARLIER = 20
 /** How many paths go on one command line. */
 const PATHS = 100
-const making = /^(commit|cherry-pick|revert|am|(rebase|pull).*\((pick|continue|reword|squash|fixup)\))/
+const naming = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none"]
+/** The reflog's subjects for a commit that was made in that checkout. */
+export const making = /^(commit|cherry-pick|revert|am|(rebase|pull).*\((pick|continue|reword|squash|fixup)\))/
 // Without context lines, a change is known again after the base has changed the lines around it.
 const patch = [
   "-p",
@@ -97,8 +101,49 @@ const reached = Effect.fnUntraced(function* (
   return (yield* Refs.contains(repository.checkout, head, made)) || (yield* rewritten(repository, made, head))
 })
 
-/** Whether `tip` has all the changes of `head`, in other commits. */
+/** Whether `tip` has all the changes of `head`, in other commits, and none that `head` has taken back. */
 export const rewritten = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  head: string,
+  tip: string,
+): Effect.fn.Return<boolean, LifecycleError> {
+  return (yield* contained(repository, head, tip)) && !(yield* earlier(repository, head, tip))
+})
+
+/** The commit before `head` up to which `tip` has the changes, if it has a file as that was and `head` no longer has it. */
+export const earlier = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  head: string,
+  tip: string,
+): Effect.fn.Return<string | undefined, LifecycleError> {
+  const { checkout } = repository
+  const own = ["--first-parent", head, `^${tip}`, "--"]
+  const commits = Git.split(yield* Git.run(checkout, ["rev-list", `--max-count=${COMMITS}`, ...own]), "\n")
+  if (commits.length < 2) return undefined
+  const input = `${commits.join("\n")}\n`
+  const touched = Git.split(yield* Git.run(checkout, [...naming, "--no-commit-id", "--stdin"], { input }))
+  // To be taken back, a file has to be changed twice.
+  const twice = [...Map.groupBy(touched, String)].flatMap(([name, { length }]) => (length > 1 ? name : []))
+  if (twice.length === 0) return undefined
+  const apart = yield* differing(checkout, head, tip)
+  const contested = new Set(twice).intersection(new Set(apart))
+  for (const commit of contested.size > 0 ? commits.slice(1, EARLIER + 1) : []) {
+    const same = contested.difference(new Set(yield* differing(checkout, commit, tip)))
+    if (same.size === 0) continue
+    // A file that is still as it was at the fork shows nothing.
+    const fork = yield* Git.ask(checkout, ["merge-base", commit, tip])
+    if (!fork || same.isDisjointFrom(new Set(yield* differing(checkout, fork, commit)))) continue
+    if (yield* contained(repository, commit, tip)) return commit
+  }
+  return undefined
+})
+
+function differing(checkout: string, from: string, to: string): Effect.Effect<string[], LifecycleError> {
+  return Effect.map(Git.run(checkout, [...naming, from, to, "--"]), (listed) => Git.split(listed))
+}
+
+/** Whether `tip` has all the changes of `head`, in other commits. */
+export const contained = Effect.fnUntraced(function* (
   { checkout }: Repository.Info,
   head: string,
   tip: string,
@@ -107,23 +152,8 @@ export const rewritten = Effect.fnUntraced(function* (
     Git.run(checkout, ["--literal-pathspecs", ...args], { input, encoding: "latin1" })
   const fork = yield* Git.ask(checkout, ["merge-base", head, tip])
   if (!fork || fork === tip || fork === head) return false
-  const differing = (from: string): Effect.Effect<string[], LifecycleError> =>
-    Effect.map(
-      Git.run(checkout, [
-        "diff-tree",
-        "-r",
-        "-z",
-        "--name-only",
-        "--no-renames",
-        "--ignore-submodules=none",
-        from,
-        head,
-        "--",
-      ]),
-      (listed) => Git.split(listed),
-    )
-  const paths = yield* differing(fork)
-  const apart = new Set(yield* differing(tip))
+  const paths = yield* differing(checkout, fork, head)
+  const apart = new Set(yield* differing(checkout, tip, head))
   if (paths.length === 0 || !paths.some((name) => apart.has(name))) return paths.length > 0
 
   const patches = (range: string, ...more: string[]): Effect.Effect<Patch[], LifecycleError> =>

@@ -183,7 +183,7 @@ const spareBranch = Effect.fnUntraced(function* (
 ): Host.Steps<(Branch.Info & { readonly commit: string }) | undefined> {
   const found = ownBranch === null ? undefined : yield* Branch.find(repository, ownBranch)
   const commit = found?.commit
-  return found && commit && (yield* Branch.heldElsewhere(repository, found.name, commit))
+  return found && commit && (yield* Branch.heldElsewhere(repository, [found.name], commit))
     ? { ...found, commit }
     : undefined
 })

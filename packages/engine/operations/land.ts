@@ -71,6 +71,7 @@ interface Proposal {
   /** The message of the last commit, and in the mode `merge` that of the uncommitted changes. */
   readonly message: string
   readonly uncommitted?: string
+  readonly notes: readonly string[]
 }
 
 /** Puts a worktree's work on a branch, and removes the worktree. Nothing is pushed. */
@@ -156,8 +157,8 @@ const land = Effect.fnUntraced(function* (
     tx.say(`moving ${name}`)
     if (!made || !(yield* finish(tx, first.work, into, made, input.remove ?? true))) continue
     const changes = made.index === plan.tree ? proposal.changes : yield* Trees.diff(work.checkout, into.tip, made.head)
-    const landed = yield* answer({ ...work.record, ...made }, { ...first, plan, changes }, made.head)
-    return { ...landed, operation: tx.id, ...(notes.length > 0 && { notes: [...notes] }) }
+    const result = { ...first, plan, changes, notes: [...first.notes, ...notes] }
+    return { ...(yield* answer({ ...work.record, ...made }, result, made.head)), operation: tx.id }
   }
   return yield* refuse("busy", `${name} kept moving while the work was checked. Try again.`)
 })
@@ -182,7 +183,8 @@ const propose = Effect.fnUntraced(function* (
   )
   const [from, to] = "conflicts" in plan ? [start.files, work.tree] : [theirs, plan.tree]
   const changes = yield* Trees.diff(checkout, from, to)
-  if (changes.length === 0) return yield* nothing(work, into, theirs)
+  const notes = "foreign" in plan && plan.foreign ? yield* Start.leftOut(tx.repository, work, into) : []
+  if (changes.length === 0) return yield* nothing(work, into, theirs, notes)
   if (!("conflicts" in plan)) {
     if (plan.files !== work.files || plan.index !== work.index)
       yield* Advance.check(tx, yield* Move.advance(work, plan))
@@ -201,7 +203,7 @@ const propose = Effect.fnUntraced(function* (
     }
     return complete ? "" : yield* tx.wait(Message.compose(work, range, { commits: [], complete }, describe))
   })
-  const common = { into, work, plan, theirs, changes }
+  const common = { into, work, plan, theirs, changes, notes }
   if (mode === "squash") return { ...common, message: yield* Message.credit(work, input.message ?? (yield* summary())) }
   if (mode === "rebase") return { ...common, message: input.message ?? (yield* rest) }
   const title = `Merge ${record.branch ?? path.basename(record.directory)}`
@@ -213,6 +215,7 @@ const nothing = Effect.fnUntraced(function* (
   { checkout, record, start }: Work.Info,
   { name }: Into.Info,
   theirs: string,
+  notes: readonly string[],
 ): Host.Steps<never> {
   const last = record.start?.landed?.into === name ? record.start.landed : undefined
   const again =
@@ -220,6 +223,7 @@ const nothing = Effect.fnUntraced(function* (
     (yield* Effect.flatMap(Trees.of(checkout, last.from, last.to), ([from = "", to = ""]) =>
       Trees.merge(checkout, from, theirs, to),
     ).pipe(Effect.orElseSucceed(() => undefined)))
+  if (notes.length > 0) return yield* refuse("invalid", `It has no new work. ${notes.join(" ")}`)
   if (last && again && again.conflicts.size === 0 && again.tree !== theirs)
     return yield* refuse(
       "invalid",
@@ -312,7 +316,7 @@ const remember = Effect.fnUntraced(function* (
 
 const answer = Effect.fnUntraced(function* (
   record: Record.Info,
-  { into, work, plan, changes, message }: Proposal,
+  { into, work, plan, changes, message, notes }: Proposal,
   commit: string | null,
 ): Host.Steps<Landed> {
   return {
@@ -323,6 +327,7 @@ const answer = Effect.fnUntraced(function* (
     files: Work.files(changes),
     left: work.left.map(Bytes.text),
     message,
+    ...(notes.length > 0 && { notes: [...notes] }),
     ...(commit === null && { conflicts: "conflicts" in plan ? plan.conflicts.map(Bytes.text) : [] }),
   }
 })

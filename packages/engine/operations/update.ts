@@ -19,6 +19,7 @@ import { Facts } from "../transaction/facts.js"
 import { Transaction } from "../transaction/transaction.js"
 import { Bring } from "../work/bring.js"
 import { Move } from "../work/move.js"
+import { Start } from "../work/start.js"
 import { Work } from "../work/work.js"
 import { Base } from "./create/base.js"
 import { fetch } from "./fetch.js"
@@ -105,6 +106,7 @@ const fromBase = Effect.fnUntraced(function* (
   const plan = yield* tx.wait(Bring.plan(tx, { work, tip, name, purpose: "update", signing: "signed" }))
   if ("conflicts" in plan && !resolve)
     return yield* Bring.refuseConflict(plan, name, "Update with `resolve` to open the conflict in the worktree.")
+  const left = "foreign" in plan && plan.foreign ? yield* Start.leftOut(repository, work, { tip, name }) : []
   yield* Guard.idle(repository, directory)
   yield* Target.remember(repository, work.record)
   const moved =
@@ -115,7 +117,7 @@ const fromBase = Effect.fnUntraced(function* (
   return {
     ...moved,
     changed: [...(pulled?.changed ?? []), ...moved.changed],
-    notes: [...base.notes, ...(pulled?.notes ?? []), ...moved.notes],
+    notes: [...base.notes, ...(pulled?.notes ?? []), ...left, ...moved.notes],
   }
 })
 

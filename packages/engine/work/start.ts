@@ -2,7 +2,7 @@ export * as Start from "./start.js"
 
 import { Effect } from "effect"
 import type { LifecycleError } from "../error.js"
-import { refuse } from "../error.js"
+import { refuse, some } from "../error.js"
 import { Branch } from "../git/branch.js"
 import type { Checkout } from "../git/checkout.js"
 import { Git } from "../git/git.js"
@@ -78,6 +78,23 @@ export const find = Effect.fnUntraced(function* (input: Input): Effect.fn.Return
   return { bases: [first, ...more], tree, files, commits, merged: landed !== undefined }
 })
 
+/** A note on the commits that were made or landed from a worktree, are behind its start, and have not reached `tip`. */
+export const leftOut = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  { checkout, record, start }: Pick<Input, "checkout" | "record"> & { readonly start: Info },
+  { tip, name }: { readonly tip: string; readonly name: string },
+): Effect.fn.Return<string[], LifecycleError> {
+  const behind = [...(yield* Log.graph(checkout, start.bases, [tip])).keys()]
+  const moves = behind.length > 0 ? yield* Reflog.read(checkout.gitdir) : []
+  const made = new Set(moves.flatMap(({ commit, subject }) => (Merged.making.test(subject) ? commit : [])))
+  const own = behind.filter((commit) => made.has(commit) || commit === record.start?.landed?.to)
+  if (!own[0] || (yield* Merged.contained(repository, own[0], tip))) return []
+  const listed = some(own.map((commit) => commit.slice(0, 12)).toReversed(), 10)
+  return [
+    `Earlier work of this worktree is left out, as it has landed or been merged before, though ${name} lacks it: ${listed}. \`git cherry-pick\` brings it back.`,
+  ]
+})
+
 /** What a branch's reflog says when a worktree's work lands on it. */
 export function landing(slug: string): string {
   return `land ${slug}`
@@ -134,13 +151,11 @@ const follow = Effect.fnUntraced(function* (
       if (former.includes(other) && !foreign.has(other) && reach(other).isDisjointFrom(own)) leave(other)
     const fresh = reach(commit)
     const held = (): Effect.Effect<boolean, LifecycleError> =>
-      Branch.heldElsewhere(repository, record.branch ?? "", commit)
-    if (
-      fresh.size > 0 &&
-      fresh.isDisjointFrom(own) &&
-      (switching.test(subject) || (arriving.test(subject) && (yield* held())))
-    )
-      leave(commit)
+      Branch.heldElsewhere(repository, [record.branch ?? ""], commit)
+    // The reflog may have forgotten that the commits of its own branch were made here.
+    const away = switching.test(subject) && !subject.endsWith(` to ${record.ownBranch}`)
+    const arrived = switching.test(subject) || arriving.test(subject)
+    if (fresh.size > 0 && fresh.isDisjointFrom(own) && (away || (arrived && (yield* held())))) leave(commit)
     else for (const other of fresh) own.add(other)
     if (subject.startsWith("commit (amend)") && last && !own.has(last)) amended = last
     else if (!own.has(commit) && !subject.startsWith("rebase")) amended = undefined
@@ -170,11 +185,15 @@ const lastMerged = Effect.fnUntraced(function* (
 ): Effect.fn.Return<string | undefined, LifecycleError> {
   const moved = tips.filter((tip) => tip !== commits[0]?.parents[0])
   if (commits.length === 0 || moved.length === 0) return undefined
-  const unpushed = commits.length > 1 ? yield* Log.graph(checkout, [record.head], moved, "--remotes") : new Map()
-  for (const commit of new Set([
-    record.head,
-    commits.findLast((item) => !unpushed.has(item.commit))?.commit ?? record.head,
-  ]))
-    for (const tip of moved) if (yield* Merged.rewritten(repository, commit, tip)) return commit
+  for (const tip of moved) if (yield* Merged.rewritten(repository, record.head, tip)) return record.head
+  if (commits.length === 1) return undefined
+  for (const tip of moved) {
+    const found = yield* Merged.earlier(repository, record.head, tip)
+    if (commits.some(({ commit }) => commit === found)) return found
+  }
+  const unpushed = yield* Log.graph(checkout, [record.head], moved, "--remotes")
+  const pushed = commits.findLast((item) => !unpushed.has(item.commit))?.commit
+  if (!pushed || pushed === record.head) return undefined
+  for (const tip of moved) if (yield* Merged.rewritten(repository, pushed, tip)) return pushed
   return undefined
 })

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test"
-import { cases, type Checkout, type Repo } from "./support.js"
+import { cases, type Checkout, lines, type Repo } from "./support.js"
 
 // What has been taken back is work again, and the next land has all of it.
 
@@ -65,4 +65,67 @@ test("a commit that a worktree took from its base is not its work once that land
   task.git("merge", "--quiet", "--ff-only", "main")
   await main.undo(landed)
   await landsWhole(task.write({ "f.txt": "f\n" }))
+})
+
+describe("once work has been squashed onto the base by hand, a commit that takes a part of it back", () => {
+  test.each([
+    ["deletes a file", { "debug.txt": "on\n" }, { "debug.txt": null }],
+    ["reverts a line", { "a.txt": lines([3, "debug"]) }, { "a.txt": lines() }],
+  ])("and so %s is not merged, and lands", async (_, added, removed) => {
+    const main = await repository()
+    const task = (await main.task()).commit({ "f.txt": "f\n" }).commit(added)
+    main.git("merge", "--quiet", "--squash", "work/task")
+    main.commit({ "other.txt": "other\n" })
+    task.commit(removed)
+    expect((await main.rpc("cleanup", { merged: true })).removed).toEqual([])
+    await task.call("land")
+    expect([main.added(), main.read("a.txt")]).toEqual([["f.txt", "other.txt"], lines()])
+  })
+})
+
+test("a branch stays when its worktree is removed, if only the one stacked on it has its commits", async () => {
+  const main = await repository()
+  const parent = (await main.task("parent")).commit({ "f.txt": "f\n" })
+  const child = (await main.task("child", { base: "work/parent" })).commit({ "g.txt": "g\n" })
+  expect(await parent.call("remove")).toMatchObject({ keptBranch: "work/parent" })
+  await child.call("land")
+  expect(main.added("work/parent")).toEqual(["f.txt", "g.txt"])
+})
+
+test("commits on a worktree's own branch land after the reflog has forgotten them", async () => {
+  const main = await repository()
+  const task = await beginnings["one commit"](main)
+  task.git("switch", "--quiet", "--detach", "main")
+  task.git("reflog", "expire", "--expire=now", "--all")
+  task.git("switch", "--quiet", "work/task")
+  await landsWhole(task)
+})
+
+describe("earlier work that is left out is named", () => {
+  async function landed(into: string) {
+    const main = await repository()
+    main.git("branch", "dev")
+    const task = await beginnings["one commit"](main)
+    const { commit } = await task.call("land", { into, remove: false })
+    return { main, task, short: commit.slice(0, 12) }
+  }
+
+  test("by a land, after the base was reset by hand", async () => {
+    const { main, task, short } = await landed("main")
+    main.git("reset", "--quiet", "--hard", "HEAD^")
+    task.write({ "g.txt": "g\n" })
+    for (const dryRun of [true, false]) expect((await task.call("land", { dryRun })).notes?.join()).toContain(short)
+  })
+
+  test("by a refusal and an update, after it has landed on another branch", async () => {
+    const { task, short } = await landed("dev")
+    expect((await task.refused("land")).message).toContain(short)
+    expect((await task.call("update")).notes?.join()).toContain(short)
+  })
+
+  test("but not if the base has its changes", async () => {
+    const { main, task } = await landed("main")
+    main.git("commit", "--quiet", "--amend", "--message", "Reworded")
+    expect(await task.write({ "g.txt": "g\n" }).call("land")).not.toHaveProperty("notes")
+  })
 })

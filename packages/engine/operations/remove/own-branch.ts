@@ -6,7 +6,7 @@ import { Checkout } from "../../git/checkout.js"
 import type { Repository } from "../../git/repository.js"
 import type { Host } from "../../host.js"
 import { Merged } from "../../inventory/merged.js"
-import type { Record } from "../../store/record.js"
+import { Record } from "../../store/record.js"
 import { RefStep } from "../../transaction/ref-step.js"
 import type { Transaction } from "../../transaction/transaction.js"
 
@@ -22,7 +22,11 @@ export const judge = Effect.fnUntraced(function* (
 ): Host.Steps<Standing | undefined> {
   const { ownBranch, branch, head } = record
   if (ownBranch === null || ownBranch !== branch || head === null) return undefined
-  if (yield* Branch.heldElsewhere(repository, branch, head)) return "held"
+  // A worktree that is stacked on it lands without its commits, and then that one's branch goes too.
+  const stacked = (yield* Record.store.all(repository)).flatMap((other) =>
+    other.baseBranch === branch ? (other.ownBranch ?? []) : [],
+  )
+  if (yield* Branch.heldElsewhere(repository, [branch, ...stacked], head)) return "held"
   for (const tip of yield* Merged.tips(repository, yield* Merged.base(repository, record)))
     if (yield* Merged.rewritten(repository, head, tip)) return "superseded"
   return "needed"
