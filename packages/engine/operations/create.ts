@@ -26,6 +26,7 @@ import { Hook } from "../transaction/hook.js"
 import { LeftOut } from "../transaction/left-out.js"
 import { Transaction } from "../transaction/transaction.js"
 import { Setup } from "../work/setup.js"
+import { Shield } from "../work/shield.js"
 import { Carry } from "./carry.js"
 import { Add } from "./create/add.js"
 import type { Plan } from "./create/plan.js"
@@ -157,7 +158,9 @@ export const setUp = Effect.fnUntraced(
     const hooks = Effect.flatMap(Effect.flatMap(now, Target.payload), (worktree) =>
       tx.wait(Hook.run("create.after", worktree)).pipe(LeftOut.collect(target, notes)),
     )
-    if (!target.record?.untrusted) yield* Setup.watch(tx, target, restored || checkedOut.used ? "used" : "fresh", hooks)
+    if (!target.record?.untrusted && (restored || checkedOut.used))
+      notes.push(...(yield* Setup.watch(tx, target, "used", Shield.around(tx, target, hooks))))
+    else if (!target.record?.untrusted) yield* Setup.watch(tx, target, "fresh", hooks)
     // A hook may have switched branches.
     const record = yield* now
     yield* Target.remember(repository, record)

@@ -88,14 +88,19 @@ const handoff = Effect.fnUntraced(function* (tx: Transaction.Info, found: Target
       : [],
   )
   yield* Target.remember(repository, work.record)
-  yield* Advance.run(tx, { checkout, head, files, index, ours: last.untouched, source: work.checkout.root })
-  const prints = yield* attempt(() =>
+  const read = attempt(() =>
     Print.all(
       primary,
       due.map(({ name }) => name),
     ),
   )
-  const written = changes.map(({ name, to }) => ({ name, to, print: prints.get(name) ?? last.all.get(name)?.print }))
+  const before = yield* read
+  yield* Advance.run(tx, { checkout, head, files, index, ours: last.untouched, source: work.checkout.root })
+  const prints = yield* read
+  // What the person had there already, as after a `copy` of their changes, is not ours to take back later.
+  const written = changes
+    .filter(({ name }) => last.all.has(name) || before.get(name) !== prints.get(name))
+    .map(({ name, to }) => ({ name, to, print: prints.get(name) ?? last.all.get(name)?.print }))
   yield* Facts.set(tx, slug, "writes", { handoff: { root: primary, files: written } })
   yield* tx.commit()
   return {

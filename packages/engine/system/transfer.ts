@@ -72,6 +72,14 @@ export async function parents(way: Way, name: string, made = new Set<string>()):
   }
 }
 
+/** Copies some names, and makes the folders above them. A `to` that is new is closed to other users. */
+export async function copyAll(way: Way, names: readonly string[]): Promise<void> {
+  const made = new Set<string>()
+  await mkdir(way.to, { recursive: true, mode: 0o700 })
+  for (const name of names) await parents(way, name, made)
+  await Tree.each(names, (name) => copy(way, name))
+}
+
 /** Whether a rename can lead from one folder to another. Linux tells two mounts of one disk apart only when asked to. */
 export async function near(from: string, to: string): Promise<boolean> {
   if ((await stat(from)).dev !== (await stat(to)).dev) return false

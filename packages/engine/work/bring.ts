@@ -152,6 +152,14 @@ const commits = Effect.fnUntraced(function* (
   if (wanted.conflicts.size > 0) return conflict(wanted)
   if (!("conflicts" in replayed) && replayed.tree === wanted.tree) return replayed
   if (keeps) return yield* merge(input)
+  if ("conflicts" in replayed && merges && purpose === "rebase") {
+    const settled = replayed.conflicts.map(Bytes.text)
+    return yield* refuse(
+      "conflict",
+      `A rebase would meet again the conflict that a merge commit has settled in ${some(settled, 20)}. Use the mode squash or merge.`,
+      settled,
+    )
+  }
   if ("conflicts" in replayed || purpose !== "rebase")
     return "conflicts" in replayed ? replayed : conflict(yield* differing(work, replayed.tree, wanted.tree))
   const dropped = (yield* Trees.diff(checkout, replayed.tree, wanted.tree)).map(({ name }) => Bytes.text(name))

@@ -122,10 +122,9 @@ export const carry = Effect.fnUntraced(function* (
     return yield* refuse("dirty", `It would overwrite changes to ${some(blocked, 20)} in ${to.root}.`, blocked)
 
   const copy = async (folder: string): Promise<void> => {
-    const [way, made, now] = [{ from: source.root, to: folder }, new Set<string>(), new Date()]
-    for (const name of present) await Transfer.parents(way, name, made)
+    const now = new Date()
+    await Transfer.copyAll({ from: source.root, to: folder }, present)
     await Tree.each(present, async (name) => {
-      await Transfer.copy(way, name)
       // A build tool may have seen the file that this replaces, and goes by its time.
       if (stats.get(name)?.isFile()) await utimes(Bytes.file(folder, name), now, now)
     })

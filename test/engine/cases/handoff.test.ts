@@ -78,3 +78,11 @@ test("a handoff that has been staged is replaced in the index too", async () => 
   await task.call("land")
   expect([main.status(), main.read("two.txt")]).toEqual(["", "again"])
 })
+
+test("a file that the primary checkout had before the handoff is not taken back", async () => {
+  const main = (await repository()).write({ "notes.txt": "my own\n" })
+  const task = (await main.task("task", { changes: "copy" })).write({ "f.txt": "f\n" })
+  await task.call("handoff")
+  await task.write({ "notes.txt": null }).call("land")
+  expect([main.read("notes.txt"), main.added()]).toEqual(["my own\n", ["f.txt"]])
+})

@@ -347,3 +347,12 @@ test("a commit that has what setup wrote lands only by a squash", async () => {
   await task.call("land")
   expect(main.git("log", "--patch")).not.toContain("password")
 })
+
+test("a rebase that would meet a conflict which a merge has settled names the other modes", async () => {
+  const main = await repository()
+  const task = (await main.task()).commit({ "b.txt": "mine\n" })
+  main.commit({ "b.txt": "theirs\n" })
+  await task.call("update", { resolve: true })
+  task.commit({ "b.txt": "both\n" })
+  expect((await task.refused("land", { mode: "rebase" })).message).toContain("Use the mode squash or merge")
+})

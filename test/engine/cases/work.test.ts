@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test"
+import { readFileSync } from "node:fs"
 import { cases, type Checkout, lines, MIB, type Repo } from "./support.js"
 
 // What counts as a worktree's work, and so what lands.
@@ -111,6 +112,31 @@ describe("what setup wrote", () => {
     const main = await repository({ setup }, { "port.txt": "3000\n" })
     await (await main.task()).write({ "generated.txt": "by hand\n" }).call("land")
     expect([main.read("generated.txt"), main.read("port.txt")]).toEqual(["by hand\n", "3000\n"])
+  })
+
+  test("gives way to changes that were moved in, and is kept where a note says", async () => {
+    const main = await repository({ setup }, { "port.txt": "3000\n" })
+    main.write({ "port.txt": "3000\nmine\n", "generated.txt": "mine\n" })
+    const { directory, notes } = await main.rpc("create", { name: "task", changes: "move" })
+    const [, folder] = notes.join().match(/generated.txt, port.txt.* is in (\S+)\.$/)
+    expect(readFileSync(`${folder}/generated.txt`, "utf8")).toBe("made\n")
+    await main.rpc("land", { directory })
+    expect([main.read("port.txt"), main.read("generated.txt")]).toEqual(["3000\nmine\n", "mine\n"])
+  })
+
+  test.each(["remove", "land"])("gives way to changes that an undo of %s has brought back", async (method) => {
+    const main = await repository({ setup }, { "port.txt": "3000\n" })
+    const task = (await main.task()).stage({ "port.txt": "3000\n", "generated.txt": "mine\n" })
+    const { notes } = await main.undo(await task.call(method, method === "remove" ? { force: true } : {}))
+    expect([task.read("generated.txt"), notes?.join()]).toEqual(["mine\n", expect.stringContaining("generated.txt")])
+  })
+
+  test("stays in an ignored file that was restored, and a note says where the earlier one is", async () => {
+    const main = await repository({ setup: "echo made > .env" })
+    const task = (await main.task()).write({ ".env": "mine\n" })
+    const { notes } = await main.rpc("restore", { id: (await task.call("remove")).snapshot })
+    const [, folder] = notes.join().match(/\.env.* is in (\S+)\.$/)
+    expect([task.read(".env"), readFileSync(`${folder}/.env`, "utf8")]).toEqual(["made\n", "mine\n"])
   })
 
   test("is nothing to land by itself", async () => {

@@ -49,10 +49,7 @@ export const run = Effect.fn("Worktree.commit")(function* (
         to && to.mode !== Trees.GITLINK ? name : [],
       )
     : []
-  const copy = async (to: string): Promise<void> => {
-    for (const name of names)
-      await Transfer.parents({ from: root, to }, name).then(() => Transfer.copy({ from: root, to }, name))
-  }
+  const copy = (to: string): Promise<void> => Transfer.copyAll({ from: root, to }, names)
   const seen = hooked ? yield* Swap.watch(tx, root, (folder) => attempt(() => copy(folder))) : undefined
   if (hooked) tx.ran.add("git's hooks")
 
