@@ -2,6 +2,7 @@ import { Effect } from "effect"
 import { refuse } from "../error.js"
 import { Target } from "../inventory/target.js"
 import { explain } from "../report.js"
+import { Manifest } from "../store/manifest.js"
 import { Presence } from "../store/presence.js"
 import { Paths } from "../system/paths.js"
 import type { Settle } from "../transaction/settle.js"
@@ -35,6 +36,12 @@ export const helpers: Required<Settle.Helpers> = {
         (message) => `${landed ? "The work has landed" : "The rest is undone"}, but ${directory} stays. ${message}`,
       ),
     )
-    return landed && removed?.keptBranch ? [`The branch ${removed.keptBranch} could not be deleted, and stays.`] : []
+    if (!landed || !removed) return []
+    const { keptBranch, snapshot } = removed
+    const authored = parent.kind === "land" && snapshot && Manifest.store.peek(parent.repository, snapshot)?.authored
+    return [
+      ...(keptBranch ? [`The branch ${keptBranch} could not be deleted, and stays.`] : []),
+      ...(authored ? [`It had commits or changes that did not land. Those are in the snapshot ${snapshot}.`] : []),
+    ]
   }),
 }

@@ -265,7 +265,7 @@ const commit = Effect.fnUntraced(function* (
   if (mode === "merge") state = yield* make([into.tip, own], message, state.index)
   if (state.index === plan.tree) return state
 
-  yield* Commit.refuseAdded(work, into.tip, plan.tree, state.index)
+  yield* Commit.refuseAdded(tx, work, into.tip, plan.tree, state.index)
   return yield* Effect.as(recheck, state)
 })
 

@@ -101,7 +101,7 @@ const publish = Effect.fnUntraced(function* (
   const { head, index } = text
     ? yield* Commit.run(tx, checkout, before, { tree: work.tree, parents: [record.head], message: text })
     : before
-  if (text) yield* Commit.refuseAdded(work, work.committed, work.tree, index)
+  if (text) yield* Commit.refuseAdded(tx, work, work.committed, work.tree, index)
   yield* Facts.set(tx, slug, "record", { head })
   const own = (yield* RefStep.settings(repository, branch)).filter(([key]) => !/\.(remote|merge)$/.test(key))
   yield* RefStep.configure(tx, branch, [

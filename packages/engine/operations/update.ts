@@ -2,8 +2,9 @@ export * as Update from "./update.js"
 
 import { Effect, type Scope } from "effect"
 import type { Made } from "../../schema/payload.js"
-import { refuse } from "../error.js"
+import { refuse, some } from "../error.js"
 import { Branch } from "../git/branch.js"
+import { Git } from "../git/git.js"
 import { Log } from "../git/log.js"
 import { Refs } from "../git/refs.js"
 import { Remotes } from "../git/remotes.js"
@@ -114,11 +115,24 @@ const fromBase = Effect.fnUntraced(function* (
       ? yield* Move.open(tx, work, plan, { tip, name })
       : { ...(yield* Move.run(tx, work, plan, tip)), conflicts: undefined }
   if (onto !== undefined) yield* Facts.set(tx, slug, "record", { baseBranch: name, base: name })
+  const changed = [...(pulled?.changed ?? []), ...moved.changed]
   return {
     ...moved,
-    changed: [...(pulled?.changed ?? []), ...moved.changed],
-    notes: [...base.notes, ...(pulled?.notes ?? []), ...left, ...moved.notes],
+    changed,
+    notes: [...base.notes, ...(pulled?.notes ?? []), ...left, ...moved.notes, ...(yield* hidden(before, changed))],
   }
+})
+
+/** A note on the new files that git ignores since the update, as no land would mention them. */
+const hidden = Effect.fnUntraced(function* (
+  { checkout, status, left }: Work.Info,
+  changed: readonly string[],
+): Host.Steps<string[]> {
+  const names = [...new Set(status.untracked).difference(new Set(left))]
+  if (names.length === 0 || !changed.some((name) => /(^|\/)\.gitignore$/.test(name))) return []
+  const listed = yield* checkout.ask(["check-ignore", "-z", "--stdin"], Bytes.input(names.map((name) => `./${name}`)))
+  const ignored = Git.split(listed ?? "").map((name) => Bytes.text(name.slice(2)))
+  return ignored.length > 0 ? [`Git ignores ${some(ignored, 20)} now. What should land needs \`git add --force\`.`] : []
 })
 
 /** Brings in what others have pushed to the branch that the worktree has published. Those commits become its work. */

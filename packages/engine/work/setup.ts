@@ -58,7 +58,10 @@ export const watch = Effect.fnUntraced(function* <A>(
     const known = new Set(earlier.map(({ name }) => name))
     const written = [...edited, ...deleted, ...untracked].filter((name) => state !== "wiped" || known.has(name))
     const prints = yield* attempt(() => Print.all(directory, written))
-    const blobs = new Map(tracked.map((change) => [change.name, change]))
+    // What the hooks wrote the last time may have been committed, and is still theirs.
+    const first = ({ name, from }: Trees.Change): Trees.Item | undefined =>
+      earlier.find((item) => item.name === name && item.to && Trees.same(item.to, from))?.from ?? from
+    const blobs = new Map(tracked.map((change) => [change.name, { ...change, from: first(change) }]))
     const setup = [
       ...earlier.filter(({ name }) => !prints.has(name)),
       ...Array.from(prints, ([name, print]) => ({ ...blobs.get(name), name, print })),

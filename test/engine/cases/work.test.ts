@@ -139,6 +139,22 @@ describe("what setup wrote", () => {
     expect([task.read(".env"), readFileSync(`${folder}/.env`, "utf8")]).toEqual(["made\n", "mine\n"])
   })
 
+  test("stops a land whose hook adds it along with an edit of that file", async () => {
+    const main = await repository({ setup: "echo port >> a.txt" })
+    const task = (await main.task()).write({ "a.txt": `${lines([1, "mine"])}port\n` })
+    main.hook("pre-commit", "git add a.txt")
+    expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["a.txt"] })
+  })
+
+  test("is left out when it was committed, and a restore has written it again", async () => {
+    const main = await repository({ setup: "echo port >> a.txt" })
+    const task = await main.task()
+    task.git("commit", "--quiet", "--all", "--message", "Commit it all")
+    await main.undo(await task.call("remove"))
+    await task.write({ "f.txt": "f\n" }).call("land")
+    expect(main.read("a.txt")).toBe(lines())
+  })
+
   test("is nothing to land by itself", async () => {
     const main = await repository({ setup })
     expect((await (await main.task()).refused("land")).reason).toBe("invalid")
@@ -318,4 +334,19 @@ describe("the base", () => {
     expect([task.added(), task.status(), (await task.row()).baseBranch]).toEqual([["f.txt"], "?? g.txt", "release"])
     expect((await task.call("land")).into).toBe("release")
   })
+})
+
+test("an update names a new file that is ignored from then on", async () => {
+  const main = await repository()
+  const task = (await main.task()).write({ "lib/new.js": "new\n", "f.txt": "f\n" })
+  main.commit({ ".gitignore": "lib/\n" })
+  expect((await task.call("update")).notes).toEqual([expect.stringMatching(/ignores lib\/new\.js now/)])
+})
+
+test("a land names the snapshot that has an edit which git was told to overlook", async () => {
+  const main = await repository()
+  const task = (await main.task()).write({ "b.txt": "hidden\n", "f.txt": "f\n" })
+  task.git("update-index", "--skip-worktree", "b.txt")
+  const { notes } = await task.call("land")
+  expect(notes?.join()).toContain((await main.snapshots())[0].id)
 })

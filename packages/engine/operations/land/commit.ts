@@ -15,6 +15,7 @@ import { RefStep } from "../../transaction/ref-step.js"
 import { Swap } from "../../transaction/swap.js"
 import type { Transaction } from "../../transaction/transaction.js"
 import { Review } from "../../work/review.js"
+import { Setup } from "../../work/setup.js"
 import type { Work } from "../../work/work.js"
 
 // `git commit` itself makes the commit, in the worktree and on its branch, so the user's hooks and signing work as they
@@ -118,15 +119,19 @@ export const stage = Effect.fnUntraced(function* (
 
 /** Refuses a commit to which one of git's hooks has added what is not work. `planned` was to go on `parent`. */
 export const refuseAdded = Effect.fnUntraced(function* (
-  { checkout, left }: Work.Info,
+  tx: Transaction.Info,
+  { checkout, record, left }: Work.Info,
   parent: string,
   planned: string,
   made: string,
 ): Host.Steps {
   if (planned === made) return
   const meant = new Set((yield* Trees.diff(checkout, parent, planned)).map(({ name }) => name))
-  const added = (yield* Trees.diff(checkout, planned, made)).filter(
+  const whole = (yield* Trees.diff(checkout, planned, made)).filter(
     ({ name }) => left.includes(name) && !meant.has(name),
   )
-  yield* Review.refuseAny(new Map(added.map(({ name }) => [name, "it is not work, and one of git's hooks added it"])))
+  // A hook that formats a file adds all of it again, with the lines that `setup` wrote.
+  const { tree } = yield* Setup.without(tx, checkout, record.slug, { start: planned, files: made })
+  const added = [...whole, ...(yield* Trees.diff(checkout, tree, made))]
+  yield* Review.refuseAny(new Map(added.map(({ name }) => [name, "one of git's hooks added what is not work there"])))
 })
