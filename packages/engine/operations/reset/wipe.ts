@@ -3,7 +3,7 @@ export * as Wipe from "./wipe.js"
 import { Effect, type Scope } from "effect"
 import type { Stats } from "node:fs"
 import path from "node:path"
-import { attempt } from "../../error.js"
+import { attempt, refuse } from "../../error.js"
 import { type Checkout, type Head, unfinished } from "../../git/checkout.js"
 import { IndexFile } from "../../git/index-file.js"
 import { Submodule } from "../../git/submodule.js"
@@ -126,6 +126,10 @@ const plan = Effect.fnUntraced(function* (
   const [lines, target] = yield* Effect.all([IndexFile.byPath(checkout), Trees.files(checkout, commit)], {
     concurrency: 2,
   })
+  // Without the index, the survey has taken each submodule for a plain folder.
+  const unlisted = part.unknown && part.index.length === 0
+  if (unlisted && [...lines.values()].flat().some(({ mode }) => mode === Trees.GITLINK))
+    return yield* refuse("git", `Git could not list the submodules in ${checkout.root}. Try again.`)
   const outside = yield* IndexFile.outside(
     checkout,
     tx.temp(),
