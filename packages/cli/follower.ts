@@ -58,6 +58,8 @@ export class Follower implements Host.Watcher {
       .slice(0, -1)) {
       const command = line.match(own)?.[1]?.match(/^(setup|prepare|check|teardown|afterRemove|start): .*/)?.[0]
       if (command) Terminal.note(`Running ${command}`, "cyan")
+      const remark = line.match(own)?.[1]?.match(/^note: (.*)/)?.[1]
+      if (remark) Terminal.note(remark)
       this.shown ||= !!command
       if (this.shown && !own.test(line) && !line.startsWith(Output.MARK))
         process.stderr.write(`  ${printable(line.replaceAll("\t", "    "))}\n`)

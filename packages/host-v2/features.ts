@@ -78,9 +78,10 @@ export const attachPrimary = Effect.fnUntraced(function* (
   const tree = yield* worktrees(context, { id: Host.ID })
   yield* Archive.attach(tree, handler(location, "sessions"))
   yield* Retention.attach(tree, instance, Project.runner(location, "remove"))
-  yield* tree.on("prepared", ({ directory, error, cancelled }) =>
-    error && !cancelled ? handler(location, "sessions")(tell(directory, Agent.failure(error))) : Effect.void,
-  )
+  yield* tree.on("prepared", ({ directory, error, cancelled, notes = [] }) => {
+    const news = [...(error && !cancelled ? [Agent.failure(error)] : []), ...notes].join("\n")
+    return news ? handler(location, "sessions")(tell(directory, news)) : Effect.void
+  })
 })
 
 /** Leaves a note in each of a worktree's sessions. */

@@ -65,6 +65,8 @@ export const Events = {
     error: z.string().optional(),
     /** Present when somebody, a removal or a reset ended it. */
     cancelled: z.literal(true).optional(),
+    /** What the person should know, such as where a file is that it has overwritten. */
+    notes: z.array(z.string()).optional(),
   }),
 }
 export type Events = { [Name in keyof typeof Events]: Readonly<z.infer<(typeof Events)[Name]>> }

@@ -247,7 +247,7 @@ export const WorktreeRpc = {
     },
     remove: {
       input: input({ directory: text, force: z.boolean().optional(), save: z.boolean().optional() }),
-      output: Events.removed.extend({ operation }),
+      output: Events.removed.extend({ operation, notes: Made.shape.notes }),
       errors,
     },
     prepare: { input: input({ directory: text, cancel: z.boolean().optional() }), output: z.object({}), errors },

@@ -48,13 +48,13 @@ export async function remove(scene: Scene.Info, shown: Listed): Scene.Outcome {
   ]
   if (!(await Scene.confirm(scene, `Remove ${name}?`, does.filter(Boolean).join(" "), "remove"))) return undefined
   const attempt = async (force: boolean): Promise<string> => {
-    const { snapshot, keptBranch } = await project.rpc.remove(
+    const { snapshot, keptBranch, notes } = await project.rpc.remove(
       { directory, force, save: worktree.dirty === true },
       scene.outside,
     )
     const kept = keptBranch ? ` The branch ${keptBranch} was kept.` : ""
     const back = snapshot ? Words.saved(await snapshotOf(scene, snapshot)) : Words.UNSAVED
-    return `Removed ${name}. ${back}${kept}${await Sessions.leave(scene, directory)}`
+    return Words.noted(`Removed ${name}. ${back}${kept}${await Sessions.leave(scene, directory)}`, notes)
   }
   return forcible(scene, `Removing ${name}`, attempt, ` ${FORCED}`, agreed)
 }

@@ -59,7 +59,9 @@ export function watch(context: Plugin.Context): () => void {
         toast("warning", "Outside its worktree", message)
     }),
     events.on("prepared", async ({ data }) => {
-      if (data.ok || data.cancelled || !(await ours(data.projectID))) return
+      const failed = !data.ok && !data.cancelled
+      if (!(failed || data.notes) || !(await ours(data.projectID))) return
+      if (!failed) return toast("warning", `${data.name} was prepared`, data.notes?.join("\n") ?? "")
       toast("error", `Preparing ${data.name} failed`, `Read its log, or prepare it again, in ${COMMAND}.`)
     }),
     events.on("removed", async ({ data }) => {

@@ -46,7 +46,7 @@ eachRelease("the migration", (release) => {
     const found = {
       problems: (await project.rpc("status")).problems
         // The snapshot of a create that is rolled back gets a new id each time.
-        .map((problem) => problem.replace(/(still being made).*/, "$1"))
+        .map((problem) => (/still being made/.test(problem) ? problem.replaceAll(/\d{8}-\d{6}-\w{6}/g, "ID") : problem))
         .toSorted(),
       worktrees: worktrees.map(({ slug, port, protectedBy, directory }) => [slug, port, protectedBy, files(directory)]),
       branches: project.git("for-each-ref", "refs/heads"),

@@ -111,9 +111,10 @@ export function finish(program: Command): void {
     async ({ project, subject, flags: { force }, print }) =>
       print(
         await project.call("remove", { directory: subject(), force }),
-        ({ name, snapshot, keptBranch, operation }) =>
+        ({ name, snapshot, keptBranch, notes = [], operation }) =>
           Terminal.say(
             `Removed ${name}.${snapshot ? " Its work is saved." : ""}${keptBranch ? ` The branch ${keptBranch} stays.` : ""}`,
+            ...notes,
             undoing(operation),
           ),
       ),

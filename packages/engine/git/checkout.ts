@@ -1,6 +1,7 @@
 import { Effect } from "effect"
 import path from "node:path"
 import { type LifecycleError, refuse } from "../error.js"
+import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
 import { Entry } from "./entry.js"
 import { Git } from "./git.js"
@@ -68,6 +69,15 @@ export class Checkout {
   /** Runs git with `-z`, and returns its records in the form of `Bytes`. */
   list(args: readonly string[], options?: Git.Options): Asked<string[]> {
     return Effect.map(Git.run(this.root, this.#aim(args), { encoding: "latin1", ...options }), (all) => Git.split(all))
+  }
+
+  /** Those of some paths that its rules ignore, whether or not they are tracked. */
+  ignored(names: readonly string[]): Asked<string[]> {
+    const asked = this.ask(
+      ["check-ignore", "--no-index", "-z", "--stdin"],
+      Bytes.input(names.map((name) => `./${name}`)),
+    )
+    return Effect.map(asked, (listed = "") => Git.split(listed).map((name) => name.slice(2)))
   }
 
   /** Runs git as the user would, for a command that calls their hooks: git passes what it is told on to those. */

@@ -15,6 +15,7 @@ import { Record } from "../store/record.js"
 import { Bytes } from "../system/bytes.js"
 import { Facts } from "../transaction/facts.js"
 import { Transaction } from "../transaction/transaction.js"
+import { Setup } from "../work/setup.js"
 import { Uncommitted } from "../work/uncommitted.js"
 import { Guard } from "./guard.js"
 
@@ -57,7 +58,7 @@ export const into = Effect.fnUntraced(function* (
   how: How,
 ): Host.Steps<string[], Scope.Scope> {
   if (how === "leave") return yield* Effect.orElseSucceed(staying(target, source), () => [])
-  const { left } = yield* take(tx, target, source, how === "move" ? "move" : "copy")
+  const { left } = yield* take(tx, target, source, how)
   const { slug, directory, record } = target
   if (how === "start" && record?.head) {
     const tree = yield* Uncommitted.tree(tx, yield* Uncommitted.read(tx, directory))
@@ -76,7 +77,7 @@ const take = Effect.fnUntraced(function* (
   tx: Transaction.Info,
   target: Target.Info,
   source: string,
-  how: "move" | "copy",
+  how: Exclude<How, "leave">,
 ): Host.Steps<Uncommitted.Info, Scope.Scope> {
   // No other operation may be half-way through the files that are read.
   yield* Claims.wait(tx.repository, source)
@@ -84,7 +85,9 @@ const take = Effect.fnUntraced(function* (
   const changes = yield* Uncommitted.read(tx, source)
   const to = yield* Checkout.open(target.directory)
   yield* to.atRest()
-  yield* Uncommitted.carry(tx, changes, to, how)
+  yield* Uncommitted.carry(tx, changes, to, how === "move" ? "move" : "copy")
+  // A subagent's work goes back to those very lines.
+  if (changes.slug && how !== "start") yield* Setup.carried(tx, { from: changes.slug, to: target.slug }, changes.names)
   return changes
 })
 

@@ -26,7 +26,6 @@ import { Hook } from "../transaction/hook.js"
 import { LeftOut } from "../transaction/left-out.js"
 import { Transaction } from "../transaction/transaction.js"
 import { Setup } from "../work/setup.js"
-import { Shield } from "../work/shield.js"
 import { Carry } from "./carry.js"
 import { Add } from "./create/add.js"
 import type { Plan } from "./create/plan.js"
@@ -130,6 +129,7 @@ export const checkOut = Effect.fnUntraced(function* (
     yield* tx.write({ step: { ...step, record, filled: true }, at })
     yield* Record.store.write(repository, record.slug, record)
     if (restore) yield* inherit(repository, restore.id, record.slug, ["writes.json", "objects"])
+    else if (place.branch?.commit) yield* Setup.takenUp(repository, record)
     if (strategy && place.branch) yield* Add.attach(record.directory, place.branch)
     if (entry && !strategy) yield* Add.unlock(entry)
     yield* Headroom.keep(repository)
@@ -158,9 +158,8 @@ export const setUp = Effect.fnUntraced(
     const hooks = Effect.flatMap(Effect.flatMap(now, Target.payload), (worktree) =>
       tx.wait(Hook.run("create.after", worktree)).pipe(LeftOut.collect(target, notes)),
     )
-    if (!target.record?.untrusted && (restored || checkedOut.used))
-      notes.push(...(yield* Setup.watch(tx, target, "used", Shield.around(tx, target, hooks))))
-    else if (!target.record?.untrusted) yield* Setup.watch(tx, target, "fresh", hooks)
+    const state = restored || checkedOut.used ? "used" : "fresh"
+    if (!target.record?.untrusted) yield* Setup.watch(tx, target, state, hooks, (note) => notes.push(note))
     // A hook may have switched branches.
     const record = yield* now
     yield* Target.remember(repository, record)

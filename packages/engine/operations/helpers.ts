@@ -40,6 +40,7 @@ export const helpers: Required<Settle.Helpers> = {
     const { keptBranch, snapshot } = removed
     const authored = parent.kind === "land" && snapshot && Manifest.store.peek(parent.repository, snapshot)?.authored
     return [
+      ...(removed.notes ?? []),
       ...(keptBranch ? [`The branch ${keptBranch} could not be deleted, and stays.`] : []),
       ...(authored ? [`It had commits or changes that did not land. Those are in the snapshot ${snapshot}.`] : []),
     ]

@@ -26,9 +26,10 @@ import { Bring } from "../work/bring.js"
 import { Message } from "../work/message.js"
 import { Move } from "../work/move.js"
 import { Review } from "../work/review.js"
-import { Setup } from "../work/setup.js"
+import { Shield } from "../work/shield.js"
 import { Start } from "../work/start.js"
 import { Work } from "../work/work.js"
+import { Written } from "../work/written.js"
 import { Guard } from "./guard.js"
 import { helpers } from "./helpers.js"
 import { Commit } from "./land/commit.js"
@@ -176,14 +177,14 @@ const propose = Effect.fnUntraced(function* (
   const { checkout, start, record } = work
   yield* Work.refuseSubmodules(work)
   yield* Review.refuseAny(work.review)
-  if (mode !== "squash") yield* Setup.refuseCommitted(tx, work, "Use the mode squash, which leaves that out.")
+  if (mode !== "squash") yield* Written.refuseCommitted(tx, work, "Use the mode squash, which leaves that out.")
   const [theirs = ""] = yield* Trees.of(checkout, into.tip)
   const plan = yield* tx.wait(
     Bring.plan(tx, { work, tip: into.tip, name: into.name, purpose: mode, signing: dryRun ? "unsigned" : "signed" }),
   )
   const [from, to] = "conflicts" in plan ? [start.files, work.tree] : [theirs, plan.tree]
   const changes = yield* Trees.diff(checkout, from, to)
-  const notes = "foreign" in plan && plan.foreign ? yield* Start.leftOut(tx.repository, work, into) : []
+  const notes = "conflicts" in plan ? [] : Start.leftOutNotes(plan.leftOut, into.name)
   if (changes.length === 0) return yield* nothing(work, into, theirs, notes)
   if (!("conflicts" in plan)) {
     if (plan.files !== work.files || plan.index !== work.index)
@@ -217,13 +218,13 @@ const nothing = Effect.fnUntraced(function* (
   theirs: string,
   notes: readonly string[],
 ): Host.Steps<never> {
+  if (notes.length > 0) return yield* refuse("invalid", `It has no new work. ${notes.join(" ")}`)
   const last = record.start?.landed?.into === name ? record.start.landed : undefined
   const again =
     last &&
     (yield* Effect.flatMap(Trees.of(checkout, last.from, last.to), ([from = "", to = ""]) =>
       Trees.merge(checkout, from, theirs, to),
     ).pipe(Effect.orElseSucceed(() => undefined)))
-  if (notes.length > 0) return yield* refuse("invalid", `It has no new work. ${notes.join(" ")}`)
   if (last && again && again.conflicts.size === 0 && again.tree !== theirs)
     return yield* refuse(
       "invalid",
@@ -240,7 +241,9 @@ const check = Effect.fnUntraced(function* (tx: Transaction.Info, target: Target.
   if (!commands.check) return
   tx.say("running the check")
   tx.ran.add("the check")
-  yield* tx.wait(commands.check(target))
+  yield* tx.wait(
+    Shield.around(target, { command: "check", say: (note) => tx.notes.push(note) }, commands.check(target)),
+  )
 })
 
 const commit = Effect.fnUntraced(function* (
@@ -300,10 +303,11 @@ const remember = Effect.fnUntraced(function* (
   { branch, head }: Commit.State,
 ): Effect.fn.Return<void, LifecycleError> {
   const landed = { into: into.name, from: into.tip, to: head }
+  const updated = (yield* Record.store.read(tx.repository, record.slug)) ?? record
   yield* Facts.set(tx, record.slug, "record", {
     branch,
     head,
-    start: { ...Start.next(record, ...start.bases, head), landed },
+    start: { ...Start.next(updated, ...start.bases, head), landed },
   })
   // The worktrees that are stacked on this one follow it.
   for (const other of branch === null ? [] : yield* Record.store.all(tx.repository))

@@ -23,8 +23,8 @@ import { RefStep } from "../transaction/ref-step.js"
 import { Transaction } from "../transaction/transaction.js"
 import { Message } from "../work/message.js"
 import { Review } from "../work/review.js"
-import { Setup } from "../work/setup.js"
 import { Work } from "../work/work.js"
+import { Written } from "../work/written.js"
 import { Guard } from "./guard.js"
 import { Commit } from "./land/commit.js"
 import { Rename } from "./rename.js"
@@ -77,7 +77,7 @@ const publish = Effect.fnUntraced(function* (
     )
   yield* Work.refuseSubmodules(work)
   yield* Review.refuseAny(work.review)
-  yield* Setup.refuseCommitted(tx, work, "Take it out of that commit, or land in the mode squash.")
+  yield* Written.refuseCommitted(tx, work, "Take it out of that commit, or land in the mode squash.")
   const changes = yield* Trees.diff(checkout, start.tree, work.tree)
   if (changes.length === 0)
     return yield* refuse(

@@ -46,7 +46,7 @@ function settle(key: Journal.Key): Effect.Effect<void, never, Host.Service> {
     for (const id of journal.children) yield* settle({ ...key, id })
     if (journal.children.some(pending)) return
     const own = Effect.provideService(Claims.Within, [journal.id])
-    yield* own(Settle.rollBack(journal, helpers))
+    yield* own(Settle.rollBack(journal, helpers, "killed"))
     if (journal.committed) yield* own(Settle.finish(journal, helpers))
     yield* Janitor.soon(Settle.tidy(journal))
   })

@@ -23,6 +23,7 @@ import { Paths } from "../system/paths.js"
 import { Hook } from "../transaction/hook.js"
 import { Sweep } from "../transaction/sweep.js"
 import { Transaction } from "../transaction/transaction.js"
+import { Shield } from "../work/shield.js"
 import { Guard } from "./guard.js"
 import { Take } from "./remove/take.js"
 
@@ -41,14 +42,14 @@ export interface Input {
   readonly veto?: (tx: Transaction.Info) => Host.Step
 }
 
-export type Removed = Events["removed"] & { readonly operation: string }
+export type Removed = Events["removed"] & { readonly operation: string; readonly notes?: string[] }
 
 /** Removes a worktree, or clears the leftover of one. Undefined if somebody else's removal came first. */
 export const run = Effect.fn("Worktree.remove")(function* (input: Input): Host.Steps<Removed | undefined> {
   const found = yield* Lookup.resolve(input.directory)
   const { repository } = found
   const disk = yield* attempt(() => Headroom.release(repository))
-  const { value } = yield* Transaction.run(
+  const { value, notes } = yield* Transaction.run(
     { kind: "remove", repository, parent: input.parent },
     Effect.fnUntraced(function* (tx) {
       const target = yield* Lookup.claim(found)
@@ -61,13 +62,25 @@ export const run = Effect.fn("Worktree.remove")(function* (input: Input): Host.S
   // Most snapshots on another file system reach the repository's within this time.
   else if (event?.snapshot && journal.sides.length > 0)
     yield* Effect.timeoutOption(Fiber.join(yield* Janitor.soon(Sweep.run(journal))), "2 seconds")
-  return event && { ...event, operation: journal.id }
+  return event && { ...event, operation: journal.id, ...(notes.length > 0 && { notes: [...notes] }) }
 })
 
 /** Forgets a worktree that is not at its path if it is gone, and follows it if it has moved. The caller has claimed it. */
 export function prune(target: Target.Info): Host.Step {
   return Effect.asVoid(Transaction.run({ kind: "prune", repository: target.repository }, (tx) => leftover(tx, target)))
 }
+
+/** Runs `remove.before`. The snapshot comes after it, so the changes that it discards are put back. */
+export const tearDown = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  target: Target.Info,
+  force: boolean,
+): Host.Steps<Hook.Outcome> {
+  const payload = yield* Target.payload(yield* Target.describe(target))
+  const hooks = Hook.run("remove.before", { ...payload, force }, { force })
+  if (!target.entry || !(yield* Hook.users("remove.before"))) return yield* hooks
+  return yield* Shield.around(target, { command: "teardown", back: "gone", say: (note) => tx.notes.push(note) }, hooks)
+})
 
 /** Stops what works in a worktree, and lets nothing start there until the scope closes. */
 export const stop = Effect.fnUntraced(function* (target: Target.Info, force: boolean): Host.Steps<void, Scope.Scope> {
@@ -108,9 +121,8 @@ const remove = Effect.fnUntraced(function* (
       `Worktree strategy unavailable: ${target.strategy}. ${directory} was left as it is.`,
     )
 
-  const payload = yield* Target.payload(yield* Target.describe(target))
   tx.say("running the hooks")
-  if ((yield* tx.wait(Hook.run("remove.before", { ...payload, force }, { force }))) === "ran") yield* check(true)
+  if ((yield* tx.wait(tearDown(tx, target, force))) === "ran") yield* check(true)
   yield* stop(target, force)
   yield* check(true)
   return yield* Take.run(tx, target, reason ?? "removed", force || (save && !!target.entry), verified)

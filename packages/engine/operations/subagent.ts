@@ -81,7 +81,7 @@ export const update = Effect.fnUntraced(function* (
     )
   const tree = yield* Move.relabel(tx, checkout, merged, ["subagent", "parent"])
   // All is staged, or a file of the parent's that is ignored here would look deleted.
-  const input = yield* Move.advance(work, { head: record, index: tree, files: yield* Bring.withSetup(tx, work, tree) })
+  const input = yield* Move.advance(work, { head: record, index: tree, ...(yield* Bring.withSetup(tx, work, tree)) })
   yield* Advance.run(tx, input)
   const [commit = record.head] = start.bases
   yield* Objects.keep(tx.repository, Record.folder(tx.repository, record.slug), [now], [`${commit}^{tree}`])
@@ -158,7 +158,7 @@ const empty = Effect.fnUntraced(function* (
   const goal = {
     head: { branch: record.branch, head },
     index: start.tree,
-    files: yield* Bring.withSetup(tx, work, start.tree),
+    ...(yield* Bring.withSetup(tx, work, start.tree)),
     ours,
   }
   if (!(yield* Effect.isSuccess(Advance.check(tx, yield* Move.advance(work, goal))))) return undefined

@@ -4,7 +4,6 @@ import { Effect, type Scope } from "effect"
 import type { Made } from "../../schema/payload.js"
 import { refuse, some } from "../error.js"
 import { Branch } from "../git/branch.js"
-import { Git } from "../git/git.js"
 import { Log } from "../git/log.js"
 import { Refs } from "../git/refs.js"
 import { Remotes } from "../git/remotes.js"
@@ -20,6 +19,7 @@ import { Facts } from "../transaction/facts.js"
 import { Transaction } from "../transaction/transaction.js"
 import { Bring } from "../work/bring.js"
 import { Move } from "../work/move.js"
+import { Review } from "../work/review.js"
 import { Start } from "../work/start.js"
 import { Work } from "../work/work.js"
 import { Base } from "./create/base.js"
@@ -107,7 +107,7 @@ const fromBase = Effect.fnUntraced(function* (
   const plan = yield* tx.wait(Bring.plan(tx, { work, tip, name, purpose: "update", signing: "signed" }))
   if ("conflicts" in plan && !resolve)
     return yield* Bring.refuseConflict(plan, name, "Update with `resolve` to open the conflict in the worktree.")
-  const left = "foreign" in plan && plan.foreign ? yield* Start.leftOut(repository, work, { tip, name }) : []
+  const left = "conflicts" in plan ? [] : Start.leftOutNotes(plan.leftOut, name)
   yield* Guard.idle(repository, directory)
   yield* Target.remember(repository, work.record)
   const moved =
@@ -129,9 +129,8 @@ const hidden = Effect.fnUntraced(function* (
   changed: readonly string[],
 ): Host.Steps<string[]> {
   const names = [...new Set(status.untracked).difference(new Set(left))]
-  if (names.length === 0 || !changed.some((name) => /(^|\/)\.gitignore$/.test(name))) return []
-  const listed = yield* checkout.ask(["check-ignore", "-z", "--stdin"], Bytes.input(names.map((name) => `./${name}`)))
-  const ignored = Git.split(listed ?? "").map((name) => Bytes.text(name.slice(2)))
+  if (names.length === 0 || !changed.some(Review.isRules)) return []
+  const ignored = (yield* checkout.ignored(names)).map(Bytes.text)
   return ignored.length > 0 ? [`Git ignores ${some(ignored, 20)} now. What should land needs \`git add --force\`.`] : []
 })
 

@@ -10,6 +10,7 @@ import { Reflog } from "../git/reflog.js"
 import type { Repository } from "../git/repository.js"
 import { Submodule } from "../git/submodule.js"
 import { Manifest } from "../store/manifest.js"
+import type { Record } from "../store/record.js"
 import { Paths } from "../system/paths.js"
 
 // Besides HEAD and its reflog, these live in a worktree's own git directory and go with it.
@@ -36,12 +37,16 @@ export interface Unheld {
  */
 export const atRisk = Effect.fnUntraced(function* (
   gitdir: string,
-  head: Head,
+  head: Head & Pick<Record.Info, "start">,
   operation: "remove" | "reset" | "land",
 ): Effect.fn.Return<Unheld, LifecycleError> {
   const git = (args: readonly string[], input?: string): Effect.Effect<string[], LifecycleError> =>
     Effect.map(new Checkout(gitdir).git(args, { input }), (output) => Git.split(output, "\n"))
-  const current = [head.head ?? [], ownFiles.flatMap((file) => Paths.read(path.join(gitdir, file)) || [])].flat()
+  const current = [
+    head.head ?? [],
+    head.start?.leftOut ?? [],
+    ownFiles.flatMap((file) => Paths.read(path.join(gitdir, file)) || []),
+  ].flat()
   const moves = operation !== "reset" ? (yield* Reflog.read(gitdir)).filter(({ commit }) => /[^0]/.test(commit)) : []
   const left = moves.map(({ commit }) => commit)
   const moving =

@@ -44,6 +44,9 @@ export const run = Effect.fn("Worktree.expire")(function* (repository: Repositor
   for (const id of Journal.ids(repository, "operations"))
     if (id < old || Manifest.store.peek(repository, id)?.work)
       yield* expire({ repository, id }, now).pipe(Effect.scoped, logged(`Could not delete what has expired of ${id}`))
+  const kept = path.join(repository.state, "kept")
+  for (const id of Paths.list(kept).filter((name) => Journal.ID.safeParse(name).success && name < old))
+    yield* destroy(path.join(kept, id)).pipe(logged(`Could not delete the expired copies in ${kept}`))
 })
 
 const expire = Effect.fnUntraced(function* (key: Journal.Key, now: number): Host.Steps<void, Scope.Scope> {

@@ -33,6 +33,11 @@ export function note(repository: Repository.Info, slug: string, text: string): v
   Output.open(file(repository, slug)).note(text)
 }
 
+/** Adds something that the person should know, where no answer can say it. The command shows these lines. */
+export function remark(repository: Repository.Info, slug: string, text: string): void {
+  note(repository, slug, `note: ${printable(text)}`)
+}
+
 /** Where a worktree's log is, and how it ends. */
 export function tail(repository: Repository.Info, slug: string): { path: string; text: string } {
   const log = file(repository, slug) ?? path.join(repository.state, "logs", `${slug}.log`)

@@ -18,6 +18,8 @@ const Start = z.object({
   files: z.object({ commit: ObjectID, tree: ObjectID }).optional(),
   /** The branch that it last landed on, and that branch's commit before and after. */
   landed: z.object({ into: z.string(), from: ObjectID, to: ObjectID }).optional(),
+  /** The last commits of earlier work that a land or an update has taken off its branch. A removal saves them. */
+  leftOut: z.array(ObjectID).optional(),
 })
 export type Start = z.infer<typeof Start>
 

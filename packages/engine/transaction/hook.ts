@@ -47,3 +47,10 @@ export const run = Effect.fn("Worktree.hook")(function* <Name extends keyof Hook
   }
   return hooks.length > 0 ? "ran" : "noneRegistered"
 })
+
+/** Whether a hook runs the user's commands or another plugin's code. Our own overwrite nothing. */
+export const users = Effect.fnUntraced(function* (name: "create.after" | "remove.before"): Host.Steps<boolean> {
+  const host = yield* Host.Service
+  const commands = host.options[name === "create.after" ? "setup" : "teardown"]
+  return commands.length > 0 || (yield* host.hooks(name)).some(({ plugin }) => plugin !== Host.ID)
+})

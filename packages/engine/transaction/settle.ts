@@ -37,18 +37,20 @@ export interface Helpers {
   readonly remove?: (journal: Journal.Info, owed: Extract<Owed, { type: "remove" }>) => Host.Step<string[]>
 }
 
-/**
- * Takes the steps back, last first. If that fails, the journal stays pending and the next operation tries again. Only
- * the process that ran the operation knows `failedUnder`.
- */
+/** Takes the steps back, last first. If that fails, the journal stays pending and the next operation tries again. */
 export const rollBack = Effect.fn("Worktree.rollback")(
-  function* (journal: Journal.Info, helpers: Helpers, failedUnder?: ReadonlySet<string>): Host.Steps {
+  function* (
+    journal: Journal.Info,
+    helpers: Helpers,
+    ended: "killed" | { readonly failedUnder: ReadonlySet<string> },
+  ): Host.Steps {
+    const killed = ended === "killed"
     if (!Paths.exists(Journal.pendingFile(journal))) return
     // A commit whose line was written counts, though waiting for the disk failed.
     Object.assign(journal, yield* attempt(() => Journal.read(journal)))
     if (journal.committed) return
     yield* attempt(() => Headroom.release(journal.repository))
-    const held = yield* attempt(() => Since.held(journal, failedUnder ?? new Set()))
+    const held = yield* attempt(() => Since.held(journal, killed ? new Set() : ended.failedUnder))
     yield* releaseHolds(journal, (file) => file.endsWith(".lock"))
     for (let at = journal.steps.length - 1; at >= (journal.keep ?? 0); at--) {
       const step = journal.steps[at]
@@ -56,8 +58,7 @@ export const rollBack = Effect.fn("Worktree.rollback")(
       // What somebody has built on stays, and so does all that led up to it. A stage that was finished stays whole.
       if (
         (yield* RefStep.builtOn(journal, Journal.stage(journal, at + 1))) ||
-        (yield* revert(journal, step, helpers, !failedUnder, (root) => Since.step(journal, at, root, held))) ===
-          "builtOn"
+        (yield* revert(journal, step, helpers, killed, (root) => Since.step(journal, at, root, held))) === "builtOn"
       )
         yield* attempt(() => Journal.append(journal, { keep: at + 1 }))
       // The disk may be full, and taking a step back twice does no harm.

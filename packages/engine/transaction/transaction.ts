@@ -42,6 +42,8 @@ export class Info implements Journal.Key {
   title: string | undefined
   /** The user's own commands that have run, which may have changed anything. */
   readonly ran = new Set<string>()
+  /** What the person should know, whether it succeeds or fails. */
+  readonly notes: string[] = []
   /** The holds that ended with a failure. */
   readonly failedUnder = new Set<string>()
   kept = "What it had done so far stays, and can be undone"
@@ -224,12 +226,12 @@ const conduct = Effect.fnUntraced(function* <A>(
   started(tx)
   const within = Effect.provideService(Claims.Within, [...(yield* Claims.Within), journal.id])
 
-  const notes: string[] = []
+  const { notes } = tx
   const exit = yield* Effect.gen(function* () {
     const ended = yield* Effect.exit(explain()(body(tx)))
     if (journal.committed) return (notes.push(...(yield* tx.pay()).map(({ message }) => message)), yield* ended)
     const error = Exit.isFailure(ended) ? withSpace(journal, toError(Cause.squash(ended.cause))) : undefined
-    const rollback = yield* Effect.result(Settle.rollBack(journal, begin, tx.failedUnder))
+    const rollback = yield* Effect.result(Settle.rollBack(journal, begin, { failedUnder: tx.failedUnder }))
     return yield* error ? told(tx, error, rollback) : ended
   }).pipe(Effect.scoped, within, Effect.exit)
   if (journal.committed) notes.push(...(yield* within(Settle.finish(journal, begin))))
@@ -258,8 +260,7 @@ function told(tx: Info, error: LifecycleError, rollback: Result.Result<void, Lif
   if (Result.isFailure(rollback))
     return error.with({ message: `${title ? `${title}. ` : ""}${error.message}\n${rollback.failure.message}` })
   const parts = journal.children.flatMap((id) => Journal.peek({ ...journal, id }) ?? [])
-  const troubles = [journal, ...parts]
-    .flatMap(Journal.unseen)
+  const troubles = [...[journal, ...parts].flatMap(Journal.unseen), ...tx.notes]
     .map((trouble) => `\n${trouble}`)
     .join("")
   const outcome = journal.committed

@@ -9,6 +9,7 @@ import { Refs } from "../git/refs.js"
 import { Trees } from "../git/trees.js"
 import { Bytes } from "../system/bytes.js"
 import type { Transaction } from "../transaction/transaction.js"
+import { Start } from "./start.js"
 import type { Work } from "./work.js"
 
 // Works out what a worktree is like once its work is on top of another commit. It touches no file, index or ref.
@@ -33,6 +34,10 @@ export interface Plan extends Pick<Work.Info, "committed" | "index" | "files" | 
   readonly head: Head & { readonly head: string }
   /** Whether its history had commits that are neither its own nor those of `tip`. */
   readonly foreign: boolean
+  /** Those of them that it made itself, and that `tip` lacks. The latest is first. */
+  readonly leftOut: readonly string[]
+  /** The files in which the lines that `setup` wrote give way. */
+  readonly overruled: readonly string[]
 }
 
 /** `moved` is where the commits go, if only the uncommitted changes conflict. */
@@ -93,10 +98,11 @@ export const plan = Effect.fn("Worktree.bring")(function* (tx: Transaction.Info,
   return {
     head: { branch: borrowed && purpose !== "update" ? null : record.branch, head: moved.commit },
     foreign,
+    leftOut: foreign ? yield* Start.leftOut(tx.repository, work, tip) : [],
     committed: moved.tree,
     index: staged.conflicts.size > 0 ? result.tree : staged.tree,
     tree: result.tree,
-    files: yield* withSetup(tx, work, result.tree),
+    ...(yield* withSetup(tx, work, result.tree)),
   }
 })
 
@@ -115,15 +121,14 @@ export const withSetup = Effect.fnUntraced(function* (
   tx: Transaction.Info,
   work: Work.Info,
   tree: string,
-): Step<string> {
+): Step<Pick<Plan, "files" | "overruled">> {
   const merged = yield* Trees.merge(work.checkout, work.tree, tree, work.files)
   const back = merged.conflicts.size > 0 ? yield* Trees.diff(work.checkout, merged.tree, tree) : []
-  return yield* IndexFile.editTree(
-    work.checkout,
-    tx.temp(),
-    merged.tree,
-    back.filter(({ name }) => merged.conflicts.has(name)),
-  )
+  const edits = back.filter(({ name }) => merged.conflicts.has(name))
+  return {
+    files: yield* IndexFile.editTree(work.checkout, tx.temp(), merged.tree, edits),
+    overruled: [...merged.conflicts.keys()],
+  }
 })
 
 /** Where the worktree's HEAD goes. `total` is the tree of `tip` with the changes of all its commits. */

@@ -8,20 +8,21 @@ import { Checkout } from "../git/checkout.js"
 import { Entry } from "../git/entry.js"
 import { IndexFile } from "../git/index-file.js"
 import { Log } from "../git/log.js"
+import { Status } from "../git/status.js"
 import { Submodule } from "../git/submodule.js"
 import { Trees } from "../git/trees.js"
 import { Host } from "../host.js"
 import { Changes } from "../inventory/changes.js"
 import { Target } from "../inventory/target.js"
-import { Writes } from "../store/writes.js"
 import { Bytes } from "../system/bytes.js"
-import { Print } from "../system/print.js"
 import { Advance } from "../transaction/advance.js"
 import { Facts } from "../transaction/facts.js"
 import { RefStep } from "../transaction/ref-step.js"
 import { Swap } from "../transaction/swap.js"
 import type { Transaction } from "../transaction/transaction.js"
 import { Bring } from "./bring.js"
+import { Review } from "./review.js"
+import { Setup } from "./setup.js"
 import { Start } from "./start.js"
 import type { Work } from "./work.js"
 
@@ -33,7 +34,9 @@ export interface Moved {
   readonly notes: readonly string[]
 }
 
-type Goal = Pick<Bring.Plan, "head" | "index" | "files"> & Pick<Advance.Input, "conflicts" | "ours">
+type Goal = Pick<Bring.Plan, "head" | "index" | "files" | "overruled"> &
+  Partial<Pick<Bring.Plan, "leftOut">> &
+  Pick<Advance.Input, "conflicts" | "ours">
 
 /** What `run` would do to the files and the index. */
 export const advance = Effect.fnUntraced(function* (
@@ -68,17 +71,21 @@ export const run = Effect.fnUntraced(function* (
   const written = (yield* Changes.bySetup(tx.repository, record.slug, checkout.root)).intersection(new Set(changed))
   yield* Advance.run(tx, input, RefStep.moveHead(tx, checkout.root, record, goal.head, tx.journal.kind))
   const start = Start.next(record, ...work.start.bases, tip)
+  if (goal.leftOut?.[0]) start.leftOut = [...(start.leftOut ?? []), goal.leftOut[0]]
   yield* Facts.set(tx, record.slug, "record", { ...goal.head, start })
-  if (written.size > 0) {
-    const prints = yield* attempt(() => Print.all(checkout.root, [...written]))
-    const setup = (yield* Writes.store.read(tx.repository, record.slug))?.setup?.map((item) => ({
-      ...item,
-      print: prints.get(item.name) ?? item.print,
-    }))
-    yield* Facts.set(tx, record.slug, "writes", { setup })
-  }
+  const overruled = yield* Setup.moved(tx, record, written, goal.overruled)
+  if (changed.some(Review.isRules)) yield* unhidden(tx, work)
   const notes = yield* Effect.forEach(input.files, (change) => submodule(tx, work, change))
-  return { changed, notes: notes.flat() }
+  return { changed, notes: [...overruled, ...notes.flat()] }
+})
+
+/** The files that git ignored are no more the worktree's work than they were, now that it has other rules. */
+const unhidden = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  { checkout, record, status }: Work.Info,
+): Effect.fn.Return<void, LifecycleError> {
+  const fresh = new Set((yield* Status.read(checkout, "work")).untracked).difference(new Set(Status.changed(status)))
+  yield* Review.mark(tx.repository, record.slug, [...fresh], "ignored")
 })
 
 /**
@@ -105,12 +112,7 @@ export const open = Effect.fnUntraced(function* (
     head: moved?.commit ?? (saving ? yield* Log.write(checkout, saved, "signed") : record.head),
   }
   const conflicts = new Map([...merged.conflicts].filter(([, sides]) => sides.length > 0))
-  const done = yield* run(
-    tx,
-    work,
-    { head, index: tree, files: yield* Bring.withSetup(tx, work, tree), conflicts },
-    tip,
-  )
+  const done = yield* run(tx, work, { head, index: tree, ...(yield* Bring.withSetup(tx, work, tree)), conflicts }, tip)
   yield* Facts.set(tx, record.slug, "writes", {
     conflicts: { names: [...conflicts.keys()], marker: `>>>>>>> ${labels[1]}` },
   })

@@ -5,11 +5,12 @@ import { mkdir, readFile, writeFile } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError, refuse } from "../error.js"
 import { Checkout } from "../git/checkout.js"
-import { Git } from "../git/git.js"
 import { IndexFile } from "../git/index-file.js"
+import type { Repository } from "../git/repository.js"
 import type { Status } from "../git/status.js"
 import { Trees } from "../git/trees.js"
 import type { Disposable } from "../inventory/disposable.js"
+import { Writes } from "../store/writes.js"
 import { Bytes } from "../system/bytes.js"
 import { Tree } from "../system/tree.js"
 import type { Transaction } from "../transaction/transaction.js"
@@ -39,11 +40,18 @@ const secretText = new RegExp(
   ].join("|"),
 )
 
+const causes = {
+  check: "it was written while the check ran",
+  prepare: "`setup` made it, and it changed while `prepare` ran",
+  ignored: "git ignored it until the worktree was updated",
+}
+
 /** Why each file or folder needs a look, by its name in the form of `Bytes`. A folder has a slash at its end. */
 export type Found = Map<string, string>
 
 export interface Input {
   readonly checkout: Checkout
+  readonly slug: string
   readonly place: Disposable.Place
   readonly status: Status.Info
   readonly start: Start.Info
@@ -85,16 +93,38 @@ export const sort = Effect.fnUntraced(function* (
     ...status.staged.flatMap(({ name, to }) => (to ? [] : name)),
   ])
   const ignored = yield* ignoredElsewhere(tx, input, files)
+  const { doubted = [] } = (yield* Writes.store.read(tx.repository, input.slug)) ?? {}
+  const marked = new Map(doubted.map(({ name, cause }) => [name, causes[cause]]))
   yield* attempt(() =>
     Tree.each(files, async (name) => {
       const why =
         (await content(place.root, name)) ??
         ignored.get(name) ??
+        marked.get(name) ??
         (dropped.has(name) && "this worktree stopped tracking it")
       if (why) review.set(name, why)
     }),
   )
   return { review, plain: files.filter((name) => !review.has(name)) }
+})
+
+/** Whether a file says what git ignores. */
+export function isRules(name: string): boolean {
+  return path.posix.basename(name) === ".gitignore"
+}
+
+/** Has some files need a look for as long as they are untracked. */
+export const mark = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  slug: string,
+  names: readonly string[],
+  cause: keyof typeof causes,
+): Effect.fn.Return<void, LifecycleError> {
+  if (names.length === 0) return
+  const writes = yield* Writes.store.read(repository, slug)
+  const all = [...(writes?.doubted ?? []), ...names.map((name) => ({ name, cause }))]
+  const doubted = [...new Map(all.map((item) => [item.name, item])).values()]
+  yield* Writes.store.write(repository, slug, { ...writes, doubted }, "synced")
 })
 
 /** Refuses if anything needs a look. */
@@ -134,11 +164,7 @@ const ignoredElsewhere = Effect.fnUntraced(function* (
       attempt(() => mkdir(stand.root)),
       fill(stand.root),
     )
-    const listed = yield* stand.ask(
-      ["check-ignore", "--no-index", "-z", "--stdin"],
-      Bytes.input(names.map((name) => `./${name}`)),
-    )
-    for (const name of Git.split(listed ?? "")) found.set(name.slice(2), why)
+    for (const name of yield* stand.ignored(names)) found.set(name, why)
   })
 
   const read = (root: string, name: string): Promise<string> =>

@@ -1,10 +1,11 @@
 export * as Setup from "./setup.js"
 
 import { Effect, Option } from "effect"
-import { attempt, type LifecycleError, refuse, some } from "../error.js"
+import { attempt, type LifecycleError, some } from "../error.js"
 import { Checkout } from "../git/checkout.js"
 import { IndexFile } from "../git/index-file.js"
 import { Objects } from "../git/objects.js"
+import type { Repository } from "../git/repository.js"
 import { Status } from "../git/status.js"
 import { Trees } from "../git/trees.js"
 import { Host } from "../host.js"
@@ -12,16 +13,23 @@ import { Changes } from "../inventory/changes.js"
 import { Disposable } from "../inventory/disposable.js"
 import type { Target } from "../inventory/target.js"
 import { logged } from "../report.js"
+import { Journal } from "../store/journal.js"
+import { Logs } from "../store/logs.js"
+import { Manifest } from "../store/manifest.js"
 import { Record } from "../store/record.js"
 import { Writes } from "../store/writes.js"
 import { Bytes } from "../system/bytes.js"
+import { Paths } from "../system/paths.js"
 import { Print } from "../system/print.js"
+import { Transfer } from "../system/transfer.js"
 import { Tree } from "../system/tree.js"
 import { Advance } from "../transaction/advance.js"
 import { Facts } from "../transaction/facts.js"
+import { Hook } from "../transaction/hook.js"
 import { Swap } from "../transaction/swap.js"
 import type { Transaction } from "../transaction/transaction.js"
-import type { Work } from "./work.js"
+import { Shield } from "./shield.js"
+import { Written } from "./written.js"
 
 // What provisioning and `setup` write, such as a port in a tracked file, belongs to the worktree and not to its work.
 
@@ -31,19 +39,25 @@ import type { Work } from "./work.js"
  */
 export const watch = Effect.fnUntraced(function* <A>(
   tx: Transaction.Info,
-  { directory, slug }: Target.Info,
+  target: Target.Info,
   state: "fresh" | "used" | "wiped",
   hooks: Host.Step<A>,
+  say: Shield.How["say"] = (note) => Logs.remark(tx.repository, target.slug, note),
 ): Host.Steps<A> {
   const { repository } = tx
+  const { directory, slug } = target
   const checkout = Checkout.at(directory)
   if (!checkout) return yield* hooks
-  const earlier = state === "fresh" ? [] : ((yield* Writes.store.read(repository, slug))?.setup ?? [])
+  const earlier = yield* Written.stored(repository, slug)
   // Git may be unable to read a restored worktree, which has to come back all the same.
   const before = state === "used" ? yield* Effect.option(Status.read(checkout, "work")) : Option.some(Status.blank())
   if (Option.isNone(before)) return yield* hooks
-  const theirs = new Set(Status.changed(before.value)).difference(yield* Changes.bySetup(repository, slug, directory))
-  const result = yield* hooks
+  const untouched = yield* Changes.bySetup(repository, slug, directory)
+  const theirs = new Set(Status.changed(before.value)).difference(untouched)
+  const guarded = state === "used" && (yield* Hook.users("create.after"))
+  const result = yield* guarded
+    ? Shield.around(target, { command: "setup", ignored: true, back: "all", say }, hooks)
+    : hooks
   // OpenCode 1 answers a create before its setup, so an agent may be writing there already.
   if (
     state === "fresh" &&
@@ -54,24 +68,17 @@ export const watch = Effect.fnUntraced(function* <A>(
     const status = yield* Status.read(checkout, state === "wiped" ? "everything" : "work")
     const own = (names: readonly string[]): string[] => names.filter((name) => !theirs.has(name))
     const [edited, deleted, untracked] = [own(status.edited), own(status.deleted), own(status.untracked)]
-    const tracked = yield* changes(tx, checkout, edited, deleted)
+    const rewritten = earlier.filter(({ name, from }) => edited.includes(name) && (from || untouched.has(name)))
+    const tracked = yield* changes(tx, checkout, { edited, deleted }, rewritten)
     const known = new Set(earlier.map(({ name }) => name))
     const written = [...edited, ...deleted, ...untracked].filter((name) => state !== "wiped" || known.has(name))
     const prints = yield* attempt(() => Print.all(directory, written))
-    // What the hooks wrote the last time may have been committed, and is still theirs.
-    const first = ({ name, from }: Trees.Change): Trees.Item | undefined =>
-      earlier.find((item) => item.name === name && item.to && Trees.same(item.to, from))?.from ?? from
-    const blobs = new Map(tracked.map((change) => [change.name, { ...change, from: first(change) }]))
+    const blobs = new Map(tracked.map((change) => [change.name, change]))
     const setup = [
       ...earlier.filter(({ name }) => !prints.has(name)),
       ...Array.from(prints, ([name, print]) => ({ ...blobs.get(name), name, print })),
     ]
-    yield* Objects.keep(
-      repository,
-      Record.folder(repository, slug),
-      tracked.flatMap(({ from, to }) => [from ?? [], to ?? []].flat().map((item) => item.object)),
-      [],
-    )
+    yield* keep(repository, slug, tracked)
     if (setup.length > 0)
       yield* Writes.store.write(repository, slug, { ...(yield* Writes.store.read(repository, slug)), setup })
     if (state === "wiped") yield* forUndo(tx, checkout, tracked, [...untracked, ...status.ignored])
@@ -89,64 +96,72 @@ export const wiped = Effect.fnUntraced(function* (
   if (setup) yield* Facts.set(tx, slug, "writes", { setup: setup.map(({ name, print }) => ({ name, print })) })
 })
 
-/** A tree less what `setup` wrote in tracked files. `mixed` are those where that cannot be told from the rest. */
-export const without = Effect.fnUntraced(function* (
+/** Notes that an update has `rewritten` files that were as `setup` left them, or has `overruled` its lines. Returns notes. */
+export const moved = Effect.fnUntraced(function* (
   tx: Transaction.Info,
-  checkout: Checkout,
-  slug: string,
-  { start, files }: { readonly start: string; readonly files: string },
-): Effect.fn.Return<{ readonly tree: string; readonly mixed: string[] }, LifecycleError> {
-  const all = ((yield* Writes.store.read(tx.repository, slug))?.setup ?? []).filter(({ from }) => from)
-  const changed = new Map(
-    all.length > 0 ? (yield* Trees.diff(checkout, start, files)).map((change) => [change.name, change]) : [],
-  )
-  // What the start has too is no longer ours alone.
-  const written = all.filter(({ name, to }) => changed.has(name) && !Trees.same(changed.get(name)?.from, to))
-  if (written.length === 0) return { tree: files, mixed: [] }
-  yield* Objects.load(tx.repository, Record.folder(tx.repository, slug))
-  const edit = (tree: string, edits: readonly Trees.Change[]): Effect.Effect<string, LifecycleError> =>
-    IndexFile.editTree(checkout, tx.temp(), tree, edits)
-  const [after, before] = [
-    yield* edit(files, written),
-    yield* edit(
-      files,
-      written.map(({ name, from }) => ({ name, to: from })),
-    ),
-  ]
-  const { tree, conflicts } = yield* Trees.merge(checkout, after, before, files)
-  const mixed = [...conflicts.keys()].flatMap((name) => changed.get(name) ?? [])
-  return { tree: yield* edit(tree, mixed), mixed: mixed.flatMap(({ name, to }) => (to ? name : [])) }
+  { slug, directory }: Record.Info,
+  rewritten: ReadonlySet<string>,
+  overruled: readonly string[],
+): Effect.fn.Return<string[], LifecycleError> {
+  if (rewritten.size + overruled.length === 0) return []
+  const prints = yield* attempt(() => Print.all(directory, [...rewritten]))
+  const setup = (yield* Written.stored(tx.repository, slug))
+    .filter(({ name }) => !overruled.includes(name))
+    .map((item) => ({ ...item, print: prints.get(item.name) ?? item.print }))
+  yield* Facts.set(tx, slug, "writes", { setup })
+  const names = some(overruled.map(Bytes.text), 20)
+  return overruled.length > 0 ? [`What \`setup\` wrote in ${names} has given way to a change of those lines.`] : []
 })
 
-/** Refuses commits that have what `setup` wrote, for a land that would put them in the branch's history as they are. */
-export const refuseCommitted = Effect.fnUntraced(function* (
+/** Changes that have come from another worktree may have the lines that `setup` wrote there. */
+export const carried = Effect.fnUntraced(function* (
   tx: Transaction.Info,
-  { checkout, record, start }: Work.Info,
-  advice: string,
+  { from, to }: { readonly from: string; readonly to: string },
+  names: readonly string[],
 ): Effect.fn.Return<void, LifecycleError> {
-  for (const commit of start.commits) {
-    const { tree } = yield* without(tx, checkout, record.slug, { start: start.tree, files: commit.tree })
-    const files = (yield* Trees.diff(checkout, tree, commit.tree)).map(({ name }) => Bytes.text(name))
-    if (files.length > 0)
-      return yield* refuse(
-        "review",
-        `The commit ${commit.commit.slice(0, 7)} has what \`setup\` wrote in ${some(files)}. ${advice}`,
-        files,
-      )
-  }
+  const items = (yield* Written.stored(tx.repository, from)).filter((item) => item.from && names.includes(item.name))
+  if (items.length === 0) return
+  yield* keep(tx.repository, to, items)
+  const own = (yield* Written.stored(tx.repository, to)).filter(({ name }) => !names.includes(name))
+  yield* Facts.set(tx, to, "writes", { setup: [...own, ...items] })
 })
 
-/** How some tracked files differ from the index, as git's objects. */
+/** A branch's commits may have what `setup` wrote in the last worktree that was on it. */
+export const takenUp = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  { slug, branch }: Record.Info,
+): Effect.fn.Return<void, LifecycleError> {
+  const folder = (id: string): string => Journal.folder({ repository, id }, "worktree")
+  const last = Journal.ids(repository, "operations")
+    .toSorted()
+    .findLast((id) => Paths.exists(folder(id)) && Manifest.store.peek(repository, id)?.record.branch === branch)
+  if (!last) return
+  const way = { from: folder(last), to: Record.folder(repository, slug) }
+  for (const name of ["writes.json", "objects"]) yield* attempt(() => Transfer.copy(way, name))
+  const setup = yield* Written.stored(repository, slug)
+  yield* Writes.store.write(repository, slug, { setup })
+})
+
+function keep(
+  repository: Repository.Info,
+  slug: string,
+  written: readonly Trees.Change[],
+): Effect.Effect<void, LifecycleError> {
+  const objects = written.flatMap(({ from, to }) => [from ?? [], to ?? []].flat().map((item) => item.object))
+  return Objects.keep(repository, Record.folder(repository, slug), objects, [])
+}
+
+/** How some tracked files differ from the index, less what the hooks wrote `earlier`, which may have been committed. */
 const changes = Effect.fnUntraced(function* (
   tx: Transaction.Info,
   checkout: Checkout,
-  edited: readonly string[],
-  deleted: readonly string[],
+  { edited, deleted }: Pick<Status.Info, "edited" | "deleted">,
+  earlier: readonly Trees.Change[],
 ): Effect.fn.Return<Trees.Change[], LifecycleError> {
   if (edited.length + deleted.length === 0 || (yield* checkout.underWay()).length > 0) return []
   const draft = yield* IndexFile.copy(checkout, tx.temp())
-  const before = yield* draft(["write-tree"])
-  return yield* Trees.diff(checkout, before, yield* IndexFile.add(draft, edited, deleted))
+  const { tree } = yield* Written.strip(tx, checkout, yield* draft(["write-tree"]), earlier)
+  return yield* Trees.diff(checkout, tree, yield* IndexFile.add(draft, edited, deleted))
 })
 
 /** The files from before a reset can only come back if `undo` knows these for ours. */

@@ -1,90 +1,170 @@
 export * as Shield from "./shield.js"
 
-import { Effect, Option } from "effect"
+import { Clock, Effect, Option } from "effect"
 import { rm } from "node:fs/promises"
 import path from "node:path"
-import { attempt, some } from "../error.js"
+import { attempt, type LifecycleError, some } from "../error.js"
 import { Checkout } from "../git/checkout.js"
+import { Repository } from "../git/repository.js"
 import { Status } from "../git/status.js"
 import { Host } from "../host.js"
 import { Changes } from "../inventory/changes.js"
+import { Disposable } from "../inventory/disposable.js"
 import type { Target } from "../inventory/target.js"
+import { logged } from "../report.js"
+import { Compare } from "../snapshot/compare.js"
+import { Journal } from "../store/journal.js"
 import { Bytes } from "../system/bytes.js"
-import { Print } from "../system/print.js"
 import { Transfer } from "../system/transfer.js"
 import { Tree } from "../system/tree.js"
 import { Swap } from "../transaction/swap.js"
-import type { Transaction } from "../transaction/transaction.js"
+import { Review } from "./review.js"
 
-// `setup` is written for a fresh checkout, but also runs where somebody's changes have just been moved or restored.
+// The user's commands are written for a clean checkout, but also run among uncommitted changes. So those are copied
+// first, and a copy is kept of each that is different afterwards.
 
-/** A larger file is not copied for this. */
-const BYTES = 5 * 1024 ** 2
+/** A larger change gets a second name in place of a copy. That outlives a deleting or replacing, and takes no time. */
+const COPY_BYTES = 100 * 1024 ** 2
+/** An ignored file or folder that is larger is taken for a tool's. */
+const IGNORED = { bytes: 5 * 1024 ** 2, items: 1000 }
 
-/**
- * Runs the hooks, and puts back each file with uncommitted changes that they have written in. An ignored file stays as
- * they wrote it, since a password there may be new, and the earlier one is kept. Returns what the person should know.
- */
-export const around = Effect.fnUntraced(function* (
-  tx: Transaction.Info,
-  { directory: root, slug }: Target.Info,
-  hooks: Host.Step<unknown>,
-): Host.Steps<string[]> {
-  const host = yield* Host.Service
-  // Provisioning overwrites nothing.
-  const writing =
-    host.options.setup.length > 0 || (yield* host.hooks("create.after")).some(({ plugin }) => plugin !== Host.ID)
-  const checkout = writing ? Checkout.at(root) : undefined
-  // Git may be unable to read a restored worktree, which has to come back all the same.
-  const status = checkout && Option.getOrUndefined(yield* Effect.option(Status.read(checkout, "everything")))
-  if (!status) return yield* Effect.as(hooks, [])
+export interface How {
+  readonly command: "setup" | "prepare" | "check" | "teardown"
+  /** Whether ignored files are guarded too. They are never put back, since a password there may be new. */
+  readonly ignored?: boolean
+  /** The changes to put back. `gone` are those of which nothing is left, so no later edit is in their place. */
+  readonly back?: "all" | "gone"
+  /** Takes what the person should know. */
+  readonly say: (note: string) => void
+}
 
-  const ignored = new Set(status.ignored)
-  const theirs = new Set([...Status.changed(status), ...ignored]).difference(
-    yield* Changes.bySetup(tx.repository, slug, root),
+/** A worktree before a command. Names are in the form of `Bytes`. */
+interface Before {
+  readonly checkout: Checkout
+  readonly status: Status.Info
+  readonly bySetup: ReadonlySet<string>
+  readonly changes: readonly string[]
+  readonly ignored: readonly string[]
+  /** The folder whose `before` has their copies. */
+  readonly folder: string
+}
+
+/** Runs a command, or the hooks that it is among, in a worktree. */
+export function around<A>(target: Target.Info, how: How, step: Host.Step<A>): Host.Step<A> {
+  const checkout = Checkout.at(target.directory)
+  if (!checkout) return step
+  const unguarded = `Could not guard the changes in ${target.directory} from \`${how.command}\``
+  // A removal has to work on a full disk, and a restore in a worktree that git cannot read.
+  const saved = save(target, checkout, how).pipe(Effect.tapError((error) => logged(unguarded)(error)))
+  return Effect.flatMap(Effect.option(saved), (before) =>
+    Option.isSome(before) ? Effect.ensuring(step, settle(target, how, before.value).pipe(logged(unguarded))) : step,
   )
-  const copies = tx.temp()
-  const before = yield* attempt(() => save({ from: root, to: copies }, [...theirs]))
-  yield* hooks
-  const after = yield* attempt(() => Print.all(root, [...before.keys()]))
-  const { rewritten = [], edited = [] } = Object.groupBy(
-    [...before.keys()].filter((name) => before.get(name) !== after.get(name)).toSorted(),
-    (name) => (ignored.has(name) ? "rewritten" : "edited"),
-  )
-  const listed = (names: string[]): string => some(names.map(Bytes.text), 20)
+}
 
-  const notes: string[] = []
-  if (rewritten.length > 0) {
-    const to = path.join(yield* tx.folder(), "before-setup")
-    yield* attempt(() => Transfer.copyAll({ from: copies, to }, rewritten))
-    notes.push(`\`setup\` has rewritten ${listed(rewritten)}. What was there before is in ${to}.`)
-  }
-  if (edited.length > 0) {
-    const to = path.join(yield* tx.folder(), "by-setup")
-    // The worktree is still being made, so this is no step: a rollback takes all of it away.
-    yield* attempt(async () => {
-      const written = (await Swap.inside(root, edited)).filter((name) => after.get(name) !== Print.NONE)
-      await Transfer.copyAll({ from: root, to }, written)
-      await Tree.each(written, (name) => rm(Bytes.file(root, name), { recursive: true }))
-      const earlier = edited.filter((name) => before.get(name) !== Print.NONE)
-      await Transfer.copyAll({ from: copies, to: root }, earlier)
-    })
-    notes.push(`Your changes to ${listed(edited)} stay, though \`setup\` wrote there too. What it wrote is in ${to}.`)
-  }
-  return notes
+const save = Effect.fnUntraced(function* (target: Target.Info, checkout: Checkout, how: How): Host.Steps<Before> {
+  const { repository, directory: root, slug } = target
+  const { options, primary } = yield* Host.Service
+  const status = yield* Status.read(checkout, "everything")
+  const bySetup = yield* Changes.bySetup(repository, slug, root)
+  const disposable = Disposable.rule(options.disposable)
+  const place = { root, directory: root, source: target.record?.source ?? primary, disposable }
+  const made = new Set([...Tree.parents(status.untracked)].filter((name) => disposable(root, name)))
+  const theirs = new Set(status.untracked.filter((name) => !made.isDisjointFrom(Tree.parents([name])))).union(bySetup)
+  const id = Journal.id(yield* Clock.currentTimeMillis)
+  return yield* attempt(async () => {
+    const changes: string[] = []
+    for (const name of await Swap.inside(root, [...new Set(Status.changed(status)).difference(theirs)]))
+      if (!(await Tree.stat(root, name))?.isDirectory()) changes.push(name)
+    const ignored: string[] = []
+    for (const item of how.ignored ? status.ignored : [])
+      for (const name of await small(place, item.replace(/\/$/, "")))
+        if (!(await Compare.every([name], () => Compare.provisioned(place, name)))) ignored.push(name)
+    const folder = path.join(Repository.makeFolder(repository, "kept"), id)
+    const way = { from: root, to: path.join(folder, "before") }
+    const large = new Set<string>()
+    await Tree.each(changes, async (name) => ((await Tree.stat(root, name))?.size ?? 0) > COPY_BYTES && large.add(name))
+    const unread = new Set<string>()
+    const failed = async (name: string): Promise<void> => void unread.add(name)
+    if (changes.length + ignored.length > 0)
+      await Transfer.copyAll({ ...way, failed, skip: (name) => large.has(name) }, [...changes, ...ignored])
+    await Tree.each([...large], (name) => Transfer.mirror({ ...way, failed }, name))
+    const copied = (names: string[]): string[] => names.filter((name) => !unread.has(name))
+    return { checkout, status, bySetup, changes: copied(changes), ignored: copied(ignored), folder }
+  })
 })
 
-/** Copies those of some files that can be, and returns their prints. One that is missing has a print too. */
-async function save(way: Transfer.Way, names: readonly string[]): Promise<Map<string, string>> {
-  const prints = new Map<string, string>()
-  for (const name of await Swap.inside(way.from, names)) {
-    const stats = await Tree.stat(way.from, name)
-    if (!stats) prints.set(name, Print.NONE)
-    else if (Tree.isData(stats) && !stats.isDirectory() && stats.size <= BYTES)
-      await Transfer.copyAll(way, [name]).then(
-        async () => prints.set(name, await Print.at(way.to, name)),
-        () => {},
-      )
+const settle = Effect.fnUntraced(function* (
+  target: Target.Info,
+  { command, back, say }: How,
+  before: Before,
+): Effect.fn.Return<void, LifecycleError> {
+  const root = target.directory
+  const [copies, written] = [path.join(before.folder, "before"), path.join(before.folder, `by-${command}`)]
+  const status = yield* Effect.cached(Status.read(before.checkout, "work"))
+  const changes = yield* attempt(() => differing(root, copies, before.changes))
+  const ignored = yield* attempt(() => differing(root, copies, before.ignored))
+  const left = new Set(back === "gone" && changes.length > 0 ? Status.changed(yield* status) : [])
+  for (const name of left.size > 0 ? (yield* status).deleted : []) left.delete(name)
+  const { returning = [], staying = [] } = Object.groupBy(changes, (name) =>
+    back && !left.has(name) ? "returning" : "staying",
+  )
+  const kept = [...staying, ...ignored].toSorted()
+  const listed = (names: string[]): string => some(names.map(Bytes.text), 20)
+  if (kept.length > 0) say(`${listed(kept)} changed while \`${command}\` ran. What was there before is in ${copies}.`)
+
+  yield* attempt(async () => {
+    const there = await Swap.inside(root, returning)
+    if (there.length > 0) await Transfer.copyAll({ from: root, to: written }, there)
+    await Tree.each(there, (name) => rm(Bytes.file(root, name), { recursive: true, force: true }))
+    await Transfer.copyAll({ from: copies, to: root }, returning)
+    // A file that now stands where a folder was has kept a change from coming back.
+    const needed = new Set([...kept, ...(await differing(root, copies, returning))])
+    const spare = [...before.changes, ...before.ignored].filter((name) => !needed.has(name))
+    await Tree.each(spare, (name) => rm(Bytes.file(copies, name), { force: true }))
+    await Tree.prune(before.folder)
+  })
+  if (back === "all" && returning.length > 0)
+    say(
+      `Your changes to ${listed(returning)} stay, though \`${command}\` wrote there too. What it wrote is in ${written}.`,
+    )
+  if (command === "check" || command === "prepare") yield* doubt(target, command, before, status)
+})
+
+/** A check's output, or a tool's edit of a file that `setup` made, cannot be told from what a person saved meanwhile. */
+const doubt = Effect.fnUntraced(function* (
+  { repository, slug, directory }: Target.Info,
+  command: "check" | "prepare",
+  before: Before,
+  status: Effect.Effect<Status.Info, LifecycleError>,
+): Effect.fn.Return<void, LifecycleError> {
+  const known = new Set(before.status.untracked)
+  const edited = before.bySetup.difference(yield* Changes.bySetup(repository, slug, directory)).intersection(known)
+  // An agent works on while `prepare` runs.
+  const fresh = command === "check" ? (yield* status).untracked.filter((name) => !known.has(name)) : []
+  yield* Review.mark(repository, slug, [...edited, ...fresh], command)
+})
+
+function differing(root: string, copies: string, names: readonly string[]): Promise<string[]> {
+  const found = new Set<string>()
+  return Tree.each(names, async (name) => {
+    const either = (await Tree.stat(root, name)) ?? (await Tree.stat(copies, name))
+    if (either && !(await Compare.every([name], () => Compare.same(root, copies, name)))) found.add(name)
+  }).then(() => names.filter((name) => found.has(name)))
+}
+
+/** The files at or under an ignored name, or none if they are many or large. */
+async function small({ root, disposable }: Disposable.Place, top: string): Promise<string[]> {
+  const queue = [top]
+  const files: string[] = []
+  let bytes = 0
+  for (const name of queue) {
+    const stats = await Tree.stat(root, name).catch(() => undefined)
+    if (!stats || !Tree.isData(stats)) continue
+    if (!stats.isDirectory()) files.push(name)
+    else if (!disposable(root, name))
+      for (const child of await Tree.children(root, name).catch(() => [])) queue.push(Tree.under(name, child.name))
+    bytes += stats.isFile() ? stats.size : 0
+    if (bytes > IGNORED.bytes || queue.length > IGNORED.items) return []
   }
-  return prints
+  return files
 }

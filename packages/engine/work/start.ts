@@ -78,22 +78,27 @@ export const find = Effect.fnUntraced(function* (input: Input): Effect.fn.Return
   return { bases: [first, ...more], tree, files, commits, merged: landed !== undefined }
 })
 
-/** A note on the commits that were made or landed from a worktree, are behind its start, and have not reached `tip`. */
+/** The commits that were made or landed from a worktree, are behind its start, and have not reached `tip`. */
 export const leftOut = Effect.fnUntraced(function* (
   repository: Repository.Info,
   { checkout, record, start }: Pick<Input, "checkout" | "record"> & { readonly start: Info },
-  { tip, name }: { readonly tip: string; readonly name: string },
+  tip: string,
 ): Effect.fn.Return<string[], LifecycleError> {
   const behind = [...(yield* Log.graph(checkout, start.bases, [tip])).keys()]
   const moves = behind.length > 0 ? yield* Reflog.read(checkout.gitdir) : []
   const made = new Set(moves.flatMap(({ commit, subject }) => (Merged.making.test(subject) ? commit : [])))
   const own = behind.filter((commit) => made.has(commit) || commit === record.start?.landed?.to)
-  if (!own[0] || (yield* Merged.contained(repository, own[0], tip))) return []
-  const listed = some(own.map((commit) => commit.slice(0, 12)).toReversed(), 10)
+  return own[0] && !(yield* Merged.contained(repository, own[0], tip)) ? own : []
+})
+
+/** What to tell the person of those, if there are any. */
+export function leftOutNotes(commits: readonly string[], name: string): string[] {
+  if (commits.length === 0) return []
+  const listed = some(commits.map((commit) => commit.slice(0, 12)).toReversed(), 10)
   return [
     `Earlier work of this worktree is left out, as it has landed or been merged before, though ${name} lacks it: ${listed}. \`git cherry-pick\` brings it back.`,
   ]
-})
+}
 
 /** What a branch's reflog says when a worktree's work lands on it. */
 export function landing(slug: string): string {
@@ -102,8 +107,12 @@ export function landing(slug: string): string {
 
 /** The record's start once a worktree has been brought up to a commit. */
 export function next(record: Record.Info, ...commits: readonly string[]): Record.Start {
-  const { outside = [], landed } = record.start ?? {}
-  return { outside: [...new Set([...outside, ...commits].toReversed())].slice(0, KEPT).toReversed(), landed }
+  const { outside = [], landed, leftOut: left } = record.start ?? {}
+  return {
+    outside: [...new Set([...outside, ...commits].toReversed())].slice(0, KEPT).toReversed(),
+    landed,
+    leftOut: left,
+  }
 }
 
 /** Adds the commits that HEAD was taken to by a switch, a rebase or a reset, where those brought nothing of its own. */
@@ -185,12 +194,16 @@ const lastMerged = Effect.fnUntraced(function* (
 ): Effect.fn.Return<string | undefined, LifecycleError> {
   const moved = tips.filter((tip) => tip !== commits[0]?.parents[0])
   if (commits.length === 0 || moved.length === 0) return undefined
-  for (const tip of moved) if (yield* Merged.rewritten(repository, record.head, tip)) return record.head
-  if (commits.length === 1) return undefined
+  const partly = new Set<string>()
   for (const tip of moved) {
-    const found = yield* Merged.earlier(repository, record.head, tip)
-    if (commits.some(({ commit }) => commit === found)) return found
+    const whole = yield* Merged.contained(repository, record.head, tip)
+    const found = whole || commits.length > 1 ? yield* Merged.earlier(repository, record.head, tip) : undefined
+    if (whole && !found) return record.head
+    if (found) partly.add(found)
   }
+  if (commits.length === 1) return undefined
+  const last = commits.findLast(({ commit }) => partly.has(commit))
+  if (last) return last.commit
   const unpushed = yield* Log.graph(checkout, [record.head], moved, "--remotes")
   const pushed = commits.findLast((item) => !unpushed.has(item.commit))?.commit
   if (!pushed || pushed === record.head) return undefined

@@ -27,6 +27,8 @@ import type { Transaction } from "../transaction/transaction.js"
 /** A checkout's changes, less what `setup` wrote. Names are in the form of `Bytes`. */
 export interface Info {
   readonly checkout: Checkout
+  /** Undefined for a checkout that is no worktree of ours. */
+  readonly slug: string | undefined
   readonly status: Status.Info
   readonly names: readonly string[]
   /** Submodules and other repositories inside, and folders that tools make. Those stay where they are. */
@@ -38,10 +40,8 @@ export const read = Effect.fnUntraced(function* (tx: Transaction.Info, root: str
   const status = yield* Status.read(checkout, "work")
   if (status.unmerged.length > 0) return yield* checkout.refuseUnfinished(status.unmerged.map(Bytes.text))
   const here = yield* Here.find(root)
-  const written =
-    here?.record && here.entry.directory === root
-      ? yield* Changes.bySetup(tx.repository, here.record.slug, root)
-      : new Set()
+  const slug = here?.entry.directory === root ? here.record?.slug : undefined
+  const written = slug ? yield* Changes.bySetup(tx.repository, slug, root) : new Set()
   const disposable = Disposable.rule((yield* Host.Service).options.disposable)
   const made = [...Tree.parents(status.untracked)]
     .filter((folder) => disposable(root, folder))
@@ -57,7 +57,7 @@ export const read = Effect.fnUntraced(function* (tx: Transaction.Info, root: str
       !apart.has(name) &&
       !(untracked.has(name) && made.some((folder) => name.startsWith(folder))),
   )
-  return { checkout, status, names, left: [...apart] }
+  return { checkout, slug, status, names, left: [...apart] }
 })
 
 /** The tree of a checkout's files as they are now. */

@@ -26,8 +26,8 @@ import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
 import type { Transaction } from "../transaction/transaction.js"
 import { Review } from "./review.js"
-import { Setup } from "./setup.js"
 import { Start } from "./start.js"
+import { Written } from "./written.js"
 
 /** What was done in a worktree, as git's objects. Names are in the form of `Bytes`. */
 export interface Info {
@@ -114,15 +114,15 @@ export const read = Effect.fn("Worktree.work")(function* (
   const { old = [], added = [] } = Object.groupBy(others, (name) =>
     record.subagent && given?.has(name) ? "old" : "added",
   )
-  const { review, plain } = yield* Review.sort(tx, { checkout, place, status, start, committed, tip }, added)
+  const { review, plain } = yield* Review.sort(tx, { checkout, slug, place, status, start, committed, tip }, added)
   const fresh = [...(yield* ownEdits(checkout, status.edited)), ...plain, ...old]
   const draft = yield* Effect.cached(IndexFile.copy(checkout, tx.temp()))
   const index = status.staged.length > 0 ? yield* (yield* draft)(["write-tree"]) : committed
   const files =
     fresh.length + status.deleted.length > 0 ? yield* IndexFile.add(yield* draft, fresh, status.deleted) : index
-  const { tree, mixed } = yield* Setup.without(tx, checkout, slug, { start: start.files, files })
+  const { tree, mixed } = yield* Written.without(tx, checkout, slug, { start: start.files, files })
   for (const name of mixed)
-    if (status.edited.includes(name)) review.set(name, "`setup` wrote in it, and those lines have been edited since")
+    if (fresh.includes(name)) review.set(name, "`setup` wrote in it, and those lines have been edited since")
   for (const { name } of yield* Trees.diff(checkout, tree, files)) left.add(name)
   return { checkout, record, status, start, committed, index, files, tree, left: [...left].toSorted(), review }
 })

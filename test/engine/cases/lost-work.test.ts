@@ -169,3 +169,12 @@ test.each([
   expect(message).toMatch(new RegExp(`${existing}(?!/)`))
   expect(message).not.toMatch(/fatal:|cannot lock ref/)
 })
+
+test("a reset is refused if git fails once to list the files", async () => {
+  const once = `${t.sandbox.folder("once")}/fail`
+  t.env.PATH = pathWithGit(`case "$*" in *ls-files*--stage*) rm ${once} 2>/dev/null && exit 128;; esac`)
+  const task = (await (await repository()).task()).write({ "a.txt": "mine\n" })
+  await Bun.write(once, "")
+  expect((await task.refused("reset")).reason).toBe("git")
+  expect((await task.call("reset")).snapshot).toBeString()
+})

@@ -28,7 +28,7 @@ export const land = Effect.fnUntraced(function* (
       if (options.prepare.length === 0 || !(yield* Dependencies.stale(target, changed))) return
       tx.say("running prepare")
       tx.ran.add("`prepare`")
-      yield* Prepare.within(target)
+      yield* Prepare.within(target, (note) => tx.notes.push(note))
     }),
     check: options.check.length > 0 && input.check !== false ? check : undefined,
   })

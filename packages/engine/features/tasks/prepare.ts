@@ -11,6 +11,9 @@ import { logged } from "../../report.js"
 import { Jobs } from "../../store/jobs.js"
 import { Logs } from "../../store/logs.js"
 import { Record } from "../../store/record.js"
+import { Transaction } from "../../transaction/transaction.js"
+import { Setup } from "../../work/setup.js"
+import { Shield } from "../../work/shield.js"
 import type { Worktree } from "../../../schema/payload.js"
 import type { Worktrees } from "../../../sdk/effect.js"
 import { type Home, homeFor, homeOf, type Instance } from "../instance.js"
@@ -28,7 +31,7 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
     if (Preparation.read(repository, worktree.slug).state === "ready")
       yield* Preparation.write(repository, worktree.slug, {})
   })
-  const begin = Effect.fnUntraced(function* (event: Worktree) {
+  const begin = Effect.fnUntraced(function* (event: Worktree & { readonly restored?: unknown }) {
     const { prepare, serve } = yield* instance.options
     const { repository } = yield* homeOf(instance, event)
     const { state, error, setup } = Preparation.read(repository, event.slug)
@@ -38,7 +41,7 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
     const next = instance.run(
       Lookup.resolve(event.directory).pipe(
         Effect.flatMap(Lookup.claimLive),
-        Effect.flatMap((target) => launch(target, instance.run)),
+        Effect.flatMap((target) => launch(target, instance.run, event.restored ? "used" : "fresh")),
         Effect.scoped,
       ),
     )
@@ -78,25 +81,26 @@ export const request = Effect.fn("Worktree.prepare")(function* (
   if (state === "untrusted")
     return yield* Effect.andThen(
       Trust.grant(target),
-      Effect.flatMap(Lookup.resolve(directory), (now) => launch(now, run)),
+      Effect.flatMap(Lookup.resolve(directory), (now) => launch(now, run, "used")),
     )
   if ((yield* Host.Service).options.prepare.length === 0 && state === "ready")
     return yield* refuse("invalid", "There is nothing to run: the option `prepare` is not set. Nothing was changed.")
   yield* Preparation.write(repository, slug, { setup })
-  yield* launch(target, run)
+  yield* launch(target, run, "used")
 }, Effect.scoped)
 
 /** Runs `prepare` for an operation that has claimed the worktree, and waits for it. */
-export const within = Effect.fnUntraced(function* (target: Target.Info): Host.Steps {
+export const within = Effect.fnUntraced(function* (target: Target.Info, say: Shield.How["say"]): Host.Steps {
   const { options } = yield* Host.Service
   const [home, worktree] = [yield* homeFor(target), yield* Target.payload(yield* Target.describe(target))]
   yield* Preparation.write(target.repository, target.slug, {})
-  yield* Commands.run(
+  const commands = Commands.run(
     home,
     worktree,
     { label: "prepare", ...Commands.within(options), tag: randomUUID() },
     options.prepare,
-  ).pipe(
+  )
+  yield* Shield.around(target, { command: "prepare", ignored: true, say }, commands).pipe(
     Effect.andThen(Dependencies.note(target)),
     Effect.onExit((exit) => settle(home, worktree, failureOf(exit), undefined)),
   )
@@ -105,7 +109,11 @@ export const within = Effect.fnUntraced(function* (target: Target.Info): Host.St
 const CANCELLED = "The prepare command was cancelled."
 
 /** The caller has the worktree's lock. `run` opens the project again, since the job may outlive what is loaded now. */
-const launch = Effect.fnUntraced(function* (target: Target.Info, run: Instance["run"]): Host.Steps {
+const launch = Effect.fnUntraced(function* (
+  target: Target.Info,
+  run: Instance["run"],
+  files: "fresh" | "used",
+): Host.Steps {
   const { options } = yield* Host.Service
   const { repository, slug } = target
   const [home, worktree] = [yield* homeFor(target), yield* Target.payload(yield* Target.describe(target))]
@@ -116,10 +124,13 @@ const launch = Effect.fnUntraced(function* (target: Target.Info, run: Instance["
   yield* Preparation.write(repository, slug, { setup })
   let unfinished = setup
   const how = Commands.within(options)
+  const notes: string[] = []
+  const say = (note: string): void => (notes.push(note), Logs.remark(repository, slug, note))
   const work = Effect.gen(function* () {
-    if (setup) yield* Commands.run(home, worktree, { label: "setup", ...how }, options.setup)
+    if (setup) yield* setUpAgain(target, Commands.run(home, worktree, { label: "setup", ...how }, options.setup), say)
     unfinished = undefined
-    yield* Commands.run(home, worktree, { label: "prepare", ...how, tag: randomUUID() }, options.prepare)
+    const commands = Commands.run(home, worktree, { label: "prepare", ...how, tag: randomUUID() }, options.prepare)
+    yield* Shield.around(target, { command: "prepare", ignored: files === "used", say }, commands)
     yield* Dependencies.note(target)
     yield* Serve.start(home, worktree, options).pipe(logged(`Could not start the server of ${worktree.directory}`))
   })
@@ -128,7 +139,7 @@ const launch = Effect.fnUntraced(function* (target: Target.Info, run: Instance["
     return Effect.andThen(
       settle(home, worktree, failure, unfinished),
       // Whoever cancels it may be an operation that the primary checkout's plugins are waiting for.
-      run(announce(worktree, failure)).pipe(
+      run(announce(worktree, failure, notes)).pipe(
         logged("Could not publish `prepared`"),
         Effect.forkDetach,
         Effect.flatMap((fiber) => Effect.timeoutOption(Fiber.await(fiber), "1 second")),
@@ -136,6 +147,18 @@ const launch = Effect.fnUntraced(function* (target: Target.Info, run: Instance["
     )
   })
   yield* Jobs.start({ repository, slug, kind: "prepare" }, Effect.ignore(job))
+})
+
+/** Runs a `setup` that failed before. Whoever asked for that has had their answer, so they cannot cancel it by leaving. */
+const setUpAgain = Effect.fnUntraced(function* (
+  target: Target.Info,
+  commands: Host.Step,
+  say: Shield.How["say"],
+): Host.Steps {
+  const host = yield* Host.Service
+  yield* Transaction.run({ kind: "setup", repository: target.repository }, (tx) =>
+    Setup.watch(tx, target, "used", tx.wait(commands), say),
+  ).pipe(Effect.provideService(Host.Service, { ...host, caller: { ...host.caller, watcher: undefined } }))
 })
 
 function failureOf(exit: Exit.Exit<unknown, unknown>): string | undefined {
@@ -156,7 +179,11 @@ function settle(
   return noted.pipe(logged(`Could not note the state of ${worktree.directory}`))
 }
 
-const announce = Effect.fnUntraced(function* (worktree: Worktree, error: string | undefined): Host.Steps {
+const announce = Effect.fnUntraced(function* (
+  worktree: Worktree,
+  error: string | undefined,
+  notes: string[] = [],
+): Host.Steps {
   const cancelled = error === CANCELLED
   if (error && !cancelled) yield* Effect.logWarning(`${worktree.directory} is not ready. ${error}`)
   const payload = yield* Target.payload(worktree)
@@ -165,5 +192,6 @@ const announce = Effect.fnUntraced(function* (worktree: Worktree, error: string 
     ok: !error,
     ...(error && { error }),
     ...(cancelled && { cancelled }),
+    ...(notes.length > 0 && { notes }),
   })
 })

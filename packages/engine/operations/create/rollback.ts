@@ -15,7 +15,6 @@ import { Record } from "../../store/record.js"
 import type { Steps } from "../../store/steps.js"
 import { Trash } from "../../store/trash.js"
 import { Paths } from "../../system/paths.js"
-import { Hook } from "../../transaction/hook.js"
 import { RefStep } from "../../transaction/ref-step.js"
 import { Transaction } from "../../transaction/transaction.js"
 import { Guard } from "../guard.js"
@@ -78,8 +77,7 @@ const remove = Effect.fnUntraced(function* (
   target: Target.Info,
   setUp: boolean,
 ): Host.Steps<void, Scope.Scope> {
-  const payload = yield* Target.payload(yield* Target.describe(target))
-  if (setUp) yield* Hook.run("remove.before", { ...payload, force: true }, { force: true })
+  if (setUp) yield* Remove.tearDown(tx, target, true)
   yield* Remove.stop(target, true)
   yield* Take.run(tx, target, "rollback", true)
 })

@@ -15,8 +15,8 @@ import { RefStep } from "../../transaction/ref-step.js"
 import { Swap } from "../../transaction/swap.js"
 import type { Transaction } from "../../transaction/transaction.js"
 import { Review } from "../../work/review.js"
-import { Setup } from "../../work/setup.js"
 import type { Work } from "../../work/work.js"
+import { Written } from "../../work/written.js"
 
 // `git commit` itself makes the commit, in the worktree and on its branch, so the user's hooks and signing work as they
 // always do. It gets a copy of the index, so the real one changes only by steps that can be taken back.
@@ -131,7 +131,7 @@ export const refuseAdded = Effect.fnUntraced(function* (
     ({ name }) => left.includes(name) && !meant.has(name),
   )
   // A hook that formats a file adds all of it again, with the lines that `setup` wrote.
-  const { tree } = yield* Setup.without(tx, checkout, record.slug, { start: planned, files: made })
+  const { tree } = yield* Written.without(tx, checkout, record.slug, { start: planned, files: made })
   const added = [...whole, ...(yield* Trees.diff(checkout, tree, made))]
   yield* Review.refuseAny(new Map(added.map(({ name }) => [name, "one of git's hooks added what is not work there"])))
 })

@@ -126,10 +126,9 @@ const plan = Effect.fnUntraced(function* (
   const [lines, target] = yield* Effect.all([IndexFile.byPath(checkout), Trees.files(checkout, commit)], {
     concurrency: 2,
   })
-  // Without the index, the survey has taken each submodule for a plain folder.
-  const unlisted = part.unknown && part.index.length === 0
-  if (unlisted && [...lines.values()].flat().some(({ mode }) => mode === Trees.GITLINK))
-    return yield* refuse("git", `Git could not list the submodules in ${checkout.root}. Try again.`)
+  // The plan rests on the survey, which knows no tracked file or submodule if git failed it.
+  if (part.unknown && part.index.length === 0 && lines.size > 0)
+    return yield* refuse("git", `Git failed to list the files in ${checkout.root}. Try again.`)
   const outside = yield* IndexFile.outside(
     checkout,
     tx.temp(),

@@ -1,0 +1,129 @@
+export * as Written from "./written.js"
+
+import { Array as Arr, Effect } from "effect"
+import { type LifecycleError, refuse, some } from "../error.js"
+import type { Checkout } from "../git/checkout.js"
+import { IndexFile } from "../git/index-file.js"
+import { Objects } from "../git/objects.js"
+import type { Repository } from "../git/repository.js"
+import { Trees } from "../git/trees.js"
+import { Changes } from "../inventory/changes.js"
+import { Record } from "../store/record.js"
+import { Writes } from "../store/writes.js"
+import { Bytes } from "../system/bytes.js"
+import { Paths } from "../system/paths.js"
+import type { Transaction } from "../transaction/transaction.js"
+import type { Work } from "./work.js"
+
+// Takes what `Setup` has noted out of a worktree's trees.
+
+/** What is stored of a worktree's setup. Git has the objects that it names when this returns. */
+export const stored = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  slug: string,
+): Effect.fn.Return<NonNullable<Writes.Info["setup"]>, LifecycleError> {
+  const { setup = [] } = (yield* Writes.store.read(repository, slug)) ?? {}
+  if (setup.some(({ from }) => from)) yield* Objects.load(repository, Record.folder(repository, slug))
+  return setup
+})
+
+/**
+ * A tree less what `setup` wrote: its lines in tracked files, and its own files while they are unchanged. `mixed` are
+ * the files where its lines cannot be told from the rest.
+ */
+export const without = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  checkout: Checkout,
+  slug: string,
+  { start, files }: { readonly start: string; readonly files: string },
+): Effect.fn.Return<{ readonly tree: string; readonly mixed: string[] }, LifecycleError> {
+  const all = yield* stored(tx.repository, slug)
+  const changed = new Map(
+    all.length > 0 ? (yield* Trees.diff(checkout, start, files)).map((change) => [change.name, change]) : [],
+  )
+  if (changed.size === 0) return { tree: files, mixed: [] }
+  const { lines = [], own = [] } = Object.groupBy(all, ({ from }) => (from ? "lines" : "own"))
+  const added = own.filter(({ name }) => changed.has(name) && !changed.get(name)?.from)
+  const untouched = added.length > 0 ? yield* Changes.bySetup(tx.repository, slug, checkout.root) : undefined
+  // What the start has too is no longer ours alone.
+  const written = (yield* followed(tx, checkout, lines, changed)).filter(
+    ({ name, to }) => changed.has(name) && !Trees.same(changed.get(name)?.from, to),
+  )
+  const { tree, mixed } = yield* strip(tx, checkout, files, [
+    ...written,
+    ...added.filter(({ name }) => untouched?.has(name)),
+  ])
+  return { tree, mixed: mixed.filter((name) => changed.get(name)?.to) }
+})
+
+/** Refuses commits that have what `setup` wrote, for a land that would put them in the branch's history as they are. */
+export const refuseCommitted = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  { checkout, record, start }: Work.Info,
+  advice: string,
+): Effect.fn.Return<void, LifecycleError> {
+  for (const commit of start.commits) {
+    const { tree } = yield* without(tx, checkout, record.slug, { start: start.tree, files: commit.tree })
+    const files = (yield* Trees.diff(checkout, tree, commit.tree)).map(({ name }) => Bytes.text(name))
+    if (files.length > 0)
+      return yield* refuse(
+        "review",
+        `The commit ${commit.commit.slice(0, 7)} has what \`setup\` wrote in ${some(files)}. ${advice}`,
+        files,
+      )
+  }
+})
+
+/** Takes some changes back in a tree, apart from those in the files that are `mixed` with later ones. */
+export const strip = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  checkout: Checkout,
+  files: string,
+  written: readonly Trees.Change[],
+): Effect.fn.Return<{ readonly tree: string; readonly mixed: string[] }, LifecycleError> {
+  const edit = (tree: string, edits: readonly Trees.Change[]): Effect.Effect<string, LifecycleError> =>
+    IndexFile.editTree(checkout, tx.temp(), tree, edits)
+  const { lines = [], own = [] } = Object.groupBy(written, ({ from }) => (from ? "lines" : "own"))
+  const back = (all: readonly Trees.Change[]): Trees.Change[] => all.map(({ name, from }) => ({ name, to: from }))
+  const { tree, conflicts } = yield* Trees.merge(
+    checkout,
+    yield* edit(files, lines),
+    yield* edit(files, back(lines)),
+    files,
+  )
+  const mixed =
+    conflicts.size > 0 ? (yield* Trees.diff(checkout, tree, files)).filter(({ name }) => conflicts.has(name)) : []
+  return { tree: yield* edit(tree, [...mixed, ...back(own)]), mixed: [...conflicts.keys()] }
+})
+
+/** Gives each file that has been renamed since the name that it has now, if that is among the `changed`. */
+const followed = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  checkout: Checkout,
+  written: readonly Trees.Change[],
+  changed: ReadonlyMap<string, Trees.Change>,
+): Effect.fn.Return<readonly Trees.Change[], LifecycleError> {
+  const gone = written.filter(
+    ({ name, to }) =>
+      to && (changed.has(name) ? !changed.get(name)?.to : !Paths.exists(Bytes.file(checkout.root, name))),
+  )
+  if (!gone[0]?.to) return written
+  const empty = Trees.empty("tree", gone[0].to.object)
+  const [from, to] = yield* Effect.forEach(
+    [gone, [...changed.values()].filter((change) => change.to)] as const,
+    (all) => IndexFile.editTree(checkout, tx.temp(), empty, all),
+  )
+  const listing = [
+    "diff-tree",
+    "-r",
+    "-z",
+    "--name-status",
+    "--find-renames",
+    "--diff-filter=R",
+    from,
+    to ?? empty,
+    "--",
+  ]
+  const renamed = new Map(Arr.chunksOf(yield* checkout.list(listing), 3).map(([, was, now]) => [was, now]))
+  return written.map((change) => ({ ...change, name: renamed.get(change.name) ?? change.name }))
+})

@@ -1,0 +1,211 @@
+import { describe, expect, test } from "bun:test"
+import { existsSync, readFileSync } from "node:fs"
+import { until } from "../../../packages/testkit/index.js"
+import { cases, Checkout, lines, MIB, refusal } from "./support.js"
+
+// The user's own commands among uncommitted work: what they destroy can be had back, and what they write does not land.
+
+const { t, repository } = cases()
+const keep = { remove: false }
+
+/** The folder that a note names. */
+const folderIn = (text) =>
+  [text]
+    .flat()
+    .join("\n")
+    .match(/ before is in (\S+)\.$/m)[1]
+const keptIn = (text, name) => readFileSync(`${folderIn(text)}/${name}`, "utf8")
+
+describe("teardown", () => {
+  const work = { "a.txt": "mine\n", "b.txt": null, "new/notes.txt": "notes\n", "dump.sql": "x".repeat(6 * MIB) }
+
+  test("discards no change from the snapshot", async () => {
+    const main = await repository({ teardown: "git checkout -- . && git clean -fdq" })
+    const task = (await main.task()).write(work)
+    const before = task.files()
+    await main.undo(await task.call("remove", { force: true }))
+    expect(task.files()).toEqual(before)
+  })
+
+  test("that fails leaves the changes in the worktree", async () => {
+    const main = await repository({ teardown: "git checkout -- . && git clean -fdq && false" })
+    expect((await (await main.task()).write(work).refused("remove", { save: true })).reason).toBe("command")
+  })
+
+  test("may write in a changed file, whose earlier text is then kept", async () => {
+    const main = await repository({ teardown: "echo later > a.txt" })
+    const task = (await main.task()).write({ "a.txt": "mine\n" })
+    const { snapshot, notes } = await task.call("remove", { force: true })
+    expect([(await main.restore(snapshot)).read("a.txt"), keptIn(notes, "a.txt")]).toEqual(["later\n", "mine\n"])
+  })
+})
+
+describe("prepare", () => {
+  const files = { "package-lock.json": "1\n", ".gitignore": ".env\nlocal/\n" }
+  const prepare = "echo made > .env; mkdir -p local; echo made > local/settings"
+
+  async function edited() {
+    const main = await repository({ prepare }, files)
+    const task = await main.task()
+    expect((await main.project.event("prepared", task.directory)).notes).toBeUndefined()
+    task.write({ ".env": "mine\n", "local/settings": "mine too\n", "f.txt": "f\n" })
+    return { main: main.commit({ "package-lock.json": "2\n" }), task }
+  }
+
+  test("after an update keeps the ignored files that it overwrites, for 30 days", async () => {
+    const { main, task } = await edited()
+    await task.call("update")
+    const { notes } = await main.project.event("prepared", task.directory, 2)
+    expect([keptIn(notes, ".env"), keptIn(notes, "local/settings")]).toEqual(["mine\n", "mine too\n"])
+    expect([existsSync(`${folderIn(notes)}/f.txt`), (await task.call("log")).text]).toEqual([
+      false,
+      expect.stringContaining(notes[0]),
+    ])
+    t.clock.advance(31 * 24 * 3_600_000)
+    await main.project.refresh()
+    await until(() => !existsSync(folderIn(notes)), { what: "the copies to expire" })
+  })
+
+  test("in a land does the same", async () => {
+    const { task } = await edited()
+    expect(keptIn((await task.call("land", keep)).notes, ".env")).toBe("mine\n")
+  })
+
+  test("keeps a change that was moved in", async () => {
+    const main = await repository({ prepare: "echo 2 > package-lock.json" }, files)
+    const task = await main.write({ "package-lock.json": "mine\n" }).task("task", { changes: "move" })
+    const { notes } = await main.project.event("prepared", task.directory)
+    expect(keptIn(notes, "package-lock.json")).toBe("mine\n")
+  })
+
+  test("does not make work of a file that setup made", async () => {
+    const main = await repository({ setup: "echo secret > conf.txt", prepare: "echo built >> conf.txt" })
+    const task = (await main.task()).write({ "f.txt": "f\n" })
+    await task.ready()
+    expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["conf.txt"] })
+  })
+})
+
+describe("a check that fails", () => {
+  test("says where the changes are that it discarded", async () => {
+    const main = await repository({ check: "git checkout -- . && git clean -fdq && false" })
+    const task = (await main.task()).write({ "a.txt": "mine\n", "f.txt": "f\n" })
+    const { message } = await refusal(task.call("land"))
+    expect([keptIn(message, "a.txt"), keptIn(message, "f.txt")]).toEqual(["mine\n", "f\n"])
+  })
+
+  test("leaves output that needs a look", async () => {
+    const main = await repository({ check: "echo ran > test.log; test -e f.txt" })
+    const task = (await main.task()).write({ "g.txt": "g\n" })
+    await refusal(task.call("land"))
+    expect(await task.write({ "f.txt": "f\n" }).refused("land")).toMatchObject({
+      reason: "review",
+      files: ["test.log"],
+    })
+  })
+})
+
+describe("what setup wrote does not land", () => {
+  const long = (...edits) => `${lines(...edits)}${"a line that stays as it is\n".repeat(20)}`
+  const setup = `{ echo "port $OPENCODE_WORKTREE_PORT"; tail -n +2 app.txt; } > t; mv t app.txt; echo $OPENCODE_WORKTREE_PORT > conf.txt`
+  const project = () => repository({ setup }, { "app.txt": long() })
+  const edit = (task: Checkout, name = "app.txt") => task.write({ [name]: `${task.read(name)}mine\n` })
+
+  test("when the worktree renames the file", async () => {
+    const main = await project()
+    const task = await main.task()
+    task.git("mv", "app.txt", "lib.txt")
+    await task.call("land", keep)
+    expect(main.read("lib.txt")).toBe(long())
+    await edit(task, "lib.txt").call("land")
+    expect(main.read("lib.txt")).toBe(`${long()}mine\n`)
+  })
+
+  test("when the base renames it", async () => {
+    const main = await project()
+    const task = edit(await main.task())
+    main.commit({ "app.txt": null, "lib.txt": long() })
+    await task.call("update")
+    expect(task.read("lib.txt")).toStartWith("port ")
+    await task.call("land")
+    expect(main.read("lib.txt")).toBe(`${long()}mine\n`)
+  })
+
+  test("when the changes are moved to another worktree", async () => {
+    const main = await project()
+    const first = edit(await main.task("first"))
+    await (await main.task("second", { source: first.directory, changes: "move" })).call("land", { into: "main" })
+    expect(main.read("app.txt")).toBe(`${long()}mine\n`)
+  })
+
+  test("when all of it is committed", async () => {
+    const main = await project()
+    const task = edit(await main.task())
+    task.git("add", "--all")
+    task.git("commit", "--quiet", "--message", "All of it")
+    expect((await task.refused("land", { mode: "rebase" })).reason).toBe("review")
+    expect((await task.call("land", keep)).left).toEqual(["app.txt", "conf.txt"])
+    expect([main.read("app.txt"), main.has("conf.txt"), task.has("conf.txt")]).toEqual([`${long()}mine\n`, false, true])
+  })
+
+  test("when another worktree takes that branch up", async () => {
+    const main = await project()
+    const first = edit(await main.task("first"))
+    first.git("add", "--all")
+    first.git("commit", "--quiet", "--message", "All of it")
+    await first.call("remove")
+    await (await main.task("second", { from: "work/first" })).call("land")
+    expect([main.read("app.txt"), main.has("conf.txt")]).toEqual([`${long()}mine\n`, false])
+  })
+
+  test("when it failed on a restore, and has been run again", async () => {
+    const flag = `${t.sandbox.folder("flag")}/broken`
+    const main = await repository({ setup: `test ! -e ${flag} && echo port $$ >> b.txt` })
+    const task = (await main.task()).write({ "f.txt": "f\n" })
+    task.git("checkout", "b.txt")
+    const removed = await task.call("remove", { force: true })
+    await Bun.write(flag, "")
+    await main.undo(removed)
+    await Bun.file(flag).delete()
+    await task.write({ "g.txt": "g\n" }).call("prepare")
+    await task.ready()
+    expect(task.read("b.txt")).toContain("port")
+    expect((await task.call("land")).left).toEqual(["b.txt"])
+  })
+
+  test("and gives way, with a note, to the base's change of those lines", async () => {
+    const main = await project()
+    const task = edit(await main.task())
+    main.commit({ "app.txt": long([1, "the base's"]) })
+    expect((await task.call("update")).notes).toEqual([expect.stringMatching(/`setup` wrote in app\.txt/)])
+    await task.call("land")
+    expect(main.read("app.txt")).toBe(`${long([1, "the base's"])}mine\n`)
+  })
+})
+
+test("a file that was ignored needs a look once the base stops ignoring it", async () => {
+  const main = await repository({}, { ".gitignore": "data/\n" })
+  const task = (await main.task()).write({ "data/rows.csv": "private\n", "f.txt": "f\n" })
+  main.commit({ ".gitignore": "\n" })
+  await task.call("update")
+  expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["data/rows.csv"] })
+})
+
+test.each(["land", "update"])(
+  "work that was reset off the base, and that a %s leaves out, is saved for good",
+  async (method) => {
+    const main = await repository()
+    const task = (await main.task()).commit({ "f.txt": "f\n" })
+    const { commit } = await task.call("land", keep)
+    main.git("reset", "--quiet", "--hard", "HEAD~")
+    task.commit({ "g.txt": "g\n" })
+    if (method === "update") await task.call("update")
+    const { notes } = await task.call("land")
+    const [snapshot] = await main.snapshots()
+    expect([snapshot?.expires, notes.join()]).toEqual([null, expect.stringContaining(snapshot?.id)])
+    main.git("reflog", "expire", "--expire=now", "--all")
+    main.git("gc", "--quiet", "--prune=now")
+    await main.restore(snapshot.id)
+    expect(main.git("show", `${commit}:f.txt`)).toBe("f")
+  },
+)
