@@ -100,6 +100,7 @@ export declare const Events: {
         ok: z.ZodBoolean;
         error: z.ZodOptional<z.ZodString>;
         cancelled: z.ZodOptional<z.ZodLiteral<true>>;
+        notes: z.ZodOptional<z.ZodArray<z.ZodString>>;
     }, z.core.$strip>;
 };
 export type Events = {

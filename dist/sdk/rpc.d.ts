@@ -387,6 +387,7 @@ export declare const WorktreeRpc: {
                 snapshot: z.ZodNullable<z.ZodString>;
                 keptBranch: z.ZodOptional<z.ZodString>;
                 operation: z.ZodString;
+                notes: z.ZodOptional<z.ZodArray<z.ZodString>>;
             }, z.core.$strip>;
             readonly errors: {
                 WorktreeError: z.ZodObject<{
@@ -1066,6 +1067,7 @@ export declare const WorktreeRpc: {
                 ok: z.ZodBoolean;
                 error: z.ZodOptional<z.ZodString>;
                 cancelled: z.ZodOptional<z.ZodLiteral<true>>;
+                notes: z.ZodOptional<z.ZodArray<z.ZodString>>;
             }, z.core.$strip>;
         };
         readonly landed: {
