@@ -22,7 +22,9 @@ export function contents({ commits, files, left }: Landed, count = 20): string {
   const parts = {
     Commits: commits.map(({ commit, subject }) => `${commit.slice(0, 7)} ${subject}`),
     Files: files.map(({ path, status }) => `${marks[status]} ${path}`),
-    "Left out, as it is not work": left,
+    "Left out, as it is not work": left.map((name) =>
+      files.some(({ path }) => path === name) ? `the lines that \`setup\` wrote in ${name}` : name,
+    ),
   }
   return Object.entries(parts)
     .flatMap(([title, items]) => (items.length > 0 ? `${title}:\n${lines(items, count)}` : []))

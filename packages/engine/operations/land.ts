@@ -26,6 +26,7 @@ import { Bring } from "../work/bring.js"
 import { Message } from "../work/message.js"
 import { Move } from "../work/move.js"
 import { Review } from "../work/review.js"
+import { Setup } from "../work/setup.js"
 import { Shield } from "../work/shield.js"
 import { Start } from "../work/start.js"
 import { Work } from "../work/work.js"
@@ -155,6 +156,8 @@ const land = Effect.fnUntraced(function* (
           : Effect.void,
       ),
     )
+    if (made?.index === plan.tree)
+      yield* Setup.committed(tx, work.record, yield* Trees.diff(work.checkout, plan.tree, plan.files))
     tx.say(`moving ${name}`)
     if (!made || !(yield* finish(tx, first.work, into, made, input.remove ?? true))) continue
     const changes = made.index === plan.tree ? proposal.changes : yield* Trees.diff(work.checkout, into.tip, made.head)

@@ -10,9 +10,17 @@ import { Store } from "./store.js"
 const Item = z.object({ mode: z.string().regex(/^\d{6}$/), object: Record.ObjectID })
 
 const Info = z.object({
-  /** What provisioning and `setup` changed in the worktree, with the print of each. A tracked file has its blobs too. */
+  /** What provisioning and `setup` wrote, with the print of each. A tracked file has its blobs too, and a new one a gist. */
   setup: z
-    .array(z.object({ name: Relative, print: z.string(), from: Item.optional(), to: Item.optional() }))
+    .array(
+      z.object({
+        name: Relative,
+        print: z.string(),
+        gist: z.string().optional(),
+        from: Item.optional(),
+        to: Item.optional(),
+      }),
+    )
     .optional(),
   /** Untracked files that may be nobody's work: a command was running when they were written, or git ignored them. */
   doubted: z.array(z.object({ name: Relative, cause: z.enum(["check", "prepare", "ignored"]) })).optional(),

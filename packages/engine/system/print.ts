@@ -23,7 +23,12 @@ export async function of(root: string, name: string, stats: Stats | undefined, a
   return `${link ? "120000" : stats.mode & 0o100 ? "100755" : "100644"} ${hash.digest("hex")}`
 }
 
-/** The same for a path that has not been looked at yet. */
+/** The print of a file that has just the bytes of one of git's blobs. */
+export function ofBlob({ mode, object }: { readonly mode: string; readonly object: string }): string {
+  return `${mode} ${object}`
+}
+
+/** The print of a path that has not been looked at yet. */
 export async function at(root: string, name: string): Promise<string> {
   return of(root, name, await Tree.stat(root, name))
 }

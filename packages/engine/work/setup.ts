@@ -35,12 +35,12 @@ import { Written } from "./written.js"
 
 /**
  * Runs the hooks that set a worktree up, and stores what they wrote. A `used` one has somebody's changes already.
- * People may be at work in a `wiped` one meanwhile, so there only the files that the hooks wrote before count as theirs.
+ * People may be at work in a `live` or `wiped` one meanwhile, so there only the files that the hooks wrote before count.
  */
 export const watch = Effect.fnUntraced(function* <A>(
   tx: Transaction.Info,
   target: Target.Info,
-  state: "fresh" | "used" | "wiped",
+  state: "fresh" | "used" | "live" | "wiped",
   hooks: Host.Step<A>,
   say: Shield.How["say"] = (note) => Logs.remark(tx.repository, target.slug, note),
 ): Host.Steps<A> {
@@ -50,13 +50,14 @@ export const watch = Effect.fnUntraced(function* <A>(
   if (!checkout) return yield* hooks
   const earlier = yield* Written.stored(repository, slug)
   // Git may be unable to read a restored worktree, which has to come back all the same.
-  const before = state === "used" ? yield* Effect.option(Status.read(checkout, "work")) : Option.some(Status.blank())
+  const changed = state === "used" || state === "live"
+  const before = changed ? yield* Effect.option(Status.read(checkout, "work")) : Option.some(Status.blank())
   if (Option.isNone(before)) return yield* hooks
   const untouched = yield* Changes.bySetup(repository, slug, directory)
   const theirs = new Set(Status.changed(before.value)).difference(untouched)
-  const guarded = state === "used" && (yield* Hook.users("create.after"))
+  const guarded = changed && (yield* Hook.users("create.after"))
   const result = yield* guarded
-    ? Shield.around(target, { command: "setup", ignored: true, back: "all", say }, hooks)
+    ? Shield.around(target, { command: "setup", ignored: true, back: state === "used" ? "all" : "gone", say }, hooks)
     : hooks
   // OpenCode 1 answers a create before its setup, so an agent may be writing there already.
   if (
@@ -71,12 +72,17 @@ export const watch = Effect.fnUntraced(function* <A>(
     const rewritten = earlier.filter(({ name, from }) => edited.includes(name) && (from || untouched.has(name)))
     const tracked = yield* changes(tx, checkout, { edited, deleted }, rewritten)
     const known = new Set(earlier.map(({ name }) => name))
-    const written = [...edited, ...deleted, ...untracked].filter((name) => state !== "wiped" || known.has(name))
+    const written = [...edited, ...deleted, ...untracked].filter(
+      (name) => state === "fresh" || state === "used" || known.has(name),
+    )
     const prints = yield* attempt(() => Print.all(directory, written))
     const blobs = new Map(tracked.map((change) => [change.name, change]))
+    const gists = new Map<string, string | undefined>()
+    const whole = written.filter((name) => !blobs.get(name)?.from)
+    yield* attempt(() => Tree.each(whole, async (name) => gists.set(name, await Written.gist(directory, name))))
     const setup = [
       ...earlier.filter(({ name }) => !prints.has(name)),
-      ...Array.from(prints, ([name, print]) => ({ ...blobs.get(name), name, print })),
+      ...Array.from(prints, ([name, print]) => ({ ...blobs.get(name), name, print, gist: gists.get(name) })),
     ]
     yield* keep(repository, slug, tracked)
     if (setup.length > 0)
@@ -111,6 +117,22 @@ export const moved = Effect.fnUntraced(function* (
   yield* Facts.set(tx, slug, "writes", { setup })
   const names = some(overruled.map(Bytes.text), 20)
   return overruled.length > 0 ? [`What \`setup\` wrote in ${names} has given way to a change of those lines.`] : []
+})
+
+/** Notes that all but the lines of `setup` have been committed in some files, so that those hold no work as they are. */
+export const committed = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  { slug, directory }: Record.Info,
+  rest: readonly Trees.Change[],
+): Effect.fn.Return<void, LifecycleError> {
+  if (rest.length === 0) return
+  const untouched = yield* Changes.bySetup(tx.repository, slug, directory)
+  const items = new Map(rest.map(({ name, to }) => [name, to]))
+  const setup = (yield* Written.stored(tx.repository, slug)).map((item) => {
+    const to = untouched.has(item.name) ? undefined : items.get(item.name)
+    return to ? { ...item, print: Print.ofBlob(to) } : item
+  })
+  yield* Facts.set(tx, slug, "writes", { setup })
 })
 
 /** Changes that have come from another worktree may have the lines that `setup` wrote there. */

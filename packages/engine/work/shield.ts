@@ -1,6 +1,6 @@
 export * as Shield from "./shield.js"
 
-import { Clock, Effect, Option } from "effect"
+import { Clock, Effect, Exit, Option } from "effect"
 import { rm } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError, some } from "../error.js"
@@ -13,6 +13,7 @@ import { Disposable } from "../inventory/disposable.js"
 import type { Target } from "../inventory/target.js"
 import { logged } from "../report.js"
 import { Compare } from "../snapshot/compare.js"
+import { Headroom } from "../store/headroom.js"
 import { Journal } from "../store/journal.js"
 import { Bytes } from "../system/bytes.js"
 import { Transfer } from "../system/transfer.js"
@@ -25,6 +26,7 @@ import { Review } from "./review.js"
 
 /** A larger change gets a second name in place of a copy. That outlives a deleting or replacing, and takes no time. */
 const COPY_BYTES = 100 * 1024 ** 2
+const BLOCK_BYTES = 4096
 /** An ignored file or folder that is larger is taken for a tool's. */
 const IGNORED = { bytes: 5 * 1024 ** 2, items: 1000 }
 
@@ -56,8 +58,13 @@ export function around<A>(target: Target.Info, how: How, step: Host.Step<A>): Ho
   const unguarded = `Could not guard the changes in ${target.directory} from \`${how.command}\``
   // A removal has to work on a full disk, and a restore in a worktree that git cannot read.
   const saved = save(target, checkout, how).pipe(Effect.tapError((error) => logged(unguarded)(error)))
+  // After a failure or a cancel, what is there may be a person's later edit rather than the command's.
+  const after = (exit: Exit.Exit<A, unknown>): How =>
+    how.back && Exit.isFailure(exit) ? { ...how, back: "gone" } : how
   return Effect.flatMap(Effect.option(saved), (before) =>
-    Option.isSome(before) ? Effect.ensuring(step, settle(target, how, before.value).pipe(logged(unguarded))) : step,
+    Option.isSome(before)
+      ? Effect.onExit(step, (exit) => settle(target, after(exit), before.value).pipe(logged(unguarded)))
+      : step,
   )
 }
 
@@ -79,19 +86,30 @@ const save = Effect.fnUntraced(function* (target: Target.Info, checkout: Checkou
     for (const item of how.ignored ? status.ignored : [])
       for (const name of await small(place, item.replace(/\/$/, "")))
         if (!(await Compare.every([name], () => Compare.provisioned(place, name)))) ignored.push(name)
-    const folder = path.join(Repository.makeFolder(repository, "kept"), id)
-    const way = { from: root, to: path.join(folder, "before") }
-    const large = new Set<string>()
-    await Tree.each(changes, async (name) => ((await Tree.stat(root, name))?.size ?? 0) > COPY_BYTES && large.add(name))
-    const unread = new Set<string>()
-    const failed = async (name: string): Promise<void> => void unread.add(name)
-    if (changes.length + ignored.length > 0)
-      await Transfer.copyAll({ ...way, failed, skip: (name) => large.has(name) }, [...changes, ...ignored])
-    await Tree.each([...large], (name) => Transfer.mirror({ ...way, failed }, name))
-    const copied = (names: string[]): string[] => names.filter((name) => !unread.has(name))
+    const folder = path.join(repository.state, "kept", id)
+    const saved = await copy(repository, { from: root, to: path.join(folder, "before") }, [...changes, ...ignored])
+    const copied = (names: string[]): string[] => names.filter((name) => saved.has(name))
     return { checkout, status, bySetup, changes: copied(changes), ignored: copied(ignored), folder }
   })
 })
+
+/** Copies some files, and returns those that it could. A missing one counts. The copies leave most of the disk free. */
+async function copy(repository: Repository.Info, way: Transfer.Way, names: readonly string[]): Promise<Set<string>> {
+  const saved = new Set(names)
+  if (saved.size === 0) return saved
+  const near = await Transfer.near(way.from, Repository.makeFolder(repository, "kept"))
+  let room = Headroom.free(repository) / 4
+  const large = new Set<string>()
+  await Tree.each(names, async (name) => {
+    const size = (await Tree.stat(way.from, name))?.size ?? 0
+    if (size + BLOCK_BYTES > room || (near && size > COPY_BYTES)) large.add(name)
+    else room -= size + BLOCK_BYTES
+  })
+  const failed = async (name: string): Promise<void> => void saved.delete(name)
+  await Transfer.copyAll({ ...way, failed, skip: (name) => large.has(name) }, names)
+  await Tree.each([...large], (name) => (near ? Transfer.mirror({ ...way, failed }, name) : failed(name)))
+  return saved
+}
 
 const settle = Effect.fnUntraced(function* (
   target: Target.Info,

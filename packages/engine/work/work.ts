@@ -106,7 +106,11 @@ export const read = Effect.fn("Worktree.work")(function* (
     source: record.source,
     disposable: Disposable.rule((yield* Host.Service).options.disposable),
   }
-  const left = yield* notWork(place, status.untracked, yield* Changes.bySetup(repository, slug, directory))
+  const left = yield* notWork(
+    place,
+    status.untracked,
+    yield* Written.made(repository, slug, directory, status.untracked),
+  )
   const known = earlier && new Set(earlier.status.untracked)
   const others = status.untracked.filter((name) => !left.has(name) && (known?.has(name) ?? true))
   // A file that it began with is not new, though no commit has it.

@@ -1,21 +1,27 @@
 export * as Written from "./written.js"
 
 import { Array as Arr, Effect } from "effect"
-import { type LifecycleError, refuse, some } from "../error.js"
+import { readFile } from "node:fs/promises"
+import { attempt, type LifecycleError, refuse, some } from "../error.js"
 import type { Checkout } from "../git/checkout.js"
+import { Hunks } from "../git/hunks.js"
 import { IndexFile } from "../git/index-file.js"
 import { Objects } from "../git/objects.js"
 import type { Repository } from "../git/repository.js"
 import { Trees } from "../git/trees.js"
 import { Changes } from "../inventory/changes.js"
+import { Name } from "../name.js"
 import { Record } from "../store/record.js"
 import { Writes } from "../store/writes.js"
 import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
+import { Tree } from "../system/tree.js"
 import type { Transaction } from "../transaction/transaction.js"
 import type { Work } from "./work.js"
 
 // Takes what `Setup` has noted out of a worktree's trees.
+
+const GIST_BYTES = 1024 ** 2
 
 /** What is stored of a worktree's setup. Git has the objects that it names when this returns. */
 export const stored = Effect.fnUntraced(function* (
@@ -26,6 +32,36 @@ export const stored = Effect.fnUntraced(function* (
   if (setup.some(({ from }) => from)) yield* Objects.load(repository, Record.folder(repository, slug))
   return setup
 })
+
+/** Those of some new files that are as `setup` made them, though they may have been formatted or moved since. */
+export const made = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  slug: string,
+  root: string,
+  names: readonly string[],
+): Effect.fn.Return<Set<string>, LifecycleError> {
+  const own = ((yield* Writes.store.read(repository, slug))?.setup ?? []).filter(({ from }) => !from)
+  if (own.length === 0 || names.length === 0) return new Set()
+  const found = (yield* Changes.bySetup(repository, slug, root)).intersection(new Set(own.map(({ name }) => name)))
+  const gists = new Map(own.flatMap((item) => (item.gist && !found.has(item.name) ? [[item.name, item.gist]] : [])))
+  const away = new Set([...gists].flatMap(([name, hash]) => (Paths.exists(Bytes.file(root, name)) ? [] : hash)))
+  const unsure = names.filter((name) => !found.has(name) && (away.size > 0 || gists.has(name)))
+  yield* attempt(() =>
+    Tree.each(unsure, async (name) => {
+      const hash = await gist(root, name)
+      if (hash && (hash === gists.get(name) || away.has(hash))) found.add(name)
+    }),
+  )
+  return found.intersection(new Set(names))
+})
+
+/** A hash of a small file, less what formatters change. One with next to no text has none, as any other may be like it. */
+export async function gist(root: string, name: string): Promise<string | undefined> {
+  const stats = await Tree.stat(root, name)
+  if (!stats?.isFile() || stats.size > GIST_BYTES) return undefined
+  const text = (await readFile(Bytes.file(root, name), "latin1")).replace(/[ \t\r\n"',;]/g, "")
+  return text.length > 3 ? Name.hash(text) : undefined
+}
 
 /**
  * A tree less what `setup` wrote: its lines in tracked files, and its own files while they are unchanged. `mixed` are
@@ -42,17 +78,14 @@ export const without = Effect.fnUntraced(function* (
     all.length > 0 ? (yield* Trees.diff(checkout, start, files)).map((change) => [change.name, change]) : [],
   )
   if (changed.size === 0) return { tree: files, mixed: [] }
-  const { lines = [], own = [] } = Object.groupBy(all, ({ from }) => (from ? "lines" : "own"))
-  const added = own.filter(({ name }) => changed.has(name) && !changed.get(name)?.from)
-  const untouched = added.length > 0 ? yield* Changes.bySetup(tx.repository, slug, checkout.root) : undefined
+  const lines = all.filter(({ from }) => from)
+  const added = [...changed.values()].flatMap(({ name, from }) => (from ? [] : name))
+  const own = yield* made(tx.repository, slug, checkout.root, added)
   // What the start has too is no longer ours alone.
   const written = (yield* followed(tx, checkout, lines, changed)).filter(
     ({ name, to }) => changed.has(name) && !Trees.same(changed.get(name)?.from, to),
   )
-  const { tree, mixed } = yield* strip(tx, checkout, files, [
-    ...written,
-    ...added.filter(({ name }) => untouched?.has(name)),
-  ])
+  const { tree, mixed } = yield* strip(tx, checkout, files, [...written, ...Array.from(own, (name) => ({ name }))])
   return { tree, mixed: mixed.filter((name) => changed.get(name)?.to) }
 })
 
@@ -91,9 +124,16 @@ export const strip = Effect.fnUntraced(function* (
     yield* edit(files, back(lines)),
     files,
   )
-  const mixed =
-    conflicts.size > 0 ? (yield* Trees.diff(checkout, tree, files)).filter(({ name }) => conflicts.has(name)) : []
-  return { tree: yield* edit(tree, [...mixed, ...back(own)]), mixed: [...conflicts.keys()] }
+  const edits = back(own)
+  const mixed = new Set(conflicts.keys())
+  for (const { name, to: now } of mixed.size > 0 ? yield* Trees.diff(checkout, tree, files) : []) {
+    if (!conflicts.has(name)) continue
+    const change = lines.find((other) => other.name === name)
+    const found = change && now && (yield* Hunks.takeBack(checkout, change, now))
+    edits.push({ name, to: found?.item ?? now })
+    if (found?.whole) mixed.delete(name)
+  }
+  return { tree: yield* edit(tree, edits), mixed: [...mixed] }
 })
 
 /** Gives each file that has been renamed since the name that it has now, if that is among the `changed`. */

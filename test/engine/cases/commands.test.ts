@@ -158,6 +158,28 @@ describe("what setup wrote does not land", () => {
     expect([main.read("app.txt"), main.has("conf.txt")]).toEqual([`${long()}mine\n`, false])
   })
 
+  test("when its file is formatted or moved", async () => {
+    const main = await repository({ setup: `mkdir -p cfg; echo "{ 'key': 'one' }" > cfg/a.json; echo key=two > b.ini` })
+    const task = await main.task()
+    task.write({ "cfg/a.json": '{\n  "key": "one",\n}\n', "b.ini": null, "c.ini": task.read("b.ini"), "f.txt": "f\n" })
+    expect((await task.call("land")).left).toEqual(["c.ini", "cfg/a.json"])
+    expect(main.added()).toEqual(["f.txt"])
+  })
+
+  test.each(["is", "is not"])("when the line beside it is edited, and that %s committed", async (committed) => {
+    const main = await repository({ setup: "echo TOKEN=secret >> a.txt" })
+    const task = edit(await main.task(), "a.txt")
+    if (committed === "is") task.git("commit", "--quiet", "--all", "--message", "Mine")
+    await task.call("land")
+    expect(main.read("a.txt")).toBe(`${lines()}mine\n`)
+  })
+
+  test("and is no reason for a snapshot once the edits beside it have", async () => {
+    const main = await project()
+    const { notes } = await edit(await main.task()).call("land")
+    expect([notes, await main.snapshots()]).toEqual([undefined, []])
+  })
+
   test("when it failed on a restore, and has been run again", async () => {
     const flag = `${t.sandbox.folder("flag")}/broken`
     const main = await repository({ setup: `test ! -e ${flag} && echo port $$ >> b.txt` })

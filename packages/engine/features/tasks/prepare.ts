@@ -157,7 +157,7 @@ const setUpAgain = Effect.fnUntraced(function* (
 ): Host.Steps {
   const host = yield* Host.Service
   yield* Transaction.run({ kind: "setup", repository: target.repository }, (tx) =>
-    Setup.watch(tx, target, "used", tx.wait(commands), say),
+    Setup.watch(tx, target, "live", tx.wait(commands), say),
   ).pipe(Effect.provideService(Host.Service, { ...host, caller: { ...host.caller, watcher: undefined } }))
 })
 
