@@ -22,8 +22,9 @@ export function contents({ commits, files, left }: Landed, count = 20): string {
   const parts = {
     Commits: commits.map(({ commit, subject }) => `${commit.slice(0, 7)} ${subject}`),
     Files: files.map(({ path, status }) => `${marks[status]} ${path}`),
-    "Left out, as it is not work": left.map((name) =>
-      files.some(({ path }) => path === name) ? `the lines that \`setup\` wrote in ${name}` : name,
+    "Left out, as it is not work": leftOut(
+      left,
+      files.map(({ path }) => path),
     ),
   }
   return Object.entries(parts)
@@ -46,7 +47,8 @@ export function handed(
   }: { readonly files: readonly string[]; readonly left: readonly string[]; readonly to?: string | undefined },
   count = 20,
 ): string {
-  const out = left.length > 0 ? `\nLeft out, as it is not work or needs a look:\n${lines(left, count)}` : ""
+  const out =
+    left.length > 0 ? `\nLeft out, as it is not work or needs a look:\n${lines(leftOut(left, files), count)}` : ""
   return files.length === 0
     ? `${name} has nothing that ${to} lacks.${out}`
     : `The work of ${name} is now in ${to}, as uncommitted changes:\n${lines(files, count)}${out}`
@@ -207,4 +209,10 @@ export function carried({
   readonly left: readonly string[]
 }): string {
   return `These changes are now in the worktree:\n${lines(files, 20)}${left.length > 0 ? `\nThese are repositories of their own, and stay:\n${lines(left, 20)}` : ""}`
+}
+
+/** Of a file that is also among those `taken`, only a part is left out. */
+function leftOut(left: readonly string[], taken: readonly string[]): string[] {
+  const both = new Set(left).intersection(new Set(taken))
+  return left.map((name) => (both.has(name) ? `the lines that \`setup\` wrote in ${name}` : name))
 }

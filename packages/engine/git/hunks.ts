@@ -4,12 +4,36 @@ import { Effect } from "effect"
 import type { LifecycleError } from "../error.js"
 import type { Checkout } from "./checkout.js"
 import { Git } from "./git.js"
-import type { Trees } from "./trees.js"
+import { IndexFile } from "./index-file.js"
+import { Trees } from "./trees.js"
 
 // Git's merge gives up where two changes only touch. Lines that one of them added can still be told by their text.
 
+/**
+ * Settles the conflicts of a merge that was to take some `changes` back in the tree `now`. `mixed` are the files in
+ * which some stay. `file` is a free path.
+ */
+export const settle = Effect.fnUntraced(function* (
+  checkout: Checkout,
+  file: string,
+  { tree, conflicts }: Trees.Merged,
+  now: string,
+  changes: readonly Trees.Change[],
+): Effect.fn.Return<{ readonly tree: string; readonly mixed: string[] }, LifecycleError> {
+  const mixed = new Set(conflicts.keys())
+  const edits: Trees.Change[] = []
+  for (const { name, to } of mixed.size > 0 ? yield* Trees.diff(checkout, tree, now) : []) {
+    if (!conflicts.has(name)) continue
+    const change = changes.find((other) => other.name === name)
+    const found = change && to && (yield* takeBack(checkout, change, to))
+    edits.push({ name, to: found?.item ?? to })
+    if (found?.whole) mixed.delete(name)
+  }
+  return { tree: yield* IndexFile.editTree(checkout, file, tree, edits), mixed: [...mixed] }
+})
+
 /** Takes a change back in a later version of its file, wherever the lines that it added are still there, and only once. */
-export const takeBack = Effect.fnUntraced(function* (
+const takeBack = Effect.fnUntraced(function* (
   checkout: Checkout,
   { from, to }: Trees.Change,
   now: Trees.Item,

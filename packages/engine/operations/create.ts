@@ -128,7 +128,7 @@ export const checkOut = Effect.fnUntraced(function* (
     if (entry) yield* attempt(() => Entry.stamp(entry))
     yield* tx.write({ step: { ...step, record, filled: true }, at })
     yield* Record.store.write(repository, record.slug, record)
-    if (restore) yield* inherit(repository, restore.id, record.slug, ["writes.json", "objects"])
+    if (restore) yield* inherit(repository, restore.id, record.slug, Setup.FILES)
     else if (place.branch?.commit) yield* Setup.takenUp(repository, record)
     if (strategy && place.branch) yield* Add.attach(record.directory, place.branch)
     if (entry && !strategy) yield* Add.unlock(entry)

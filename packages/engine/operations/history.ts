@@ -82,7 +82,7 @@ export const lastRemoval = Effect.fnUntraced(function* (slug: string): Host.Step
   const latest = keys.toSorted((left, right) => right.id.localeCompare(left.id)).slice(0, 200)
   const time = (key: Journal.Key): number => {
     const journal = Paths.exists(Journal.folder(key, "worktree")) ? Journal.peek(key) : undefined
-    return journal?.record?.slug === slug ? journal.at : 0
+    return journal?.record?.slug === slug && journal.kind !== "reset" ? journal.at : 0
   }
   const first = latest.find(time)
   const rivals = latest.filter(({ id }) => id.slice(0, 15) === first?.id.slice(0, 15))

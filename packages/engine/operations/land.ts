@@ -42,6 +42,7 @@ import { Trust } from "./trust.js"
 // there, so that the user's hooks run on the real branch. Only then does the other branch move, and only forward.
 
 const ROUNDS = 3
+const STAGED = ". Its commits conflicted one by one, so their changes are staged now; `undo` brings them back"
 
 export interface Input {
   readonly directory: string
@@ -152,7 +153,10 @@ const land = Effect.fnUntraced(function* (
       // The worktree stays updated, so that the failure can be seen there.
       Effect.tapError(({ reason }) =>
         reason === "command"
-          ? tx.checkpoint(updated, `${name} is as it was, and the worktree stays updated from it`)
+          ? tx.checkpoint(
+              updated,
+              `${name} is as it was, and the worktree stays updated from it${plan.squashed ? STAGED : ""}`,
+            )
           : Effect.void,
       ),
     )

@@ -79,7 +79,11 @@ export const tearDown = Effect.fnUntraced(function* (
   const payload = yield* Target.payload(yield* Target.describe(target))
   const hooks = Hook.run("remove.before", { ...payload, force }, { force })
   if (!target.entry || !(yield* Hook.users("remove.before"))) return yield* hooks
-  return yield* Shield.around(target, { command: "teardown", back: "gone", say: (note) => tx.notes.push(note) }, hooks)
+  return yield* Shield.around(
+    target,
+    { command: "teardown", ignored: true, back: "gone", say: (note) => tx.notes.push(note) },
+    hooks,
+  )
 })
 
 /** Stops what works in a worktree, and lets nothing start there until the scope closes. */

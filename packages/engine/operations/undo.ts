@@ -2,7 +2,7 @@ export * as Undo from "./undo.js"
 
 import { Effect, type Scope } from "effect"
 import type { Undone } from "../../sdk/rpc.js"
-import { refuse } from "../error.js"
+import { type LifecycleError, refuse } from "../error.js"
 import { Branch } from "../git/branch.js"
 import { Checkout } from "../git/checkout.js"
 import { Git } from "../git/git.js"
@@ -26,8 +26,17 @@ import { Restore } from "./restore.js"
 // An undo is an operation like any other. It brings back a worktree that was removed, and then takes the steps that
 // lead from where the other operation ended to where it began.
 
+/** Those of some files in a worktree that `prepare` wrote. */
+export type Prepared = (
+  worktree: Pick<Target.Info, "repository" | "slug" | "directory">,
+  names: readonly string[],
+) => Effect.Effect<readonly string[], LifecycleError>
+
 /** Undoes an operation, or the latest that can be undone. */
-export const run = Effect.fn("Worktree.undo")(function* (id: string | undefined): Host.Steps<Undone, Scope.Scope> {
+export const run = Effect.fn("Worktree.undo")(function* (
+  id: string | undefined,
+  prepared: Prepared,
+): Host.Steps<Undone, Scope.Scope> {
   const find = Effect.fnUntraced(function* (wanted: string | undefined) {
     const found = (yield* History.read()).find(({ journal, obstacle }) =>
       wanted === undefined ? !obstacle : journal.id === wanted,
@@ -47,7 +56,7 @@ export const run = Effect.fn("Worktree.undo")(function* (id: string | undefined)
   const item = yield* find(first.journal.id)
   const { value, notes } = yield* Transaction.run(
     { kind: "undo", repository: item.journal.repository, ...helpers },
-    (tx) => undo(tx, item),
+    (tx) => undo(tx, item, prepared),
   )
   const all = [...value.notes, ...notes]
   return {
@@ -62,6 +71,7 @@ export const run = Effect.fn("Worktree.undo")(function* (id: string | undefined)
 const undo = Effect.fnUntraced(function* (
   tx: Transaction.Info,
   { journal, removal }: History.Item,
+  prepared: Prepared,
 ): Host.Steps<{ readonly id: string; readonly notes: readonly string[] }, Scope.Scope> {
   const { repository, directory } = journal
   tx.title = `Could not undo the ${Journal.noun(journal)} of ${directory}`
@@ -75,6 +85,7 @@ const undo = Effect.fnUntraced(function* (
   const reversal = Reversal.of(
     journal,
     steps.filter((step) => !(step.type === "config" && step.branch === added?.branch?.name)),
+    (root, names) => (now && root === directory ? prepared({ repository, ...now }, names) : Effect.succeed([])),
   )
   const manifest = removal && (yield* Manifest.store.read(repository, removal.id))
   const gone = (root: string): boolean => manifest !== undefined && Paths.contains(manifest.record.directory, root)

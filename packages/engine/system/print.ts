@@ -10,6 +10,8 @@ import { Tree } from "./tree.js"
 
 export const NONE = ""
 export const FOLDER = "folder"
+/** No path has this one. */
+export const NEVER = "never"
 
 /** The print of one path. */
 export async function of(root: string, name: string, stats: Stats | undefined, algorithm = "sha1"): Promise<string> {

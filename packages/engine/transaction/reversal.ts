@@ -35,7 +35,11 @@ export interface Info {
   readonly roots: readonly string[]
   /** Each ref's first and last value, the one that moved last first. */
   readonly refs: readonly RefStep.Move[]
+  readonly followUp: FollowUp
 }
+
+/** Those of some files under `root` that only the operation's own follow-up has changed. They are moved aside too. */
+export type FollowUp = (root: string, names: readonly string[]) => Effect.Effect<readonly string[], LifecycleError>
 
 /** What changes in one folder. `placing` says under which folder each old file is. */
 interface Plan {
@@ -45,7 +49,7 @@ interface Plan {
   readonly index: IndexStep.Change[]
 }
 
-export function of(journal: Journal.Info, steps: readonly Steps.Step[]): Info {
+export function of(journal: Journal.Info, steps: readonly Steps.Step[], followUp: FollowUp): Info {
   const refs = new Map<string, RefStep.Move>()
   for (const step of steps) {
     if (step.type !== "ref" || step.to === undefined || step.name.startsWith(Manifest.NAMESPACE)) continue
@@ -56,7 +60,7 @@ export function of(journal: Journal.Info, steps: readonly Steps.Step[]): Info {
     refs.set(key, { ...step, to: step.to, from: earlier ? earlier.from : step.from })
   }
   const roots = new Set(steps.flatMap((step) => ("root" in step && step.root) || []))
-  return { journal, steps, roots: [...roots], refs: [...refs.values()].toReversed() }
+  return { journal, steps, followUp, roots: [...roots], refs: [...refs.values()].toReversed() }
 }
 
 /** Refuses if something has changed since in the folders that pass a test, or in a branch that none has checked out. */
@@ -73,7 +77,7 @@ export const check = Effect.fnUntraced(function* (
 export function split(info: Info): [rest: Info, target: Info] {
   const branch = info.refs.find((ref) => ref.owes)
   const part = (wanted: boolean): Info => ({
-    journal: info.journal,
+    ...info,
     steps: info.steps.filter((step) => ("root" in step && step.root === branch?.root) === wanted),
     roots: info.roots.filter((root) => (root === branch?.root) === wanted),
     refs: info.refs.filter((ref) => (ref === branch) === wanted),
@@ -138,6 +142,8 @@ const plan = Effect.fnUntraced(function* (info: Info, root: string): Step<Plan> 
   const checkout = Checkout.at(root)
   if (checkout && !info.roots.includes(checkout.gitdir)) yield* checkout.atRest()
   const { aside, placing, changed } = yield* attempt(() => files(info, root))
+  for (const name of changed.size > 0 ? yield* info.followUp(root, [...changed]) : [])
+    if (aside.has(name)) changed.delete(name)
   const net = new Map<string, IndexStep.Change>()
   for (const step of info.steps)
     if (step.type === "index" && step.root === root)

@@ -3,7 +3,7 @@ export * as Bring from "./bring.js"
 import { Effect } from "effect"
 import { type LifecycleError, refuse, some } from "../error.js"
 import type { Head } from "../git/checkout.js"
-import { IndexFile } from "../git/index-file.js"
+import { Hunks } from "../git/hunks.js"
 import { Log } from "../git/log.js"
 import { Refs } from "../git/refs.js"
 import { Trees } from "../git/trees.js"
@@ -11,6 +11,7 @@ import { Bytes } from "../system/bytes.js"
 import type { Transaction } from "../transaction/transaction.js"
 import { Start } from "./start.js"
 import type { Work } from "./work.js"
+import { Written } from "./written.js"
 
 // Works out what a worktree is like once its work is on top of another commit. It touches no file, index or ref.
 //
@@ -36,6 +37,8 @@ export interface Plan extends Pick<Work.Info, "committed" | "index" | "files" | 
   readonly foreign: boolean
   /** Those of them that it made itself, and that `tip` lacks. The latest is first. */
   readonly leftOut: readonly string[]
+  /** Whether its commits conflict one by one, so that their changes are staged in their place. */
+  readonly squashed: boolean
   /** The files in which the lines that `setup` wrote give way. */
   readonly overruled: readonly string[]
 }
@@ -49,7 +52,9 @@ export interface Conflict {
 type Commit = Pick<Log.Commit, "commit" | "tree">
 type Step<A> = Effect.fn.Return<A, LifecycleError>
 
-export const plan = Effect.fn("Worktree.bring")(function* (tx: Transaction.Info, input: Input): Step<Plan | Conflict> {
+export const plan: (tx: Transaction.Info, input: Input) => Effect.Effect<Plan | Conflict, LifecycleError> = Effect.fn(
+  "Worktree.bring",
+)(function* (tx: Transaction.Info, input: Input): Step<Plan | Conflict> {
   const { work, tip, purpose } = input
   const { checkout, record, start } = work
   const [theirs = ""] = yield* Trees.of(checkout, tip)
@@ -73,6 +78,9 @@ export const plan = Effect.fn("Worktree.bring")(function* (tx: Transaction.Info,
     { foreign, borrowed },
     total(work.committed, start.tree),
   )
+  // The commits may conflict only in the lines that `setup` wrote, and a replay can leave those out.
+  const clean = "conflicts" in found && !foreign ? yield* Written.uncommit(tx, work) : undefined
+  if (clean) return yield* plan(tx, { ...input, work: clean })
   // A squash needs no more of the commits than their files.
   const moved = "conflicts" in found && purpose === "squash" ? { commit: tip, tree: theirs } : found
   if ("conflicts" in moved) return moved
@@ -98,6 +106,7 @@ export const plan = Effect.fn("Worktree.bring")(function* (tx: Transaction.Info,
   return {
     head: { branch: borrowed && purpose !== "update" ? null : record.branch, head: moved.commit },
     foreign,
+    squashed: moved !== found,
     leftOut: foreign ? yield* Start.leftOut(tx.repository, work, tip) : [],
     committed: moved.tree,
     index: staged.conflicts.size > 0 ? result.tree : staged.tree,
@@ -122,13 +131,11 @@ export const withSetup = Effect.fnUntraced(function* (
   work: Work.Info,
   tree: string,
 ): Step<Pick<Plan, "files" | "overruled">> {
-  const merged = yield* Trees.merge(work.checkout, work.tree, tree, work.files)
-  const back = merged.conflicts.size > 0 ? yield* Trees.diff(work.checkout, merged.tree, tree) : []
-  const edits = back.filter(({ name }) => merged.conflicts.has(name))
-  return {
-    files: yield* IndexFile.editTree(work.checkout, tx.temp(), merged.tree, edits),
-    overruled: [...merged.conflicts.keys()],
-  }
+  const { checkout } = work
+  const merged = yield* Trees.merge(checkout, work.tree, tree, work.files)
+  const lines = merged.conflicts.size > 0 ? yield* Trees.diff(checkout, work.files, work.tree) : []
+  const { tree: files, mixed } = yield* Hunks.settle(checkout, tx.temp(), merged, tree, lines)
+  return { files, overruled: mixed }
 })
 
 /** Where the worktree's HEAD goes. `total` is the tree of `tip` with the changes of all its commits. */

@@ -1,6 +1,7 @@
 export * as Setup from "./setup.js"
 
 import { Effect, Option } from "effect"
+import path from "node:path"
 import { attempt, type LifecycleError, some } from "../error.js"
 import { Checkout } from "../git/checkout.js"
 import { IndexFile } from "../git/index-file.js"
@@ -28,6 +29,7 @@ import { Facts } from "../transaction/facts.js"
 import { Hook } from "../transaction/hook.js"
 import { Swap } from "../transaction/swap.js"
 import type { Transaction } from "../transaction/transaction.js"
+import { Joined } from "./joined.js"
 import { Shield } from "./shield.js"
 import { Written } from "./written.js"
 
@@ -53,12 +55,18 @@ export const watch = Effect.fnUntraced(function* <A>(
   const changed = state === "used" || state === "live"
   const before = changed ? yield* Effect.option(Status.read(checkout, "work")) : Option.some(Status.blank())
   if (Option.isNone(before)) return yield* hooks
-  const untouched = yield* Changes.bySetup(repository, slug, directory)
+  const untouched = yield* Written.untouched(repository, slug, directory)
   const theirs = new Set(Status.changed(before.value)).difference(untouched)
   const guarded = changed && (yield* Hook.users("create.after"))
-  const result = yield* guarded
-    ? Shield.around(target, { command: "setup", ignored: true, back: state === "used" ? "all" : "gone", say }, hooks)
-    : hooks
+  const edits = [
+    ...before.value.edited,
+    ...before.value.staged.flatMap(({ name, from, to }) => (from && to ? name : [])),
+  ]
+  const known = new Set(earlier.map(({ name }) => name))
+  const joinable = guarded && state === "used" ? edits.filter((name) => !known.has(name)) : []
+  const { whole, joined } = yield* Joined.watch(tx, checkout, joinable)
+  const how = { command: "setup", ignored: true, back: state === "used" ? "all" : "gone", whole, say } as const
+  const result = yield* guarded ? Shield.around(target, how, hooks) : hooks
   // OpenCode 1 answers a create before its setup, so an agent may be writing there already.
   if (
     state === "fresh" &&
@@ -71,7 +79,6 @@ export const watch = Effect.fnUntraced(function* <A>(
     const [edited, deleted, untracked] = [own(status.edited), own(status.deleted), own(status.untracked)]
     const rewritten = earlier.filter(({ name, from }) => edited.includes(name) && (from || untouched.has(name)))
     const tracked = yield* changes(tx, checkout, { edited, deleted }, rewritten)
-    const known = new Set(earlier.map(({ name }) => name))
     const written = [...edited, ...deleted, ...untracked].filter(
       (name) => state === "fresh" || state === "used" || known.has(name),
     )
@@ -83,8 +90,9 @@ export const watch = Effect.fnUntraced(function* <A>(
     const setup = [
       ...earlier.filter(({ name }) => !prints.has(name)),
       ...Array.from(prints, ([name, print]) => ({ ...blobs.get(name), name, print, gist: gists.get(name) })),
+      ...joined.map((change) => ({ ...change, print: Print.NEVER })),
     ]
-    yield* keep(repository, slug, tracked)
+    yield* keep(repository, slug, [...tracked, ...joined])
     if (setup.length > 0)
       yield* Writes.store.write(repository, slug, { ...(yield* Writes.store.read(repository, slug)), setup })
     if (state === "wiped") yield* forUndo(tx, checkout, tracked, [...untracked, ...status.ignored])
@@ -93,13 +101,20 @@ export const watch = Effect.fnUntraced(function* <A>(
   return result
 })
 
+/** The files of a worktree's folder that a restored worktree needs, to know what `setup` wrote. */
+export const FILES: readonly string[] = ["writes.json", "objects"]
+
 /** Notes that a reset has taken away what `setup` wrote. The names stay, for `watch` to know those files again. */
 export const wiped = Effect.fnUntraced(function* (
   tx: Transaction.Info,
   slug: string,
 ): Effect.fn.Return<void, LifecycleError> {
   const { setup } = (yield* Writes.store.read(tx.repository, slug)) ?? {}
-  if (setup) yield* Facts.set(tx, slug, "writes", { setup: setup.map(({ name, print }) => ({ name, print })) })
+  if (!setup) return
+  // Its snapshot may be restored, like a removal's.
+  const way = { from: Record.folder(tx.repository, slug), to: path.join(yield* tx.folder(), "worktree") }
+  yield* attempt(() => Transfer.copyAll(way, FILES))
+  yield* Facts.set(tx, slug, "writes", { setup: setup.map(({ name, print }) => ({ name, print })) })
 })
 
 /** Notes that an update has `rewritten` files that were as `setup` left them, or has `overruled` its lines. Returns notes. */
@@ -159,7 +174,7 @@ export const takenUp = Effect.fnUntraced(function* (
     .findLast((id) => Paths.exists(folder(id)) && Manifest.store.peek(repository, id)?.record.branch === branch)
   if (!last) return
   const way = { from: folder(last), to: Record.folder(repository, slug) }
-  for (const name of ["writes.json", "objects"]) yield* attempt(() => Transfer.copy(way, name))
+  yield* attempt(() => Transfer.copyAll(way, FILES))
   const setup = yield* Written.stored(repository, slug)
   yield* Writes.store.write(repository, slug, { setup })
 })

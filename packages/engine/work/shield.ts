@@ -20,6 +20,7 @@ import { Transfer } from "../system/transfer.js"
 import { Tree } from "../system/tree.js"
 import { Swap } from "../transaction/swap.js"
 import { Review } from "./review.js"
+import { Written } from "./written.js"
 
 // The user's commands are written for a clean checkout, but also run among uncommitted changes. So those are copied
 // first, and a copy is kept of each that is different afterwards.
@@ -36,6 +37,8 @@ export interface How {
   readonly ignored?: boolean
   /** The changes to put back. `gone` are those of which nothing is left, so no later edit is in their place. */
   readonly back?: "all" | "gone"
+  /** Of some changed files that the command has written in, those that have lost nothing by it, and so can stay. */
+  readonly whole?: (names: readonly string[]) => Effect.Effect<readonly string[], LifecycleError>
   /** Takes what the person should know. */
   readonly say: (note: string) => void
 }
@@ -72,7 +75,7 @@ const save = Effect.fnUntraced(function* (target: Target.Info, checkout: Checkou
   const { repository, directory: root, slug } = target
   const { options, primary } = yield* Host.Service
   const status = yield* Status.read(checkout, "everything")
-  const bySetup = yield* Changes.bySetup(repository, slug, root)
+  const bySetup = yield* Written.untouched(repository, slug, root)
   const disposable = Disposable.rule(options.disposable)
   const place = { root, directory: root, source: target.record?.source ?? primary, disposable }
   const made = new Set([...Tree.parents(status.untracked)].filter((name) => disposable(root, name)))
@@ -113,13 +116,15 @@ async function copy(repository: Repository.Info, way: Transfer.Way, names: reado
 
 const settle = Effect.fnUntraced(function* (
   target: Target.Info,
-  { command, back, say }: How,
+  { command, back, whole, say }: How,
   before: Before,
 ): Effect.fn.Return<void, LifecycleError> {
   const root = target.directory
   const [copies, written] = [path.join(before.folder, "before"), path.join(before.folder, `by-${command}`)]
   const status = yield* Effect.cached(Status.read(before.checkout, "work"))
-  const changes = yield* attempt(() => differing(root, copies, before.changes))
+  const touched = yield* attempt(() => differing(root, copies, before.changes))
+  const joined = whole && touched.length > 0 ? yield* Effect.orElseSucceed(whole(touched), () => []) : []
+  const changes = [...new Set(touched).difference(new Set(joined))]
   const ignored = yield* attempt(() => differing(root, copies, before.ignored))
   const left = new Set(back === "gone" && changes.length > 0 ? Status.changed(yield* status) : [])
   for (const name of left.size > 0 ? (yield* status).deleted : []) left.delete(name)
@@ -136,7 +141,7 @@ const settle = Effect.fnUntraced(function* (
     await Tree.each(there, (name) => rm(Bytes.file(root, name), { recursive: true, force: true }))
     await Transfer.copyAll({ from: copies, to: root }, returning)
     // A file that now stands where a folder was has kept a change from coming back.
-    const needed = new Set([...kept, ...(await differing(root, copies, returning))])
+    const needed = new Set([...kept, ...joined, ...(await differing(root, copies, returning))])
     const spare = [...before.changes, ...before.ignored].filter((name) => !needed.has(name))
     await Tree.each(spare, (name) => rm(Bytes.file(copies, name), { force: true }))
     await Tree.prune(before.folder)

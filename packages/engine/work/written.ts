@@ -33,6 +33,17 @@ export const stored = Effect.fnUntraced(function* (
   return setup
 })
 
+/** The files that `setup` may write again: those that are as it left them, and its own that a teardown has deleted. */
+export const untouched = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  slug: string,
+  root: string,
+): Effect.fn.Return<Set<string>> {
+  const { setup = [] } = (yield* Writes.store.read(repository, slug)) ?? {}
+  const gone = setup.flatMap(({ name, from }) => (from || Paths.exists(Bytes.file(root, name)) ? [] : name))
+  return (yield* Changes.bySetup(repository, slug, root)).union(new Set(gone))
+})
+
 /** Those of some new files that are as `setup` made them, though they may have been formatted or moved since. */
 export const made = Effect.fnUntraced(function* (
   repository: Repository.Info,
@@ -107,6 +118,26 @@ export const refuseCommitted = Effect.fnUntraced(function* (
   }
 })
 
+/** The work as if what `setup` wrote had never been staged or committed. Undefined if no commit has any. */
+export const uncommit = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  work: Work.Info,
+): Effect.fn.Return<Work.Info | undefined, LifecycleError> {
+  const { checkout, record, start } = work
+  const clean = (files: string): Effect.Effect<string, LifecycleError> =>
+    Effect.map(without(tx, checkout, record.slug, { start: start.tree, files }), ({ tree }) => tree)
+  const commits = yield* Effect.forEach(start.commits, (commit) =>
+    Effect.map(clean(commit.tree), (tree) => ({ ...commit, tree })),
+  )
+  if (commits.every(({ tree }, at) => tree === start.commits[at]?.tree)) return undefined
+  return {
+    ...work,
+    committed: yield* clean(work.committed),
+    index: yield* clean(work.index),
+    start: { ...start, commits },
+  }
+})
+
 /** Takes some changes back in a tree, apart from those in the files that are `mixed` with later ones. */
 export const strip = Effect.fnUntraced(function* (
   tx: Transaction.Info,
@@ -118,22 +149,9 @@ export const strip = Effect.fnUntraced(function* (
     IndexFile.editTree(checkout, tx.temp(), tree, edits)
   const { lines = [], own = [] } = Object.groupBy(written, ({ from }) => (from ? "lines" : "own"))
   const back = (all: readonly Trees.Change[]): Trees.Change[] => all.map(({ name, from }) => ({ name, to: from }))
-  const { tree, conflicts } = yield* Trees.merge(
-    checkout,
-    yield* edit(files, lines),
-    yield* edit(files, back(lines)),
-    files,
-  )
-  const edits = back(own)
-  const mixed = new Set(conflicts.keys())
-  for (const { name, to: now } of mixed.size > 0 ? yield* Trees.diff(checkout, tree, files) : []) {
-    if (!conflicts.has(name)) continue
-    const change = lines.find((other) => other.name === name)
-    const found = change && now && (yield* Hunks.takeBack(checkout, change, now))
-    edits.push({ name, to: found?.item ?? now })
-    if (found?.whole) mixed.delete(name)
-  }
-  return { tree: yield* edit(tree, edits), mixed: [...mixed] }
+  const merged = yield* Trees.merge(checkout, yield* edit(files, lines), yield* edit(files, back(lines)), files)
+  const { tree, mixed } = yield* Hunks.settle(checkout, tx.temp(), merged, files, lines)
+  return { tree: yield* edit(tree, back(own)), mixed }
 })
 
 /** Gives each file that has been renamed since the name that it has now, if that is among the `changed`. */

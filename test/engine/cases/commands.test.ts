@@ -40,6 +40,19 @@ describe("teardown", () => {
   })
 })
 
+test("teardown's deletion of an ignored file leaves a copy", async () => {
+  const main = await repository({ teardown: "rm -rf tmp" }, { ".gitignore": "tmp/\n" })
+  const { notes } = await (await main.task()).write({ "tmp/notes.md": "mine\n", "f.txt": "f\n" }).call("land")
+  expect(keptIn(notes, "tmp/notes.md")).toBe("mine\n")
+})
+
+test("a file that setup made and teardown deleted is made again by a restore, though it was committed", async () => {
+  const main = await repository({ setup: "echo made > conf.txt", teardown: "rm conf.txt" })
+  const task = (await main.task()).commit({ "conf.txt": "made\n", "f.txt": "f\n" })
+  const { notes } = await main.undo(await task.call("remove"))
+  expect([notes, task.read("conf.txt")]).toEqual([undefined, "made\n"])
+})
+
 describe("prepare", () => {
   const files = { "package-lock.json": "1\n", ".gitignore": ".env\nlocal/\n" }
   const prepare = "echo made > .env; mkdir -p local; echo made > local/settings"
@@ -71,6 +84,30 @@ describe("prepare", () => {
     expect(keptIn((await task.call("land", keep)).notes, ".env")).toBe("mine\n")
   })
 
+  test.each(["update", "reset"])("does not block the undo of the %s that ran it", async (method) => {
+    const main = await repository({ prepare: "echo made > .env; echo again >> package-lock.json" }, files)
+    const task = await main.task()
+    await task.ready()
+    task.write({ ".env": "mine\n" }).git("checkout", "package-lock.json")
+    const before = task.head()
+    main.commit({ "package-lock.json": "2\n" })
+    const done = await task.call(method)
+    await main.project.event("prepared", task.directory, 2)
+    await main.undo(done)
+    await main.project.event("prepared", task.directory, 3)
+    expect([task.head(), task.read("package-lock.json")]).toEqual([before, "1\nagain\n"])
+  })
+
+  test("does not make a later edit of the lockfile its own", async () => {
+    const { main, task } = await edited()
+    const done = await task.call("update")
+    await main.project.event("prepared", task.directory, 2)
+    const ended = Date.now()
+    await until(() => Date.now() > ended + 20)
+    task.write({ "package-lock.json": "mine\n" })
+    expect((await refusal(main.undo(done))).files).toEqual(["package-lock.json"])
+  })
+
   test("keeps a change that was moved in", async () => {
     const main = await repository({ prepare: "echo 2 > package-lock.json" }, files)
     const task = await main.write({ "package-lock.json": "mine\n" }).task("task", { changes: "move" })
@@ -92,6 +129,13 @@ describe("a check that fails", () => {
     const task = (await main.task()).write({ "a.txt": "mine\n", "f.txt": "f\n" })
     const { message } = await refusal(task.call("land"))
     expect([keptIn(message, "a.txt"), keptIn(message, "f.txt")]).toEqual(["mine\n", "f\n"])
+  })
+
+  test("says so if the commits have become staged changes", async () => {
+    const main = await repository({ check: "false" })
+    const task = (await main.task()).commit({ "a.txt": "draft\n" }).write({ "a.txt": lines(), "f.txt": "f\n" })
+    main.commit({ "a.txt": lines([1, "the base's"]) })
+    expect((await refusal(task.call("land"))).message).toContain("`undo` brings them back")
   })
 
   test("leaves output that needs a look", async () => {
@@ -158,6 +202,39 @@ describe("what setup wrote does not land", () => {
     expect([main.read("app.txt"), main.has("conf.txt")]).toEqual([`${long()}mine\n`, false])
   })
 
+  test("when it was committed, and a reset's snapshot is restored", async () => {
+    const main = await project()
+    const task = edit(await main.task())
+    task.git("add", "--all")
+    task.git("commit", "--quiet", "--message", "All of it")
+    await (await main.restore((await task.call("reset")).snapshot)).call("land")
+    expect([main.read("app.txt"), main.has("conf.txt")]).toEqual([`${long()}mine\n`, false])
+  })
+
+  test("when it was committed, and the base changes the next line", async () => {
+    const main = await project()
+    const task = edit(await main.task())
+    task.git("commit", "--quiet", "--all", "--message", "All of it")
+    const [port] = task.read("app.txt").split("\n")
+    main.commit({ "app.txt": long([1, "the base's"]) })
+    expect((await task.call("update")).notes).toBeUndefined()
+    expect([task.git("log", "--format=%s", "main.."), task.read("app.txt")]).toEqual([
+      "All of it",
+      `${long([0, port], [1, "the base's"])}mine\n`,
+    ])
+    await task.call("land")
+    expect(main.read("app.txt")).toBe(`${long([1, "the base's"])}mine\n`)
+  })
+
+  test("when it joins an edit that was moved in", async () => {
+    const main = await project()
+    const task = await edit(main).task("task", { changes: "move" })
+    expect(task.read("app.txt")).toMatch(/^port \d+\n.*\nmine\n$/s)
+    expect((await task.refused("remove")).reason).toBe("dirty")
+    await task.call("land")
+    expect(main.read("app.txt")).toBe(`${long()}mine\n`)
+  })
+
   test("when its file is formatted or moved", async () => {
     const main = await repository({ setup: `mkdir -p cfg; echo "{ 'key': 'one' }" > cfg/a.json; echo key=two > b.ini` })
     const task = await main.task()
@@ -198,10 +275,10 @@ describe("what setup wrote does not land", () => {
   test("and gives way, with a note, to the base's change of those lines", async () => {
     const main = await project()
     const task = edit(await main.task())
-    main.commit({ "app.txt": long([1, "the base's"]) })
+    main.commit({ "app.txt": long([0, "the base's"]) })
     expect((await task.call("update")).notes).toEqual([expect.stringMatching(/`setup` wrote in app\.txt/)])
     await task.call("land")
-    expect(main.read("app.txt")).toBe(`${long([1, "the base's"])}mine\n`)
+    expect(main.read("app.txt")).toBe(`${long([0, "the base's"])}mine\n`)
   })
 })
 

@@ -41,17 +41,23 @@ export const update = Effect.fnUntraced(function* (
 ): Host.Steps<Omit<Update.Done, "changed">> {
   const { changed, ...done } = yield* Update.run(input)
   if ((yield* Host.Service).options.prepare.length === 0 || done.conflicts) return done
-  const stale = Effect.flatMap(Lookup.resolve(done.directory), (target) => Dependencies.stale(target, changed))
-  if (yield* Effect.orElseSucceed(stale, () => true)) yield* again(done.directory, run)
+  if (yield* stale(done.directory, changed)) yield* again(done.directory, run)
   return done
 })
 
-/** Undoes an operation. A reset has deleted the folders that tools make, so those are made again. */
+/** Undoes an operation. A reset has deleted the dependencies, and an update may have changed them. */
 export const undo = Effect.fnUntraced(function* (id: string | undefined, run: Instance["run"]): Host.Steps<Undone> {
-  const undone = yield* Undo.run(id)
-  if (undone.kind === "reset" && (yield* Host.Service).options.prepare.length > 0) yield* again(undone.directory, run)
+  const undone = yield* Undo.run(id, Dependencies.written)
+  if ((yield* Host.Service).options.prepare.length === 0) return undone
+  if (undone.kind === "reset" || (undone.kind === "update" && (yield* stale(undone.directory, []))))
+    yield* again(undone.directory, run)
   return undone
 })
+
+function stale(directory: string, changed: readonly string[]): Host.Step<boolean> {
+  const asked = Effect.flatMap(Lookup.resolve(directory), (target) => Dependencies.stale(target, changed))
+  return Effect.orElseSucceed(asked, () => true)
+}
 
 function again(directory: string, run: Instance["run"]): Host.Step {
   return Prepare.request(directory, false, run).pipe(logged(`Could not prepare ${directory} again`))

@@ -91,17 +91,9 @@ export const request = Effect.fn("Worktree.prepare")(function* (
 
 /** Runs `prepare` for an operation that has claimed the worktree, and waits for it. */
 export const within = Effect.fnUntraced(function* (target: Target.Info, say: Shield.How["say"]): Host.Steps {
-  const { options } = yield* Host.Service
   const [home, worktree] = [yield* homeFor(target), yield* Target.payload(yield* Target.describe(target))]
   yield* Preparation.write(target.repository, target.slug, {})
-  const commands = Commands.run(
-    home,
-    worktree,
-    { label: "prepare", ...Commands.within(options), tag: randomUUID() },
-    options.prepare,
-  )
-  yield* Shield.around(target, { command: "prepare", ignored: true, say }, commands).pipe(
-    Effect.andThen(Dependencies.note(target)),
+  yield* install(target, home, worktree, { ignored: true, say }).pipe(
     Effect.onExit((exit) => settle(home, worktree, failureOf(exit), undefined)),
   )
 })
@@ -129,9 +121,7 @@ const launch = Effect.fnUntraced(function* (
   const work = Effect.gen(function* () {
     if (setup) yield* setUpAgain(target, Commands.run(home, worktree, { label: "setup", ...how }, options.setup), say)
     unfinished = undefined
-    const commands = Commands.run(home, worktree, { label: "prepare", ...how, tag: randomUUID() }, options.prepare)
-    yield* Shield.around(target, { command: "prepare", ignored: files === "used", say }, commands)
-    yield* Dependencies.note(target)
+    yield* install(target, home, worktree, { ignored: files === "used", say })
     yield* Serve.start(home, worktree, options).pipe(logged(`Could not start the server of ${worktree.directory}`))
   })
   const job = Effect.onExit(work, (exit) => {
@@ -147,6 +137,20 @@ const launch = Effect.fnUntraced(function* (
     )
   })
   yield* Jobs.start({ repository, slug, kind: "prepare" }, Effect.ignore(job))
+})
+
+/** Runs the `prepare` commands, and notes what they were run for. */
+const install = Effect.fnUntraced(function* (
+  target: Target.Info,
+  home: Home,
+  worktree: Worktree,
+  guard: Pick<Shield.How, "ignored" | "say">,
+): Host.Steps {
+  const { options } = yield* Host.Service
+  const began = Date.now()
+  const how = { label: "prepare", ...Commands.within(options), tag: randomUUID() }
+  yield* Shield.around(target, { command: "prepare", ...guard }, Commands.run(home, worktree, how, options.prepare))
+  yield* Dependencies.note(target, began)
 })
 
 /** Runs a `setup` that failed before. Whoever asked for that has had their answer, so they cannot cancel it by leaving. */
