@@ -32,7 +32,7 @@ export const settle = Effect.fnUntraced(function* (
   return { tree: yield* IndexFile.editTree(checkout, file, tree, edits), mixed: [...mixed] }
 })
 
-/** Takes a change back in a later version of its file, wherever the lines that it added are still there, and only once. */
+/** Takes a change back in a later version of its file, wherever the lines that it added can be found. */
 const takeBack = Effect.fnUntraced(function* (
   checkout: Checkout,
   { from, to }: Trees.Change,
@@ -44,23 +44,37 @@ const takeBack = Effect.fnUntraced(function* (
       result.code === 0 ? Effect.succeed(result.stdout) : Git.failed(checkout.root, args, result),
     )
   const lines = ({ object }: Trees.Item): Effect.Effect<string[], LifecycleError> =>
-    Effect.map(read("cat-file", "blob", object), (text) => text.split(/(?<=\n)/))
+    Effect.map(read("cat-file", "blob", object), (text) => text.split("\n"))
   const flags = ["--unified=0", "--inter-hunk-context=0", "--no-color", "--no-ext-diff", "--no-textconv"]
   const patch = yield* read("diff", ...flags, from.object, to.object, "--")
   const [before, after] = [yield* lines(from), yield* lines(to)]
-  let text = (yield* lines(now)).join("")
+  let text = yield* lines(now)
   const hunks = [...patch.matchAll(/^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm)]
-  const block = (all: string[], first = "", count = "1"): string => all.slice(+first - 1, +first - 1 + +count).join("")
   let found = 0
-  for (const [, oldFirst, oldCount, first, count] of hunks) {
-    const added = `\n${block(after, first, count)}`
-    const once = (whole: string): boolean => `\n${whole}`.split(added).length === 2
-    // A last line that has no ending may have been continued.
-    if (count === "0" || !once(after.join("")) || !once(text) || !(added.endsWith("\n") || `\n${text}`.endsWith(added)))
-      continue
-    text = `\n${text}`.replace(added, () => `\n${oldCount === "0" ? "" : block(before, oldFirst, oldCount)}`).slice(1)
+  for (const [, oldFirst = "", oldCount = "1", first = "", count = "1"] of hunks) {
+    const at = locate(after, +first - 1, +count, text)
+    if (at === undefined) continue
+    const old = before.slice(+oldFirst - 1, +oldFirst - 1 + +oldCount)
+    text = [...text.slice(0, at), ...old, ...text.slice(at + +count)]
     found++
   }
-  const object = yield* checkout.git(["hash-object", "-w", "--stdin"], { input: text, encoding: "latin1" })
+  const input = text.join("\n")
+  const object = yield* checkout.git(["hash-object", "-w", "--stdin"], { input, encoding: "latin1" })
   return { item: { ...now, object }, whole: found > 0 && found === hunks.length }
 })
+
+/** Where some lines of one text are in a later one. They have to say something, stand once, and have an old neighbour. */
+function locate(
+  earlier: readonly string[],
+  first: number,
+  count: number,
+  later: readonly string[],
+): number | undefined {
+  const block = earlier.slice(first, first + count)
+  const places = (all: readonly string[]): number[] =>
+    [...all.keys()].filter((at) => block.every((line, offset) => all[at + offset] === line))
+  if (!/\w.*\w/s.test(block.join()) || places(earlier).length > 1) return undefined
+  const [at, second] = places(later)
+  if (at === undefined || second !== undefined) return undefined
+  return [-1, count].some((offset) => later[at + offset] === earlier[first + offset]) ? at : undefined
+}

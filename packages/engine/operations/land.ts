@@ -3,7 +3,7 @@ export * as Land from "./land.js"
 import { Effect, type Scope } from "effect"
 import path from "node:path"
 import type { Landed } from "../../sdk/rpc.js"
-import { attempt, type LifecycleError, refuse } from "../error.js"
+import { attempt, type LifecycleError, refuse, some } from "../error.js"
 import { Branch } from "../git/branch.js"
 import { Checkout } from "../git/checkout.js"
 import { Log } from "../git/log.js"
@@ -200,7 +200,10 @@ const propose = Effect.fnUntraced(function* (
   }
 
   const describe = "conflicts" in plan ? undefined : input.describe
-  const complete = work.tree === work.committed
+  // A commit of everything has what `setup` wrote too, and still describes all of the work.
+  const commits = { start: start.tree, files: work.committed }
+  const complete =
+    work.tree === work.committed || work.tree === (yield* Written.without(tx, checkout, record.slug, commits)).tree
   const summary = (): Host.Step<string> =>
     tx.wait(Message.compose(work, { from, to, changes }, { commits: start.commits, complete }, describe))
   const rest = Effect.gen(function* () {
@@ -220,7 +223,7 @@ const propose = Effect.fnUntraced(function* (
 
 /** Says why there is nothing to land. */
 const nothing = Effect.fnUntraced(function* (
-  { checkout, record, start }: Work.Info,
+  { checkout, record, start, tree, left }: Work.Info,
   { name }: Into.Info,
   theirs: string,
   notes: readonly string[],
@@ -237,6 +240,8 @@ const nothing = Effect.fnUntraced(function* (
       "invalid",
       `Its work landed as ${last.to.slice(0, 12)}, and has been reverted on ${name} since. To have it back, revert that revert.`,
     )
+  if (tree === start.files && start.commits.length > 0 && left.length > 0)
+    return yield* refuse("invalid", `It has no work. What \`setup\` wrote is none: ${some(left.map(Bytes.text), 20)}.`)
   const why =
     last || start.merged || start.commits.length > 0
       ? `Its work is already merged into ${name}`

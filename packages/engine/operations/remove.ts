@@ -57,6 +57,8 @@ export const run = Effect.fn("Worktree.remove")(function* (input: Input): Host.S
     }),
   )
   const { journal, event } = value
+  // The hosts' own routes have no place for these in their answers.
+  for (const note of notes) yield* Effect.logWarning(note)
   // Whoever removes a worktree from a full disk is waiting for the room.
   if (disk === "full") yield* Janitor.idle
   // Most snapshots on another file system reach the repository's within this time.

@@ -85,6 +85,7 @@ export const run = Effect.fn("Worktree.snapshot")(function* (
     checkouts,
     refs,
     tips,
+    ...(tx.notes.length > 0 && { notes: tx.notes }),
   }
   // A power cut could leave these two unreadable, and then the folder would never be sorted or expire.
   yield* Manifest.store.write(repository, id, manifest, "synced")

@@ -34,6 +34,8 @@ export const Info = z.object({
   /** The worktree's own refs, where a reftable held them. */
   refs: z.record(z.string().regex(/^[^-]/), Record.ObjectID),
   /** The commits and staged files that only it keeps. */
+  /** Where the files are that `teardown` took before the snapshot could. A restore repeats this. */
+  notes: z.array(z.string()).optional(),
   tips: z.array(Record.ObjectID),
   /** Some of those were found to be unreadable. */
   broken: z.boolean().optional(),

@@ -32,6 +32,7 @@ const Info = z.object({
     .optional(),
 })
 export type Info = z.infer<typeof Info>
+export type Setup = NonNullable<Info["setup"]>
 
 /** By slug. */
 export const store = Store.files("worktrees/*/writes.json", Info)

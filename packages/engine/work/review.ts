@@ -58,6 +58,8 @@ export interface Input {
   /** The tree of its HEAD, and the commit that the work is to go on. */
   readonly committed: string
   readonly tip: string
+  /** The files that `setup` made, and that differ from that only as a formatter would make them. */
+  readonly formatted: ReadonlySet<string>
 }
 
 /** Sorts some untracked files into those that need a look and the rest. */
@@ -95,6 +97,7 @@ export const sort = Effect.fnUntraced(function* (
   const ignored = yield* ignoredElsewhere(tx, input, files)
   const { doubted = [] } = (yield* Writes.store.read(tx.repository, input.slug)) ?? {}
   const marked = new Map(doubted.map(({ name, cause }) => [name, causes[cause]]))
+  for (const name of input.formatted) marked.set(name, "`setup` made it, and only its formatting has changed")
   yield* attempt(() =>
     Tree.each(files, async (name) => {
       const why =

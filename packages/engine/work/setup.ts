@@ -36,69 +36,89 @@ import { Written } from "./written.js"
 // What provisioning and `setup` write, such as a port in a tracked file, belongs to the worktree and not to its work.
 
 /**
- * Runs the hooks that set a worktree up, and stores what they wrote. A `used` one has somebody's changes already.
- * People may be at work in a `live` or `wiped` one meanwhile, so there only the files that the hooks wrote before count.
+ * A `used` worktree has somebody's changes already. People may be at work in a `live` or `wiped` one meanwhile, so
+ * there only the files that the hooks wrote before count as theirs.
  */
+export type State = "fresh" | "used" | "live" | "wiped"
+
+/** A worktree before its hooks. */
+interface Before {
+  readonly checkout: Checkout
+  readonly state: State
+  /** What they wrote the last time, and those of the files that they may write again. */
+  readonly earlier: Writes.Setup
+  readonly untouched: ReadonlySet<string>
+  /** The person's changes. */
+  readonly theirs: ReadonlySet<string>
+}
+
+/** Runs the hooks that set a worktree up, and stores what they wrote. */
 export const watch = Effect.fnUntraced(function* <A>(
   tx: Transaction.Info,
   target: Target.Info,
-  state: "fresh" | "used" | "live" | "wiped",
+  state: State,
   hooks: Host.Step<A>,
   say: Shield.How["say"] = (note) => Logs.remark(tx.repository, target.slug, note),
 ): Host.Steps<A> {
-  const { repository } = tx
-  const { directory, slug } = target
+  const { repository, directory, slug } = target
   const checkout = Checkout.at(directory)
   if (!checkout) return yield* hooks
-  const earlier = yield* Written.stored(repository, slug)
-  // Git may be unable to read a restored worktree, which has to come back all the same.
   const changed = state === "used" || state === "live"
-  const before = changed ? yield* Effect.option(Status.read(checkout, "work")) : Option.some(Status.blank())
-  if (Option.isNone(before)) return yield* hooks
+  // Git may be unable to read a restored worktree, which has to come back all the same.
+  const status = changed ? Option.getOrUndefined(yield* Effect.option(Status.read(checkout, "work"))) : Status.blank()
+  if (!status) return yield* hooks
+  const earlier = yield* Written.stored(repository, slug)
   const untouched = yield* Written.untouched(repository, slug, directory)
-  const theirs = new Set(Status.changed(before.value)).difference(untouched)
+  const theirs = new Set(Status.changed(status)).difference(untouched)
   const guarded = changed && (yield* Hook.users("create.after"))
-  const edits = [
-    ...before.value.edited,
-    ...before.value.staged.flatMap(({ name, from, to }) => (from && to ? name : [])),
-  ]
-  const known = new Set(earlier.map(({ name }) => name))
-  const joinable = guarded && state === "used" ? edits.filter((name) => !known.has(name)) : []
-  const { whole, joined } = yield* Joined.watch(tx, checkout, joinable)
+  const { whole, joined } = yield* Joined.watch(
+    tx,
+    checkout,
+    guarded && state === "used" ? status : Status.blank(),
+    earlier,
+  )
   const how = { command: "setup", ignored: true, back: state === "used" ? "all" : "gone", whole, say } as const
   const result = yield* guarded ? Shield.around(target, how, hooks) : hooks
   // OpenCode 1 answers a create before its setup, so an agent may be writing there already.
-  if (
-    state === "fresh" &&
-    (yield* Effect.orElseSucceed((yield* Host.Service).sessions.running(directory), () => [])).length > 0
+  const running = Effect.orElseSucceed((yield* Host.Service).sessions.running(directory), () => [])
+  if (state === "fresh" && (yield* running).length > 0) return result
+  yield* note(tx, slug, { checkout, state, earlier, untouched, theirs }, joined).pipe(
+    logged(`Could not note what was set up in ${directory}, so that counts as its work`),
   )
-    return result
-  const note = Effect.gen(function* () {
-    const status = yield* Status.read(checkout, state === "wiped" ? "everything" : "work")
-    const own = (names: readonly string[]): string[] => names.filter((name) => !theirs.has(name))
-    const [edited, deleted, untracked] = [own(status.edited), own(status.deleted), own(status.untracked)]
-    const rewritten = earlier.filter(({ name, from }) => edited.includes(name) && (from || untouched.has(name)))
-    const tracked = yield* changes(tx, checkout, { edited, deleted }, rewritten)
-    const written = [...edited, ...deleted, ...untracked].filter(
-      (name) => state === "fresh" || state === "used" || known.has(name),
-    )
-    const prints = yield* attempt(() => Print.all(directory, written))
-    const blobs = new Map(tracked.map((change) => [change.name, change]))
-    const gists = new Map<string, string | undefined>()
-    const whole = written.filter((name) => !blobs.get(name)?.from)
-    yield* attempt(() => Tree.each(whole, async (name) => gists.set(name, await Written.gist(directory, name))))
-    const setup = [
-      ...earlier.filter(({ name }) => !prints.has(name)),
-      ...Array.from(prints, ([name, print]) => ({ ...blobs.get(name), name, print, gist: gists.get(name) })),
-      ...joined.map((change) => ({ ...change, print: Print.NEVER })),
-    ]
-    yield* keep(repository, slug, [...tracked, ...joined])
-    if (setup.length > 0)
-      yield* Writes.store.write(repository, slug, { ...(yield* Writes.store.read(repository, slug)), setup })
-    if (state === "wiped") yield* forUndo(tx, checkout, tracked, [...untracked, ...status.ignored])
-  })
-  yield* note.pipe(logged(`Could not note what was set up in ${directory}, so that counts as its work`))
   return result
+})
+
+/** Stores what the hooks have written. `joined` is what they added to the person's edits. */
+const note = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  slug: string,
+  { checkout, state, earlier, untouched, theirs }: Before,
+  joined: readonly Trees.Change[],
+): Host.Steps {
+  const { repository } = tx
+  const status = yield* Status.read(checkout, state === "wiped" ? "everything" : "work")
+  const ours = (names: readonly string[]): string[] => names.filter((name) => !theirs.has(name))
+  const [edited, deleted, untracked] = [ours(status.edited), ours(status.deleted), ours(status.untracked)]
+  const rewritten = earlier.filter(({ name, from }) => edited.includes(name) && (from || untouched.has(name)))
+  const tracked = yield* changes(tx, checkout, { edited, deleted }, rewritten)
+  const known = new Set(earlier.map(({ name }) => name))
+  const written = [...edited, ...deleted, ...untracked].filter(
+    (name) => state === "fresh" || state === "used" || known.has(name),
+  )
+  const prints = yield* attempt(() => Print.all(checkout.root, written))
+  const blobs = new Map(tracked.map((change) => [change.name, change]))
+  const gists = new Map<string, string | undefined>()
+  const made = written.filter((name) => !blobs.get(name)?.from)
+  yield* attempt(() => Tree.each(made, async (name) => gists.set(name, await Written.gist(checkout.root, name))))
+  const setup = [
+    ...earlier.filter(({ name }) => !prints.has(name) && !joined.some((change) => change.name === name)),
+    ...Array.from(prints, ([name, print]) => ({ ...blobs.get(name), name, print, gist: gists.get(name) })),
+    ...joined.map((change) => ({ ...change, print: Print.NEVER })),
+  ]
+  yield* keep(repository, slug, [...tracked, ...joined])
+  if (setup.length > 0)
+    yield* Writes.store.write(repository, slug, { ...(yield* Writes.store.read(repository, slug)), setup })
+  if (state === "wiped") yield* forUndo(tx, checkout, tracked, [...untracked, ...status.ignored])
 })
 
 /** The files of a worktree's folder that a restored worktree needs, to know what `setup` wrote. */
@@ -144,7 +164,7 @@ export const committed = Effect.fnUntraced(function* (
   const untouched = yield* Changes.bySetup(tx.repository, slug, directory)
   const items = new Map(rest.map(({ name, to }) => [name, to]))
   const setup = (yield* Written.stored(tx.repository, slug)).map((item) => {
-    const to = untouched.has(item.name) ? undefined : items.get(item.name)
+    const to = item.from && !untouched.has(item.name) && items.get(item.name)
     return to ? { ...item, print: Print.ofBlob(to) } : item
   })
   yield* Facts.set(tx, slug, "writes", { setup })
@@ -175,8 +195,8 @@ export const takenUp = Effect.fnUntraced(function* (
   if (!last) return
   const way = { from: folder(last), to: Record.folder(repository, slug) }
   yield* attempt(() => Transfer.copyAll(way, FILES))
-  const setup = yield* Written.stored(repository, slug)
-  yield* Writes.store.write(repository, slug, { setup })
+  // What else that worktree had noted, such as a handoff, is not this one's.
+  yield* Writes.store.write(repository, slug, { setup: yield* Written.stored(repository, slug) })
 })
 
 function keep(

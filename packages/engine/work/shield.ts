@@ -16,6 +16,7 @@ import { Compare } from "../snapshot/compare.js"
 import { Headroom } from "../store/headroom.js"
 import { Journal } from "../store/journal.js"
 import { Bytes } from "../system/bytes.js"
+import { Paths } from "../system/paths.js"
 import { Transfer } from "../system/transfer.js"
 import { Tree } from "../system/tree.js"
 import { Swap } from "../transaction/swap.js"
@@ -79,11 +80,13 @@ const save = Effect.fnUntraced(function* (target: Target.Info, checkout: Checkou
   const disposable = Disposable.rule(options.disposable)
   const place = { root, directory: root, source: target.record?.source ?? primary, disposable }
   const made = new Set([...Tree.parents(status.untracked)].filter((name) => disposable(root, name)))
-  const theirs = new Set(status.untracked.filter((name) => !made.isDisjointFrom(Tree.parents([name])))).union(bySetup)
+  const byTools = new Set(status.untracked.filter((name) => !made.isDisjointFrom(Tree.parents([name])))).union(bySetup)
+  // `setup` writes its own files whole, so an edit of one is at risk even once it is committed.
+  const own = (yield* Written.ownFiles(repository, slug)).map(({ name }) => name)
   const id = Journal.id(yield* Clock.currentTimeMillis)
   return yield* attempt(async () => {
     const changes: string[] = []
-    for (const name of await Swap.inside(root, [...new Set(Status.changed(status)).difference(theirs)]))
+    for (const name of await Swap.inside(root, [...new Set([...Status.changed(status), ...own]).difference(byTools)]))
       if (!(await Tree.stat(root, name))?.isDirectory()) changes.push(name)
     const ignored: string[] = []
     for (const item of how.ignored ? status.ignored : [])
@@ -121,6 +124,8 @@ const settle = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void, LifecycleError> {
   const root = target.directory
   const [copies, written] = [path.join(before.folder, "before"), path.join(before.folder, `by-${command}`)]
+  // Somebody has deleted the worktree meanwhile, so the copies are all that is left.
+  if (!Paths.exists(root)) return
   const status = yield* Effect.cached(Status.read(before.checkout, "work"))
   const touched = yield* attempt(() => differing(root, copies, before.changes))
   const joined = whole && touched.length > 0 ? yield* Effect.orElseSucceed(whole(touched), () => []) : []

@@ -106,11 +106,8 @@ export const read = Effect.fn("Worktree.work")(function* (
     source: record.source,
     disposable: Disposable.rule((yield* Host.Service).options.disposable),
   }
-  const left = yield* notWork(
-    place,
-    status.untracked,
-    yield* Written.made(repository, slug, directory, status.untracked),
-  )
+  const made = yield* Written.made(repository, slug, directory, status.untracked)
+  const left = yield* notWork(place, status.untracked, made.same)
   const known = earlier && new Set(earlier.status.untracked)
   const others = status.untracked.filter((name) => !left.has(name) && (known?.has(name) ?? true))
   // A file that it began with is not new, though no commit has it.
@@ -118,7 +115,11 @@ export const read = Effect.fn("Worktree.work")(function* (
   const { old = [], added = [] } = Object.groupBy(others, (name) =>
     record.subagent && given?.has(name) ? "old" : "added",
   )
-  const { review, plain } = yield* Review.sort(tx, { checkout, slug, place, status, start, committed, tip }, added)
+  const { review, plain } = yield* Review.sort(
+    tx,
+    { checkout, slug, place, status, start, committed, tip, formatted: made.alike },
+    added,
+  )
   const fresh = [...(yield* ownEdits(checkout, status.edited)), ...plain, ...old]
   const draft = yield* Effect.cached(IndexFile.copy(checkout, tx.temp()))
   const index = status.staged.length > 0 ? yield* (yield* draft)(["write-tree"]) : committed

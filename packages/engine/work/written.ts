@@ -15,6 +15,7 @@ import { Record } from "../store/record.js"
 import { Writes } from "../store/writes.js"
 import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
+import { Print } from "../system/print.js"
 import { Tree } from "../system/tree.js"
 import type { Transaction } from "../transaction/transaction.js"
 import type { Work } from "./work.js"
@@ -27,11 +28,16 @@ const GIST_BYTES = 1024 ** 2
 export const stored = Effect.fnUntraced(function* (
   repository: Repository.Info,
   slug: string,
-): Effect.fn.Return<NonNullable<Writes.Info["setup"]>, LifecycleError> {
+): Effect.fn.Return<Writes.Setup, LifecycleError> {
   const { setup = [] } = (yield* Writes.store.read(repository, slug)) ?? {}
   if (setup.some(({ from }) => from)) yield* Objects.load(repository, Record.folder(repository, slug))
   return setup
 })
+
+/** The files that `setup` made, and did not only write in. */
+export function ownFiles(repository: Repository.Info, slug: string): Effect.Effect<Writes.Setup> {
+  return Effect.map(Writes.store.read(repository, slug), (writes) => (writes?.setup ?? []).filter(({ from }) => !from))
+}
 
 /** The files that `setup` may write again: those that are as it left them, and its own that a teardown has deleted. */
 export const untouched = Effect.fnUntraced(function* (
@@ -39,31 +45,35 @@ export const untouched = Effect.fnUntraced(function* (
   slug: string,
   root: string,
 ): Effect.fn.Return<Set<string>> {
-  const { setup = [] } = (yield* Writes.store.read(repository, slug)) ?? {}
-  const gone = setup.flatMap(({ name, from }) => (from || Paths.exists(Bytes.file(root, name)) ? [] : name))
-  return (yield* Changes.bySetup(repository, slug, root)).union(new Set(gone))
+  const gone = (yield* ownFiles(repository, slug)).filter(({ name }) => !Paths.exists(Bytes.file(root, name)))
+  return (yield* Changes.bySetup(repository, slug, root)).union(new Set(gone.map(({ name }) => name)))
 })
 
-/** Those of some new files that are as `setup` made them, though they may have been formatted or moved since. */
+/**
+ * Those of some new files that `setup` made, though they may have been moved since. The `same` have its very bytes,
+ * and the `alike` may only have been formatted.
+ */
 export const made = Effect.fnUntraced(function* (
   repository: Repository.Info,
   slug: string,
   root: string,
   names: readonly string[],
-): Effect.fn.Return<Set<string>, LifecycleError> {
-  const own = ((yield* Writes.store.read(repository, slug))?.setup ?? []).filter(({ from }) => !from)
-  if (own.length === 0 || names.length === 0) return new Set()
-  const found = (yield* Changes.bySetup(repository, slug, root)).intersection(new Set(own.map(({ name }) => name)))
-  const gists = new Map(own.flatMap((item) => (item.gist && !found.has(item.name) ? [[item.name, item.gist]] : [])))
-  const away = new Set([...gists].flatMap(([name, hash]) => (Paths.exists(Bytes.file(root, name)) ? [] : hash)))
-  const unsure = names.filter((name) => !found.has(name) && (away.size > 0 || gists.has(name)))
+): Effect.fn.Return<{ readonly same: Set<string>; readonly alike: Set<string> }, LifecycleError> {
+  const own = yield* ownFiles(repository, slug)
+  const alike = new Set<string>()
+  if (own.length === 0 || names.length === 0) return { same: new Set(), alike }
+  const same = (yield* Changes.bySetup(repository, slug, root)).intersection(new Set(own.map(({ name }) => name)))
+  const changed = new Map(own.flatMap((item) => (item.gist && !same.has(item.name) ? [[item.name, item]] : [])))
+  const away = [...changed.values()].filter(({ name }) => !Paths.exists(Bytes.file(root, name)))
+  const unsure = names.filter((name) => !same.has(name) && (away.length > 0 || changed.has(name)))
   yield* attempt(() =>
     Tree.each(unsure, async (name) => {
       const hash = await gist(root, name)
-      if (hash && (hash === gists.get(name) || away.has(hash))) found.add(name)
+      const was = hash && [changed.get(name), ...away].find((item) => item?.gist === hash)
+      if (was) (was.print === (await Print.at(root, name)) ? same : alike).add(name)
     }),
   )
-  return found.intersection(new Set(names))
+  return { same: same.intersection(new Set(names)), alike }
 })
 
 /** A hash of a small file, less what formatters change. One with next to no text has none, as any other may be like it. */
@@ -91,7 +101,7 @@ export const without = Effect.fnUntraced(function* (
   if (changed.size === 0) return { tree: files, mixed: [] }
   const lines = all.filter(({ from }) => from)
   const added = [...changed.values()].flatMap(({ name, from }) => (from ? [] : name))
-  const own = yield* made(tx.repository, slug, checkout.root, added)
+  const { same: own } = yield* made(tx.repository, slug, checkout.root, added)
   // What the start has too is no longer ours alone.
   const written = (yield* followed(tx, checkout, lines, changed)).filter(
     ({ name, to }) => changed.has(name) && !Trees.same(changed.get(name)?.from, to),

@@ -42,8 +42,23 @@ describe("teardown", () => {
 
 test("teardown's deletion of an ignored file leaves a copy", async () => {
   const main = await repository({ teardown: "rm -rf tmp" }, { ".gitignore": "tmp/\n" })
-  const { notes } = await (await main.task()).write({ "tmp/notes.md": "mine\n", "f.txt": "f\n" }).call("land")
-  expect(keptIn(notes, "tmp/notes.md")).toBe("mine\n")
+  const landed = await (await main.task()).write({ "tmp/notes.md": "mine\n", "f.txt": "f\n" }).call("land")
+  expect(keptIn(landed.notes, "tmp/notes.md")).toBe("mine\n")
+  expect((await main.undo(landed)).notes).toEqual(landed.notes)
+})
+
+test("a teardown that takes back what setup wrote leaves a land and its undo whole", async () => {
+  const main = await repository({
+    setup: "{ echo port; tail -n +2 a.txt; } > t; mv t a.txt; echo made > conf.txt",
+    teardown: "rm conf.txt; git checkout -- a.txt",
+  })
+  const task = await main.task()
+  task.git("commit", "--quiet", "--all", "--message", "All of it")
+  const before = task.write({ "a.txt": lines([0, "port"], [9, "mine"]), "conf.txt": "made\nmine\n" }).files()
+  const landed = await task.call("land")
+  expect(task.has("")).toBe(false)
+  await main.undo(landed)
+  expect(task.files()).toEqual(before)
 })
 
 test("a file that setup made and teardown deleted is made again by a restore, though it was committed", async () => {
@@ -188,7 +203,7 @@ describe("what setup wrote does not land", () => {
     task.git("add", "--all")
     task.git("commit", "--quiet", "--message", "All of it")
     expect((await task.refused("land", { mode: "rebase" })).reason).toBe("review")
-    expect((await task.call("land", keep)).left).toEqual(["app.txt", "conf.txt"])
+    expect(await task.call("land", keep)).toMatchObject({ left: ["app.txt", "conf.txt"], message: "All of it" })
     expect([main.read("app.txt"), main.has("conf.txt"), task.has("conf.txt")]).toEqual([`${long()}mine\n`, false, true])
   })
 
@@ -239,8 +254,23 @@ describe("what setup wrote does not land", () => {
     const main = await repository({ setup: `mkdir -p cfg; echo "{ 'key': 'one' }" > cfg/a.json; echo key=two > b.ini` })
     const task = await main.task()
     task.write({ "cfg/a.json": '{\n  "key": "one",\n}\n', "b.ini": null, "c.ini": task.read("b.ini"), "f.txt": "f\n" })
-    expect((await task.call("land")).left).toEqual(["c.ini", "cfg/a.json"])
-    expect(main.added()).toEqual(["f.txt"])
+    expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["cfg/a.json"] })
+    task.git("add", "cfg/a.json")
+    expect((await task.call("land")).left).toEqual(["c.ini"])
+    expect(main.added()).toEqual(["cfg/a.json", "f.txt"])
+  })
+
+  test("when the file had no last line ending", async () => {
+    const main = await repository({ setup: "printf '\\nPORT=1' >> n.txt" }, { "n.txt": "first" })
+    const task = await main.task()
+    await task.commit({ "n.txt": `${task.read("n.txt")}\nmine` }).call("land")
+    expect(main.read("n.txt")).toBe("first\nmine")
+  })
+
+  test("and is not called merged when it is all that was committed", async () => {
+    const task = await (await project()).task()
+    task.git("commit", "--quiet", "--all", "--message", "All of it")
+    expect((await task.refused("land")).message).toMatch(/no work.*app\.txt/)
   })
 
   test.each(["is", "is not"])("when the line beside it is edited, and that %s committed", async (committed) => {
@@ -281,6 +311,25 @@ describe("what setup wrote does not land", () => {
     expect(main.read("app.txt")).toBe(`${long([0, "the base's"])}mine\n`)
   })
 })
+
+test.each([
+  ["  debug: true", "test:\n  debug: true\n  level: 2\n"],
+  ["}", "function f() {\n}\n"],
+])("a person's own line %j lands, though setup once wrote the like", async (line, block) => {
+  const main = await repository({ setup: `echo '${line}' >> a.txt` })
+  await (await main.task()).commit({ "a.txt": lines() + block }).call("land")
+  expect(main.read("a.txt")).toBe(lines() + block)
+})
+
+test.each(["land", "remove"])(
+  "a committed edit of a file that setup made outlives the undo of a %s",
+  async (method) => {
+    const main = await repository({ setup: "echo made > conf.txt" })
+    const task = (await main.task()).commit({ "conf.txt": "made\nmine\n" })
+    await main.undo(await task.call(method))
+    expect(task.read("conf.txt")).toBe("made\nmine\n")
+  },
+)
 
 test("a file that was ignored needs a look once the base stops ignoring it", async () => {
   const main = await repository({}, { ".gitignore": "data/\n" })
