@@ -22,8 +22,8 @@ const Info = z.object({
       }),
     )
     .optional(),
-  /** Untracked files that may be nobody's work: a command was running when they were written, or git ignored them. */
-  doubted: z.array(z.object({ name: Relative, cause: z.enum(["check", "prepare", "ignored"]) })).optional(),
+  /** Unstaged changes that may be nobody's work: a command was running when they were written, or git ignored them. */
+  doubted: z.array(z.object({ name: Relative, cause: z.enum(["check", "prepare", "teardown", "ignored"]) })).optional(),
   /** The files that an update left in conflict, and the marker that it wrote there. */
   conflicts: z.object({ names: z.array(Relative), marker: z.string() }).optional(),
   /** What the last handoff left in a checkout, with the print of each file. */

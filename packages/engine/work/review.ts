@@ -43,6 +43,7 @@ const secretText = new RegExp(
 const causes = {
   check: "it was written while the check ran",
   prepare: "`setup` made it, and it changed while `prepare` ran",
+  teardown: "it changed while `teardown` ran",
   ignored: "git ignored it until the worktree was updated",
 }
 
@@ -77,6 +78,11 @@ export const sort = Effect.fnUntraced(function* (
     else if (name.endsWith("/")) review.set(name, "it is a repository of its own")
     return !folder && !name.endsWith("/")
   })
+  const { doubted = [] } = (yield* Writes.store.read(tx.repository, input.slug)) ?? {}
+  const unstaged = new Set([...status.edited, ...status.deleted])
+  for (const { name, cause } of doubted)
+    if (cause === "teardown" && unstaged.has(name))
+      review.set(name, `${causes[cause]}; \`git restore\` takes that back`)
   if (files.length === 0) return { review, plain: [] }
 
   const commits = { input: start.commits.map(({ commit }) => `${commit}\n`).join("") }
@@ -95,7 +101,6 @@ export const sort = Effect.fnUntraced(function* (
     ...status.staged.flatMap(({ name, to }) => (to ? [] : name)),
   ])
   const ignored = yield* ignoredElsewhere(tx, input, files)
-  const { doubted = [] } = (yield* Writes.store.read(tx.repository, input.slug)) ?? {}
   const marked = new Map(doubted.map(({ name, cause }) => [name, causes[cause]]))
   for (const name of input.formatted) marked.set(name, "`setup` made it, and only its formatting has changed")
   yield* attempt(() =>
@@ -116,7 +121,7 @@ export function isRules(name: string): boolean {
   return path.posix.basename(name) === ".gitignore"
 }
 
-/** Has some files need a look for as long as they are untracked. */
+/** Has some files need a look until they are staged. */
 export const mark = Effect.fnUntraced(function* (
   repository: Repository.Info,
   slug: string,

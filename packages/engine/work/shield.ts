@@ -17,6 +17,7 @@ import { Headroom } from "../store/headroom.js"
 import { Journal } from "../store/journal.js"
 import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
+import { Print } from "../system/print.js"
 import { Transfer } from "../system/transfer.js"
 import { Tree } from "../system/tree.js"
 import { Swap } from "../transaction/swap.js"
@@ -49,6 +50,10 @@ interface Before {
   readonly checkout: Checkout
   readonly status: Status.Info
   readonly bySetup: ReadonlySet<string>
+  /** The tracked files in which a teardown may take back the lines of `setup`. */
+  readonly lines: ReadonlySet<string>
+  /** Those of them that have no other change, so that `setup` can start afresh there. */
+  readonly plain: ReadonlySet<string>
   readonly changes: readonly string[]
   readonly ignored: readonly string[]
   /** The folder whose `before` has their copies. */
@@ -83,10 +88,16 @@ const save = Effect.fnUntraced(function* (target: Target.Info, checkout: Checkou
   const byTools = new Set(status.untracked.filter((name) => !made.isDisjointFrom(Tree.parents([name])))).union(bySetup)
   // `setup` writes its own files whole, so an edit of one is at risk even once it is committed.
   const own = (yield* Written.ownFiles(repository, slug)).map(({ name }) => name)
+  const written = how.command === "teardown" ? yield* Written.stored(repository, slug) : []
+  const lines = new Set(written.flatMap(({ name, from }) => (from ? name : [])))
+  const plain = new Set(
+    written.flatMap(({ name, to, print }) => (to && print === Print.ofBlob(to) ? name : [])),
+  ).intersection(bySetup)
+  const names = new Set([...Status.changed(status), ...own]).difference(byTools).union(lines)
   const id = Journal.id(yield* Clock.currentTimeMillis)
   return yield* attempt(async () => {
     const changes: string[] = []
-    for (const name of await Swap.inside(root, [...new Set([...Status.changed(status), ...own]).difference(byTools)]))
+    for (const name of await Swap.inside(root, [...names]))
       if (!(await Tree.stat(root, name))?.isDirectory()) changes.push(name)
     const ignored: string[] = []
     for (const item of how.ignored ? status.ignored : [])
@@ -95,7 +106,7 @@ const save = Effect.fnUntraced(function* (target: Target.Info, checkout: Checkou
     const folder = path.join(repository.state, "kept", id)
     const saved = await copy(repository, { from: root, to: path.join(folder, "before") }, [...changes, ...ignored])
     const copied = (names: string[]): string[] => names.filter((name) => saved.has(name))
-    return { checkout, status, bySetup, changes: copied(changes), ignored: copied(ignored), folder }
+    return { checkout, status, bySetup, lines, plain, changes: copied(changes), ignored: copied(ignored), folder }
   })
 })
 
@@ -121,7 +132,7 @@ const settle = Effect.fnUntraced(function* (
   target: Target.Info,
   { command, back, whole, say }: How,
   before: Before,
-): Effect.fn.Return<void, LifecycleError> {
+): Host.Steps {
   const root = target.directory
   const [copies, written] = [path.join(before.folder, "before"), path.join(before.folder, `by-${command}`)]
   // Somebody has deleted the worktree meanwhile, so the copies are all that is left.
@@ -133,9 +144,12 @@ const settle = Effect.fnUntraced(function* (
   const ignored = yield* attempt(() => differing(root, copies, before.ignored))
   const left = new Set(back === "gone" && changes.length > 0 ? Status.changed(yield* status) : [])
   for (const name of left.size > 0 ? (yield* status).deleted : []) left.delete(name)
-  const { returning = [], staying = [] } = Object.groupBy(changes, (name) =>
-    back && !left.has(name) ? "returning" : "staying",
-  )
+  // Unless an agent is still at work, it was the teardown that changed a file in which `setup` wrote.
+  const alone = before.lines.size > 0 && (yield* (yield* Host.Service).sessions.running(root)).length === 0
+  const { returning = [], staying = [] } = Object.groupBy(changes, (name) => {
+    if (before.plain.has(name) && !left.has(name)) return "takenBack"
+    return back && (!left.has(name) || (alone && before.lines.has(name))) ? "returning" : "staying"
+  })
   const kept = [...staying, ...ignored].toSorted()
   const listed = (names: string[]): string => some(names.map(Bytes.text), 20)
   if (kept.length > 0) say(`${listed(kept)} changed while \`${command}\` ran. What was there before is in ${copies}.`)
@@ -155,21 +169,23 @@ const settle = Effect.fnUntraced(function* (
     say(
       `Your changes to ${listed(returning)} stay, though \`${command}\` wrote there too. What it wrote is in ${written}.`,
     )
-  if (command === "check" || command === "prepare") yield* doubt(target, command, before, status)
+  if (command !== "setup") yield* doubt(target, command, before, status)
 })
 
-/** A check's output, or a tool's edit of a file that `setup` made, cannot be told from what a person saved meanwhile. */
+/** What a command has written cannot be told from what a person saved meanwhile, so it needs a look before it lands. */
 const doubt = Effect.fnUntraced(function* (
   { repository, slug, directory }: Target.Info,
-  command: "check" | "prepare",
+  command: Exclude<How["command"], "setup">,
   before: Before,
   status: Effect.Effect<Status.Info, LifecycleError>,
 ): Effect.fn.Return<void, LifecycleError> {
   const known = new Set(before.status.untracked)
   const edited = before.bySetup.difference(yield* Changes.bySetup(repository, slug, directory)).intersection(known)
-  // An agent works on while `prepare` runs.
-  const fresh = command === "check" ? (yield* status).untracked.filter((name) => !known.has(name)) : []
-  yield* Review.mark(repository, slug, [...edited, ...fresh], command)
+  // An agent works on while `prepare` runs, and a check may format tracked files.
+  const now = command === "prepare" ? Status.blank() : yield* status
+  const fresh = new Set(command === "check" ? now.untracked : Status.changed(now))
+  const names = fresh.difference(new Set([...Status.changed(before.status), ...before.changes]))
+  yield* Review.mark(repository, slug, [...(command === "teardown" ? [] : edited), ...names], command)
 })
 
 function differing(root: string, copies: string, names: readonly string[]): Promise<string[]> {

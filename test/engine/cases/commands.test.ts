@@ -61,6 +61,34 @@ test("a teardown that takes back what setup wrote leaves a land and its undo who
   expect(task.files()).toEqual(before)
 })
 
+test.each(["remove", "land"])(
+  "a teardown that puts the usual port back does not outlive the undo of a %s",
+  async (method) => {
+    const port = (value) => `{ echo "port ${value}"; tail -n +2 a.txt; } > t; mv t a.txt`
+    const main = await repository({ setup: port("$PORT"), teardown: port(3000) }, { "a.txt": lines([0, "port 3000"]) })
+    const task = await main.task()
+    const [own] = task.read("a.txt").split("\n")
+    const text = (first) => lines([0, first], [1, "committed"], [9, "not committed"])
+    const before = task
+      .commit({ "a.txt": lines([0, own], [1, "committed"]) })
+      .write({ "a.txt": text(own) })
+      .files()
+    await main.undo(await task.call(method, method === "remove" ? { force: true } : {}))
+    expect(task.files()).toEqual(before)
+    await task.call("land")
+    expect(main.read("a.txt")).toBe(text("port 3000"))
+  },
+)
+
+test("what teardown did to tracked files needs a look after a restore", async () => {
+  const main = await repository({ teardown: "echo torn > a.txt; rm b.txt" })
+  const removed = await (await main.task()).write({ "f.txt": "f\n" }).call("remove", { force: true })
+  const task = await main.restore(removed.snapshot)
+  expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["a.txt", "b.txt"] })
+  task.git("restore", "a.txt", "b.txt")
+  expect((await task.call("land", keep)).files).toEqual([{ path: "f.txt", status: "added" }])
+})
+
 test("a file that setup made and teardown deleted is made again by a restore, though it was committed", async () => {
   const main = await repository({ setup: "echo made > conf.txt", teardown: "rm conf.txt" })
   const task = (await main.task()).commit({ "conf.txt": "made\n", "f.txt": "f\n" })
