@@ -40,9 +40,7 @@ const takeBack = Effect.fnUntraced(function* (
 ): Effect.fn.Return<{ readonly item: Trees.Item; readonly whole: boolean }, LifecycleError> {
   if (!from || !to || [from, to, now].some(({ mode }) => !mode.startsWith("100"))) return { item: now, whole: false }
   const read = (...args: string[]): Effect.Effect<string, LifecycleError> =>
-    Effect.flatMap(checkout.exec(args, { encoding: "latin1" }), (result) =>
-      result.code === 0 ? Effect.succeed(result.stdout) : Git.failed(checkout.root, args, result),
-    )
+    Git.run(checkout.root, args, { encoding: "latin1" })
   const lines = ({ object }: Trees.Item): Effect.Effect<string[], LifecycleError> =>
     Effect.map(read("cat-file", "blob", object), (text) => text.split("\n"))
   const flags = ["--unified=0", "--inter-hunk-context=0", "--no-color", "--no-ext-diff", "--no-textconv"]

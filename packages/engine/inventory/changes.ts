@@ -58,7 +58,7 @@ export const bySetup = Effect.fnUntraced(function* (
   const { setup = [] } = (yield* Writes.store.read(repository, slug)) ?? {}
   const prints = yield* Effect.orElseSucceed(
     attempt(() =>
-      Print.all(
+      Print.readable(
         root,
         setup.map(({ name }) => name),
       ),

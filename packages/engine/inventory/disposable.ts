@@ -6,6 +6,7 @@ import path from "node:path"
 import { WorktreeInclude } from "../git/worktreeinclude.js"
 import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
+import { Tree } from "../system/tree.js"
 
 /** Folders that tools make again. docs/storage.md lists them. */
 const names: readonly string[] = [
@@ -47,6 +48,18 @@ export interface Place {
   /** The checkout that it was made from. */
   readonly source: string
   readonly disposable: Rule
+}
+
+/** For each of some files that lies in such a folder, the outermost one. */
+export function holding(
+  { root, disposable }: Pick<Place, "root" | "disposable">,
+  files: readonly string[],
+): Map<string, string> {
+  const folders = new Set([...Tree.parents(files)].filter((folder) => disposable(root, folder)))
+  const found = new Map<string, string>()
+  for (const name of folders.size > 0 ? files : [])
+    for (const folder of Tree.parents([name])) if (folders.has(folder)) found.set(name, folder)
+  return found
 }
 
 /** Whether a path is a link to such a folder of the source checkout. A rule like `node_modules/` does not ignore a link. */

@@ -15,13 +15,12 @@ import { explain, logged } from "../report.js"
 import { Claims } from "../store/claims.js"
 import { Headroom } from "../store/headroom.js"
 import { Janitor } from "../store/janitor.js"
-import { Journal } from "../store/journal.js"
 import { Logs } from "../store/logs.js"
 import { Record } from "../store/record.js"
 import type { Steps } from "../store/steps.js"
 import { Trash } from "../store/trash.js"
 import { Paths } from "../system/paths.js"
-import { Transfer } from "../system/transfer.js"
+import { Facts } from "../transaction/facts.js"
 import { Hook } from "../transaction/hook.js"
 import { LeftOut } from "../transaction/left-out.js"
 import { Transaction } from "../transaction/transaction.js"
@@ -128,7 +127,7 @@ export const checkOut = Effect.fnUntraced(function* (
     if (entry) yield* attempt(() => Entry.stamp(entry))
     yield* tx.write({ step: { ...step, record, filled: true }, at })
     yield* Record.store.write(repository, record.slug, record)
-    if (restore) yield* inherit(repository, restore.id, record.slug, Setup.FILES)
+    if (restore) yield* Facts.inherit({ repository, id: restore.id }, record.slug, Setup.FILES)
     else if (place.branch?.commit) yield* Setup.takenUp(repository, record)
     if (strategy && place.branch) yield* Add.attach(record.directory, place.branch)
     if (entry && !strategy) yield* Add.unlock(entry)
@@ -158,7 +157,7 @@ export const setUp = Effect.fnUntraced(
     const hooks = Effect.flatMap(Effect.flatMap(now, Target.payload), (worktree) =>
       tx.wait(Hook.run("create.after", worktree)).pipe(LeftOut.collect(target, notes)),
     )
-    const state = restored || checkedOut.used ? "used" : "fresh"
+    const state = restored ? "restored" : checkedOut.used ? "used" : "fresh"
     if (!target.record?.untrusted) yield* Setup.watch(tx, target, state, hooks, (note) => notes.push(note))
     // A hook may have switched branches.
     const record = yield* now
@@ -187,17 +186,6 @@ export function owed(
     { type: "row", directory, strategy },
     { type: "event", name: "created", payload },
   ]
-}
-
-/** Gives a worktree some of the stored files that went into a removal's folder. */
-export function inherit(
-  repository: Repository.Info,
-  id: string,
-  slug: string,
-  names: readonly string[],
-): Effect.Effect<void, LifecycleError> {
-  const way = { from: Journal.folder({ repository, id }, "worktree"), to: Record.folder(repository, slug) }
-  return Effect.forEach(names, (name) => attempt(() => Transfer.copy(way, name)), { discard: true })
 }
 
 function begin(

@@ -35,6 +35,8 @@ export interface Item {
   readonly journal: Journal.Info
   /** The removal that it was, or that it ended with. */
   readonly removal: Journal.Info | undefined
+  /** For an undo: the operations that it leads back through, such as another undo and then a land. */
+  readonly undoes: readonly Journal.Info[]
   /** Why it cannot be undone. */
   readonly obstacle: string | undefined
 }
@@ -47,6 +49,11 @@ export const read = Effect.fnUntraced(function* (): Host.Steps<Item[]> {
     const all = (yield* attempt(() => Journal.all(repository, "operations"))).filter(({ committed }) => committed)
     const [children, undos] = [Map.groupBy(all, ({ parent }) => parent), Map.groupBy(all, ({ undoes }) => undoes)]
     const undone = (id: string): boolean => undos.get(id)?.some((undo) => !undone(undo.id)) ?? false
+    const byID = new Map(all.map((journal) => [journal.id, journal]))
+    const chain = ({ undoes = "" }: Journal.Info): Journal.Info[] => {
+      const earlier = byID.get(undoes)
+      return earlier ? [earlier, ...chain(earlier)] : []
+    }
     for (const journal of children.get(undefined) ?? []) {
       const removal = [journal, ...(children.get(journal.id) ?? [])].find(({ committed }) =>
         committed?.some((owed) => owed.type === "event" && owed.name === "removed"),
@@ -62,7 +69,12 @@ export const read = Effect.fnUntraced(function* (): Host.Steps<Item[]> {
         "What it had kept has been deleted.": journal.emptied || (removal && !kept),
         "It had nothing to do.": !removal && Journal.standing(journal).length === 0,
       }
-      items.push({ journal, removal, obstacle: Object.entries(obstacles).find(([, applies]) => applies)?.[0] })
+      items.push({
+        journal,
+        removal,
+        undoes: chain(journal),
+        obstacle: Object.entries(obstacles).find(([, applies]) => applies)?.[0],
+      })
     }
   }
   // A land may wait a long time for its turn, so the order is that of their ends.

@@ -16,6 +16,7 @@ import { Journal } from "../store/journal.js"
 import { Lease } from "../store/lease.js"
 import { Store } from "../store/store.js"
 import { Paths } from "../system/paths.js"
+import { Copies } from "../work/copies.js"
 
 /** All that was left as it is for want of certainty, and all that failed in the background. */
 export const list = Effect.fn("Worktree.problems")(function* (): Host.Steps<string[]> {
@@ -34,6 +35,7 @@ export const list = Effect.fn("Worktree.problems")(function* (): Host.Steps<stri
       ...Store.problems(repository),
       ...Health.problems(repository),
       ...journals(repository),
+      ...Copies.problems(repository),
       ...Janitor.problems(repository),
     )
   }

@@ -26,7 +26,9 @@ import { Paths } from "../system/paths.js"
 import { Transfer } from "../system/transfer.js"
 import { RefStep } from "../transaction/ref-step.js"
 import { Swap } from "../transaction/swap.js"
+import { Facts } from "../transaction/facts.js"
 import { Transaction } from "../transaction/transaction.js"
+import { Setup } from "../work/setup.js"
 import { Create } from "./create.js"
 
 /** Gives a directory that was moved by hand, and pruned for that, its entry and its branch back. Only `.git` files change. */
@@ -111,7 +113,7 @@ const reconnect = Effect.fnUntraced(function* (
   yield* Effect.all(
     [
       Target.remember(repository, record),
-      Create.inherit(repository, pruned.id, slug, ["writes.json", "objects"]),
+      Facts.inherit({ repository, id: pruned.id }, slug, Setup.FILES),
       Manifest.store.write(repository, pruned.id, { ...pruned, pruned: false }),
       // It has the name from now on, should it be pruned again.
       attempt(() => utimes(path.join(directory, ".git"), new Date(), new Date())),

@@ -83,7 +83,7 @@ export const tearDown = Effect.fnUntraced(function* (
   if (!target.entry || !(yield* Hook.users("remove.before"))) return yield* hooks
   return yield* Shield.around(
     target,
-    { command: "teardown", ignored: true, back: "gone", say: (note) => tx.notes.push(note) },
+    { command: "teardown", ignored: true, back: "gone", anyway: force, say: (note) => tx.notes.push(note) },
     hooks,
   )
 })

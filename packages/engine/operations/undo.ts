@@ -15,6 +15,7 @@ import { Journal } from "../store/journal.js"
 import { Manifest } from "../store/manifest.js"
 import type { Owed } from "../store/steps.js"
 import { Paths } from "../system/paths.js"
+import { Facts } from "../transaction/facts.js"
 import { Reversal } from "../transaction/reversal.js"
 import { Transaction } from "../transaction/transaction.js"
 import { Create } from "./create.js"
@@ -58,7 +59,7 @@ export const run = Effect.fn("Worktree.undo")(function* (
     { kind: "undo", repository: item.journal.repository, ...helpers },
     (tx) => undo(tx, item, prepared),
   )
-  const all = [...value.notes, ...notes]
+  const all = [...outcome(item), ...value.notes, ...notes]
   return {
     ...History.describe(item),
     undoable: false,
@@ -67,6 +68,12 @@ export const run = Effect.fn("Worktree.undo")(function* (
     ...(all.length > 0 && { notes: all }),
   }
 }, Effect.scoped)
+
+/** "Undid the undo" does not say which way it went. */
+function outcome({ undoes }: History.Item): string[] {
+  const first = undoes.at(-1)
+  return first ? [`The ${Journal.noun(first)} ${undoes.length % 2 ? "stands" : "is undone"} again.`] : []
+}
 
 const undo = Effect.fnUntraced(function* (
   tx: Transaction.Info,
@@ -103,18 +110,18 @@ const undo = Effect.fnUntraced(function* (
 
   if (manifest) yield* refuseTaken(tx, manifest)
   const restored = removal && manifest && (yield* Restore.checkOut(tx, { journal: removal, manifest }, "exactly"))
-  if (restored) yield* Create.inherit(repository, removal.id, restored.target.slug, ["pin.json"])
+  if (restored) yield* Facts.inherit(removal, restored.target.slug, ["pin.json"])
   const [rest, last] = Reversal.split(reversal)
-  yield* Reversal.run(tx, rest)
+  const notes = yield* Reversal.run(tx, rest)
   if (restored) yield* tx.endStage()
   const { made, owed = [] } = restored ? yield* Create.setUp(tx, restored) : {}
   const target = added && (yield* Target.find(directory))
   const removing: Owed[] = target
     ? [{ type: "remove", directory, head: (yield* Target.describe(target)).head, landed: false }]
     : []
-  yield* Reversal.run(tx, last, [...owed, ...removing])
+  notes.push(...(yield* Reversal.run(tx, last, [...owed, ...removing])))
   yield* tx.commit(...owed, ...removing)
-  return { id: tx.id, notes: made?.notes ?? [] }
+  return { id: tx.id, notes: [...notes, ...(made?.notes ?? [])] }
 })
 
 /** Others may have a commit that has been pushed. */

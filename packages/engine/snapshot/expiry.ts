@@ -9,6 +9,7 @@ import { Host } from "../host.js"
 import { logged } from "../report.js"
 import { Headroom } from "../store/headroom.js"
 import { Journal } from "../store/journal.js"
+import { Kept } from "../store/kept.js"
 import { Lease } from "../store/lease.js"
 import { Manifest } from "../store/manifest.js"
 import { Trash } from "../store/trash.js"
@@ -46,7 +47,8 @@ export const run = Effect.fn("Worktree.expire")(function* (repository: Repositor
       yield* expire({ repository, id }, now).pipe(Effect.scoped, logged(`Could not delete what has expired of ${id}`))
   const kept = path.join(repository.state, "kept")
   for (const id of Paths.list(kept).filter((name) => Journal.ID.safeParse(name).success && name < old))
-    yield* destroy(path.join(kept, id)).pipe(logged(`Could not delete the expired copies in ${kept}`))
+    if (!Kept.store.has(repository, id))
+      yield* destroy(path.join(kept, id)).pipe(logged(`Could not delete the expired copies in ${kept}`))
 })
 
 const expire = Effect.fnUntraced(function* (key: Journal.Key, now: number): Host.Steps<void, Scope.Scope> {

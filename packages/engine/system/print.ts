@@ -45,3 +45,12 @@ export async function all(root: string, names: readonly string[], how?: "synced"
   })
   return prints
 }
+
+/** The prints of those of some paths that can be read. */
+export async function readable(root: string, names: readonly string[]): Promise<Map<string, string>> {
+  const prints = new Map<string, string>()
+  await Tree.each(names, (name) =>
+    at(root, name).then((print) => prints.set(name, print), Tree.unless("EACCES", "EPERM")),
+  )
+  return prints
+}

@@ -10,15 +10,15 @@ const SETTLED_MILLIS = 2500
 
 /** Wraps a function of a file's content, so that it runs again only when that file has changed. */
 export function whileUnchanged<A>(read: (file: string) => A): (file: string) => A {
-  const known = new Map<string, { readonly stats: BigIntStats; readonly value: A }>()
+  const known = new Map<string, { readonly stamp: string; readonly value: A }>()
   return (file) => {
     const stats = Paths.orMissing(() => statSync(file, { bigint: true, throwIfNoEntry: false }))
     const last = known.get(file)
-    if (last && stats && sameFile(last.stats, stats)) return last.value
+    if (last && stats && last.stamp === stampOf(stats)) return last.value
     const settled = stats && stats.size <= MAX_BYTES && Date.now() - Number(stats.ctimeMs) > SETTLED_MILLIS
     const value = read(file)
     if (known.size >= MAX_FILES) known.clear()
-    if (settled) known.set(file, { stats, value })
+    if (settled) known.set(file, { stamp: stampOf(stats), value })
     else known.delete(file)
     return value
   }
@@ -26,5 +26,9 @@ export function whileUnchanged<A>(read: (file: string) => A): (file: string) => 
 
 /** Whether two looks at a path found one file, unchanged. */
 export function sameFile(left: BigIntStats, right: BigIntStats): boolean {
-  return (["ino", "size", "ctimeNs", "mtimeNs"] as const).every((field) => left[field] === right[field])
+  return stampOf(left) === stampOf(right)
+}
+
+function stampOf({ ino, size, ctimeNs, mtimeNs }: BigIntStats): string {
+  return [ino, size, ctimeNs, mtimeNs].join()
 }

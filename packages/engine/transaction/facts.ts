@@ -2,13 +2,14 @@ export * as Facts from "./facts.js"
 
 import { Effect } from "effect"
 import { isDeepStrictEqual } from "node:util"
-import type { LifecycleError } from "../error.js"
+import { attempt, type LifecycleError } from "../error.js"
 import type { Repository } from "../git/repository.js"
-import type { Journal } from "../store/journal.js"
+import { Journal } from "../store/journal.js"
 import { Record } from "../store/record.js"
 import type { Fact } from "../store/steps.js"
 import type { Store } from "../store/store.js"
 import { Writes } from "../store/writes.js"
+import { Transfer } from "../system/transfer.js"
 import type { Transaction } from "./transaction.js"
 
 // What is stored of a worktree changes in step with its files, and goes back with them.
@@ -54,3 +55,13 @@ const write = Effect.fnUntraced(function* (
   const next = Object.fromEntries(Object.entries({ ...now, ...fields }).filter(([key]) => stays(key)))
   if (!isDeepStrictEqual(now, next)) yield* stores[file].write(repository, slug, next, "synced")
 })
+
+/** Gives a worktree some of the stored files that went into a removal's folder. */
+export function inherit(
+  removal: Journal.Key,
+  slug: string,
+  names: readonly string[],
+): Effect.Effect<void, LifecycleError> {
+  const way = { from: Journal.folder(removal, "worktree"), to: Record.folder(removal.repository, slug) }
+  return Effect.forEach(names, (name) => attempt(() => Transfer.copy(way, name)), { discard: true })
+}

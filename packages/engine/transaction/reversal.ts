@@ -47,6 +47,8 @@ interface Plan {
   readonly aside: Map<string, Stats | undefined>
   readonly placing: Map<string, string>
   readonly index: IndexStep.Change[]
+  /** The files that go aside though they have changed since, as the follow-up was running then. */
+  readonly followed: readonly string[]
 }
 
 export function of(journal: Journal.Info, steps: readonly Steps.Step[], followUp: FollowUp): Info {
@@ -85,14 +87,15 @@ export function split(info: Info): [rest: Info, target: Info] {
   return [part(false), part(true)]
 }
 
-/** `owed` is what the operation owes once the branch that work lands on has moved. */
+/** `owed` is what the operation owes once the branch that work lands on has moved. Returns notes. */
 export const run = Effect.fnUntraced(function* (
   tx: Transaction.Info,
   info: Info,
   owed: Steps.Owed[] = [],
-): Effect.fn.Return<void, LifecycleError, Scope.Scope> {
+): Effect.fn.Return<string[], LifecycleError, Scope.Scope> {
+  const notes: string[] = []
   for (const checkout of info.roots.map(Checkout.at)) if (checkout) yield* IndexStep.lock(tx, checkout)
-  for (const { root, aside, placing, index } of yield* check(tx, info, () => true)) {
+  for (const { root, aside, placing, index, followed } of yield* check(tx, info, () => true)) {
     const fill = async (to: string): Promise<void> => {
       const [made, now] = [new Set<string>(), new Date()]
       for (const [name, from] of placing) await Transfer.parents({ from, to }, name, made)
@@ -102,8 +105,14 @@ export const run = Effect.fnUntraced(function* (
         if (aside.has(name) && (await Tree.stat(to, name))?.isFile()) await utimes(Bytes.file(to, name), now, now)
       })
     }
+    const old = `old-${tx.journal.steps.length}`
     if (aside.size + placing.size > 0)
-      yield* Swap.run(tx, { root, aside: [...aside.keys()], judged: aside, fill: (to) => attempt(() => fill(to)) })
+      yield* Swap.run(tx, { root, aside: [...aside.keys()], judged: aside, old, fill: (to) => attempt(() => fill(to)) })
+    // A person may have saved one of those at the same time.
+    if (followed.length > 0)
+      notes.push(
+        `${some(followed.map(Bytes.text), 20)} changed while \`prepare\` ran, which is undone too. What was there is in ${path.join(yield* tx.side(root), old)}.`,
+      )
     const checkout = Checkout.at(root)
     if (checkout) yield* IndexStep.run(tx, checkout, index, "refresh")
   }
@@ -115,6 +124,7 @@ export const run = Effect.fnUntraced(function* (
     if (step.type === "config") yield* RefStep.configure(tx, step.branch, step.from)
     if (step.type === "fact") yield* Facts.set(tx, step.slug, step.file, step.from)
   }
+  return notes
 }, Effect.scoped)
 
 const checkRef = Effect.fnUntraced(function* (
@@ -142,8 +152,8 @@ const plan = Effect.fnUntraced(function* (info: Info, root: string): Step<Plan> 
   const checkout = Checkout.at(root)
   if (checkout && !info.roots.includes(checkout.gitdir)) yield* checkout.atRest()
   const { aside, placing, changed } = yield* attempt(() => files(info, root))
-  for (const name of changed.size > 0 ? yield* info.followUp(root, [...changed]) : [])
-    if (aside.has(name)) changed.delete(name)
+  const followed = (changed.size > 0 ? yield* info.followUp(root, [...changed]) : []).filter((name) => aside.has(name))
+  for (const name of followed) changed.delete(name)
   const net = new Map<string, IndexStep.Change>()
   for (const step of info.steps)
     if (step.type === "index" && step.root === root)
@@ -168,7 +178,7 @@ const plan = Effect.fnUntraced(function* (info: Info, root: string): Step<Plan> 
       `In ${root}, ${some(names, 20)} ${names.length > 1 ? "have" : "has"} changed since.`,
       names,
     )
-  return { root, aside, placing, index }
+  return { root, aside, placing, index, followed }
 })
 
 async function files(

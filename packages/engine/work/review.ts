@@ -9,7 +9,7 @@ import { IndexFile } from "../git/index-file.js"
 import type { Repository } from "../git/repository.js"
 import type { Status } from "../git/status.js"
 import { Trees } from "../git/trees.js"
-import type { Disposable } from "../inventory/disposable.js"
+import { Disposable } from "../inventory/disposable.js"
 import { Writes } from "../store/writes.js"
 import { Bytes } from "../system/bytes.js"
 import { Tree } from "../system/tree.js"
@@ -71,9 +71,9 @@ export const sort = Effect.fnUntraced(function* (
 ): Effect.fn.Return<{ readonly review: Found; readonly plain: string[] }, LifecycleError> {
   const { checkout, place, status, start } = input
   const review: Found = new Map()
-  const made = new Set([...Tree.parents(names)].filter((folder) => place.disposable(place.root, folder)))
+  const made = Disposable.holding(place, names)
   const files = names.filter((name) => {
-    const folder = [...Tree.parents([name])].findLast((parent) => made.has(parent))
+    const folder = made.get(name)
     if (folder) review.set(`${folder}/`, "tools make it again")
     else if (name.endsWith("/")) review.set(name, "it is a repository of its own")
     return !folder && !name.endsWith("/")

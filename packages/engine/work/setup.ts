@@ -13,7 +13,7 @@ import { Host } from "../host.js"
 import { Changes } from "../inventory/changes.js"
 import { Disposable } from "../inventory/disposable.js"
 import type { Target } from "../inventory/target.js"
-import { logged } from "../report.js"
+import { explain } from "../report.js"
 import { Journal } from "../store/journal.js"
 import { Logs } from "../store/logs.js"
 import { Manifest } from "../store/manifest.js"
@@ -36,10 +36,10 @@ import { Written } from "./written.js"
 // What provisioning and `setup` write, such as a port in a tracked file, belongs to the worktree and not to its work.
 
 /**
- * A `used` worktree has somebody's changes already. People may be at work in a `live` or `wiped` one meanwhile, so
- * there only the files that the hooks wrote before count as theirs.
+ * A `used` worktree has somebody's changes already, and a `restored` one has them in its snapshot too. People may be at
+ * work in a `live` or `wiped` one meanwhile, so there only the files that the hooks wrote before count as theirs.
  */
-export type State = "fresh" | "used" | "live" | "wiped"
+export type State = "fresh" | "used" | "restored" | "live" | "wiped"
 
 /** A worktree before its hooks. */
 interface Before {
@@ -63,27 +63,27 @@ export const watch = Effect.fnUntraced(function* <A>(
   const { repository, directory, slug } = target
   const checkout = Checkout.at(directory)
   if (!checkout) return yield* hooks
-  const changed = state === "used" || state === "live"
+  const restored = state === "restored"
+  const still = restored || state === "used"
+  const changed = still || state === "live"
+  const read = changed ? Status.read(checkout, "work") : Effect.succeed(Status.blank())
   // Git may be unable to read a restored worktree, which has to come back all the same.
-  const status = changed ? Option.getOrUndefined(yield* Effect.option(Status.read(checkout, "work"))) : Status.blank()
+  const status = restored ? Option.getOrUndefined(yield* Effect.option(read)) : yield* read
   if (!status) return yield* hooks
   const earlier = yield* Written.stored(repository, slug)
   const untouched = yield* Written.untouched(repository, slug, directory)
   const theirs = new Set(Status.changed(status)).difference(untouched)
-  const guarded = changed && (yield* Hook.users("create.after"))
-  const { whole, joined } = yield* Joined.watch(
-    tx,
-    checkout,
-    guarded && state === "used" ? status : Status.blank(),
-    earlier,
-  )
-  const how = { command: "setup", ignored: true, back: state === "used" ? "all" : "gone", whole, say } as const
-  const result = yield* guarded ? Shield.around(target, how, hooks) : hooks
+  const users = yield* Hook.users("create.after")
+  const guarded = changed && users
+  const { whole, joined } = yield* Joined.watch(tx, checkout, guarded && still ? status : Status.blank(), earlier)
+  const how = { command: "setup", ignored: true, back: still ? "all" : "gone", whole, say } as const
+  const result = yield* guarded ? Shield.around(target, { ...how, again: restored, anyway: restored }, hooks) : hooks
   // OpenCode 1 answers a create before its setup, so an agent may be writing there already.
   const running = Effect.orElseSucceed((yield* Host.Service).sessions.running(directory), () => [])
   if (state === "fresh" && (yield* running).length > 0) return result
   yield* note(tx, slug, { checkout, state, earlier, untouched, theirs }, joined).pipe(
-    logged(`Could not note what was set up in ${directory}, so that counts as its work`),
+    explain((message) => `Could not note what was set up in ${directory}, so that counts as its work. ${message}`),
+    Effect.catch(({ message }) => (users ? Effect.sync(() => say(message)) : Effect.logWarning(message))),
   )
   return result
 })
@@ -103,12 +103,12 @@ const note = Effect.fnUntraced(function* (
   const tracked = yield* changes(tx, checkout, { edited, deleted }, rewritten)
   const known = new Set(earlier.map(({ name }) => name))
   const written = [...edited, ...deleted, ...untracked].filter(
-    (name) => state === "fresh" || state === "used" || known.has(name),
+    (name) => (state !== "live" && state !== "wiped") || known.has(name),
   )
-  const prints = yield* attempt(() => Print.all(checkout.root, written))
+  const prints = yield* attempt(() => Print.readable(checkout.root, written))
   const blobs = new Map(tracked.map((change) => [change.name, change]))
   const gists = new Map<string, string | undefined>()
-  const made = written.filter((name) => !blobs.get(name)?.from)
+  const made = [...prints.keys()].filter((name) => !blobs.get(name)?.from)
   yield* attempt(() => Tree.each(made, async (name) => gists.set(name, await Written.gist(checkout.root, name))))
   const setup = [
     ...earlier.filter(({ name }) => !prints.has(name) && !joined.some((change) => change.name === name)),
@@ -188,13 +188,15 @@ export const takenUp = Effect.fnUntraced(function* (
   repository: Repository.Info,
   { slug, branch }: Record.Info,
 ): Effect.fn.Return<void, LifecycleError> {
-  const folder = (id: string): string => Journal.folder({ repository, id }, "worktree")
   const last = Journal.ids(repository, "operations")
     .toSorted()
-    .findLast((id) => Paths.exists(folder(id)) && Manifest.store.peek(repository, id)?.record.branch === branch)
+    .findLast(
+      (id) =>
+        Paths.exists(Journal.folder({ repository, id }, "worktree")) &&
+        Manifest.store.peek(repository, id)?.record.branch === branch,
+    )
   if (!last) return
-  const way = { from: folder(last), to: Record.folder(repository, slug) }
-  yield* attempt(() => Transfer.copyAll(way, FILES))
+  yield* Facts.inherit({ repository, id: last }, slug, FILES)
   // What else that worktree had noted, such as a handoff, is not this one's.
   yield* Writes.store.write(repository, slug, { setup: yield* Written.stored(repository, slug) })
 })

@@ -43,20 +43,12 @@ export const read = Effect.fnUntraced(function* (tx: Transaction.Info, root: str
   const slug = here?.entry.directory === root ? here.record?.slug : undefined
   const written = slug ? yield* Changes.bySetup(tx.repository, slug, root) : new Set()
   const disposable = Disposable.rule((yield* Host.Service).options.disposable)
-  const made = [...Tree.parents(status.untracked)]
-    .filter((folder) => disposable(root, folder))
-    .map((folder) => `${folder}/`)
+  const made = Disposable.holding({ root, disposable }, status.untracked)
   const links = status.staged.flatMap(({ name, from, to }) =>
     [from?.mode, to?.mode].includes(Trees.GITLINK) ? name : [],
   )
-  const untracked = new Set(status.untracked)
   const apart = new Set([...status.submodules, ...links, ...status.untracked.filter((name) => name.endsWith("/"))])
-  const names = Status.changed(status).filter(
-    (name) =>
-      !written.has(name) &&
-      !apart.has(name) &&
-      !(untracked.has(name) && made.some((folder) => name.startsWith(folder))),
-  )
+  const names = Status.changed(status).filter((name) => !written.has(name) && !apart.has(name) && !made.has(name))
   return { checkout, slug, status, names, left: [...apart] }
 })
 

@@ -1,20 +1,20 @@
 import { describe, expect, test } from "bun:test"
-import { existsSync, readFileSync } from "node:fs"
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import { until } from "../../../packages/testkit/index.js"
 import { cases, Checkout, lines, MIB, refusal } from "./support.js"
 
 // The user's own commands among uncommitted work: what they destroy can be had back, and what they write does not land.
 
-const { t, repository } = cases()
+const { t, repository, barrier, pathWithGit } = cases()
 const keep = { remove: false }
 
 /** The folder that a note names. */
-const folderIn = (text) =>
+const folderIn = (text, version = "before") =>
   [text]
     .flat()
     .join("\n")
-    .match(/ before is in (\S+)\.$/m)[1]
-const keptIn = (text, name) => readFileSync(`${folderIn(text)}/${name}`, "utf8")
+    .match(new RegExp(` ${version} is in (\\S+)\\.( |$)`, "m"))[1]
+const keptIn = (text, name, version?) => readFileSync(`${folderIn(text, version)}/${name}`, "utf8")
 
 describe("teardown", () => {
   const work = { "a.txt": "mine\n", "b.txt": null, "new/notes.txt": "notes\n", "dump.sql": "x".repeat(6 * MIB) }
@@ -39,6 +39,102 @@ describe("teardown", () => {
     expect([(await main.restore(snapshot)).read("a.txt"), keptIn(notes, "a.txt")]).toEqual(["later\n", "mine\n"])
   })
 })
+
+test("what a person saves beside setup's lines while teardown runs is kept and named", async () => {
+  const gate = barrier()
+  const main = await repository({ setup: "echo port >> a.txt", teardown: gate.command })
+  const task = await main.task()
+  const removing = task.call("remove", { force: true })
+  await gate.reached()
+  task.write({ "a.txt": "saved meanwhile\n" })
+  gate.open()
+  expect(keptIn((await removing).notes, "a.txt", "replaced it")).toBe("saved meanwhile\n")
+})
+
+test("teardown's discarding of the changes in a submodule leaves a copy", async () => {
+  const main = await repository({ teardown: "git submodule deinit --quiet --force --all" })
+  main.git("submodule", "--quiet", "add", t.sandbox.repository({ "lib.txt": "lib\n" }), "lib")
+  main.git("commit", "--quiet", "--message", "Add lib")
+  const task = (await main.task()).write({ "lib/lib.txt": "mine\n", "lib/new.txt": "new\n" })
+  const { notes } = await task.call("remove", { force: true })
+  expect([keptIn(notes, "lib/lib.txt"), keptIn(notes, "lib/new.txt")]).toEqual(["mine\n", "new\n"])
+})
+
+describe("where the changes cannot be copied", () => {
+  async function blocked(options) {
+    const flag = `${t.sandbox.folder("flag")}/fail`
+    t.env.PATH = pathWithGit(`case "$*" in *--ignored=matching*) rm ${flag} 2>/dev/null && exit 128 ;; esac`)
+    const task = (await (await repository(options)).task()).write({ "a.txt": "mine\n" })
+    await Bun.write(flag, "")
+    return task
+  }
+
+  test.each([
+    ["check", "land", {}],
+    ["teardown", "remove", { save: true }],
+  ])("%s does not run", async (command, method, input) => {
+    const task = await blocked({ [command]: "git checkout -- ." })
+    expect((await task.refused(method, input)).message).toContain(`\`${command}\` was not run`)
+  })
+
+  test("a forced removal runs teardown, and says so", async () => {
+    const task = await blocked({ teardown: "true" })
+    expect((await task.call("remove", { force: true })).notes).toEqual([expect.stringContaining("`teardown` ran")])
+  })
+})
+
+describe("after a kill", () => {
+  async function killed(command: string, method: string, script: string) {
+    const gate = barrier()
+    const main = await repository()
+    const task = (await main.task()).write({ "a.txt": "mine\n", "f.txt": "f\n" })
+    const options = { [command]: `${script}; ${gate.command}` }
+    const { child } = main.apart(
+      method,
+      { directory: task.directory, ...(method === "remove" && { force: true }) },
+      { options },
+    )
+    await gate.reached()
+    process.kill(-child.pid, "SIGKILL")
+    await child.exited
+    gate.open()
+    await main.rpc("list")
+    return { main, problems: async () => (await main.rpc("status")).problems }
+  }
+
+  test.each([
+    ["teardown", "remove"],
+    ["check", "land"],
+  ])("status names the changes that %s had discarded, until they are deleted", async (command, method) => {
+    const { main, problems } = await killed(command, method, "git checkout -- .")
+    t.clock.advance(31 * 24 * 3_600_000)
+    await main.project.refresh()
+    const told = await problems()
+    expect([readdirSync(folderIn(told)), keptIn(told, "a.txt")]).toEqual([["a.txt"], "mine\n"])
+    rmSync(told[0].match(/delete (\S+)\.$/)[1], { recursive: true })
+    expect(await problems()).toEqual([])
+  })
+
+  test("a command that had changed nothing leaves no message", async () => {
+    expect(await (await killed("teardown", "remove", "true")).problems()).toEqual([])
+  })
+})
+
+test.each(["as it was", "edited"])(
+  "a setup that appends does not do so twice in a restored file that is %s",
+  async (how) => {
+    const setup = "for f in a.txt conf.txt .env; do echo PORT=1 >> $f; done"
+    const main = await repository({ setup }, { ".gitignore": ".env\n" })
+    const task = await main.task()
+    for (const name of how === "edited" ? ["a.txt", "conf.txt", ".env"] : [])
+      task.write({ [name]: `mine\n${task.read(name)}` })
+    const before = task.write({ "f.txt": "f\n" }).files()
+    const { notes } = await main.undo(await task.call("remove", { force: true }))
+    expect([notes, task.files()]).toEqual([undefined, before])
+    await task.call("land")
+    expect(main.read("a.txt")).toBe(how === "edited" ? `mine\n${lines()}` : lines())
+  },
+)
 
 test("teardown's deletion of an ignored file leaves a copy", async () => {
   const main = await repository({ teardown: "rm -rf tmp" }, { ".gitignore": "tmp/\n" })
@@ -139,6 +235,20 @@ describe("prepare", () => {
     await main.undo(done)
     await main.project.event("prepared", task.directory, 3)
     expect([task.head(), task.read("package-lock.json")]).toEqual([before, "1\nagain\n"])
+  })
+
+  test("leaves a lockfile that was saved while it ran to be found after an undo", async () => {
+    const gate = barrier()
+    const main = await repository({ prepare: `grep -q 1 package-lock.json || { ${gate.command}; }` }, files)
+    const task = await main.task()
+    await task.ready()
+    main.commit({ "package-lock.json": "2\n" })
+    const done = await task.call("update")
+    await gate.reached()
+    task.write({ "package-lock.json": "mine\n" })
+    gate.open()
+    await main.project.event("prepared", task.directory, 2)
+    expect(keptIn((await main.undo(done)).notes, "package-lock.json", "was there")).toBe("mine\n")
   })
 
   test("does not make a later edit of the lockfile its own", async () => {

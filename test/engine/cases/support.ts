@@ -152,8 +152,9 @@ export class Repo extends Checkout {
   }
 
   /** Makes a call in a process of its own, which leads a process group. `under` is a command to run that with. */
-  apart(method: string, input: object, { env = {}, under = [] }: { env?: object; under?: string[] } = {}) {
-    const job = JSON.stringify({ primary: this.directory, parent: this.parent, options: defaults, method, input })
+  apart(method: string, input: object, { env = {}, under = [], options = {} } = {}) {
+    const place = { primary: this.directory, parent: this.parent, options: { ...defaults, ...options } }
+    const job = JSON.stringify({ ...place, method, input })
     const command = [...under, process.execPath, path.join(import.meta.dir, "program.ts"), job]
     const child = Bun.spawn(command, { env: { ...this.t.sandbox.env, ...env }, detached: true, stderr: "inherit" })
     return { child, outcome: () => new Response(child.stdout).json() }

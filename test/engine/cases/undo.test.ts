@@ -218,3 +218,14 @@ test("a worktree that was made by hand is still not ours when it has come back",
   await main.undo(await main.rpc("remove", { directory }))
   expect([(await main.rpc("list")).worktrees[0].managed, (await main.rpc("status")).problems]).toEqual([false, []])
 })
+
+test("an undo of an undo says which way it went", async () => {
+  const main = await repository()
+  const first = await main.undo(await (await main.task()).write({ "f.txt": "f\n" }).call("handoff"))
+  const second = await main.undo(first)
+  expect([first.notes, second.notes, (await main.undo(second)).notes]).toEqual([
+    undefined,
+    ["The handoff stands again."],
+    ["The handoff is undone again."],
+  ])
+})

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test"
-import { chmodSync, chownSync, existsSync } from "node:fs"
+import { chmodSync, chownSync, existsSync, rmSync } from "node:fs"
 import path from "node:path"
 import { until, write } from "../../../packages/testkit/index.js"
 import { spawnEngine } from "../../support/child.js"
@@ -31,6 +31,15 @@ describe.if(canLimit)("for a user whom permissions apply to", () => {
     const data = path.join((await project.rpc("restore", { id })).directory, "new/data")
     chmodSync(data, 0o700)
     expect(read(data, "work.txt")).toBe("work")
+  })
+
+  test("a file that setup makes unreadable does not turn the rest of its output into work", async () => {
+    const setup = "echo port >> README.md; echo x > closed; chmod 0 closed"
+    const other = await child.another({ options: { setup } })
+    const directory = await other.create("closed")
+    rmSync(path.join(directory, "closed"))
+    write(directory, { "f.txt": "f" })
+    expect((await other.rpc("land", { directory, dryRun: true })).left).toEqual(["README.md"])
   })
 
   test.if(root)("another's files are kept, and trash that cannot be deleted is in `status`", async () => {
