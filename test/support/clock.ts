@@ -3,7 +3,7 @@ import { until } from "../../packages/testkit/index.js"
 
 const LONGEST_TIMER = 2 ** 31 - 1
 
-/** A clock that runs as the real one does, and that a test can move forward. */
+/** A clock that runs as the real one does, and that a test can move. */
 export function movableClock() {
   const real = Effect.runSync(Clock.Clock)
   const sleeps = new Map<() => void, number>()

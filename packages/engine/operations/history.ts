@@ -35,25 +35,18 @@ export interface Item {
   readonly journal: Journal.Info
   /** The removal that it was, or that it ended with. */
   readonly removal: Journal.Info | undefined
-  /** For an undo: the operations that it leads back through, such as another undo and then a land. */
-  readonly undoes: readonly Journal.Info[]
   /** Why it cannot be undone. */
   readonly obstacle: string | undefined
 }
 
-/** The project's operations, newest first. */
-export const read = Effect.fnUntraced(function* (): Host.Steps<Item[]> {
+/** The project's operations, newest first. With `since`, only those that have ended since then. */
+export const read = Effect.fnUntraced(function* (since = 0): Host.Steps<Item[]> {
   const now = yield* Clock.currentTimeMillis
   const items: Item[] = []
   for (const repository of yield* Repository.all()) {
-    const all = (yield* attempt(() => Journal.all(repository, "operations"))).filter(({ committed }) => committed)
+    const all = (yield* attempt(() => Journal.recent(repository, since))).filter(({ committed }) => committed)
     const [children, undos] = [Map.groupBy(all, ({ parent }) => parent), Map.groupBy(all, ({ undoes }) => undoes)]
     const undone = (id: string): boolean => undos.get(id)?.some((undo) => !undone(undo.id)) ?? false
-    const byID = new Map(all.map((journal) => [journal.id, journal]))
-    const chain = ({ undoes = "" }: Journal.Info): Journal.Info[] => {
-      const earlier = byID.get(undoes)
-      return earlier ? [earlier, ...chain(earlier)] : []
-    }
     for (const journal of children.get(undefined) ?? []) {
       const removal = [journal, ...(children.get(journal.id) ?? [])].find(({ committed }) =>
         committed?.some((owed) => owed.type === "event" && owed.name === "removed"),
@@ -72,13 +65,24 @@ export const read = Effect.fnUntraced(function* (): Host.Steps<Item[]> {
       items.push({
         journal,
         removal,
-        undoes: chain(journal),
+
         obstacle: Object.entries(obstacles).find(([, applies]) => applies)?.[0],
       })
     }
   }
   // A land may wait a long time for its turn, so the order is that of their ends.
-  return items.toSorted(({ journal: left }, { journal: right }) => (right.ended ?? right.at) - (left.ended ?? left.at))
+  const end = ({ journal }: Item): number => journal.ended ?? journal.at
+  return items.filter((item) => end(item) >= since).toSorted((left, right) => end(right) - end(left))
+})
+
+/** The latest operation that passes a test. A history may have thousands, so the recent ones are tried first. */
+export const latest = Effect.fnUntraced(function* (test: (item: Item) => boolean): Host.Steps<Item | undefined> {
+  const now = yield* Clock.currentTimeMillis
+  for (const since of [now - 5000, now - 600_000, now - Journal.DAY_MILLIS, 0]) {
+    const found = (yield* read(since)).find(test)
+    if (found) return found
+  }
+  return undefined
 })
 
 export function describe({ journal: { id, kind, directory, at }, obstacle }: Item): Operation {
@@ -91,13 +95,13 @@ export const lastRemoval = Effect.fnUntraced(function* (slug: string): Host.Step
     Journal.ids(repository, "operations").map((id) => ({ repository, id })),
   )
   // It has only just happened, and an id begins with its time.
-  const latest = keys.toSorted((left, right) => right.id.localeCompare(left.id)).slice(0, 200)
+  const newest = keys.toSorted((left, right) => right.id.localeCompare(left.id)).slice(0, 200)
   const time = (key: Journal.Key): number => {
     const journal = Paths.exists(Journal.folder(key, "worktree")) ? Journal.peek(key) : undefined
     return journal?.record?.slug === slug && journal.kind !== "reset" ? journal.at : 0
   }
-  const first = latest.find(time)
-  const rivals = latest.filter(({ id }) => id.slice(0, 15) === first?.id.slice(0, 15))
+  const first = newest.find(time)
+  const rivals = newest.filter(({ id }) => id.slice(0, 15) === first?.id.slice(0, 15))
   return rivals.toSorted((left, right) => time(right) - time(left))[0]
 })
 

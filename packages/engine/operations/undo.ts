@@ -39,7 +39,7 @@ export const run = Effect.fn("Worktree.undo")(function* (
   prepared: Prepared,
 ): Host.Steps<Undone, Scope.Scope> {
   const find = Effect.fnUntraced(function* (wanted: string | undefined) {
-    const found = (yield* History.read()).find(({ journal, obstacle }) =>
+    const found = yield* History.latest(({ journal, obstacle }) =>
       wanted === undefined ? !obstacle : journal.id === wanted,
     )
     if (found?.obstacle)
@@ -59,7 +59,7 @@ export const run = Effect.fn("Worktree.undo")(function* (
     { kind: "undo", repository: item.journal.repository, ...helpers },
     (tx) => undo(tx, item, prepared),
   )
-  const all = [...outcome(item), ...value.notes, ...notes]
+  const all = [...outcome(item.journal), ...value.notes, ...notes]
   return {
     ...History.describe(item),
     undoable: false,
@@ -70,9 +70,10 @@ export const run = Effect.fn("Worktree.undo")(function* (
 }, Effect.scoped)
 
 /** "Undid the undo" does not say which way it went. */
-function outcome({ undoes }: History.Item): string[] {
-  const first = undoes.at(-1)
-  return first ? [`The ${Journal.noun(first)} ${undoes.length % 2 ? "stands" : "is undone"} again.`] : []
+function outcome(journal: Journal.Info, depth = 0): string[] {
+  const earlier = journal.undoes && Journal.peek({ ...journal, id: journal.undoes })
+  if (earlier) return outcome(earlier, depth + 1)
+  return depth > 0 ? [`The ${Journal.noun(journal)} ${depth % 2 ? "stands" : "is undone"} again.`] : []
 }
 
 const undo = Effect.fnUntraced(function* (

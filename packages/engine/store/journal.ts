@@ -7,6 +7,7 @@ import path from "node:path"
 import { z } from "zod"
 import { Repository } from "../git/repository.js"
 import { Paths } from "../system/paths.js"
+import { Tree } from "../system/tree.js"
 import { Lease } from "./lease.js"
 import { Record } from "./record.js"
 import { ID, Owed, Step } from "./steps.js"
@@ -171,6 +172,19 @@ export function ids(repository: Repository.Info, which: "pending" | "operations"
 /** The same, read. Those that are unreadable are left out. */
 export function all(repository: Repository.Info, which: "pending" | "operations"): Info[] {
   return ids(repository, which).flatMap((id) => peek({ repository, id }) ?? [])
+}
+
+/** The settled ones that have begun or been written to since a time, and perhaps a few more. */
+export async function recent(repository: Repository.Info, since: number): Promise<Info[]> {
+  const second = id(since).slice(0, 15)
+  // Some file systems round a time down by as much as two seconds.
+  const written = (key: Key): boolean =>
+    Result.getOrElse(
+      Result.try(() => statSync(fileOf(key)).mtimeMs >= since - 2000),
+      () => false,
+    )
+  const keys = ids(repository, "operations").map((name) => ({ repository, id: name }))
+  return (await Tree.filter(keys, (key) => key.id >= second || written(key))).flatMap((key) => peek(key) ?? [])
 }
 
 /** The steps that were taken and not taken back. */

@@ -3,7 +3,23 @@ import { chmodSync, symlinkSync } from "node:fs"
 import { DAY } from "../../support/clock.js"
 import { cases, lines, refusal } from "./support.js"
 
-const { t, repository } = cases()
+const { t, repository, barrier } = cases()
+
+test("the latest operation is the one that ended last, however long ago it began", async () => {
+  const gate = barrier()
+  const main = await repository({ check: gate.command })
+  const [slow, quick] = [await main.task("slow"), await main.task("quick")]
+  t.clock.advance(-60_000)
+  const landing = slow.write({ "f.txt": "f\n" }).call("land")
+  await gate.reached()
+  t.clock.advance(60_000)
+  const renamed = await quick.call("rename", { branch: "renamed" })
+  gate.open()
+  const { operation } = await landing
+  expect((await main.rpc("undo")).id).toBe(operation)
+  t.clock.advance(3 * DAY)
+  expect((await main.undo(renamed)).kind).toBe("rename")
+})
 
 /** Each operation's input, and a file that it changes: in the primary checkout or in the worktree. */
 const operations = {
