@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto"
-import { writeFileSync } from "node:fs"
+import { existsSync, rmSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { setTimeout } from "node:timers/promises"
-import { type Files, type Project, type Server, write } from "../packages/testkit/index.js"
+import { type Files, type Project, type Server, until, write } from "../packages/testkit/index.js"
 import { cpu, report, resident, rounds, type Servers, settled, sources, time } from "./measure.js"
 
 const BATCH = 5
@@ -12,8 +12,8 @@ interface Task {
   readonly directory: string
 }
 
-async function task(server: Server, files: Files): Promise<Task> {
-  const project = await server.project({ files })
+async function task(server: Server, files: Files, plugins: string[] = []): Promise<Task> {
+  const project = await server.project({ files, plugins })
   project.git("config", "user.name", "Bench")
   project.git("config", "user.email", "bench@example.com")
   return { project, directory: await project.create("task") }
@@ -66,17 +66,37 @@ export async function history({ patched }: Servers): Promise<void> {
   report("CPU of a land after 300 earlier operations", "the first", 1.1, samples)
 }
 
+/** A plugin that has the server collect its garbage, and the way to ask it. */
+function collector(server: Server): { readonly plugin: string; readonly collect: () => Promise<void> } {
+  const [plugin, done] = [server.sandbox.folder("plugin"), path.join(server.sandbox.folder("collected"), "done")]
+  const source = `process.on("SIGUSR2", () => (Bun.gc(true), Bun.gc(true), Bun.write(${JSON.stringify(done)}, "")))
+export default { id: "collector", setup() {} }`
+  const collect = async (): Promise<void> => {
+    rmSync(done, { force: true })
+    if (server.pid) process.kill(server.pid, "SIGUSR2")
+    await until(() => existsSync(done), { what: "a collection" })
+  }
+  write(plugin, { "index.ts": source, "package.json": '{ "type": "module", "main": "index.ts" }' })
+  return { plugin, collect }
+}
+
 /** The server's memory over many operations, and a land's beside large files that it leaves alone. */
 export async function memory({ patched }: Servers): Promise<void> {
-  const one = await task(patched, sources(100))
+  const { plugin, collect } = collector(patched)
+  const one = await task(patched, sources(100), [plugin])
   const marks: string[] = []
   for (let count = 4; count <= 1000; count += 4) {
     await landOne(one)
     await one.project.rpc("undo")
     await one.project.remove(await one.project.create())
-    if (count % 200 === 0) marks.push(resident(patched.pid).toFixed(0))
+    if (count % 200 !== 0) continue
+    const used = resident(patched.pid)
+    await collect()
+    marks.push(`${resident(patched.pid).toFixed(0)} (${used.toFixed(0)})`)
   }
-  console.log(`Memory after each 200 of 1,000 operations: ${marks.join(", ")} MB`)
+  console.log(
+    `Memory after each 200 of 1,000 operations, once garbage is collected (and before): ${marks.join(", ")} MB`,
+  )
 
   for (const size of [1, 500]) {
     const beside = await task(patched, { ...sources(100), "large.bin": Buffer.alloc(size * 2 ** 20, "large") })
