@@ -32,7 +32,8 @@ const ask = (engine, call: Call) =>
 /** Returns the scenario's cases by name, or why it has none. A case answers with the lines of its failure, if any. */
 export async function study(name: string, shape: string) {
   const operation = operations[name]
-  const { b, place, restore: toStart } = await fixture(shape)
+  const { b, restore: toStart, ...made } = await fixture(shape)
+  const place = { ...made.place, commands: operation.commands }
   const state = () => read(root, { parent: place.parent, skip: b.log })
 
   toStart()

@@ -7,6 +7,8 @@ import { arm, busy } from "./faults.js"
 export interface Place {
   primary: string
   parent: string
+  /** More options. */
+  commands?: object
 }
 export type Call = [method: string, input?: object]
 
@@ -22,9 +24,11 @@ export async function idle() {
   for (let quiet = 0; quiet < (janitor ? 1 : 6); quiet = busy() ? 0 : quiet + 1) await Bun.sleep(2)
 }
 
-export async function open({ primary, parent }: Place) {
+export async function open({ primary, parent, commands }: Place) {
   const scope = Scope.makeUnsafe()
-  const { engine } = await run(Scope.provide(Standalone.open({ primary, parent, options }), scope))
+  const { engine } = await run(
+    Scope.provide(Standalone.open({ primary, parent, options: { ...options, ...commands } }), scope),
+  )
   await idle()
   const call = (...[method, input]: Call) => run(Effect.suspend(() => engine[method](input ?? {})))
   return {

@@ -13,6 +13,8 @@ export interface Operation {
   after?: string
   /** More edits, which the other operations would refuse. */
   edit?(b: Builder, place: Place & { directory: string }): void
+  /** The user's commands, as options. */
+  commands?: object
   /** The only shapes that it is swept over. */
   shapes?: string[]
   /** Whether a refusal that changes nothing is right too, on the ordinary repository or on its own shapes. */
@@ -53,22 +55,31 @@ const overUnseen = (name: string, checkout: "primary" | "directory", file: strin
   },
 })
 
+/** Commands that change nothing, so that any difference comes from how the changes are guarded from them. */
+const guarded = { commands: { setup: "true", check: "true", teardown: "true" }, shapes: [ORDINARY] }
+
 const undoable: Record<string, Operation> = {
   ...main,
   "land-rebase": { ...land("rebase"), shapes: [ORDINARY, FILTERED] },
   "land-merge": { ...land("merge"), shapes: [ORDINARY, FILTERED] },
   rename: { call: (directory) => ["rename", { directory, branch: "renamed" }], shapes: [ORDINARY] },
   carry: { call: (directory) => ["carry", { directory }], shapes: [ORDINARY, FILTERED] },
+  "land-commands": { ...main.land, ...guarded },
+  "remove-commands": { ...main.remove, ...guarded },
   "update-unseen": overUnseen("update", "directory", "base.txt"),
   "switch-unseen": overUnseen("switch", "directory", "other.txt"),
   "land-unseen": overUnseen("land", "primary", "committed.txt"),
   "handoff-unseen": overUnseen("handoff", "primary", "committed.txt"),
 }
 
+const restore: Operation = { after: "remove", edit: deep, call: (_, { snapshot }) => ["restore", { id: snapshot }] }
+
 export const operations: Record<string, Operation> = {
   create: { call: () => ["create", { name: "second" }] },
   "create-move": { call: () => ["create", { name: "second", changes: "move" }], shapes: [ORDINARY, FILTERED] },
-  restore: { after: "remove", edit: deep, call: (_, { snapshot }) => ["restore", { id: snapshot }] },
+  "create-commands": { call: () => ["create", { name: "second", changes: "move" }], ...guarded },
+  restore,
+  "restore-commands": { ...restore, ...guarded },
   ...Object.fromEntries(Object.entries(undoable).map(([name, operation]) => [name, { ...operation, undoable: true }])),
   ...Object.fromEntries(
     Object.entries(main).map(([after, { edit }]) => [
