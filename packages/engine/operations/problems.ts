@@ -31,6 +31,7 @@ export const list = Effect.fn("Worktree.problems")(function* (): Host.Steps<stri
     const migrated = yield* Effect.result(Migration.run(repository))
     if (Result.isFailure(migrated)) return [...found, migrated.failure.message].map(printable)
     yield* Health.check(repository).pipe(logged("Could not check the snapshots"))
+    yield* Copies.recover(repository)
     found.push(
       ...Store.problems(repository),
       ...Health.problems(repository),

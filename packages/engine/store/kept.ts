@@ -3,22 +3,29 @@ export * as Kept from "./kept.js"
 import path from "node:path"
 import { z } from "zod"
 import type { Journal } from "./journal.js"
-import { Relative } from "./steps.js"
 import { Store } from "./store.js"
+import { Writes } from "./writes.js"
 
-// A folder of copies has this record while nobody has been told of it: as its command runs, and after a kill.
+// One run of one of the user's commands. It has this record while it lasts, and after a kill.
 
 const Info = z.object({
   directory: z.string(),
-  command: z.string(),
-  /** The files that were different when the command was found to have been cut short. */
-  changed: z.array(Relative).optional(),
+  slug: z.string(),
+  command: Writes.Command,
+  /** The files that had changes before, and those of them that were new and as `setup` made them. */
+  known: z.array(z.string()),
+  made: z.array(z.string()),
+  /** Whether it has run on these files before. */
+  again: z.boolean().optional(),
+  /** The files that were unlike their copies when it was found to have been cut short. */
+  changed: z.array(z.string()).optional(),
 })
+export type Info = z.infer<typeof Info>
 
 /** By id. */
 export const store = Store.files("kept/*/command.json", Info)
 
-/** Where the copies with an id are. */
+/** Where the copies of a run are. */
 export function folder({ repository, id }: Journal.Key, ...inside: string[]): string {
   return path.join(repository.state, "kept", id, ...inside)
 }

@@ -9,6 +9,9 @@ import { Store } from "./store.js"
 
 const Item = z.object({ mode: z.string().regex(/^\d{6}$/), object: Record.ObjectID })
 
+/** The user's commands that run in a worktree. */
+export const Command = z.enum(["setup", "prepare", "check", "teardown"])
+
 const Info = z.object({
   /** What provisioning and `setup` wrote, with the print of each. A tracked file has its blobs too, and a new one a gist. */
   setup: z
@@ -23,7 +26,7 @@ const Info = z.object({
     )
     .optional(),
   /** Unstaged changes that may be nobody's work: a command was running when they were written, or git ignored them. */
-  doubted: z.array(z.object({ name: Relative, cause: z.enum(["check", "prepare", "teardown", "ignored"]) })).optional(),
+  doubted: z.array(z.object({ name: Relative, cause: z.enum([...Command.options, "ignored"]) })).optional(),
   /** The files that an update left in conflict, and the marker that it wrote there. */
   conflicts: z.object({ names: z.array(Relative), marker: z.string() }).optional(),
   /** What the last handoff left in a checkout, with the print of each file. */

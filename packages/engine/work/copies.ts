@@ -1,10 +1,9 @@
 export * as Copies from "./copies.js"
 
 import { Clock, Effect, type Scope } from "effect"
-import { readFile, rm, truncate } from "node:fs/promises"
+import { mkdir, readFile, rm, truncate } from "node:fs/promises"
 import { attempt, type LifecycleError, some } from "../error.js"
 import { Repository } from "../git/repository.js"
-import type { Target } from "../inventory/target.js"
 import { logged } from "../report.js"
 import { Compare } from "../snapshot/compare.js"
 import { Headroom } from "../store/headroom.js"
@@ -12,9 +11,11 @@ import { Journal } from "../store/journal.js"
 import { Kept } from "../store/kept.js"
 import { Lease } from "../store/lease.js"
 import { Bytes } from "../system/bytes.js"
+import { destroy } from "../system/destroy.js"
 import { Transfer } from "../system/transfer.js"
 import { Tree } from "../system/tree.js"
 import { Swap } from "../transaction/swap.js"
+import { Doubt } from "./doubt.js"
 
 // Copies of some of a worktree's files, from before one of the user's commands. Names are in the form of `Bytes`.
 
@@ -24,11 +25,13 @@ const BLOCK_BYTES = 4096
 const TEXT_BYTES = 1024 ** 2
 
 export interface Info extends Journal.Key {
-  readonly root: string
+  readonly run: Kept.Info
   /** The folder that has them. */
   readonly before: string
   /** What was copied. A file that was missing counts. */
   readonly names: ReadonlySet<string>
+  /** Their modes, which the file system of the copies may not keep. */
+  readonly modes: ReadonlyMap<string, number>
 }
 
 /** Those of some names that can be copied: they are no folder, and lie in real ones. */
@@ -41,35 +44,41 @@ export function files(root: string, names: readonly string[]): Effect.Effect<str
   })
 }
 
-/** Copies some files. `missed` says why it failed for some. Until `keep`, the end of the scope counts as a kill. */
+/** Copies some files. `missed` says why it failed for some. Until `close`, the end of the scope counts as a kill. */
 export const make = Effect.fnUntraced(function* (
-  { repository, directory: root }: Target.Info,
-  command: string,
-  names: readonly string[],
+  repository: Repository.Info,
+  run: Kept.Info,
+  wanted: readonly string[],
 ): Effect.fn.Return<Info & { readonly missed: ReadonlyMap<string, unknown> }, LifecycleError, Scope.Scope> {
   const key = { repository, id: Journal.id(yield* Clock.currentTimeMillis) }
-  const before = Kept.folder(key, "before")
-  if (names.length === 0) return { ...key, root, before, names: new Set(), missed: new Map() }
+  const [before, names] = [Kept.folder(key, "before"), new Set(wanted)]
   yield* Lease.wait(repository, "turn", turn(key), 5)
-  const missed = yield* attempt(() => copy(repository, { from: root, to: before }, names)).pipe(
-    Effect.tap(() => Kept.store.write(repository, key.id, { directory: root, command })),
-    Effect.onError(() => Effect.ignore(attempt(() => rm(Kept.folder(key), { recursive: true, force: true })))),
+  const { missed, modes } = yield* attempt(() => copy(key, { from: run.directory, to: before }, [...names])).pipe(
+    Effect.tap(() => Kept.store.write(repository, key.id, run)),
+    Effect.onError(() => Effect.ignore(destroy(Kept.folder(key)))),
   )
-  return { ...key, root, before, names: new Set(names).difference(missed), missed }
+  return { ...key, run, before, names: names.difference(missed), modes, missed }
 })
 
 /** Those of some names whose files are no longer as their copies. */
-export function differing({ root, before, names: all }: Info, names: readonly string[]): Promise<string[]> {
+export async function differing(
+  { run: { directory: root }, before, names: all, modes }: Info,
+  names: readonly string[],
+): Promise<string[]> {
   const found = new Set<string>()
-  return Tree.each(names, async (name) => {
-    const either = all.has(name) && ((await Tree.stat(root, name)) ?? (await Tree.stat(before, name)))
-    if (either && !(await Compare.every([name], () => Compare.same(root, before, name)))) found.add(name)
-  }).then(() => names.filter((name) => found.has(name)))
+  await Tree.each(names, async (name) => {
+    if (!all.has(name)) return
+    const now = await Tree.stat(root, name)
+    if (!now && !(await Tree.stat(before, name))) return
+    const executable = now && (now.mode ^ (modes.get(name) ?? now.mode)) & 0o100
+    if (executable || !(await Compare.every([name], () => Compare.same(root, before, name)))) found.add(name)
+  })
+  return names.filter((name) => found.has(name))
 }
 
-/** Cuts back each file that has only had lines added at its end which it had already. */
-export async function dropRepeats({ root, before, names }: Info): Promise<void> {
-  await Tree.each(await Swap.inside(root, [...names]), async (name) => {
+/** Where the command has run before, cuts back each file that has only had lines added which it had already. */
+export async function dropRepeats({ run: { directory: root, again }, before, names }: Info): Promise<void> {
+  await Tree.each(await Swap.inside(root, again ? [...names] : []), async (name) => {
     const [was, now] = [await Tree.stat(before, name), await Tree.stat(root, name)]
     if (!was?.isFile() || !now?.isFile() || now.size <= was.size || now.size > TEXT_BYTES) return
     const [old, text] = await Promise.all([before, root].map((at) => readFile(Bytes.file(at, name), "latin1")))
@@ -81,7 +90,7 @@ export async function dropRepeats({ root, before, names }: Info): Promise<void> 
 
 /** Puts some files back, and what is in their place in `aside`. Returns those that something has stood in the way of. */
 export async function putBack(copies: Info, names: readonly string[], aside: string): Promise<string[]> {
-  const { root, before } = copies
+  const [root, { before }] = [copies.run.directory, copies]
   if (names.length === 0) return []
   const there = await Swap.inside(root, names)
   if (there.length > 0) await Transfer.copyAll({ from: root, to: aside }, there)
@@ -90,17 +99,26 @@ export async function putBack(copies: Info, names: readonly string[], aside: str
   return differing(copies, names)
 }
 
-/** Deletes all but some of them. The caller tells the person of those. */
-export const keep = Effect.fnUntraced(function* (
-  copies: Info,
-  needed: readonly string[],
-): Effect.fn.Return<void, LifecycleError> {
-  yield* attempt(() => dropOthers(copies, needed))
-  yield* Kept.store.remove(copies.repository, copies.id)
-  yield* attempt(() => Tree.prune(Kept.folder(copies)))
+/** Deletes all but some of them. One that cannot be deleted now expires with those. */
+export function keepOnly({ before, names }: Info, needed: readonly string[]): Effect.Effect<void> {
+  const spare = [...names.difference(new Set(needed))]
+  return attempt(() => Tree.each(spare, (name) => rm(Bytes.file(before, name), { force: true }))).pipe(
+    logged(`Could not delete the spare copies in ${before}`),
+  )
+}
+
+/** Notes that a run has been seen to, and that the person has been told of the copies that are left. */
+export const close = Effect.fnUntraced(function* (key: Journal.Key): Effect.fn.Return<void, LifecycleError> {
+  yield* Kept.store.remove(key.repository, key.id)
+  yield* attempt(() => Tree.prune(Kept.folder(key)))
 })
 
-/** Looks at the copies whose command was cut short, and keeps those of the files that have changed. */
+/** Some names for a message. The files of a repository's own folder count as one. */
+export function listed(names: readonly string[]): string {
+  return some([...new Set(names.map((name) => Bytes.text(name).replace(/(?<=\/\.git\/).*/s, "")))], 20)
+}
+
+/** Sees to each run that was cut short: what it wrote needs a look, and the copies of what it changed stay. */
 export const recover = Effect.fnUntraced(function* (repository: Repository.Info): Effect.fn.Return<void> {
   for (const id of Kept.store.keys(repository))
     if (!Kept.store.peek(repository, id)?.changed)
@@ -112,44 +130,43 @@ export function problems(repository: Repository.Info): string[] {
   return Kept.store.keys(repository).flatMap((id) => {
     const key = { repository, id }
     const { directory, command, changed } = Kept.store.peek(repository, id) ?? {}
-    if (!directory || Lease.held(repository, "turn", turn(key))) return []
-    const what = changed ? `${some(changed.map(Bytes.text), 20)} changed meanwhile` : "files may have changed"
-    return `\`${command}\` was cut short in ${directory}, and ${what}. What was there before is in ${Kept.folder(key, "before")}. To end this message, delete ${Kept.folder(key)}.`
+    if (!changed) return []
+    return `\`${command}\` was cut short in ${directory}, and ${listed(changed)} changed meanwhile. What was there before is in ${Kept.folder(key, "before")}. To end this message, delete ${Kept.folder(key)}.`
   })
 }
 
 const settle = Effect.fnUntraced(function* (key: Journal.Key): Effect.fn.Return<void, LifecycleError, Scope.Scope> {
   const { repository, id } = key
-  const record = (yield* Lease.take(repository, "turn", turn(key))) && (yield* Kept.store.read(repository, id))
-  if (!record || record.changed) return
+  const run = (yield* Lease.take(repository, "turn", turn(key))) && (yield* Kept.store.read(repository, id))
+  if (!run || run.changed) return
   const before = Kept.folder(key, "before")
-  const names = yield* files(before, yield* attempt(() => Tree.leaves(before, "")))
-  const copies = { ...key, root: record.directory, before, names: new Set(names) }
+  const names = yield* files(before, (yield* attempt(() => Tree.leaves(before, ""))).filter(Boolean))
+  const copies = { ...key, run, before, names: new Set(names), modes: new Map() }
+  yield* attempt(() => dropRepeats(copies))
+  yield* Doubt.after(repository, run).pipe(logged(`Could not note what \`${run.command}\` wrote in ${run.directory}`))
   const changed = (yield* attempt(() => differing(copies, names))).toSorted()
-  if (changed.length === 0) return yield* keep(copies, [])
-  yield* Kept.store.write(repository, id, { ...record, changed })
-  yield* attempt(() => dropOthers(copies, changed))
+  yield* keepOnly(copies, changed)
+  yield* changed.length > 0 ? Kept.store.write(repository, id, { ...run, changed }) : close(key)
 })
 
-function dropOthers({ before, names }: Info, needed: readonly string[]): Promise<void> {
-  return Tree.each([...names.difference(new Set(needed))], (name) => rm(Bytes.file(before, name), { force: true }))
-}
-
-/** The copies leave most of the disk free. Returns the failure of each file that has none. */
+/** The copies leave most of the disk free. */
 async function copy(
-  repository: Repository.Info,
+  key: Journal.Key,
   way: Transfer.Way,
   names: readonly string[],
-): Promise<Map<string, unknown>> {
+): Promise<{ readonly missed: Map<string, unknown>; readonly modes: Map<string, number> }> {
+  const { repository } = key
+  const [missed, modes] = [new Map<string, unknown>(), new Map<string, number>()]
   const near = await Transfer.near(way.from, Repository.makeFolder(repository, "kept"))
+  await mkdir(Kept.folder(key), { mode: 0o700 })
   let room = Headroom.free(repository) / 4
   const large = new Set<string>()
   await Tree.each(names, async (name) => {
-    const size = (await Tree.stat(way.from, name))?.size ?? 0
+    const { size = 0, mode } = (await Tree.stat(way.from, name)) ?? {}
+    if (mode) modes.set(name, mode)
     if (size + BLOCK_BYTES > room || (near && size > COPY_BYTES)) large.add(name)
     else room -= size + BLOCK_BYTES
   })
-  const missed = new Map<string, unknown>()
   const failed = async (name: string, error: unknown): Promise<void> => {
     missed.set(name, error)
     await rm(Bytes.file(way.to, name), { force: true })
@@ -157,7 +174,7 @@ async function copy(
   const full = Object.assign(new Error("The disk has too little room."), { code: "ENOSPC" })
   await Transfer.copyAll({ ...way, failed, skip: (name) => large.has(name) }, names)
   await Tree.each([...large], (name) => (near ? Transfer.mirror({ ...way, failed }, name) : failed(name, full)))
-  return missed
+  return { missed, modes }
 }
 
 function turn({ id }: Journal.Key): string {

@@ -41,6 +41,7 @@ const secretText = new RegExp(
 )
 
 const causes = {
+  setup: "it changed while `setup` ran",
   check: "it was written while the check ran",
   prepare: "`setup` made it, and it changed while `prepare` ran",
   teardown: "it changed while `teardown` ran",
@@ -81,7 +82,7 @@ export const sort = Effect.fnUntraced(function* (
   const { doubted = [] } = (yield* Writes.store.read(tx.repository, input.slug)) ?? {}
   const unstaged = new Set([...status.edited, ...status.deleted])
   for (const { name, cause } of doubted)
-    if (cause === "teardown" && unstaged.has(name))
+    if ((cause === "setup" || cause === "teardown") && unstaged.has(name))
       review.set(name, `${causes[cause]}; \`git restore\` takes that back`)
   if (files.length === 0) return { review, plain: [] }
 

@@ -13,7 +13,7 @@ import { Host } from "../host.js"
 import { Changes } from "../inventory/changes.js"
 import { Disposable } from "../inventory/disposable.js"
 import type { Target } from "../inventory/target.js"
-import { explain } from "../report.js"
+import { logged } from "../report.js"
 import { Journal } from "../store/journal.js"
 import { Logs } from "../store/logs.js"
 import { Manifest } from "../store/manifest.js"
@@ -36,8 +36,8 @@ import { Written } from "./written.js"
 // What provisioning and `setup` write, such as a port in a tracked file, belongs to the worktree and not to its work.
 
 /**
- * A `used` worktree has somebody's changes already, and a `restored` one has them in its snapshot too. People may be at
- * work in a `live` or `wiped` one meanwhile, so there only the files that the hooks wrote before count as theirs.
+ * A `used` worktree has somebody's changes already, and a `restored` one has them in its snapshot too. In all but a
+ * `fresh` or `used` one, people may be at work meanwhile, so only the files that the hooks wrote before count as theirs.
  */
 export type State = "fresh" | "used" | "restored" | "live" | "wiped"
 
@@ -74,19 +74,26 @@ export const watch = Effect.fnUntraced(function* <A>(
   const untouched = yield* Written.untouched(repository, slug, directory)
   const theirs = new Set(Status.changed(status)).difference(untouched)
   const users = yield* Hook.users("create.after")
-  const guarded = changed && users
-  const { whole, joined } = yield* Joined.watch(tx, checkout, guarded && still ? status : Status.blank(), earlier)
-  const how = { command: "setup", ignored: true, back: still ? "all" : "gone", whole, say } as const
-  const result = yield* guarded ? Shield.around(target, { ...how, again: restored, anyway: restored }, hooks) : hooks
+  const { whole, joined } = yield* Joined.watch(tx, checkout, users && still ? status : Status.blank(), earlier)
   // OpenCode 1 answers a create before its setup, so an agent may be writing there already.
   const running = Effect.orElseSucceed((yield* Host.Service).sessions.running(directory), () => [])
-  if (state === "fresh" && (yield* running).length > 0) return result
-  yield* note(tx, slug, { checkout, state, earlier, untouched, theirs }, joined).pipe(
-    explain((message) => `Could not note what was set up in ${directory}, so that counts as its work. ${message}`),
-    Effect.catch(({ message }) => (users ? Effect.sync(() => say(message)) : Effect.logWarning(message))),
+  const noting = Effect.gen(function* (): Host.Steps<boolean> {
+    if (state === "fresh" && (yield* running).length > 0) return false
+    yield* note(tx, slug, { checkout, state, earlier, untouched, theirs }, joined)
+    return isNew(state)
+  }).pipe(Effect.tapError((error) => logged(`Could not note what was set up in ${directory}`)(error)))
+  if (!users) return yield* Effect.tap(hooks, Effect.ignore(noting))
+  const how = { command: "setup", ignored: true, back: still ? "all" : "gone", whole, say } as const
+  return yield* Shield.around(
+    target,
+    { ...how, clean: !changed, note: noting, again: restored, anyway: restored },
+    hooks,
   )
-  return result
 })
+
+function isNew(state: State): boolean {
+  return state === "fresh" || state === "used"
+}
 
 /** Stores what the hooks have written. `joined` is what they added to the person's edits. */
 const note = Effect.fnUntraced(function* (
@@ -102,9 +109,7 @@ const note = Effect.fnUntraced(function* (
   const rewritten = earlier.filter(({ name, from }) => edited.includes(name) && (from || untouched.has(name)))
   const tracked = yield* changes(tx, checkout, { edited, deleted }, rewritten)
   const known = new Set(earlier.map(({ name }) => name))
-  const written = [...edited, ...deleted, ...untracked].filter(
-    (name) => (state !== "live" && state !== "wiped") || known.has(name),
-  )
+  const written = [...edited, ...deleted, ...untracked].filter((name) => isNew(state) || known.has(name))
   const prints = yield* attempt(() => Print.readable(checkout.root, written))
   const blobs = new Map(tracked.map((change) => [change.name, change]))
   const gists = new Map<string, string | undefined>()

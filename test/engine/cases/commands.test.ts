@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test"
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs"
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import { until } from "../../../packages/testkit/index.js"
 import { cases, Checkout, lines, MIB, refusal } from "./support.js"
 
@@ -51,13 +51,74 @@ test("what a person saves beside setup's lines while teardown runs is kept and n
   expect(keptIn((await removing).notes, "a.txt", "replaced it")).toBe("saved meanwhile\n")
 })
 
-test("teardown's discarding of the changes in a submodule leaves a copy", async () => {
-  const main = await repository({ teardown: "git submodule deinit --quiet --force --all" })
-  main.git("submodule", "--quiet", "add", t.sandbox.repository({ "lib.txt": "lib\n" }), "lib")
-  main.git("commit", "--quiet", "--message", "Add lib")
-  const task = (await main.task()).write({ "lib/lib.txt": "mine\n", "lib/new.txt": "new\n" })
-  const { notes } = await task.call("remove", { force: true })
-  expect([keptIn(notes, "lib/lib.txt"), keptIn(notes, "lib/new.txt")]).toEqual(["mine\n", "new\n"])
+describe("in a submodule", () => {
+  async function withLib(options) {
+    const main = await repository(options)
+    main.git(
+      "submodule",
+      "--quiet",
+      "add",
+      t.sandbox.repository({ "lib.txt": "lib\n", ".gitignore": "*.local\n" }),
+      "lib",
+    )
+    main.git("commit", "--quiet", "--message", "Add lib")
+    const task = await main.task()
+    return { main, task, lib: new Checkout(t, task.at("lib")) }
+  }
+  const deinit = { teardown: "git submodule deinit --quiet --force --all" }
+
+  test("the files that teardown discards leave a copy", async () => {
+    const { task, lib } = await withLib(deinit)
+    const files = { "lib.txt": "mine\n", "new.txt": "new\n", "a.local": "ignored\n" }
+    lib.write(files)
+    const { notes } = await task.call("remove", { force: true })
+    expect(Object.keys(files).map((name) => keptIn(notes, `lib/${name}`))).toEqual(Object.values(files))
+  })
+
+  test.each([deinit, { setup: "git submodule update --quiet --init" }])(
+    "a commit that %j leaves gets a branch",
+    async (options) => {
+      const { main, task, lib } = await withLib(options)
+      const head = lib.commit({ "lib.txt": "mine\n" }).head()
+      const { notes } = await main.undo(await task.call("remove", { force: true }))
+      expect(lib.head(notes.join().match(/rescued-\w+/)[0])).toBe(head)
+    },
+  )
+})
+
+describe("a file that is partly staged", () => {
+  async function tornDown(teardown: string) {
+    const main = await repository({ teardown })
+    const task = (await main.task()).stage({ "a.txt": "staged\n" }).write({ "a.txt": "later\n" })
+    chmodSync(task.at("b.txt"), 0o755)
+    const before = main.state()
+    const { notes } = await main.undo(await task.call("remove", { force: true }))
+    return { task, notes, since: main.since(before) }
+  }
+
+  test("is whole after a teardown that discards what is not staged, and so is a mode", async () => {
+    expect(await tornDown("git checkout -- .")).toMatchObject({ notes: undefined, since: [] })
+  })
+
+  test("keeps both versions after one that resets the index", async () => {
+    const { task, notes } = await tornDown("git reset --quiet --hard")
+    expect([task.read("a.txt"), keptIn(notes, "a.txt", "staged")]).toEqual(["later\n", "staged\n"])
+  })
+})
+
+test("what a person saves while the setup of an undo runs is not taken for setup's", async () => {
+  const gate = barrier()
+  const main = await repository({ setup: `echo port >> a.txt; test ! -e f.txt || { ${gate.command}; }` })
+  const task = (await main.task()).write({ "f.txt": "f\n" })
+  const undoing = main.undo(await task.call("remove", { force: true }))
+  await gate.reached()
+  task.write({ "b.txt": "mine\n", "g.txt": "g\n" })
+  gate.open()
+  await undoing
+  expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["b.txt", "g.txt"] })
+  task.git("add", "b.txt", "g.txt")
+  await task.call("land")
+  expect([main.read("a.txt"), main.read("b.txt"), main.added()]).toEqual([lines(), "mine\n", ["f.txt", "g.txt"]])
 })
 
 describe("where the changes cannot be copied", () => {
@@ -84,23 +145,49 @@ describe("where the changes cannot be copied", () => {
 })
 
 describe("after a kill", () => {
-  async function killed(command: string, method: string, script: string) {
+  async function kill(main, command: string, script: string, method: string, input: object) {
     const gate = barrier()
-    const main = await repository()
-    const task = (await main.task()).write({ "a.txt": "mine\n", "f.txt": "f\n" })
-    const options = { [command]: `${script}; ${gate.command}` }
-    const { child } = main.apart(
-      method,
-      { directory: task.directory, ...(method === "remove" && { force: true }) },
-      { options },
-    )
+    const { child } = main.apart(method, input, { options: { [command]: `${script}; ${gate.command}` } })
     await gate.reached()
     process.kill(-child.pid, "SIGKILL")
     await child.exited
     gate.open()
     await main.rpc("list")
-    return { main, problems: async () => (await main.rpc("status")).problems }
   }
+
+  async function killed(command: string, method: string, script: string) {
+    const main = await repository()
+    const task = (await main.task()).write({ "a.txt": "mine\n", "f.txt": "f\n" })
+    await kill(main, command, script, method, {
+      directory: task.directory,
+      ...(method === "remove" && { force: true }),
+    })
+    return { main, task, problems: async () => (await main.rpc("status")).problems }
+  }
+
+  test.each([
+    ["check", "land", ["report.xml"]],
+    ["teardown", "remove", ["b.txt", "report.xml"]],
+  ])("what %s had written needs a look", async (command, method, files) => {
+    const { task } = await killed(command, method, "echo ran > report.xml; echo ran >> b.txt")
+    expect(await task.refused("land")).toMatchObject({ reason: "review", files })
+  })
+
+  test("what setup had written needs a look once that worktree is restored", async () => {
+    const main = await repository()
+    await kill(main, "setup", "echo port >> a.txt; echo port > conf.txt", "create", { name: "task" })
+    const task = (await main.restore((await main.snapshots())[0].id)).write({ "f.txt": "f\n" })
+    expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["a.txt", "conf.txt"] })
+  })
+
+  test("in a restore, the lines of setup are not there twice", async () => {
+    const setup = "echo port >> a.txt"
+    const main = await repository({ setup })
+    const task = (await main.task()).write({ "f.txt": "f\n" })
+    const before = task.files()
+    await kill(main, "setup", setup, "restore", { id: (await task.call("remove", { force: true })).snapshot })
+    for (const { id } of await main.snapshots()) expect((await main.restore(id)).files()).toEqual(before)
+  })
 
   test.each([
     ["teardown", "remove"],
@@ -135,6 +222,15 @@ test.each(["as it was", "edited"])(
     expect(main.read("a.txt")).toBe(how === "edited" ? `mine\n${lines()}` : lines())
   },
 )
+
+test("what a setup that fails had written needs a look once that worktree is restored", async () => {
+  const flag = `${t.sandbox.folder("flag")}/mended`
+  const main = await repository({ setup: `test -e ${flag} || { echo port >> a.txt; false; }` })
+  await refusal(main.rpc("create", { name: "task" }))
+  await Bun.write(flag, "")
+  const task = await main.restore((await main.snapshots())[0].id)
+  expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["a.txt"] })
+})
 
 test("teardown's deletion of an ignored file leaves a copy", async () => {
   const main = await repository({ teardown: "rm -rf tmp" }, { ".gitignore": "tmp/\n" })

@@ -3,7 +3,7 @@ import { chmodSync } from "node:fs"
 import path from "node:path"
 import { write } from "../../../packages/testkit/index.js"
 import { canLimit } from "../../support/limited.js"
-import { cases, type Checkout, endsSoon, lines, outcome, refusal } from "./support.js"
+import { base, cases, type Checkout, endsSoon, lines, outcome, refusal } from "./support.js"
 
 const { t, repository, pathWithGit, barrier } = cases()
 
@@ -177,4 +177,13 @@ test("a reset is refused if git fails once to list the files", async () => {
   await Bun.write(once, "")
   expect((await task.refused("reset")).reason).toBe("git")
   expect((await task.call("reset")).snapshot).toBeString()
+})
+
+test("a create fails if another clone takes its path at the same moment, and leaves that worktree alone", async () => {
+  const other = t.sandbox.repository(base)
+  const take = `for word; do case $word in */task) "${Bun.which("git")}" -C ${other} worktree add --quiet --detach "$word" ;; esac; done`
+  t.env.PATH = pathWithGit(`case "$*" in *"worktree add"*) ${take} ;; esac`)
+  const main = await repository()
+  expect((await refusal(main.rpc("create", { name: "task" }))).message).toContain("already exists")
+  expect(t.git(`${main.parent}/task`, "rev-parse", "--path-format=absolute", "--git-common-dir")).toBe(`${other}/.git`)
 })

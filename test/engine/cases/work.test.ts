@@ -101,6 +101,7 @@ describe("what setup wrote", () => {
     t.probe.on("reset.after", () => void task.write({ "a.txt": "typed\n", "notes.txt": "typed\n" }))
     await task.call("reset")
     expect((await task.refused("remove")).reason).toBe("dirty")
+    task.git("add", ...(await task.refused("land")).files)
     const { files, left } = await task.call("land", keep)
     expect([files.map((file) => file.path), left]).toEqual([
       ["a.txt", "notes.txt"],

@@ -211,7 +211,10 @@ describe("an edit in a worktree that an undo was bringing back", () => {
     await main.project.refresh()
     const [, id] = (await main.rpc("status")).problems.join().match(/the snapshot (\S+)\. /)
     await main.rpc("restore", { id })
-    expect([task.read("one.txt"), (await main.rpc("status")).problems]).toEqual(["meanwhile\n", []])
+    expect([task.read("one.txt"), (await main.rpc("status")).problems]).toEqual([
+      "meanwhile\n",
+      [expect.stringMatching(/^`setup` was cut short .* one\.txt changed/)],
+    ])
   })
 
   test("is in a snapshot that the error names after a cancel", async () => {

@@ -77,7 +77,12 @@ const byGit = Effect.fnUntraced(function* (
 
   const has = (name: string): boolean => {
     const gitdir = Entry.gitdir(place.directory)
-    return gitdir !== undefined && Paths.exists(path.join(gitdir, name))
+    // Another clone of the project may have taken that path at the same moment.
+    return (
+      gitdir !== undefined &&
+      Entry.common(place.directory) === repository.common &&
+      Paths.exists(path.join(gitdir, name))
+    )
   }
   const scope = yield* Effect.scope
   // Two of these at once can each fail on the other's half-written entry. It is whole once git begins on the index.

@@ -1,0 +1,121 @@
+export * as Exposed from "./exposed.js"
+
+import { Effect } from "effect"
+import path from "node:path"
+import { attempt, type LifecycleError, some } from "../error.js"
+import { Checkout } from "../git/checkout.js"
+import { IndexFile } from "../git/index-file.js"
+import { Status } from "../git/status.js"
+import { Submodule } from "../git/submodule.js"
+import { Trees } from "../git/trees.js"
+import { Disposable } from "../inventory/disposable.js"
+import { Compare } from "../snapshot/compare.js"
+import { Kept } from "../store/kept.js"
+import { Bytes } from "../system/bytes.js"
+import { destroy } from "../system/destroy.js"
+import { Tree } from "../system/tree.js"
+import { RefStep } from "../transaction/ref-step.js"
+import { Copies } from "./copies.js"
+
+// The work that a command may destroy, besides a worktree's own changed files. None of it is ever put back: a password
+// in an ignored file may be new, and a submodule may have gone. Names are in the form of `Bytes`.
+
+/** An ignored file or folder that is larger is taken for a tool's. */
+const IGNORED = { bytes: 5 * 1024 ** 2, items: 1000 }
+
+export interface Info {
+  /** The changes in submodules, and perhaps ignored files and those of other repositories inside. */
+  readonly files: readonly string[]
+  /** The versions that only the index has. */
+  readonly staged: readonly Trees.Change[]
+  /** The submodules that are at another commit than the index names. */
+  readonly moved: readonly { readonly checkout: Checkout; readonly head: string }[]
+}
+
+export const NONE: Info = { files: [], staged: [], moved: [] }
+
+/** `status` has the ignored files too. */
+export const read = Effect.fnUntraced(function* (
+  place: Disposable.Place,
+  status: Status.Info,
+  ignored: boolean,
+): Effect.fn.Return<Info, LifecycleError> {
+  const whole = (found: Status.Info): string[] => [
+    ...found.ignored,
+    ...found.untracked.filter((name) => name.endsWith("/")),
+  ]
+  const [changes, tops] = [[] as string[][], [whole(status)]]
+  const moved: Info["moved"][number][] = []
+  const folders = [""]
+  // In a submodule that git cannot read, no git command can discard anything.
+  for (const parent of folders)
+    for (const { folder, commit } of yield* Effect.orElseSucceed(
+      Submodule.list(path.join(place.root, parent)),
+      () => [],
+    )) {
+      const name = Tree.under(parent, folder)
+      const checkout = Checkout.at(path.join(place.root, name))
+      if (!checkout) continue
+      const reading = Status.read(checkout, "everything", { branch: true })
+      const inner = yield* Effect.orElseSucceed(reading, Status.blank)
+      const outer = (names: string[]): string[] => names.map((item) => Tree.under(Bytes.of(name), item))
+      const byTools = Disposable.holding(place, outer(inner.untracked))
+      const head = inner.branch.get("oid")
+      folders.push(name)
+      changes.push(outer(Status.changed(inner)).filter((item) => !byTools.has(item)))
+      tops.push(outer(whole(inner)))
+      if (head && head !== commit && head !== "(initial)") moved.push({ checkout, head })
+    }
+  const files = yield* Copies.files(place.root, changes.flat())
+  yield* attempt(async () => {
+    for (const top of ignored ? tops.flat() : [])
+      for (const name of await small(place, top.replace(/\/$/, "")))
+        if (!(await Compare.every([name], () => Compare.provisioned(place, name)))) files.push(name)
+  })
+  const unstaged = new Set([...status.edited, ...status.deleted])
+  return { files, moved, staged: status.staged.filter(({ name, to }) => to && unstaged.has(name)) }
+})
+
+/** Saves what git had before a command and has no longer. Returns what the person should know. */
+export const rescue = Effect.fnUntraced(function* (
+  checkout: Checkout,
+  { staged, moved }: Info,
+  copies: Copies.Info,
+  command: string,
+): Effect.fn.Return<string[], LifecycleError> {
+  const notes: string[] = []
+  const index = staged.length > 0 ? yield* IndexFile.byPath(checkout) : undefined
+  const gone = staged.filter(({ name, to }) => !Trees.same(index?.get(name)?.[0], to))
+  if (gone.length > 0) {
+    const [folder, draft] = [Kept.folder(copies, "staged"), Kept.folder(copies, "index")]
+    yield* IndexFile.render(checkout, draft, gone, folder)
+    yield* destroy(draft)
+    const names = gone.map(({ name }) => Bytes.text(name))
+    notes.push(`The index changed for ${some(names, 20)} while \`${command}\` ran. What was staged is in ${folder}.`)
+  }
+  for (const { checkout: inner, head } of moved) {
+    if (Checkout.at(inner.root) && (yield* inner.head()).head === head) continue
+    const [git, branch] = [new Checkout(inner.gitdir), `rescued-${head.slice(0, 12)}`]
+    yield* git.git([...(yield* git.withoutHooks()), "update-ref", RefStep.nameOf(branch), head])
+    const name = path.relative(checkout.root, inner.root)
+    notes.push(`The submodule ${name} left its commit while \`${command}\` ran. Its branch ${branch} has that commit.`)
+  }
+  return notes
+})
+
+/** The files at or under an ignored name, or none if they are many or large. */
+async function small({ root, disposable }: Disposable.Place, top: string): Promise<string[]> {
+  const queue = [top]
+  const found: string[] = []
+  let bytes = 0
+  for (const name of queue) {
+    const stats = await Tree.stat(root, name).catch(() => undefined)
+    if (!stats || !Tree.isData(stats)) continue
+    if (!stats.isDirectory()) found.push(name)
+    else if (!disposable(root, name))
+      for (const child of await Tree.children(root, name).catch(() => [])) queue.push(Tree.under(name, child.name))
+    bytes += stats.isFile() ? stats.size : 0
+    if (bytes > IGNORED.bytes || queue.length > IGNORED.items) return []
+  }
+  return found
+}
