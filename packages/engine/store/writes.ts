@@ -25,8 +25,15 @@ const Info = z.object({
       }),
     )
     .optional(),
-  /** Unstaged changes that may be nobody's work: a command was running when they were written, or git ignored them. */
-  doubted: z.array(z.object({ name: Relative, cause: z.enum([...Command.options, "ignored"]) })).optional(),
+  /**
+   * Unstaged changes that may be nobody's work: a command was running when they were written, or git ignored them.
+   * That holds for as long as the index has the same `object` for the file, or none.
+   */
+  doubted: z
+    .array(
+      z.object({ name: Relative, cause: z.enum([...Command.options, "ignored"]), object: Record.ObjectID.optional() }),
+    )
+    .optional(),
   /** The files that an update left in conflict, and the marker that it wrote there. */
   conflicts: z.object({ names: z.array(Relative), marker: z.string() }).optional(),
   /** What the last handoff left in a checkout, with the print of each file. */

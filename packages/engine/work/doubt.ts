@@ -20,8 +20,8 @@ export const after = Effect.fnUntraced(function* (
   const checkout = Checkout.at(directory)
   if (!checkout || !Record.store.has(repository, slug)) return
   const bySetup = yield* Changes.bySetup(repository, slug, directory)
-  // An agent works on while `prepare` runs, and a check may format tracked files.
+  // An agent works on while `prepare` runs.
   const now = command === "prepare" ? Status.blank() : yield* Status.read(checkout, "work")
-  const fresh = new Set(command === "check" ? now.untracked : Status.changed(now)).difference(new Set(known))
-  yield* Review.mark(repository, slug, [...fresh.union(new Set(made)).difference(bySetup)], command)
+  const fresh = new Set(Status.changed(now)).difference(new Set(known))
+  yield* Review.mark(repository, slug, checkout, [...fresh.union(new Set(made)).difference(bySetup)], command)
 })

@@ -28,15 +28,16 @@ export interface Info {
   readonly files: readonly string[]
   /** The versions that only the index has. */
   readonly staged: readonly Trees.Change[]
-  /** The submodules that are at another commit than the index names. */
-  readonly moved: readonly { readonly checkout: Checkout; readonly head: string }[]
+  /** The commits that it may move a checkout away from: the worktree's, and a submodule's that the index does not name. */
+  readonly heads: readonly { readonly checkout: Checkout; readonly head: string }[]
 }
 
-export const NONE: Info = { files: [], staged: [], moved: [] }
+export const NONE: Info = { files: [], staged: [], heads: [] }
 
-/** `status` has the ignored files too. */
+/** `status` has the ignored files too, and the branch if the worktree's own commit is to be guarded. */
 export const read = Effect.fnUntraced(function* (
   place: Disposable.Place,
+  own: Checkout,
   status: Status.Info,
   ignored: boolean,
 ): Effect.fn.Return<Info, LifecycleError> {
@@ -45,7 +46,11 @@ export const read = Effect.fnUntraced(function* (
     ...found.untracked.filter((name) => name.endsWith("/")),
   ]
   const [changes, tops] = [[] as string[][], [whole(status)]]
-  const moved: Info["moved"][number][] = []
+  const headOf = (checkout: Checkout, { branch }: Status.Info, usual?: string): Info["heads"] => {
+    const head = branch.get("oid")
+    return head && head !== usual && head !== "(initial)" ? [{ checkout, head }] : []
+  }
+  const heads = [...headOf(own, status)]
   const folders = [""]
   // In a submodule that git cannot read, no git command can discard anything.
   for (const parent of folders)
@@ -60,11 +65,10 @@ export const read = Effect.fnUntraced(function* (
       const inner = yield* Effect.orElseSucceed(reading, Status.blank)
       const outer = (names: string[]): string[] => names.map((item) => Tree.under(Bytes.of(name), item))
       const byTools = Disposable.holding(place, outer(inner.untracked))
-      const head = inner.branch.get("oid")
       folders.push(name)
       changes.push(outer(Status.changed(inner)).filter((item) => !byTools.has(item)))
       tops.push(outer(whole(inner)))
-      if (head && head !== commit && head !== "(initial)") moved.push({ checkout, head })
+      heads.push(...headOf(checkout, inner, commit))
     }
   const files = yield* Copies.files(place.root, changes.flat())
   yield* attempt(async () => {
@@ -73,13 +77,13 @@ export const read = Effect.fnUntraced(function* (
         if (!(await Compare.every([name], () => Compare.provisioned(place, name)))) files.push(name)
   })
   const unstaged = new Set([...status.edited, ...status.deleted])
-  return { files, moved, staged: status.staged.filter(({ name, to }) => to && unstaged.has(name)) }
+  return { files, heads, staged: status.staged.filter(({ name, to }) => to && unstaged.has(name)) }
 })
 
 /** Saves what git had before a command and has no longer. Returns what the person should know. */
 export const rescue = Effect.fnUntraced(function* (
   checkout: Checkout,
-  { staged, moved }: Info,
+  { staged, heads }: Info,
   copies: Copies.Info,
   command: string,
 ): Effect.fn.Return<string[], LifecycleError> {
@@ -93,12 +97,16 @@ export const rescue = Effect.fnUntraced(function* (
     const names = gone.map(({ name }) => Bytes.text(name))
     notes.push(`The index changed for ${some(names, 20)} while \`${command}\` ran. What was staged is in ${folder}.`)
   }
-  for (const { checkout: inner, head } of moved) {
-    if (Checkout.at(inner.root) && (yield* inner.head()).head === head) continue
+  for (const { checkout: inner, head } of heads) {
+    const now = Checkout.at(inner.root) && (yield* inner.head()).head
+    if (now === head) continue
+    // A submodule's settings name its folder, which may have gone.
     const [git, branch] = [new Checkout(inner.gitdir), `rescued-${head.slice(0, 12)}`]
+    const held = ["--branches", "--remotes", ...(now ? [now] : [])]
+    if (!(yield* git.git(["rev-list", "--max-count=1", head, "--not", ...held, "--"]))) continue
     yield* git.git([...(yield* git.withoutHooks()), "update-ref", RefStep.nameOf(branch), head])
-    const name = path.relative(checkout.root, inner.root)
-    notes.push(`The submodule ${name} left its commit while \`${command}\` ran. Its branch ${branch} has that commit.`)
+    const which = inner === checkout ? "The worktree" : `The submodule ${path.relative(checkout.root, inner.root)}`
+    notes.push(`${which} left its commit while \`${command}\` ran. The branch ${branch} there has that commit.`)
   }
   return notes
 })

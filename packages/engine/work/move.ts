@@ -74,6 +74,8 @@ export const run = Effect.fnUntraced(function* (
   if (goal.leftOut?.[0]) start.leftOut = [...(start.leftOut ?? []), goal.leftOut[0]]
   yield* Facts.set(tx, record.slug, "record", { ...goal.head, start })
   const overruled = yield* Setup.moved(tx, record, written, goal.overruled)
+  const unsure = input.index.map(({ name }) => name).filter((name) => work.review.has(name))
+  yield* Review.renew(tx.repository, record.slug, checkout, unsure)
   if (changed.some(Review.isRules)) yield* unhidden(tx, work)
   const notes = yield* Effect.forEach(input.files, (change) => submodule(tx, work, change))
   return { changed, notes: [...overruled, ...notes.flat()] }
@@ -85,7 +87,7 @@ const unhidden = Effect.fnUntraced(function* (
   { checkout, record, status }: Work.Info,
 ): Effect.fn.Return<void, LifecycleError> {
   const fresh = new Set((yield* Status.read(checkout, "work")).untracked).difference(new Set(Status.changed(status)))
-  yield* Review.mark(tx.repository, record.slug, [...fresh], "ignored")
+  yield* Review.mark(tx.repository, record.slug, checkout, [...fresh], "ignored")
 })
 
 /**

@@ -81,9 +81,10 @@ export const sort = Effect.fnUntraced(function* (
   })
   const { doubted = [] } = (yield* Writes.store.read(tx.repository, input.slug)) ?? {}
   const unstaged = new Set([...status.edited, ...status.deleted])
-  for (const { name, cause } of doubted)
-    if ((cause === "setup" || cause === "teardown") && unstaged.has(name))
-      review.set(name, `${causes[cause]}; \`git restore\` takes that back`)
+  const tracked = doubted.filter(({ name, object }) => object && unstaged.has(name))
+  const index = tracked.length > 0 ? yield* IndexFile.byPath(checkout) : undefined
+  for (const { name, cause, object } of tracked)
+    if (index?.get(name)?.[0]?.object === object) review.set(name, `${causes[cause]}; \`git diff\` shows how`)
   if (files.length === 0) return { review, plain: [] }
 
   const commits = { input: start.commits.map(({ commit }) => `${commit}\n`).join("") }
@@ -102,7 +103,7 @@ export const sort = Effect.fnUntraced(function* (
     ...status.staged.flatMap(({ name, to }) => (to ? [] : name)),
   ])
   const ignored = yield* ignoredElsewhere(tx, input, files)
-  const marked = new Map(doubted.map(({ name, cause }) => [name, causes[cause]]))
+  const marked = new Map(doubted.flatMap(({ name, cause, object }) => (object ? [] : [[name, causes[cause]]])))
   for (const name of input.formatted) marked.set(name, "`setup` made it, and only its formatting has changed")
   yield* attempt(() =>
     Tree.each(files, async (name) => {
@@ -126,14 +127,37 @@ export function isRules(name: string): boolean {
 export const mark = Effect.fnUntraced(function* (
   repository: Repository.Info,
   slug: string,
+  checkout: Checkout,
   names: readonly string[],
   cause: keyof typeof causes,
 ): Effect.fn.Return<void, LifecycleError> {
   if (names.length === 0) return
   const writes = yield* Writes.store.read(repository, slug)
-  const all = [...(writes?.doubted ?? []), ...names.map((name) => ({ name, cause }))]
-  const doubted = [...new Map(all.map((item) => [item.name, item])).values()]
+  const index = yield* IndexFile.byPath(checkout)
+  const all = [
+    ...(writes?.doubted ?? []),
+    ...names.map((name) => ({ name, cause, object: index.get(name)?.[0]?.object })),
+  ]
+  const doubted = [...new Map(all.map((item) => [`${item.object} ${item.name}`, item])).values()]
   yield* Writes.store.write(repository, slug, { ...writes, doubted }, "synced")
+})
+
+/** Has some files go on needing a look, now that an update has changed what the index has for them. */
+export const renew = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  slug: string,
+  checkout: Checkout,
+  names: readonly string[],
+): Effect.fn.Return<void, LifecycleError> {
+  const { doubted = [] } = (names.length > 0 && (yield* Writes.store.read(repository, slug))) || {}
+  for (const [cause, items] of Map.groupBy(doubted, (item) => item.cause))
+    yield* mark(
+      repository,
+      slug,
+      checkout,
+      items.map(({ name }) => name).filter((name) => names.includes(name)),
+      cause,
+    )
 })
 
 /** Refuses if anything needs a look. */
@@ -142,7 +166,7 @@ export function refuseAny(found: Found): Effect.Effect<void, LifecycleError> {
   const names = [...found.keys()].toSorted()
   const lines = names.slice(0, 20).map((name) => `\n  ${Bytes.text(name).replaceAll("\n", "\\n")}: ${found.get(name)}`)
   const more = names.length > 20 ? `\n  and ${names.length - 20} more` : ""
-  const advice = "Run `git add` on those that should land. Delete the others, or have git ignore them."
+  const advice = "Run `git add` on those that should land. Delete or revert the others, or have git ignore them."
   return refuse("review", `Some files need a look:${lines.join("")}${more}\n${advice}`, names.map(Bytes.text))
 }
 

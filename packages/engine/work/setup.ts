@@ -30,6 +30,7 @@ import { Hook } from "../transaction/hook.js"
 import { Swap } from "../transaction/swap.js"
 import type { Transaction } from "../transaction/transaction.js"
 import { Joined } from "./joined.js"
+import { Review } from "./review.js"
 import { Shield } from "./shield.js"
 import { Written } from "./written.js"
 
@@ -109,18 +110,27 @@ const note = Effect.fnUntraced(function* (
   const rewritten = earlier.filter(({ name, from }) => edited.includes(name) && (from || untouched.has(name)))
   const tracked = yield* changes(tx, checkout, { edited, deleted }, rewritten)
   const known = new Set(earlier.map(({ name }) => name))
-  const written = [...edited, ...deleted, ...untracked].filter((name) => isNew(state) || known.has(name))
+  const own = (name: string): boolean => isNew(state) || known.has(name)
+  const written = [...edited, ...deleted, ...untracked].filter(own)
+  const { added = [], unsure = [] } = Object.groupBy(joined, ({ name }) => (own(name) ? "added" : "unsure"))
+  yield* Review.mark(
+    repository,
+    slug,
+    checkout,
+    unsure.map(({ name }) => name),
+    "setup",
+  )
   const prints = yield* attempt(() => Print.readable(checkout.root, written))
   const blobs = new Map(tracked.map((change) => [change.name, change]))
   const gists = new Map<string, string | undefined>()
   const made = [...prints.keys()].filter((name) => !blobs.get(name)?.from)
   yield* attempt(() => Tree.each(made, async (name) => gists.set(name, await Written.gist(checkout.root, name))))
   const setup = [
-    ...earlier.filter(({ name }) => !prints.has(name) && !joined.some((change) => change.name === name)),
+    ...earlier.filter(({ name }) => !prints.has(name) && !added.some((change) => change.name === name)),
     ...Array.from(prints, ([name, print]) => ({ ...blobs.get(name), name, print, gist: gists.get(name) })),
-    ...joined.map((change) => ({ ...change, print: Print.NEVER })),
+    ...added.map((change) => ({ ...change, print: Print.NEVER })),
   ]
-  yield* keep(repository, slug, [...tracked, ...joined])
+  yield* keep(repository, slug, [...tracked, ...added])
   if (setup.length > 0)
     yield* Writes.store.write(repository, slug, { ...(yield* Writes.store.read(repository, slug)), setup })
   if (state === "wiped") yield* forUndo(tx, checkout, tracked, [...untracked, ...status.ignored])

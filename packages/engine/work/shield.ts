@@ -89,7 +89,8 @@ const save = Effect.fnUntraced(function* (
   const { repository, directory: root, slug } = target
   const { command, again } = how
   const { options, primary } = yield* Host.Service
-  const status = how.clean ? Status.blank() : yield* Status.read(checkout, "everything")
+  // Where changes are not put back, somebody may be at work, and may amend a commit.
+  const status = how.clean ? Status.blank() : yield* Status.read(checkout, "everything", { branch: !!how.back })
   const bySetup = yield* Written.untouched(repository, slug, root)
   const disposable = Disposable.rule(options.disposable)
   const place = { root, directory: root, source: target.record?.source ?? primary, disposable }
@@ -103,7 +104,7 @@ const save = Effect.fnUntraced(function* (
   ).intersection(bySetup)
   const changed = Status.changed(status)
   const changes = yield* Copies.files(root, [...new Set([...changed, ...own]).difference(byTools).union(lines)])
-  const exposed = how.clean ? Exposed.NONE : yield* Exposed.read(place, status, how.ignored ?? false)
+  const exposed = how.clean ? Exposed.NONE : yield* Exposed.read(place, checkout, status, how.ignored ?? false)
   const more = again ? yield* Copies.files(root, [...bySetup]) : []
   // The other two have their way with those files.
   const made = ["prepare", "check"].includes(command) ? status.untracked.filter((name) => bySetup.has(name)) : []

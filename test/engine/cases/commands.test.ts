@@ -86,6 +86,14 @@ describe("in a submodule", () => {
   )
 })
 
+test.each(["setup", "teardown"])("a commit that %s resets away gets a branch", async (command) => {
+  const main = await repository({ [command]: "git reset --quiet --hard main" })
+  const task = (await main.task()).commit({ "f.txt": "f\n" })
+  const head = task.head()
+  const { notes } = await main.undo(await task.call("remove"))
+  expect(main.head(notes.join().match(/rescued-\w+/)[0])).toBe(head)
+})
+
 describe("a file that is partly staged", () => {
   async function tornDown(teardown: string) {
     const main = await repository({ teardown })
@@ -106,20 +114,27 @@ describe("a file that is partly staged", () => {
   })
 })
 
-test("what a person saves while the setup of an undo runs is not taken for setup's", async () => {
-  const gate = barrier()
-  const main = await repository({ setup: `echo port >> a.txt; test ! -e f.txt || { ${gate.command}; }` })
-  const task = (await main.task()).write({ "f.txt": "f\n" })
-  const undoing = main.undo(await task.call("remove", { force: true }))
-  await gate.reached()
-  task.write({ "b.txt": "mine\n", "g.txt": "g\n" })
-  gate.open()
-  await undoing
-  expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["b.txt", "g.txt"] })
-  task.git("add", "b.txt", "g.txt")
-  await task.call("land")
-  expect([main.read("a.txt"), main.read("b.txt"), main.added()]).toEqual([lines(), "mine\n", ["f.txt", "g.txt"]])
-})
+test.each([{}, { "b.txt": lines([0, "earlier"]) }])(
+  "what a person saves while the setup of an undo runs is not taken for setup's, after %j",
+  async (earlier) => {
+    const gate = barrier()
+    const main = await repository(
+      { setup: `echo port >> a.txt; test ! -e f.txt || { ${gate.command}; }` },
+      { "b.txt": lines() },
+    )
+    const task = (await main.task()).write({ "f.txt": "f\n", ...earlier })
+    const saved = `${task.read("b.txt")}mine\n`
+    const undoing = main.undo(await task.call("remove", { force: true }))
+    await gate.reached()
+    task.write({ "b.txt": saved, "g.txt": "g\n" })
+    gate.open()
+    await undoing
+    expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["b.txt", "g.txt"] })
+    task.git("add", "b.txt", "g.txt")
+    await task.call("land")
+    expect([main.read("a.txt"), main.read("b.txt"), main.added()]).toEqual([lines(), saved, ["f.txt", "g.txt"]])
+  },
+)
 
 describe("where the changes cannot be copied", () => {
   async function blocked(options) {
@@ -166,11 +181,11 @@ describe("after a kill", () => {
   }
 
   test.each([
-    ["check", "land", ["report.xml"]],
-    ["teardown", "remove", ["b.txt", "report.xml"]],
-  ])("what %s had written needs a look", async (command, method, files) => {
+    ["check", "land"],
+    ["teardown", "remove"],
+  ])("what %s had written needs a look", async (command, method) => {
     const { task } = await killed(command, method, "echo ran > report.xml; echo ran >> b.txt")
-    expect(await task.refused("land")).toMatchObject({ reason: "review", files })
+    expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["b.txt", "report.xml"] })
   })
 
   test("what setup had written needs a look once that worktree is restored", async () => {
@@ -385,6 +400,17 @@ describe("a check that fails", () => {
     const task = (await main.task()).commit({ "a.txt": "draft\n" }).write({ "a.txt": lines(), "f.txt": "f\n" })
     main.commit({ "a.txt": lines([1, "the base's"]) })
     expect((await refusal(task.call("land"))).message).toContain("`undo` brings them back")
+  })
+
+  test("leaves a change of a tracked file that needs a look, until it has been staged once", async () => {
+    const main = await repository({ check: "test -e f.txt || { echo port >> a.txt; false; }" })
+    const task = (await main.task()).write({ "g.txt": "g\n" })
+    await refusal(task.call("land"))
+    main.commit({ "a.txt": lines([0, "the base's"]) })
+    await task.write({ "f.txt": "f\n" }).call("update")
+    expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["a.txt"] })
+    await task.stage({ "a.txt": "mine\n" }).write({ "a.txt": "mine, later\n" }).call("land")
+    expect(main.read("a.txt")).toBe("mine, later\n")
   })
 
   test("leaves output that needs a look", async () => {
