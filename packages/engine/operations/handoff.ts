@@ -16,6 +16,7 @@ import { Facts } from "../transaction/facts.js"
 import { Transaction } from "../transaction/transaction.js"
 import { Bring } from "../work/bring.js"
 import { Delivered } from "../work/delivered.js"
+import { Review } from "../work/review.js"
 import { Work } from "../work/work.js"
 import { Subagent } from "./subagent.js"
 import { Trust } from "./trust.js"
@@ -63,6 +64,9 @@ const handoff = Effect.fnUntraced(function* (tx: Transaction.Info, found: Target
       "Update the worktree with `resolve`, and settle them there.",
     )
   const changes = yield* Trees.diff(checkout, from, tree)
+  // A new file that needs a look stays behind, but a tracked one cannot without the rest of its changes.
+  const going = new Set(changes.map(({ name }) => name))
+  yield* Review.refuseAny(new Map([...work.review].filter(([name]) => going.has(name))))
   const link = changes.find((change) => [change.from?.mode, change.to?.mode].includes(Trees.GITLINK))
   if (link)
     return yield* refuse(

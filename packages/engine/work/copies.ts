@@ -130,8 +130,10 @@ export function problems(repository: Repository.Info): string[] {
   return Kept.store.keys(repository).flatMap((id) => {
     const key = { repository, id }
     const { directory, command, changed } = Kept.store.peek(repository, id) ?? {}
-    if (!changed) return []
-    return `\`${command}\` was cut short in ${directory}, and ${listed(changed)} changed meanwhile. What was there before is in ${Kept.folder(key, "before")}. To end this message, delete ${Kept.folder(key)}.`
+    if (!directory || (!changed && Lease.held(repository, "turn", turn(key))) || !Kept.store.has(repository, id))
+      return []
+    const what = changed ? `${listed(changed)} changed` : "files may have changed"
+    return `\`${command}\` was cut short in ${directory}, and ${what} meanwhile. What was there before is in ${Kept.folder(key, "before")}. To end this message, delete ${Kept.folder(key)}.`
   })
 }
 
