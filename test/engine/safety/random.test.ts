@@ -107,6 +107,8 @@ const actions = {
     const saved = await reset(world, tree)
     const [written, inPlace] = [await outside.stop(), list(tree.directory)]
     for (const name of written) (inPlace.includes(name) ? tree : saved).texts.push(name)
+    // Those that appeared while the hooks ran need a look.
+    t.git(tree.directory, "add", "--", ...written.filter((name) => inPlace.includes(name)))
   },
 }
 
