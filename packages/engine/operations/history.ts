@@ -62,12 +62,7 @@ export const read = Effect.fnUntraced(function* (since = 0): Host.Steps<Item[]> 
         "What it had kept has been deleted.": journal.emptied || (removal && !kept),
         "It had nothing to do.": !removal && Journal.standing(journal).length === 0,
       }
-      items.push({
-        journal,
-        removal,
-
-        obstacle: Object.entries(obstacles).find(([, applies]) => applies)?.[0],
-      })
+      items.push({ journal, removal, obstacle: Object.entries(obstacles).find(([, applies]) => applies)?.[0] })
     }
   }
   // A land may wait a long time for its turn, so the order is that of their ends.
