@@ -2,13 +2,15 @@ import path from "node:path"
 
 // Starts the workers of a sweep, and adds up what they report.
 
+/** Which of how many equal parts of the cases to run. */
+export type Part = readonly [first: number, last: number, all: number]
+
 export interface Sweep {
   readonly seed: number
   readonly jobs: number
   /** No case starts after this long. */
   readonly seconds?: number | undefined
-  /** Which one of how many equal parts of the cases to run. */
-  readonly part?: readonly [which: number, all: number]
+  readonly part?: Part
   /** `OPERATION/SHAPE/KIND/POINT`. Each part is a regular expression for the whole of it, or is empty or left off. */
   readonly only?: string | undefined
 }
@@ -72,7 +74,7 @@ export async function sweep(input: Sweep, print: (text: string) => void): Promis
 
   const columns = [...KINDS, "all"]
   const rows = [...[...operations].toSorted(), "all"].map((row) => [row, ...columns.map((kind) => cell(row, kind))])
-  for (const row of [["", ...columns], ...rows]) print(row.map((text) => text.padEnd(16)).join(""))
+  for (const row of [["", ...columns], ...rows]) print(row.map((text) => text.padEnd(18)).join(""))
   print(`${progress()}. Seed ${input.seed}. In ${missed} the fault's point was not reached.`)
   return { run: count("all", "all").run, failures }
 }

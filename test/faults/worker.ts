@@ -7,7 +7,7 @@ import { FILTERED, operations, ORDINARY } from "./scenarios.js"
 
 const TURN = 4
 const HANG_SECONDS = 120
-const { seed, only = "", seconds, share, jobs, part = [1, 1] }: Job = JSON.parse(process.argv[2])
+const { seed, only = "", seconds, share, jobs, part = [1, 1, 1] }: Job = JSON.parse(process.argv[2])
 const send = (report: Report) => process.send(report)
 for (const event of ["SIGINT", "SIGTERM", "disconnect"]) process.on(event, () => process.exit(1))
 
@@ -26,7 +26,9 @@ const wanted = (name: string) => name.split("/").every((part, at) => patterns[at
 // A case is placed by its call and not by its number, which concurrent work moves from run to run.
 function inPart(scenario: string, { kind, point, write }) {
   const place = Number(Bun.hash(`${seed} ${scenario} ${kind} ${point} ${write}`) >> 32n) / 2 ** 32
-  return Math.floor(place * part[1]) + 1 === part[0]
+  const [first, last, all] = part
+  const which = Math.floor(place * all) + 1
+  return which >= first && which <= last
 }
 
 const scenarios = shuffled(
