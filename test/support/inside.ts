@@ -45,6 +45,9 @@ export const portFile = (project: Project, slug: string) => at(project, "worktre
 /** The file that has the output of a worktree's commands. */
 export const logFile = (project: Project, slug: string) => at(project, "logs", `${slug}.log`)
 
+/** The journal of an operation that has ended. */
+export const journalFile = (project: Project, id: string) => at(project, "operations", id, "journal")
+
 /** The folder that all snapshots are made in. */
 export const snapshotsFolder = (project: Project) => at(project, "operations")
 

@@ -1,6 +1,7 @@
-import { describe, expect, test } from "bun:test"
-import { chmodSync, symlinkSync } from "node:fs"
+import { describe, expect, spyOn, test } from "bun:test"
+import { chmodSync, symlinkSync, utimesSync } from "node:fs"
 import { DAY } from "../../support/clock.js"
+import { Inside } from "../../support/inside.js"
 import { cases, lines, refusal } from "./support.js"
 
 const { t, repository, barrier } = cases()
@@ -19,6 +20,22 @@ test("the latest operation is the one that ended last, however long ago it began
   expect((await main.rpc("undo")).id).toBe(operation)
   t.clock.advance(3 * DAY)
   expect((await main.undo(renamed)).kind).toBe("rename")
+})
+
+test("an undo reads nothing of old operations, so that a long history costs it no memory", async () => {
+  const main = await repository()
+  const task = await main.task()
+  t.clock.advance(-DAY)
+  const old = await task.call("rename", { branch: "old" })
+  t.clock.advance(DAY)
+  const yesterday = new Date(t.clock.now() - DAY)
+  utimesSync(Inside.journalFile(main, old.operation), yesterday, yesterday)
+  const { operation } = await task.call("rename", { branch: "new" })
+  using reads = spyOn(await import("node:fs"), "readFileSync")
+  await main.rpc("undo")
+  const files = reads.mock.calls.map(([file]) => file)
+  expect(files).toContain(Inside.journalFile(main, operation))
+  expect(files).not.toContain(Inside.journalFile(main, old.operation))
 })
 
 /** Each operation's input, and a file that it changes: in the primary checkout or in the worktree. */
