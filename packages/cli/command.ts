@@ -88,7 +88,7 @@ function explained(
     reason === "conflict" &&
       files &&
       /`resolve`/.test(message) &&
-      `To do that: opencode-worktree update${target} --resolve`,
+      `To settle it: opencode-worktree update${target} --resolve`,
     operation && `To take that back: opencode-worktree undo ${operation}`,
   ]
     .filter(Boolean)

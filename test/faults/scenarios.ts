@@ -55,6 +55,16 @@ const overUnseen = (name: string, checkout: "primary" | "directory", file: strin
   },
 })
 
+/** An update that opens a conflict, in a commit or in an uncommitted change. */
+const conflicting = (committed: boolean): Operation => ({
+  call: (directory) => ["update", { directory, resolve: true }],
+  shapes: [ORDINARY],
+  edit(b, { directory }) {
+    write(directory, { "src/base.txt": "the worktree's\n" })
+    if (committed) b.git(directory, "commit", "--quiet", "--message", "Conflict", "src/base.txt")
+  },
+})
+
 /** Commands that change nothing, so that any difference comes from how the changes are guarded from them. */
 const guarded = { commands: { setup: "true", check: "true", teardown: "true" }, shapes: [ORDINARY] }
 
@@ -64,6 +74,8 @@ const undoable: Record<string, Operation> = {
   "land-merge": { ...land("merge"), shapes: [ORDINARY, FILTERED] },
   rename: { call: (directory) => ["rename", { directory, branch: "renamed" }], shapes: [ORDINARY] },
   carry: { call: (directory) => ["carry", { directory }], shapes: [ORDINARY, FILTERED] },
+  "update-resolve": conflicting(false),
+  "update-merge": conflicting(true),
   "land-commands": { ...main.land, ...guarded },
   "remove-commands": { ...main.remove, ...guarded },
   "update-unseen": overUnseen("update", "directory", "base.txt"),

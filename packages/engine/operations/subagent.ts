@@ -23,6 +23,7 @@ import { Facts } from "../transaction/facts.js"
 import { Transaction } from "../transaction/transaction.js"
 import type { Landed } from "../../sdk/rpc.js"
 import { Bring } from "../work/bring.js"
+import { Conflict } from "../work/conflict.js"
 import { Move } from "../work/move.js"
 import { Uncommitted } from "../work/uncommitted.js"
 import { Work } from "../work/work.js"
@@ -79,7 +80,7 @@ export const update = Effect.fnUntraced(function* (
       "its parent's files",
       "Update with `resolve` to open the conflict in the worktree.",
     )
-  const tree = yield* Move.relabel(tx, checkout, merged, ["subagent", "parent"])
+  const tree = yield* Conflict.relabel(tx, checkout, merged, ["subagent", "parent"])
   // All is staged, or a file of the parent's that is ignored here would look deleted.
   const input = yield* Move.advance(work, { head: record, index: tree, ...(yield* Bring.withSetup(tx, work, tree)) })
   yield* Advance.run(tx, input)

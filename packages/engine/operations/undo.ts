@@ -9,6 +9,7 @@ import { Git } from "../git/git.js"
 import { Objects } from "../git/objects.js"
 import type { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
+import { explain } from "../report.js"
 import { Snapshots } from "../snapshot/snapshots.js"
 import { Claims } from "../store/claims.js"
 import { Journal } from "../store/journal.js"
@@ -18,6 +19,7 @@ import { Paths } from "../system/paths.js"
 import { Facts } from "../transaction/facts.js"
 import { Reversal } from "../transaction/reversal.js"
 import { Transaction } from "../transaction/transaction.js"
+import { Conflict } from "../work/conflict.js"
 import { Create } from "./create.js"
 import { Guard } from "./guard.js"
 import { helpers } from "./helpers.js"
@@ -58,7 +60,7 @@ export const run = Effect.fn("Worktree.undo")(function* (
   const { value, notes } = yield* Transaction.run(
     { kind: "undo", repository: item.journal.repository, ...helpers },
     (tx) => undo(tx, item, prepared),
-  )
+  ).pipe(explain((message) => [message, ...Conflict.kept(item.journal)].join(" ")))
   const all = [...outcome(item.journal), ...value.notes, ...notes]
   return {
     ...History.describe(item),

@@ -18,6 +18,7 @@ import { Bytes } from "../system/bytes.js"
 import { Facts } from "../transaction/facts.js"
 import { Transaction } from "../transaction/transaction.js"
 import { Bring } from "../work/bring.js"
+import { Conflict } from "../work/conflict.js"
 import { Move } from "../work/move.js"
 import { Review } from "../work/review.js"
 import { Start } from "../work/start.js"
@@ -112,7 +113,7 @@ const fromBase = Effect.fnUntraced(function* (
   yield* Target.remember(repository, work.record)
   const moved =
     "conflicts" in plan
-      ? yield* Move.open(tx, work, plan, { tip, name })
+      ? yield* Conflict.open(tx, work, plan, { tip, name })
       : { ...(yield* Move.run(tx, work, plan, tip)), conflicts: undefined }
   if (onto !== undefined) yield* Facts.set(tx, slug, "record", { baseBranch: name, base: name })
   const changed = [...(pulled?.changed ?? []), ...moved.changed]

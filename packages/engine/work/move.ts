@@ -1,13 +1,10 @@
 export * as Move from "./move.js"
 
 import { Effect } from "effect"
-import { writeFile } from "node:fs/promises"
 import path from "node:path"
-import { attempt, type LifecycleError } from "../error.js"
+import type { LifecycleError } from "../error.js"
 import { Checkout } from "../git/checkout.js"
 import { Entry } from "../git/entry.js"
-import { IndexFile } from "../git/index-file.js"
-import { Log } from "../git/log.js"
 import { Status } from "../git/status.js"
 import { Submodule } from "../git/submodule.js"
 import { Trees } from "../git/trees.js"
@@ -18,9 +15,8 @@ import { Bytes } from "../system/bytes.js"
 import { Advance } from "../transaction/advance.js"
 import { Facts } from "../transaction/facts.js"
 import { RefStep } from "../transaction/ref-step.js"
-import { Swap } from "../transaction/swap.js"
 import type { Transaction } from "../transaction/transaction.js"
-import { Bring } from "./bring.js"
+import type { Bring } from "./bring.js"
 import { Review } from "./review.js"
 import { Setup } from "./setup.js"
 import { Start } from "./start.js"
@@ -88,67 +84,6 @@ const unhidden = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void, LifecycleError> {
   const fresh = new Set((yield* Status.read(checkout, "work")).untracked).difference(new Set(Status.changed(status)))
   yield* Review.mark(tx.repository, record.slug, checkout, [...fresh], "ignored")
-})
-
-/**
- * Leaves a conflict open, as git would. If only uncommitted changes conflict, they are left as `git stash pop` leaves
- * them. Otherwise a merge is under way, and they are committed first, so that aborting it loses nothing.
- */
-export const open = Effect.fnUntraced(function* (
-  tx: Transaction.Info,
-  work: Work.Info,
-  { moved }: Bring.Conflict,
-  { tip, name }: Pick<Bring.Input, "tip" | "name">,
-): Host.Steps<Moved & { readonly conflicts: readonly string[] }> {
-  const { checkout, record } = work
-  const [theirs = ""] = yield* Trees.of(checkout, tip)
-  const merged = yield* moved
-    ? Trees.merge(checkout, work.committed, moved.tree, work.tree)
-    : Trees.merge(checkout, work.start.files, work.tree, theirs)
-  const labels = moved ? ([name, "uncommitted changes"] as const) : (["HEAD", name] as const)
-  const tree = yield* relabel(tx, checkout, merged, labels)
-  const saving = !moved && work.tree !== work.committed
-  const saved = { tree: work.tree, parents: [record.head], message: "WIP: uncommitted changes\n" }
-  const head = {
-    branch: record.branch,
-    head: moved?.commit ?? (saving ? yield* Log.write(checkout, saved, "signed") : record.head),
-  }
-  const conflicts = new Map([...merged.conflicts].filter(([, sides]) => sides.length > 0))
-  const done = yield* run(tx, work, { head, index: tree, ...(yield* Bring.withSetup(tx, work, tree)), conflicts }, tip)
-  yield* Facts.set(tx, record.slug, "writes", {
-    conflicts: { names: [...conflicts.keys()], marker: `>>>>>>> ${labels[1]}` },
-  })
-  const state = { MERGE_HEAD: `${tip}\n`, MERGE_MODE: "no-ff", MERGE_MSG: `Merge ${name}\n` }
-  const fill = (folder: string): Effect.Effect<unknown, LifecycleError> =>
-    attempt(() => Promise.all(Object.entries(state).map(([file, text]) => writeFile(path.join(folder, file), text))))
-  if (!moved) yield* Swap.run(tx, { root: checkout.gitdir, aside: Object.keys(state), fill })
-  const next = moved
-    ? "Edit them, and `git add` them."
-    : "A merge is under way: edit them, `git add` them, and `git commit`."
-  const note = `${saving ? "Its uncommitted changes were committed first. " : ""}The files in conflict have git's markers. ${next}`
-  return { ...done, conflicts: [...conflicts.keys()], notes: [note, ...done.notes] }
-})
-
-/** Gives the markers names that a person knows. */
-export const relabel = Effect.fnUntraced(function* (
-  tx: Transaction.Info,
-  checkout: Checkout,
-  { tree, conflicts, labels }: Trees.Merged,
-  names: readonly [string, string],
-): Effect.fn.Return<string, LifecycleError> {
-  if (!labels) return tree
-  const changes: Trees.Change[] = []
-  for (const [name, item] of yield* Trees.files(checkout, tree)) {
-    if (!conflicts.has(name) || !item.mode.startsWith("100")) continue
-    const { stdout } = yield* checkout.exec(["cat-file", "blob", item.object], { encoding: "latin1" })
-    const input = stdout.replaceAll(labels[0], () => Bytes.of(names[0])).replaceAll(labels[1], () => Bytes.of(names[1]))
-    if (input !== stdout)
-      changes.push({
-        name,
-        to: { ...item, object: yield* checkout.git(["hash-object", "-w", "--stdin"], { input, encoding: "latin1" }) },
-      })
-  }
-  return yield* IndexFile.editTree(checkout, tx.temp(), tree, changes)
 })
 
 /** A submodule that was at the old commit goes to the new one, unless that would overwrite a change. Returns why not. */

@@ -1,0 +1,130 @@
+export * as Conflict from "./conflict.js"
+
+import { Effect } from "effect"
+import { writeFile } from "node:fs/promises"
+import path from "node:path"
+import { attempt, type LifecycleError } from "../error.js"
+import type { Checkout } from "../git/checkout.js"
+import { IndexFile } from "../git/index-file.js"
+import { Log } from "../git/log.js"
+import { Trees } from "../git/trees.js"
+import type { Host } from "../host.js"
+import { Journal } from "../store/journal.js"
+import { Bytes } from "../system/bytes.js"
+import { Paths } from "../system/paths.js"
+import { Facts } from "../transaction/facts.js"
+import { Swap } from "../transaction/swap.js"
+import type { Transaction } from "../transaction/transaction.js"
+import { Bring } from "./bring.js"
+import { Move } from "./move.js"
+import type { Work } from "./work.js"
+
+// Opens a conflict in a worktree. People back out of one with `git merge --abort` or `git reset`, which discard what is
+// staged or in conflict. So every uncommitted version is first committed, or copied to the operation's folder.
+
+type Step<A> = Effect.fn.Return<A, LifecycleError>
+
+/** The folders of those copies, and what each holds. */
+const KEPT = {
+  uncommitted: "Your uncommitted files from before are in",
+  staged: "The versions that were only staged are in",
+}
+
+/** If only uncommitted changes conflict, the commits move and no merge is under way, as after `git stash pop`. */
+export const open = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  work: Work.Info,
+  { moved }: Bring.Conflict,
+  { tip, name }: Pick<Bring.Input, "tip" | "name">,
+): Host.Steps<Move.Moved & { readonly conflicts: readonly string[] }> {
+  const { checkout, record } = work
+  const [theirs = ""] = yield* Trees.of(checkout, tip)
+  const merged = yield* moved
+    ? Trees.merge(checkout, work.committed, moved.tree, work.tree)
+    : Trees.merge(checkout, work.start.files, work.tree, theirs)
+  const labels = moved ? ([name, "uncommitted changes"] as const) : (["HEAD", name] as const)
+  const tree = yield* relabel(tx, checkout, merged, labels)
+  const saving = !moved && work.tree !== work.committed
+  const saved = { tree: work.tree, parents: [record.head], message: "WIP: uncommitted changes\n" }
+  const head = {
+    branch: record.branch,
+    head: moved?.commit ?? (saving ? yield* Log.write(checkout, saved, "signed") : record.head),
+  }
+  const conflicts = new Map([...merged.conflicts].filter(([, sides]) => sides.length > 0))
+  const index = moved ? yield* stagedAsBefore(tx, work, moved.tree, { ...merged, tree }) : tree
+  yield* keep(tx, work, moved ? work.committed : work.tree)
+  const done = yield* Move.run(tx, work, { head, index, ...(yield* Bring.withSetup(tx, work, tree)), conflicts }, tip)
+  yield* Facts.set(tx, record.slug, "writes", {
+    conflicts: { names: [...conflicts.keys()], marker: `>>>>>>> ${labels[1]}` },
+  })
+  const state = { MERGE_HEAD: `${tip}\n`, MERGE_MODE: "no-ff", MERGE_MSG: `Merge ${name}\n` }
+  const fill = (folder: string): Effect.Effect<unknown, LifecycleError> =>
+    attempt(() => Promise.all(Object.entries(state).map(([file, text]) => writeFile(path.join(folder, file), text))))
+  if (!moved) yield* Swap.run(tx, { root: checkout.gitdir, aside: Object.keys(state), fill })
+  const next = moved
+    ? "Edit them, and `git add` them."
+    : "A merge is under way: edit them, `git add` them, and `git commit`."
+  const note = `${saving ? "Its uncommitted changes were committed first. " : ""}The files in conflict have git's markers. ${next}`
+  return { ...done, conflicts: [...conflicts.keys()], notes: [note, ...kept(tx), ...done.notes] }
+})
+
+/** Says where the copies are, if an operation has any. */
+export function kept(key: Journal.Key): string[] {
+  return Object.entries(KEPT).flatMap(([name, what]) =>
+    Paths.exists(Journal.folder(key, name)) ? `${what} ${Journal.folder(key, name)}.` : [],
+  )
+}
+
+/** Gives the markers names that a person knows. */
+export const relabel = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  checkout: Checkout,
+  { tree, conflicts, labels }: Trees.Merged,
+  names: readonly [string, string],
+): Effect.fn.Return<string, LifecycleError> {
+  if (!labels) return tree
+  const changes: Trees.Change[] = []
+  for (const [name, item] of yield* Trees.files(checkout, tree)) {
+    if (!conflicts.has(name) || !item.mode.startsWith("100")) continue
+    const { stdout } = yield* checkout.exec(["cat-file", "blob", item.object], { encoding: "latin1" })
+    const input = stdout.replaceAll(labels[0], () => Bytes.of(names[0])).replaceAll(labels[1], () => Bytes.of(names[1]))
+    if (input !== stdout)
+      changes.push({
+        name,
+        to: { ...item, object: yield* checkout.git(["hash-object", "-w", "--stdin"], { input, encoding: "latin1" }) },
+      })
+  }
+  return yield* IndexFile.editTree(checkout, tx.temp(), tree, changes)
+})
+
+/** Copies the files and the staged versions that `safe`, the tree of a commit, does not have. */
+const keep = Effect.fnUntraced(function* (tx: Transaction.Info, work: Work.Info, safe: string): Step<void> {
+  const { checkout, status } = work
+  const files = yield* Trees.diff(checkout, safe, work.tree)
+  const unstaged = new Set((yield* Trees.diff(checkout, work.index, work.tree)).map(({ name }) => name))
+  const versions = { uncommitted: files, staged: status.staged.filter(({ name }) => unstaged.has(name)) }
+  for (const [folder, changes] of Object.entries(versions)) {
+    const some = changes.filter(({ to }) => to && to.mode !== Trees.GITLINK)
+    if (some.length > 0)
+      yield* tx.wait(IndexFile.render(checkout, tx.temp(), some, path.join(yield* tx.folder(), folder)))
+  }
+})
+
+/** The index for a merge of the uncommitted changes into the tree `next`. What was not staged stays so. */
+const stagedAsBefore = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  work: Work.Info,
+  next: string,
+  { tree, conflicts }: Trees.Merged,
+): Step<string> {
+  const { checkout } = work
+  const incoming = new Map((yield* Trees.diff(checkout, work.committed, next)).map(({ name, to }) => [name, to]))
+  const staged = new Set(work.status.staged.map(({ name }) => name))
+  const changes = (yield* Trees.diff(checkout, work.tree, work.index)).flatMap((change): Trees.Change[] => {
+    const { name } = change
+    if (conflicts.has(name)) return []
+    if (!incoming.has(name)) return [change]
+    return staged.has(name) ? [] : [{ name, to: incoming.get(name) }]
+  })
+  return yield* IndexFile.editTree(checkout, tx.temp(), tree, changes)
+})
