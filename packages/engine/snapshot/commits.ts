@@ -68,8 +68,9 @@ export const atRisk = Effect.fnUntraced(function* (
     )
   const lines = yield* unheld([...current, ...left], ownRefs)
   // What the worktree had already left behind needs no second snapshot; where it stands now always gets its own.
-  // A land leaves behind the commits that it rewrote, so there only those count that somebody switched away from.
-  const behind = left.filter((_, at) => operation !== "land" || moves[at + 1]?.subject.startsWith("checkout: "))
+  // A land leaves behind the commits that it rewrote, so there only those count that somebody last left by a switch.
+  const last = new Map(left.map((commit, at) => [commit, moves[at + 1]]))
+  const behind = left.filter((commit) => operation !== "land" || last.get(commit)?.subject.startsWith("checkout: "))
   const work =
     lines.length > 0 &&
     [yield* unheld(current, ownRefs), yield* unheld(behind, [], `--glob=${Manifest.NAMESPACE}/*`)].flat().length > 0

@@ -331,6 +331,15 @@ test("prepare runs again before the check after the person's own rebase has chan
   expect(main.read("f.txt")).toBe("f")
 })
 
+test("a commit that was switched away from and back to has landed, and needs no snapshot", async () => {
+  const main = await repository()
+  const task = (await main.task()).commit({ "f.txt": "f" })
+  task.git("switch", "--quiet", "--detach", "HEAD~")
+  task.git("switch", "--quiet", "-")
+  expect((await task.commit({ "g.txt": "g" }).call("land")).notes ?? []).toEqual([])
+  expect(await main.snapshots()).toEqual([])
+})
+
 test("the markers of a conflict that was added without being settled do not land", async () => {
   const main = await repository()
   const task = (await main.task()).write({ "a.txt": lines([5, "ours"]) })
