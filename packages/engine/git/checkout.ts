@@ -51,9 +51,14 @@ export class Checkout {
     })
   }
 
-  /** Runs git, and returns its output without the last newline. */
+  /** Runs git, and returns all its output. */
+  raw(args: readonly string[], options?: Git.Options): Asked<string> {
+    return Git.run(this.root, this.#aim(args), options)
+  }
+
+  /** The same without the last newline. */
   git(args: readonly string[], options?: Git.Options): Asked<string> {
-    return Effect.map(Git.run(this.root, this.#aim(args), options), (output) => output.replace(/\n$/, ""))
+    return Effect.map(this.raw(args, options), (output) => output.replace(/\n$/, ""))
   }
 
   /** Asks a question that git answers "no" to with exit code 1. */
@@ -68,7 +73,7 @@ export class Checkout {
 
   /** Runs git with `-z`, and returns its records in the form of `Bytes`. */
   list(args: readonly string[], options?: Git.Options): Asked<string[]> {
-    return Effect.map(Git.run(this.root, this.#aim(args), { encoding: "latin1", ...options }), (all) => Git.split(all))
+    return Effect.map(this.raw(args, { encoding: "latin1", ...options }), (all) => Git.split(all))
   }
 
   /** Those of some paths that its rules ignore, whether or not they are tracked. */

@@ -3,7 +3,6 @@ export * as Hunks from "./hunks.js"
 import { Effect } from "effect"
 import type { LifecycleError } from "../error.js"
 import type { Checkout } from "./checkout.js"
-import { Git } from "./git.js"
 import { IndexFile } from "./index-file.js"
 import { Trees } from "./trees.js"
 
@@ -39,8 +38,7 @@ const takeBack = Effect.fnUntraced(function* (
   now: Trees.Item,
 ): Effect.fn.Return<{ readonly item: Trees.Item; readonly whole: boolean }, LifecycleError> {
   if (!from || !to || [from, to, now].some(({ mode }) => !mode.startsWith("100"))) return { item: now, whole: false }
-  const read = (...args: string[]): Effect.Effect<string, LifecycleError> =>
-    Git.run(checkout.root, args, { encoding: "latin1" })
+  const read = (...args: string[]): Effect.Effect<string, LifecycleError> => checkout.raw(args, { encoding: "latin1" })
   const lines = ({ object }: Trees.Item): Effect.Effect<string[], LifecycleError> =>
     Effect.map(read("cat-file", "blob", object), (text) => text.split("\n"))
   const flags = ["--unified=0", "--inter-hunk-context=0", "--no-color", "--no-ext-diff", "--no-textconv"]

@@ -48,7 +48,7 @@ export const run = Effect.fn("Worktree.expire")(function* (repository: Repositor
   const kept = path.join(repository.state, "kept")
   for (const id of Paths.list(kept).filter((name) => Journal.ID.safeParse(name).success && name < old))
     if (!Kept.store.has(repository, id))
-      yield* destroy(path.join(kept, id)).pipe(logged(`Could not delete the expired copies in ${kept}`))
+      yield* destroy(Kept.folder({ repository, id })).pipe(logged(`Could not delete the expired copies in ${kept}`))
 })
 
 const expire = Effect.fnUntraced(function* (key: Journal.Key, now: number): Host.Steps<void, Scope.Scope> {
