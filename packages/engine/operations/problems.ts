@@ -16,7 +16,7 @@ import { Journal } from "../store/journal.js"
 import { Lease } from "../store/lease.js"
 import { Store } from "../store/store.js"
 import { Paths } from "../system/paths.js"
-import { Copies } from "../work/copies.js"
+import { CutShort } from "../work/cut-short.js"
 
 /** All that was left as it is for want of certainty, and all that failed in the background. */
 export const list = Effect.fn("Worktree.problems")(function* (): Host.Steps<string[]> {
@@ -31,12 +31,12 @@ export const list = Effect.fn("Worktree.problems")(function* (): Host.Steps<stri
     const migrated = yield* Effect.result(Migration.run(repository))
     if (Result.isFailure(migrated)) return [...found, migrated.failure.message].map(printable)
     yield* Health.check(repository).pipe(logged("Could not check the snapshots"))
-    yield* Copies.recover(repository)
+    yield* CutShort.recover(repository)
     found.push(
       ...Store.problems(repository),
       ...Health.problems(repository),
       ...journals(repository),
-      ...Copies.problems(repository),
+      ...CutShort.problems(repository),
       ...Janitor.problems(repository),
     )
   }

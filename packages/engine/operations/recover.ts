@@ -14,7 +14,7 @@ import { Journal } from "../store/journal.js"
 import { Lease } from "../store/lease.js"
 import { Paths } from "../system/paths.js"
 import { Settle } from "../transaction/settle.js"
-import { Copies } from "../work/copies.js"
+import { CutShort } from "../work/cut-short.js"
 import { helpers } from "./helpers.js"
 
 /** Runs an operation on a host, after settling any that a crash cut short. */
@@ -33,7 +33,7 @@ const all = Effect.fnUntraced(function* (): Host.Steps {
   for (const repository of yield* Repository.all()) {
     yield* Migration.run(repository)
     // A rollback may change the files that they are compared with.
-    yield* Copies.recover(repository)
+    yield* CutShort.recover(repository)
     for (const id of Journal.ids(repository, "pending")) yield* settle({ repository, id })
   }
 })

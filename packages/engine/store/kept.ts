@@ -3,6 +3,7 @@ export * as Kept from "./kept.js"
 import path from "node:path"
 import { z } from "zod"
 import type { Journal } from "./journal.js"
+import { Relative } from "./steps.js"
 import { Store } from "./store.js"
 import { Writes } from "./writes.js"
 
@@ -17,8 +18,13 @@ const Info = z.object({
   made: z.array(z.string()),
   /** Whether it has run on these files before. */
   again: z.boolean().optional(),
-  /** The files that were unlike their copies when it was found to have been cut short. */
+  /** The versions that only the index had. */
+  staged: z.array(z.object({ name: Relative, to: z.object({ mode: z.string(), object: z.string() }) })),
+  /** The commits that it may move a checkout away from: the worktree's, and a submodule's that the index does not name. */
+  heads: z.array(z.object({ gitdir: z.string(), root: z.string(), head: z.string() })),
+  /** Once it is found to have been cut short: the files that were unlike their copies, and notes on what else was saved. */
   changed: z.array(z.string()).optional(),
+  rescued: z.array(z.string()).optional(),
 })
 export type Info = z.infer<typeof Info>
 

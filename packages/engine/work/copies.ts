@@ -15,7 +15,6 @@ import { destroy } from "../system/destroy.js"
 import { Transfer } from "../system/transfer.js"
 import { Tree } from "../system/tree.js"
 import { Swap } from "../transaction/swap.js"
-import { Doubt } from "./doubt.js"
 
 // Copies of some of a worktree's files, from before one of the user's commands. Names are in the form of `Bytes`.
 
@@ -118,39 +117,6 @@ export function listed(names: readonly string[]): string {
   return some([...new Set(names.map((name) => Bytes.text(name).replace(/(?<=\/\.git\/).*/s, "")))], 20)
 }
 
-/** Sees to each run that was cut short: what it wrote needs a look, and the copies of what it changed stay. */
-export const recover = Effect.fnUntraced(function* (repository: Repository.Info): Effect.fn.Return<void> {
-  for (const id of Kept.store.keys(repository))
-    if (!Kept.store.peek(repository, id)?.changed)
-      yield* settle({ repository, id }).pipe(Effect.scoped, logged(`Could not look at the copies ${id}`))
-})
-
-/** What the person has yet to look at of those. */
-export function problems(repository: Repository.Info): string[] {
-  return Kept.store.keys(repository).flatMap((id) => {
-    const key = { repository, id }
-    const { directory, command, changed } = Kept.store.peek(repository, id) ?? {}
-    if (!directory || (!changed && Lease.held(repository, "turn", turn(key))) || !Kept.store.has(repository, id))
-      return []
-    const what = changed ? `${listed(changed)} changed` : "files may have changed"
-    return `\`${command}\` was cut short in ${directory}, and ${what} meanwhile. What was there before is in ${Kept.folder(key, "before")}. To end this message, delete ${Kept.folder(key)}.`
-  })
-}
-
-const settle = Effect.fnUntraced(function* (key: Journal.Key): Effect.fn.Return<void, LifecycleError, Scope.Scope> {
-  const { repository, id } = key
-  const run = (yield* Lease.take(repository, "turn", turn(key))) && (yield* Kept.store.read(repository, id))
-  if (!run || run.changed) return
-  const before = Kept.folder(key, "before")
-  const names = yield* files(before, (yield* attempt(() => Tree.leaves(before, ""))).filter(Boolean))
-  const copies = { ...key, run, before, names: new Set(names), modes: new Map() }
-  yield* attempt(() => dropRepeats(copies))
-  yield* Doubt.after(repository, run).pipe(logged(`Could not note what \`${run.command}\` wrote in ${run.directory}`))
-  const changed = (yield* attempt(() => differing(copies, names))).toSorted()
-  yield* keepOnly(copies, changed)
-  yield* changed.length > 0 ? Kept.store.write(repository, id, { ...run, changed }) : close(key)
-})
-
 /** The copies leave most of the disk free. */
 async function copy(
   key: Journal.Key,
@@ -179,6 +145,7 @@ async function copy(
   return { missed, modes }
 }
 
-function turn({ id }: Journal.Key): string {
+/** The lease that is held while a run lasts. */
+export function turn({ id }: Journal.Key): string {
   return `kept ${id}`
 }

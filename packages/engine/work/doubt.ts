@@ -12,10 +12,12 @@ import { Review } from "./review.js"
 
 // What a command has written cannot be told from what a person saved meanwhile, so it needs a look before it lands.
 
+export type Run = Pick<Kept.Info, "directory" | "slug" | "command" | "known" | "made">
+
 /** Marks what has changed since a command began, apart from what is on record as `setup`'s. */
 export const after = Effect.fnUntraced(function* (
   repository: Repository.Info,
-  { directory, slug, command, known, made }: Kept.Info,
+  { directory, slug, command, known, made }: Run,
 ): Effect.fn.Return<void, LifecycleError> {
   const checkout = Checkout.at(directory)
   if (!checkout || !Record.store.has(repository, slug)) return

@@ -23,13 +23,9 @@ import { Copies } from "./copies.js"
 /** An ignored file or folder that is larger is taken for a tool's. */
 const IGNORED = { bytes: 5 * 1024 ** 2, items: 1000 }
 
-export interface Info {
+export interface Info extends Pick<Kept.Info, "staged" | "heads"> {
   /** The changes in submodules, and perhaps ignored files and those of other repositories inside. */
   readonly files: readonly string[]
-  /** The versions that only the index has. */
-  readonly staged: readonly Trees.Change[]
-  /** The commits that it may move a checkout away from: the worktree's, and a submodule's that the index does not name. */
-  readonly heads: readonly { readonly checkout: Checkout; readonly head: string }[]
 }
 
 export const NONE: Info = { files: [], staged: [], heads: [] }
@@ -46,9 +42,9 @@ export const read = Effect.fnUntraced(function* (
     ...found.untracked.filter((name) => name.endsWith("/")),
   ]
   const [changes, tops] = [[] as string[][], [whole(status)]]
-  const headOf = (checkout: Checkout, { branch }: Status.Info, usual?: string): Info["heads"] => {
+  const headOf = ({ gitdir, root }: Checkout, { branch }: Status.Info, usual?: string): Info["heads"] => {
     const head = branch.get("oid")
-    return head && head !== usual && head !== "(initial)" ? [{ checkout, head }] : []
+    return head && head !== usual && head !== "(initial)" ? [{ gitdir, root, head }] : []
   }
   const heads = [...headOf(own, status)]
   const folders = [""]
@@ -77,17 +73,21 @@ export const read = Effect.fnUntraced(function* (
         if (!(await Compare.every([name], () => Compare.provisioned(place, name)))) files.push(name)
   })
   const unstaged = new Set([...status.edited, ...status.deleted])
-  return { files, heads, staged: status.staged.filter(({ name, to }) => to && unstaged.has(name)) }
+  return {
+    files,
+    heads,
+    staged: status.staged.flatMap(({ name, to }) => (to && unstaged.has(name) ? { name, to } : [])),
+  }
 })
 
-/** Saves what git had before a command and has no longer. Returns what the person should know. */
+/** Saves what git had before a command and has no longer. `say` takes what the person should know. */
 export const rescue = Effect.fnUntraced(function* (
-  checkout: Checkout,
-  { staged, heads }: Info,
   copies: Copies.Info,
-  command: string,
-): Effect.fn.Return<string[], LifecycleError> {
-  const notes: string[] = []
+  say: (note: string) => void,
+): Effect.fn.Return<void, LifecycleError> {
+  const { directory, command, staged, heads } = copies.run
+  const checkout = Checkout.at(directory)
+  if (!checkout) return
   const index = staged.length > 0 ? yield* IndexFile.byPath(checkout) : undefined
   const gone = staged.filter(({ name, to }) => !Trees.same(index?.get(name)?.[0], to))
   if (gone.length > 0) {
@@ -95,20 +95,19 @@ export const rescue = Effect.fnUntraced(function* (
     yield* IndexFile.render(checkout, draft, gone, folder)
     yield* destroy(draft)
     const names = gone.map(({ name }) => Bytes.text(name))
-    notes.push(`The index changed for ${some(names, 20)} while \`${command}\` ran. What was staged is in ${folder}.`)
+    say(`The index changed for ${some(names, 20)} while \`${command}\` ran. What was staged is in ${folder}.`)
   }
-  for (const { checkout: inner, head } of heads) {
-    const now = Checkout.at(inner.root) && (yield* inner.head()).head
+  for (const { gitdir, root, head } of heads) {
+    const now = Checkout.at(root) && (yield* new Checkout(gitdir, root).head()).head
     if (now === head) continue
     // A submodule's settings name its folder, which may have gone.
-    const [git, branch] = [new Checkout(inner.gitdir), `rescued-${head.slice(0, 12)}`]
+    const [git, branch] = [new Checkout(gitdir), `rescued-${head.slice(0, 12)}`]
     const held = ["--branches", "--remotes", ...(now ? [now] : [])]
     if (!(yield* git.git(["rev-list", "--max-count=1", head, "--not", ...held, "--"]))) continue
     yield* git.git([...(yield* git.withoutHooks()), "update-ref", RefStep.nameOf(branch), head])
-    const which = inner === checkout ? "The worktree" : `The submodule ${path.relative(checkout.root, inner.root)}`
-    notes.push(`${which} left its commit while \`${command}\` ran. The branch ${branch} there has that commit.`)
+    const which = root === directory ? "The worktree" : `The submodule ${path.relative(directory, root)}`
+    say(`${which} left its commit while \`${command}\` ran. The branch ${branch} there has that commit.`)
   }
-  return notes
 })
 
 /** The files at or under an ignored name, or none if they are many or large. */

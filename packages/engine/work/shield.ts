@@ -46,7 +46,8 @@ interface Guarded {
   readonly lines: ReadonlySet<string>
   /** Those of them that have no other change, so that `setup` can start afresh there. */
   readonly plain: ReadonlySet<string>
-  readonly exposed: Exposed.Info
+  /** The files that are never put back. */
+  readonly others: readonly string[]
   readonly copies: Copies.Info
 }
 
@@ -55,21 +56,30 @@ export function around<A>(target: Target.Info, how: How, step: Host.Step<A>): Ho
   const checkout = Checkout.at(target.directory)
   if (!checkout) return step
   const note = Effect.orElseSucceed(how.note ?? Effect.succeed(false), () => false)
+  const doubt = Effect.fnUntraced(function* (run: Doubt.Run, succeeded: boolean): Host.Steps {
+    if (!(succeeded && (yield* note))) yield* Doubt.after(target.repository, run)
+  })
   const end = Effect.fnUntraced(function* (guarded: Guarded, succeeded: boolean): Host.Steps {
     const { copies } = guarded
     // Somebody has deleted the worktree meanwhile, so the copies are all that is left.
     if (!Paths.exists(target.directory)) return
     // After a failure or a cancel, what is there may be a person's later edit rather than the command's.
     yield* settle(checkout, how.back && !succeeded ? { ...how, back: "gone" } : how, guarded)
-    if (!(succeeded && (yield* note))) yield* Doubt.after(target.repository, copies.run)
+    yield* doubt(copies.run, succeeded)
     yield* Copies.close(copies)
   })
   // What is left undone here is recovered like a kill.
   const left = logged(`Could not look at what \`${how.command}\` has changed`)
+  // Without a look beforehand, any change may be the command's.
+  const blind = { directory: target.directory, slug: target.slug, command: how.command, known: [], made: [] }
   return Effect.scopedWith((scope) =>
     Effect.matchEffect(explain()(Scope.provide(save(target, checkout, how), scope)), {
       onSuccess: (guarded) => Effect.onExit(step, (exit) => left(end(guarded, Exit.isSuccess(exit)))),
-      onFailure: (error) => unguarded(how, "your changes", error).pipe(Effect.andThen(step), Effect.tap(note)),
+      onFailure: (error) =>
+        Effect.andThen(
+          unguarded(how, "your changes", error),
+          Effect.onExit(step, (exit) => left(doubt(blind, Exit.isSuccess(exit)))),
+        ),
     }),
   )
 }
@@ -108,28 +118,29 @@ const save = Effect.fnUntraced(function* (
   const more = again ? yield* Copies.files(root, [...bySetup]) : []
   // The other two have their way with those files.
   const made = ["prepare", "check"].includes(command) ? status.untracked.filter((name) => bySetup.has(name)) : []
-  const run = { directory: root, slug, command, again, made, known: [...new Set([...changed, ...changes])] }
-  const { missed: all, ...copies } = yield* Copies.make(repository, run, [...changes, ...exposed.files, ...more])
+  const { files: others, ...inGit } = exposed
+  const run = { directory: root, slug, command, again, made, known: [...new Set([...changed, ...changes])], ...inGit }
+  const { missed: all, ...copies } = yield* Copies.make(repository, run, [...changes, ...others, ...more])
   // A file that we may not read is another user's, such as a container's.
   const missed = [...all].filter(([, error]) => toError(error).reason !== "permission")
   if (missed[0])
     yield* unguarded(how, Copies.listed(missed.map(([name]) => name)), toError(missed[0][1])).pipe(
       Effect.tapError(() => Effect.andThen(Copies.keepOnly(copies, []), Effect.ignore(Copies.close(copies)))),
     )
-  return { lines, plain, changes, exposed, copies }
+  return { lines, plain, changes, others, copies }
 })
 
 /** Puts changes back, and says what is where. */
 const settle = Effect.fnUntraced(function* (
   checkout: Checkout,
   { command, back, whole, say }: How,
-  { copies, exposed, ...guarded }: Guarded,
+  { copies, ...guarded }: Guarded,
 ): Host.Steps {
   yield* attempt(() => Copies.dropRepeats(copies))
   const touched = yield* attempt(() => Copies.differing(copies, guarded.changes))
   const joined = whole && touched.length > 0 ? yield* Effect.orElseSucceed(whole(touched), () => []) : []
   const changes = [...new Set(touched).difference(new Set(joined))]
-  const others = yield* attempt(() => Copies.differing(copies, exposed.files))
+  const others = yield* attempt(() => Copies.differing(copies, guarded.others))
   const status = back === "gone" && changes.length > 0 ? yield* Status.read(checkout, "work") : Status.blank()
   // These have something that git does not.
   const left = new Set([...status.edited, ...status.untracked])
@@ -147,5 +158,5 @@ const settle = Effect.fnUntraced(function* (
   if (kept.length > 0) say(`${changedAs(kept)} What was there before is in ${copies.before}.`)
   if (displaced.length > 0) say(`${changedAs(displaced)} What you had is back, and what replaced it is in ${aside}.`)
   yield* Copies.keepOnly(copies, [...kept, ...joined])
-  for (const note of yield* Exposed.rescue(checkout, exposed, copies, command)) say(note)
+  yield* Exposed.rescue(copies, say)
 })

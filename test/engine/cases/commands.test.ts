@@ -153,6 +153,12 @@ describe("where the changes cannot be copied", () => {
     expect((await task.refused(method, input)).message).toContain(`\`${command}\` was not run`)
   })
 
+  test("what teardown writes all the same needs a look after a restore", async () => {
+    const task = await blocked({ teardown: "echo ran > report.xml" })
+    const restored = await task.repo.restore((await task.call("remove", { force: true })).snapshot)
+    expect((await restored.refused("land")).files).toContain("report.xml")
+  })
+
   test("a forced removal runs teardown, and says so", async () => {
     const task = await blocked({ teardown: "true" })
     expect((await task.call("remove", { force: true })).notes).toEqual([expect.stringContaining("`teardown` ran")])
@@ -215,6 +221,16 @@ describe("after a kill", () => {
     expect([readdirSync(folderIn(told)), keptIn(told, "a.txt")]).toEqual([["a.txt"], "mine\n"])
     rmSync(told[0].match(/delete (\S+)\.$/)[1], { recursive: true })
     expect(await problems()).toEqual([])
+  })
+
+  test("status names the staged version and the commit that teardown had discarded", async () => {
+    const main = await repository()
+    const task = (await main.task()).commit({ "f.txt": "f\n" }).stage({ "a.txt": "staged\n" })
+    const head = task.write({ "a.txt": "later\n" }).head()
+    await kill(main, "teardown", "git reset -q HEAD~", "remove", { directory: task.directory, force: true })
+    const { problems } = await main.rpc("status")
+    expect(keptIn(problems, "a.txt", "staged")).toBe("staged\n")
+    expect(task.head(problems[0].match(/rescued-\w+/)[0])).toBe(head)
   })
 
   test("a command that had changed nothing leaves no message", async () => {
