@@ -15,6 +15,8 @@ export interface Info {
   readonly staged: Trees.Change[]
   /** Tracked files and symlinks that differ from the index. */
   readonly edited: string[]
+  /** Those of them that `git add -N` has only announced. */
+  readonly announced: string[]
   readonly deleted: string[]
   readonly submodules: string[]
   readonly unmerged: string[]
@@ -69,6 +71,7 @@ export const read = Effect.fnUntraced(function* (
       const name = fields.slice(6).join(" ")
       if (state[0] !== ".")
         info.staged.push({ name, from: Trees.item(headMode, head), to: Trees.item(indexMode, index) })
+      if (state[1] === "A" && mode !== Trees.GITLINK) info.announced.push(name)
       if (state[1] !== ".")
         info[mode === Trees.GITLINK ? "submodules" : mode === Trees.ABSENT ? "deleted" : "edited"].push(name)
     }
@@ -85,5 +88,5 @@ export function changed({ staged, edited, deleted, submodules, unmerged, untrack
 /** The status of a folder that git knows nothing of. */
 export function blank(): Info {
   const lists = { staged: [], edited: [], deleted: [], submodules: [], unmerged: [], untracked: [], ignored: [] }
-  return { branch: new Map(), warning: "", ...lists }
+  return { branch: new Map(), warning: "", announced: [], ...lists }
 }

@@ -169,7 +169,9 @@ const empty = Effect.fnUntraced(function* (
 /** Adds the new files that a land would stop at. */
 const whole = Effect.fnUntraced(function* (tx: Transaction.Info, work: Work.Info): Host.Steps<Work.Info> {
   yield* Work.refuseSubmodules(work)
-  const names = work.status.untracked.filter((name) => work.review.has(name) && !name.endsWith("/"))
+  const names = [...work.status.untracked, ...work.status.announced].filter(
+    (name) => work.review.has(name) && !name.endsWith("/"),
+  )
   if (names.length === 0) return work
   const draft = IndexFile.blank(work.checkout, tx.temp())
   const add = (tree: string): Host.Step<string> =>

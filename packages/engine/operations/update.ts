@@ -116,11 +116,19 @@ const fromBase = Effect.fnUntraced(function* (
       ? yield* Conflict.open(tx, work, plan, { tip, name })
       : { ...(yield* Move.run(tx, work, plan, tip)), conflicts: undefined }
   if (onto !== undefined) yield* Facts.set(tx, slug, "record", { baseBranch: name, base: name })
+  const stays = onto !== undefined && moved.conflicts ? [`Its base is now ${name}. Only \`undo\` takes that back.`] : []
   const changed = [...(pulled?.changed ?? []), ...moved.changed]
   return {
     ...moved,
     changed,
-    notes: [...base.notes, ...(pulled?.notes ?? []), ...left, ...moved.notes, ...(yield* hidden(before, changed))],
+    notes: [
+      ...base.notes,
+      ...(pulled?.notes ?? []),
+      ...left,
+      ...moved.notes,
+      ...stays,
+      ...(yield* hidden(before, changed)),
+    ],
   }
 })
 

@@ -73,7 +73,12 @@ export function tryMove(
   })
 }
 
-/** Gives a checkout another HEAD. The branches on both sides are written down as they are, for `undo` to compare. */
+/** Writes down where a branch or a detached HEAD is, so that `undo` is refused once it has moved. */
+export function note(tx: Transaction.Info, root: string, { branch, head }: Head): Effect.Effect<void, LifecycleError> {
+  return Effect.asVoid(tx.step({ type: "ref", root, name: nameOf(branch), from: head, to: head }))
+}
+
+/** Gives a checkout another HEAD, and notes the branches on both sides. */
 export const moveHead = Effect.fnUntraced(function* (
   tx: Transaction.Info,
   root: string,
@@ -84,8 +89,7 @@ export const moveHead = Effect.fnUntraced(function* (
   if (from.branch !== null && from.branch === to.branch)
     return yield* move(tx, { root, name: nameOf(from.branch), from: from.head, to: to.head }, why)
   const value = ({ branch, head }: Head): Value => (branch === null ? head : `ref: ${nameOf(branch)}`)
-  for (const { branch, head } of [from, to])
-    if (branch !== null) yield* tx.step({ type: "ref", root, name: nameOf(branch), from: head, to: head })
+  for (const side of [from, to]) if (side.branch !== null) yield* note(tx, root, side)
   yield* move(tx, { root, name: "HEAD", from: value(from), to: value(to) }, why)
 })
 

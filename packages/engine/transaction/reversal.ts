@@ -9,6 +9,7 @@ import { Branch } from "../git/branch.js"
 import { Checkout } from "../git/checkout.js"
 import { IndexFile } from "../git/index-file.js"
 import { Objects } from "../git/objects.js"
+import { Trees } from "../git/trees.js"
 import { Journal } from "../store/journal.js"
 import { Manifest } from "../store/manifest.js"
 import type { Steps } from "../store/steps.js"
@@ -164,7 +165,10 @@ const plan = Effect.fnUntraced(function* (info: Info, root: string): Step<Plan> 
     if (![after.join(), before.join()].includes(now.join())) changed.add(name)
     return [name, now, before]
   })
-  const needed = IndexStep.objects(index.flatMap(([, now, before]) => (now.join() === before.join() ? [] : before)))
+  const restaged = index.filter(([, now, before]) => now.join() !== before.join())
+  const committed = checkout && restaged.length > 0 ? yield* committedSince(info, checkout) : new Set()
+  for (const [name] of restaged) if (committed.has(name)) changed.add(name)
+  const needed = IndexStep.objects(restaged.flatMap(([, , before]) => before))
   if (
     checkout &&
     !(yield* checkout.settings()).has("extensions.partialclone") &&
@@ -179,6 +183,17 @@ const plan = Effect.fnUntraced(function* (info: Info, root: string): Step<Plan> 
       names,
     )
   return { root, aside, placing, index, followed }
+})
+
+/**
+ * The paths that have been committed since, in a checkout whose refs the operation left alone. A commit does not change
+ * the index, but the old lines would then stand for a revert of it.
+ */
+const committedSince = Effect.fnUntraced(function* ({ journal, refs }: Info, checkout: Checkout): Step<Set<string>> {
+  const was = journal.locks.findLast(({ root }) => root === checkout.root)?.head
+  if (!was || refs.some(({ root }) => root === checkout.root)) return new Set()
+  const { head } = yield* checkout.head()
+  return new Set((yield* Trees.diff(checkout, was, head ?? was)).map(({ name }) => name))
 })
 
 async function files(

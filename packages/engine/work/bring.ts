@@ -101,7 +101,12 @@ export const plan: (tx: Transaction.Info, input: Input) => Effect.Effect<Plan | 
       : work.index === work.committed && moved === found
         ? { ...result, tree: moved.tree }
         : yield* carry(work.index)
-  if (staged.conflicts.size > 0 && purpose === "update") return conflict(staged)
+  if (staged.conflicts.size > 0 && purpose === "update")
+    return yield* refuseConflict(
+      conflict(staged),
+      input.name,
+      "Only what is staged there does, and not the file. Commit that, or unstage it.",
+    )
   yield* refuseDrivers(work, moved.tree)
   return {
     head: { branch: borrowed && purpose !== "update" ? null : record.branch, head: moved.commit },
@@ -164,11 +169,13 @@ const commits = Effect.fnUntraced(function* (
   if (wanted.conflicts.size > 0) return conflict(wanted)
   if (!("conflicts" in replayed) && replayed.tree === wanted.tree) return replayed
   if (keeps) return yield* merge(input)
-  if ("conflicts" in replayed && merges && purpose === "rebase") {
+  // Where its history has another branch's commits, a merge has to replay its own too.
+  const modes = `Use the mode squash${foreign ? "" : " or merge"}.`
+  if ("conflicts" in replayed && merges && purpose !== "squash") {
     const settled = replayed.conflicts.map(Bytes.text)
     return yield* refuse(
       "conflict",
-      `A rebase would meet again the conflict that a merge commit has settled in ${some(settled, 20)}. Use the mode squash or merge.`,
+      `Its commits would meet again the conflict that a merge commit has settled in ${some(settled, 20)}. ${modes}`,
       settled,
     )
   }
@@ -177,7 +184,7 @@ const commits = Effect.fnUntraced(function* (
   const dropped = (yield* Trees.diff(checkout, replayed.tree, wanted.tree)).map(({ name }) => Bytes.text(name))
   return yield* refuse(
     "conflict",
-    `A rebase would drop what a merge commit changed in ${some(dropped, 20)}. Use the mode squash or merge.`,
+    `A rebase would drop what a merge commit changed in ${some(dropped, 20)}. ${modes}`,
     dropped,
   )
 })

@@ -3,7 +3,7 @@ export * as Conflict from "./conflict.js"
 import { Effect } from "effect"
 import { writeFile } from "node:fs/promises"
 import path from "node:path"
-import { attempt, type LifecycleError } from "../error.js"
+import { attempt, type LifecycleError, some } from "../error.js"
 import type { Checkout } from "../git/checkout.js"
 import { IndexFile } from "../git/index-file.js"
 import { Log } from "../git/log.js"
@@ -13,6 +13,7 @@ import { Journal } from "../store/journal.js"
 import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
 import { Facts } from "../transaction/facts.js"
+import { RefStep } from "../transaction/ref-step.js"
 import { Swap } from "../transaction/swap.js"
 import type { Transaction } from "../transaction/transaction.js"
 import { Bring } from "./bring.js"
@@ -36,7 +37,7 @@ export const open = Effect.fnUntraced(function* (
   work: Work.Info,
   { moved }: Bring.Conflict,
   { tip, name }: Pick<Bring.Input, "tip" | "name">,
-): Host.Steps<Move.Moved & { readonly conflicts: readonly string[] }> {
+): Host.Steps<Move.Moved & { readonly conflicts: readonly string[] | undefined }> {
   const { checkout, record } = work
   const [theirs = ""] = yield* Trees.of(checkout, tip)
   const merged = yield* moved
@@ -51,22 +52,41 @@ export const open = Effect.fnUntraced(function* (
     head: moved?.commit ?? (saving ? yield* Log.write(checkout, saved, "signed") : record.head),
   }
   const conflicts = new Map([...merged.conflicts].filter(([, sides]) => sides.length > 0))
+  const message = `Merge ${name}\n`
+  // The uncommitted changes may have settled what the commits conflict in.
+  const settled = !moved && merged.conflicts.size === 0
+  if (settled) head.head = yield* Log.write(checkout, { tree, parents: [head.head, tip], message }, "signed")
   const index = moved ? yield* stagedAsBefore(tx, work, moved.tree, { ...merged, tree }) : tree
   yield* keep(tx, work, moved ? work.committed : work.tree)
   const done = yield* Move.run(tx, work, { head, index, ...(yield* Bring.withSetup(tx, work, tree)), conflicts }, tip)
-  yield* Facts.set(tx, record.slug, "writes", {
-    conflicts: { names: [...conflicts.keys()], marker: `>>>>>>> ${labels[1]}` },
-  })
-  const state = { MERGE_HEAD: `${tip}\n`, MERGE_MODE: "no-ff", MERGE_MSG: `Merge ${name}\n` }
+  const notes = [...(saving ? ["Its uncommitted changes were committed first."] : []), ...kept(tx), ...done.notes]
+  if (settled) return { ...done, conflicts: undefined, notes }
+
+  const names = [...conflicts.keys()]
+  yield* Facts.set(tx, record.slug, "writes", { conflicts: { names, marker: `>>>>>>> ${labels[1]}` } })
+  const state = { MERGE_HEAD: `${tip}\n`, MERGE_MODE: "no-ff", MERGE_MSG: message }
   const fill = (folder: string): Effect.Effect<unknown, LifecycleError> =>
     attempt(() => Promise.all(Object.entries(state).map(([file, text]) => writeFile(path.join(folder, file), text))))
-  if (!moved) yield* Swap.run(tx, { root: checkout.gitdir, aside: Object.keys(state), fill })
-  const next = moved
-    ? "Edit them, and `git add` them."
-    : "A merge is under way: edit them, `git add` them, and `git commit`."
-  const note = `${saving ? "Its uncommitted changes were committed first. " : ""}The files in conflict have git's markers. ${next}`
-  return { ...done, conflicts: [...conflicts.keys()], notes: [note, ...kept(tx), ...done.notes] }
+  if (!moved) {
+    // The commit that ends the merge is later work, which `undo` must see.
+    yield* RefStep.note(tx, checkout.root, head)
+    yield* Swap.run(tx, { root: checkout.gitdir, aside: Object.keys(state), fill })
+  }
+  const marked = new Set((yield* Trees.diff(checkout, merged.tree, tree)).map((change) => change.name))
+  return { ...done, conflicts: names, notes: [advice(names, marked, !moved), ...notes] }
 })
+
+function advice(names: readonly string[], marked: ReadonlySet<string>, merging: boolean): string {
+  const whole = names.filter((name) => !marked.has(name)).map(Bytes.text)
+  return [
+    marked.size > 0 && "Edit git's markers out of the files in conflict.",
+    whole.length > 0 &&
+      `There are no markers in ${some(whole, 20)}, as with a binary, moved or deleted file: choose what should stay.`,
+    merging ? "A merge is under way, so `git add` each, and `git commit`." : "Then `git add` each.",
+  ]
+    .filter(Boolean)
+    .join(" ")
+}
 
 /** Says where the copies are, if an operation has any. */
 export function kept(key: Journal.Key): string[] {
@@ -86,9 +106,9 @@ export const relabel = Effect.fnUntraced(function* (
   const changes: Trees.Change[] = []
   for (const [name, item] of yield* Trees.files(checkout, tree)) {
     if (!conflicts.has(name) || !item.mode.startsWith("100")) continue
-    const { stdout } = yield* checkout.exec(["cat-file", "blob", item.object], { encoding: "latin1" })
-    const input = stdout.replaceAll(labels[0], () => Bytes.of(names[0])).replaceAll(labels[1], () => Bytes.of(names[1]))
-    if (input !== stdout)
+    const text = yield* checkout.raw(["cat-file", "blob", item.object], { encoding: "latin1" })
+    const input = text.replaceAll(labels[0], () => Bytes.of(names[0])).replaceAll(labels[1], () => Bytes.of(names[1]))
+    if (input !== text)
       changes.push({
         name,
         to: { ...item, object: yield* checkout.git(["hash-object", "-w", "--stdin"], { input, encoding: "latin1" }) },
@@ -104,9 +124,9 @@ const keep = Effect.fnUntraced(function* (tx: Transaction.Info, work: Work.Info,
   const unstaged = new Set((yield* Trees.diff(checkout, work.index, work.tree)).map(({ name }) => name))
   const versions = { uncommitted: files, staged: status.staged.filter(({ name }) => unstaged.has(name)) }
   for (const [folder, changes] of Object.entries(versions)) {
-    const some = changes.filter(({ to }) => to && to.mode !== Trees.GITLINK)
-    if (some.length > 0)
-      yield* tx.wait(IndexFile.render(checkout, tx.temp(), some, path.join(yield* tx.folder(), folder)))
+    const present = changes.filter(({ to }) => to && to.mode !== Trees.GITLINK)
+    if (present.length > 0)
+      yield* tx.wait(IndexFile.render(checkout, tx.temp(), present, path.join(yield* tx.folder(), folder)))
   }
 })
 

@@ -115,12 +115,17 @@ export const read = Effect.fn("Worktree.work")(function* (
   const { old = [], added = [] } = Object.groupBy(others, (name) =>
     record.subagent && given?.has(name) ? "old" : "added",
   )
+  const announced = new Set(status.announced).difference(
+    status.announced.length > 0 ? (yield* Written.made(repository, slug, directory, status.announced)).same : new Set(),
+  )
   const { review, plain } = yield* Review.sort(
     tx,
     { checkout, slug, place, status, start, committed, tip, formatted: made.alike },
-    added,
+    // People run `git add -N .` to see a diff, so that is no yes.
+    [...added, ...announced],
   )
-  const fresh = [...(yield* ownEdits(checkout, status.edited)), ...plain, ...old]
+  const edited = status.edited.filter((name) => !announced.has(name))
+  const fresh = [...(yield* ownEdits(checkout, edited)), ...plain, ...old]
   const draft = yield* Effect.cached(IndexFile.copy(checkout, tx.temp()))
   const index = status.staged.length > 0 ? yield* (yield* draft)(["write-tree"]) : committed
   const files =

@@ -72,3 +72,54 @@ test("where commits conflict, a version that was only staged outlasts `git merge
   task.git("merge", "--abort")
   expect([task.read("b.txt"), keptIn(notes, "staged", "b.txt")]).toEqual(["later\n", "staged\n"])
 })
+
+describe("where commits conflict", () => {
+  async function diverged(input = {}) {
+    const main = await repository()
+    const task = (await main.task("task", input)).commit({ "a.txt": "mine\n" })
+    main.commit({ "a.txt": "theirs\n" })
+    return { main, task }
+  }
+
+  test.each(["on a branch", "detached"])("undo is refused once the merge is committed, %s", async (where) => {
+    const { main, task } = await diverged()
+    if (where === "detached") task.git("switch", "--quiet", "--detach")
+    main.commit({ "theirs.txt": "theirs\n" })
+    const answer = await task.call("update", { resolve: true })
+    task.commit({ "a.txt": "mine\n" })
+    expect((await main.unchanged(() => refusal(main.undo(answer)))).reason).toBe("conflict")
+    await task.write({ "f.txt": "f\n" }).call("land")
+    expect(main.read("theirs.txt")).toBe("theirs\n")
+  })
+
+  test("uncommitted changes that settle it leave no merge under way", async () => {
+    const { main, task } = await diverged()
+    const answer = await task.write({ "a.txt": "theirs\n", "f.txt": "f\n" }).call("update", { resolve: true })
+    expect([answer.conflicts, task.status(), task.head("HEAD^2")]).toEqual([undefined, "", main.head()])
+  })
+
+  test("a land by merge says what to do once the base has been amended", async () => {
+    const main = (await repository()).commit({ "e.txt": "e\n" })
+    const task = (await main.task()).commit({ "a.txt": "mine\n" })
+    main.commit({ "a.txt": "theirs\n" }, "Amended", "--amend")
+    await task.call("update", { resolve: true })
+    task.commit({ "a.txt": "both\n" })
+    expect((await task.refused("land", { mode: "merge" })).message).toEndWith("Use the mode squash.")
+  })
+})
+
+test("a conflict in a version that is only staged is refused", async () => {
+  const main = await repository()
+  const task = (await main.task()).stage({ "b.txt": "staged\n" }).write({ "b.txt": main.read("b.txt") })
+  main.commit({ "b.txt": "theirs\n" })
+  expect(await task.refused("update", { resolve: true })).toMatchObject({ reason: "conflict", files: ["b.txt"] })
+})
+
+test("the answer names a file in conflict that has no markers", async () => {
+  const main = await repository({}, { "b.bin": "\0" })
+  const task = (await main.task()).write({ "a.txt": "mine\n", "b.bin": "\0mine" })
+  main.commit({ "a.txt": "theirs\n", "b.bin": "\0theirs" })
+  const { notes } = await task.call("update", { resolve: true })
+  expect(notes[0]).toContain("no markers in b.bin,")
+  expect(keptIn(notes, "uncommitted", "b.bin")).toBe("\0mine")
+})

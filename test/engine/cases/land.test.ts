@@ -340,6 +340,17 @@ test("a commit that was switched away from and back to has landed, and needs no 
   expect(await main.snapshots()).toEqual([])
 })
 
+test("`git add -N` is no yes to a file that needs a look", async () => {
+  const main = await repository()
+  const task = (await main.task()).write({ ".env.local": "KEY=1\n", "f.txt": "f\n" })
+  task.git("add", "-N", ".")
+  expect(await task.refused("land")).toMatchObject({ reason: "review", files: [".env.local"] })
+  expect((await task.call("handoff")).left).toEqual([".env.local"])
+  task.git("add", ".env.local")
+  await task.call("land")
+  expect(main.added()).toEqual([".env.local", "f.txt"])
+})
+
 test("the markers of a conflict that was added without being settled do not land", async () => {
   const main = await repository()
   const task = (await main.task()).write({ "a.txt": lines([5, "ours"]) })

@@ -38,6 +38,14 @@ test("an undo reads nothing of old operations, so that a long history costs it n
   expect(files).not.toContain(Inside.journalFile(main, old.operation))
 })
 
+test("what an operation staged is not taken back once it has been committed", async () => {
+  const main = await repository()
+  const task = await main.task()
+  const answer = await main.stage({ "f.txt": "f\n" }).rpc("carry", { directory: task.directory })
+  task.git("commit", "--quiet", "--message", "Add f")
+  expect(await main.unchanged(() => refusal(main.undo(answer)))).toMatchObject({ reason: "conflict", files: ["f.txt"] })
+})
+
 /** Each operation's input, and a file that it changes: in the primary checkout or in the worktree. */
 const operations = {
   land: { input: {}, changes: ["main", "f.txt"] },
