@@ -9,7 +9,6 @@ import { Branch } from "../git/branch.js"
 import { Checkout } from "../git/checkout.js"
 import { IndexFile } from "../git/index-file.js"
 import { Objects } from "../git/objects.js"
-import { Trees } from "../git/trees.js"
 import { Journal } from "../store/journal.js"
 import { Manifest } from "../store/manifest.js"
 import type { Steps } from "../store/steps.js"
@@ -21,6 +20,7 @@ import { Tree } from "../system/tree.js"
 import { Facts } from "./facts.js"
 import { IndexStep } from "./index-step.js"
 import { RefStep } from "./ref-step.js"
+import { Since } from "./since.js"
 import { Swap } from "./swap.js"
 import type { Transaction } from "./transaction.js"
 
@@ -166,8 +166,12 @@ const plan = Effect.fnUntraced(function* (info: Info, root: string): Step<Plan> 
     return [name, now, before]
   })
   const restaged = index.filter(([, now, before]) => now.join() !== before.join())
-  const committed = checkout && restaged.length > 0 ? yield* committedSince(info, checkout) : new Set()
-  for (const [name] of restaged) if (committed.has(name)) changed.add(name)
+  // A commit leaves the index as it is, but the old lines would then stand for a revert. A ref that moved is checked.
+  const lock = info.journal.locks.findLast((item) => item.root === root)
+  if (checkout && lock && restaged.length > 0 && !info.refs.some((ref) => ref.root === root)) {
+    const committed = yield* Since.committed(checkout, lock)
+    for (const [name] of restaged) if (committed(name)) changed.add(name)
+  }
   const needed = IndexStep.objects(restaged.flatMap(([, , before]) => before))
   if (
     checkout &&
@@ -183,17 +187,6 @@ const plan = Effect.fnUntraced(function* (info: Info, root: string): Step<Plan> 
       names,
     )
   return { root, aside, placing, index, followed }
-})
-
-/**
- * The paths that have been committed since, in a checkout whose refs the operation left alone. A commit does not change
- * the index, but the old lines would then stand for a revert of it.
- */
-const committedSince = Effect.fnUntraced(function* ({ journal, refs }: Info, checkout: Checkout): Step<Set<string>> {
-  const was = journal.locks.findLast(({ root }) => root === checkout.root)?.head
-  if (!was || refs.some(({ root }) => root === checkout.root)) return new Set()
-  const { head } = yield* checkout.head()
-  return new Set((yield* Trees.diff(checkout, was, head ?? was)).map(({ name }) => name))
 })
 
 async function files(

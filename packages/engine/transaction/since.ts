@@ -34,11 +34,19 @@ export const step = Effect.fnUntraced(function* (
   const lock = journal.locks.findLast((item) => item.root === root && item.firstStep <= at)
   const checkout = Checkout.at(root)
   if (!lock || !checkout || still.has(lock)) return { unlocked: false, committed: () => false }
+  return { unlocked: true, committed: yield* committed(checkout, lock) }
+})
+
+/** Whether a commit or a switch of branches has changed a path since a lock was taken. */
+export const committed = Effect.fnUntraced(function* (
+  checkout: Checkout,
+  lock: Journal.Lock,
+): Effect.fn.Return<Info["committed"], LifecycleError> {
   const { head } = yield* checkout.head()
-  if (head === lock.head) return { unlocked: true, committed: () => false }
+  if (head === lock.head) return () => false
   // If the two cannot be compared, any path may have changed.
   const changes =
     head && lock.head ? yield* Effect.orElseSucceed(Trees.diff(checkout, lock.head, head), () => undefined) : undefined
   const names = changes && new Set(changes.map(({ name }) => name))
-  return { unlocked: true, committed: (name) => names?.has(name) ?? true }
+  return (name) => names?.has(name) ?? true
 })
