@@ -83,14 +83,11 @@ export const run = Effect.fn("Worktree.list")(function* ({
     .filter(({ title, archived }) => title && !archived)
     .toSorted((left, right) => Number(!!left.parent) - Number(!!right.parent) || right.updated - left.updated)
   // Many worktrees have one base, which is looked up once.
-  const bases = yield* Cache.make({
-    capacity: Infinity,
-    lookup: ([repository, baseBranch]: readonly [Repository.Info, string | undefined]) =>
-      Effect.gen(function* () {
-        const name = yield* soon(Merged.base(repository, { baseBranch }))
-        return { name, tips: yield* Effect.cached(Merged.tips(repository, name)) }
-      }),
-  })
+  type Base = readonly [Repository.Info, string | undefined]
+  const [successors, tipsOf] = [
+    yield* Cache.make({ capacity: Infinity, lookup: (base: Base) => soon(Merged.successor(...base)) }),
+    yield* Cache.make({ capacity: Infinity, lookup: (base: Base) => Merged.tips(...base) }),
+  ]
   const operations = [...repositories].flatMap(History.running)
 
   /** All that takes git. What it cannot say in time is left out. */
@@ -98,7 +95,9 @@ export const run = Effect.fn("Worktree.list")(function* ({
     target: Target.Info,
     last: Reading,
   ): Host.Steps<Reading & Partial<Listed>> {
-    const base = yield* Cache.get(bases, [target.repository, target.record?.baseBranch])
+    const { repository, record } = target
+    const name = (yield* Cache.get(successors, [repository, record?.baseBranch]))?.(record?.created)
+    const base = { name, tips: Cache.get(tipsOf, [repository, name]) }
     const late = refuse("git", "git did not answer in time")
     const timed = Effect.fnUntraced(function* <A>(step: Host.Step<A>): Host.Steps<A> {
       const millis = Math.min(EACH_SECONDS * 1000, deadline - (yield* Clock.currentTimeMillis))

@@ -2,8 +2,12 @@ export * as Reflog from "./reflog.js"
 
 import { Effect } from "effect"
 import path from "node:path"
+import type { LifecycleError } from "../error.js"
 import { Paths } from "../system/paths.js"
 import { Checkout } from "./checkout.js"
+import { Git } from "./git.js"
+
+const WALK = ["log", "--walk-reflogs", "--no-show-signature", "--date=unix"]
 
 /** One move of a HEAD. */
 export interface Move {
@@ -26,10 +30,21 @@ export function read(gitdir: string, ref = "HEAD"): Effect.Effect<Move[]> {
     const file = Paths.read(path.join(gitdir, "logs", ref))
     if (file !== undefined) return Effect.succeed(parse(file, /^\w+ (\w+) [^\t\n]*> (\d+) \S+\t?(.*)$/gm))
     // A reftable has no such file.
-    const args = ["log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd %gs", ref, "--"]
+    const args = [...WALK, "--format=%H %gd %gs", ref, "--"]
     return new Checkout(gitdir).git(args).pipe(
       Effect.map((listed) => parse(listed, /^(\w+) \S+@\{(\d+)\} ?(.*)$/gm).toReversed()),
       Effect.orElseSucceed(() => []),
     )
   })
+}
+
+/** The branches that once had a name, with the time at which each lost it, oldest first. A reflog goes with its branch. */
+export function renames(cwd: string, name: string): Effect.Effect<{ now: string; time: number }[], LifecycleError> {
+  const search = ["--fixed-strings", `--grep-reflog=renamed refs/heads/${name} to `, "--branches", "--"]
+  return Effect.map(Git.run(cwd, [...WALK, "--format=%gD", ...search]), (listed) =>
+    Array.from(listed.matchAll(/^(?:refs\/heads\/)?(\S+)@\{(\d+)\}$/gm), ([, now = "", seconds]) => ({
+      now,
+      time: Number(seconds) * 1000,
+    })).toReversed(),
+  )
 }

@@ -36,18 +36,27 @@ const patch = [
 
 const answers = shared("merged/v1", () => new Map<string, boolean>())
 
-/** The branch that a worktree's work belongs on. Once that has been deleted, the default branch stands in. */
-export const base = Effect.fnUntraced(function* (
+/** The branch that a worktree's work belongs on. */
+export function base(
+  repository: Repository.Info,
+  record: Pick<Record.Info, "baseBranch" | "created"> | undefined,
+): Effect.Effect<string | undefined, LifecycleError> {
+  return Effect.map(successor(repository, record?.baseBranch), (name) => name(record?.created))
+}
+
+/** What a base has become, for a worktree that was made at some time: itself, its new name, or else the default branch. */
+export const successor = Effect.fnUntraced(function* (
   { checkout }: Repository.Info,
-  record: Pick<Record.Info, "baseBranch"> | undefined,
-): Effect.fn.Return<string | undefined, LifecycleError> {
-  const name = record?.baseBranch
-  const refs =
-    name &&
-    (yield* Git.run(checkout, ["for-each-ref", "--format=%(refname)", `refs/heads/${name}`, `refs/remotes/*/${name}`]))
-  return refs && Git.split(refs, "\n").some((ref) => Refs.branchOf(ref) === name)
-    ? name
-    : Refs.branchOf(yield* Refs.defaultBranch(checkout))
+  name: string | undefined,
+): Effect.fn.Return<(created?: number) => string | undefined, LifecycleError> {
+  const args = ["for-each-ref", "--format=%(refname)", `refs/heads/${name}`, `refs/remotes/*/${name}`]
+  const refs = name ? Git.split(yield* Git.run(checkout, args), "\n") : []
+  if (refs.includes(`refs/heads/${name}`)) return () => name
+  const renames = name ? yield* Reflog.renames(checkout, name) : []
+  const remote = refs.some((ref) => Refs.branchOf(ref) === name)
+  const otherwise = remote ? name : Refs.branchOf(yield* Refs.defaultBranch(checkout))
+  // An earlier branch may have had that name. Git's times are whole seconds.
+  return (created = 0) => renames.find(({ time }) => time + 1000 > created)?.now ?? otherwise
 })
 
 /** The commits at the tip of a branch and of its remote. */

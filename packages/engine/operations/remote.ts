@@ -42,8 +42,12 @@ export const branches = Effect.fnUntraced(function* ({
 export const refresh = Effect.fnUntraced(function* (targets: readonly Target.Info[]): Host.Steps<string[]> {
   const notes = new Set<string>()
   for (const [repository, group] of Map.groupBy(targets, (target) => target.repository)) {
-    for (const baseBranch of new Set(group.map(({ record }) => record?.baseBranch))) {
-      const base = yield* Merged.base(repository, { baseBranch })
+    const bases = new Set<string | undefined>()
+    for (const [name, alike] of Map.groupBy(group, ({ record }) => record?.baseBranch)) {
+      const successor = yield* Merged.successor(repository, name)
+      for (const { record } of alike) bases.add(successor(record?.created))
+    }
+    for (const base of bases) {
       const from = base && (yield* Remotes.behind(repository.checkout, `refs/heads/${base}`))
       if (from)
         yield* Effect.catch(fetch(repository, from, SECONDS), (error) => Effect.sync(() => notes.add(messageOf(error))))

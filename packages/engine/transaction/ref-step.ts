@@ -190,18 +190,22 @@ const replaceSettings = Effect.fnUntraced(function* (
   for (const setting of wanted) yield* Git.run(repository.checkout, ["config", "--local", "--add", "--", ...setting])
 })
 
-function set(
-  git: Checkout,
-  before: readonly string[],
-  { name, from, to }: Move,
-  why: string,
-): Effect.Effect<void, LifecycleError> {
+function set(git: Checkout, before: readonly string[], step: Move, why: string): Effect.Effect<void, LifecycleError> {
+  const { name, from, to } = step
+  const run = (args: readonly string[], input?: string): Effect.Effect<void, LifecycleError> =>
+    Effect.asVoid(git.git([...before, "-c", "core.fsync=reference", ...args], { group: true, input }))
+  if (to?.startsWith("ref: ")) return run(["symbolic-ref", "-m", why, name, to.slice(5)])
+  const update = ["update-ref", "--no-deref", "-m", why]
+  if (leavesCommit(step) && why !== ROLLBACK)
+    return run([...update, "--stdin"], `update ${name} ${to} ${from}\nupdate ORIG_HEAD ${from}\n`)
   // An empty value stands for a ref that is not there yet.
   const old = from?.startsWith("ref: ") ? [] : [from ?? ""]
-  const args = to?.startsWith("ref: ")
-    ? ["symbolic-ref", "-m", why, name, to.slice(5)]
-    : ["update-ref", "--no-deref", "-m", why, ...(to === null ? ["-d", name] : [name, to]), ...old]
-  return Effect.asVoid(git.git([...before, "-c", "core.fsync=reference", ...args], { group: true }))
+  return run([...update, ...(to === null ? ["-d", name] : [name, to]), ...old])
+}
+
+/** Such a move sets ORIG_HEAD, as a merge or a rebase does. People reset to that, and an old one would drop commits. */
+function leavesCommit({ root, from, to }: Omit<Ref, "type">): boolean {
+  return root !== null && isCommit(from) && isCommit(to)
 }
 
 function gitOf(repository: Repository.Info, { root }: Pick<Ref, "root">): Effect.Effect<Checkout, LifecycleError> {
@@ -209,11 +213,13 @@ function gitOf(repository: Repository.Info, { root }: Pick<Ref, "root">): Effect
   return checkout ? Effect.succeed(checkout) : refuse("missing", `${root} is not there`)
 }
 
-function locks({ gitdir }: Checkout, { root, name, from, to }: Omit<Ref, "type">): string[] {
+function locks({ gitdir }: Checkout, step: Omit<Ref, "type">): string[] {
+  const { root, name, from, to } = step
   const common = Entry.common(gitdir) ?? gitdir
   const files = [
     path.join(name.startsWith("refs/") ? common : gitdir, name),
     ...(root === null ? [] : [path.join(gitdir, "HEAD")]),
+    ...(leavesCommit(step) ? [path.join(gitdir, "ORIG_HEAD")] : []),
     ...(from === null || to === null ? [path.join(common, "packed-refs")] : []),
     ...reftables(gitdir).map((folder) => path.join(folder, "tables.list")),
   ]

@@ -19,6 +19,7 @@ import { RefStep } from "../transaction/ref-step.js"
 // person did with git, the record is git's reflog.
 
 const KEPT = 20
+const AMEND = "commit (amend)"
 const switching = /^checkout: /
 const committing = /^(commit(?! \(merge)|cherry-pick|revert)\b/
 const arriving = /^reset: |^(rebase|pull).*\(start\)/
@@ -54,7 +55,12 @@ export const find = Effect.fnUntraced(function* (input: Input): Effect.fn.Return
   )
   const { outside, amended } = yield* follow(input, [...recorded, ...tips])
   let commits = yield* Log.read(checkout, head, outside)
-  const landed = yield* lastMerged(input, commits)
+  // Somebody who amends the commit that the worktree began at has changed that commit's files, not its parent's.
+  const parent =
+    amended && commits.length > 0 && (yield* checkout.ask(["rev-parse", "--quiet", "--verify", `${amended}^`]))
+  const last = yield* lastMerged(input, commits)
+  const pending = last && amended && parent === commits[0]?.parents[0] && (yield* lackChange(input, amended, last))
+  const landed = pending ? undefined : last
   if (landed) commits = yield* Log.read(checkout, head, [...outside, landed])
   const found =
     commits.length === 0
@@ -70,24 +76,29 @@ export const find = Effect.fnUntraced(function* (input: Input): Effect.fn.Return
     const [base = "", side = ""] = yield* Trees.of(checkout, fork ?? Trees.empty("tree", head), theirs)
     tree = (yield* Trees.merge(checkout, base, tree, side)).tree
   }
-  // Somebody who amends the commit that the worktree began at has changed that commit's files, not its parent's.
-  const parent =
-    amended && commits.length > 0 && (yield* checkout.ask(["rev-parse", "--quiet", "--verify", `${amended}^`]))
-  if (amended && parent === first) [tree = ""] = yield* Trees.of(checkout, amended)
+  if (amended && commits.length > 0 && parent === first) [tree = ""] = yield* Trees.of(checkout, amended)
   const files = start?.files?.commit === first ? start.files.tree : tree
   return { bases: [first, ...more], tree, files, commits, merged: landed !== undefined }
 })
 
-/** The commits that were made or landed from a worktree, are behind its start, and have not reached `tip`. */
+/**
+ * The commits behind a worktree's start that `tip` lacks, and that somebody may expect to land: those that were made or
+ * landed from it, and those that no other branch has any more, unless they were amended there.
+ */
 export const leftOut = Effect.fnUntraced(function* (
   repository: Repository.Info,
   { checkout, record, start }: Pick<Input, "checkout" | "record"> & { readonly start: Info },
   tip: string,
 ): Effect.fn.Return<string[], LifecycleError> {
   const behind = [...(yield* Log.graph(checkout, start.bases, [tip])).keys()]
-  const moves = behind.length > 0 ? yield* Reflog.read(checkout.gitdir) : []
+  if (behind.length === 0) return []
+  const moves = yield* Reflog.read(checkout.gitdir)
   const made = new Set(moves.flatMap(({ commit, subject }) => (Merged.making.test(subject) ? commit : [])))
-  const own = behind.filter((commit) => made.has(commit) || commit === record.start?.landed?.to)
+  const others = [...(record.branch === null ? [] : [`--exclude=${record.branch}`]), "--branches", "--remotes"]
+  const unheld = yield* Log.graph(checkout, start.bases, [tip], ...others)
+  const base = unheld.size > 0 ? yield* Reflog.read(repository.common, `refs/heads/${record.baseBranch}`) : []
+  for (const [at, { commit }] of base.entries()) if (base[at + 1]?.subject.startsWith(AMEND)) unheld.delete(commit)
+  const own = behind.filter((commit) => made.has(commit) || commit === record.start?.landed?.to || unheld.has(commit))
   return own[0] && !(yield* Merged.contained(repository, own[0], tip)) ? own : []
 })
 
@@ -96,7 +107,7 @@ export function leftOutNotes(commits: readonly string[], name: string): string[]
   if (commits.length === 0) return []
   const listed = some(commits.map((commit) => commit.slice(0, 12)).toReversed(), 10)
   return [
-    `Earlier work of this worktree is left out, as it has landed or been merged before, though ${name} lacks it: ${listed}. \`git cherry-pick\` brings it back.`,
+    `Earlier work of this worktree is left out, as it was on its base once, though ${name} lacks it now: ${listed}. \`git cherry-pick\` brings it back.`,
   ]
 }
 
@@ -166,7 +177,7 @@ const follow = Effect.fnUntraced(function* (
     const arrived = switching.test(subject) || arriving.test(subject)
     if (fresh.size > 0 && fresh.isDisjointFrom(own) && (away || (arrived && (yield* held())))) leave(commit)
     else for (const other of fresh) own.add(other)
-    if (subject.startsWith("commit (amend)") && last && !own.has(last)) amended = last
+    if (subject.startsWith(AMEND) && last && !own.has(last)) amended = last
     else if (!own.has(commit) && !subject.startsWith("rebase")) amended = undefined
     last = commit
   }
@@ -209,4 +220,18 @@ const lastMerged = Effect.fnUntraced(function* (
   if (!pushed || pushed === record.head) return undefined
   for (const tip of moved) if (yield* Merged.rewritten(repository, pushed, tip)) return pushed
   return undefined
+})
+
+/** Whether no tip has the change between two commits. An amend that only takes something out looks merged without this. */
+const lackChange = Effect.fnUntraced(function* (
+  { checkout, tips }: Input,
+  from: string,
+  to: string,
+): Effect.fn.Return<boolean, LifecycleError> {
+  const [before = "", after = "", ...trees] = yield* Trees.of(checkout, from, to, ...tips)
+  for (const tree of trees) {
+    const merged = yield* Trees.merge(checkout, before, tree, after)
+    if (merged.conflicts.size > 0 || merged.tree === tree) return false
+  }
+  return true
 })

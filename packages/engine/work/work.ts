@@ -168,7 +168,7 @@ export const refuseSubmodules = Effect.fnUntraced(function* ({
   if (changed)
     return yield* refuse(
       "dirty",
-      `The submodule ${changed} has changes of its own. Commit and push them, and add the submodule.`,
+      `The submodule ${changed} is not as the worktree has recorded it. If you changed it, commit, push and \`git add\` it. If it is only behind, run \`git submodule update\`.`,
       [changed],
     )
   for (const { folder, commit } of yield* Submodule.list(checkout.root)) {

@@ -351,3 +351,62 @@ test("a land names the snapshot that has an edit which git was told to overlook"
   const { notes } = await task.call("land")
   expect(notes?.join()).toContain((await main.snapshots())[0].id)
 })
+
+describe("a commit that the worktree began at", () => {
+  test("is named and kept, if the base has given it up and no branch has it", async () => {
+    const main = (await repository()).commit({ "e.txt": "meant for the task\n" })
+    const [commit, task] = [main.head(), await main.task()]
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    const { notes } = await task.commit({ "f.txt": "f\n" }).call("land")
+    expect(notes.join()).toContain(commit.slice(0, 12))
+    expect((await main.snapshots()).map(({ expires }) => expires)).toEqual([null])
+  })
+
+  test("needs no word if the base has amended it", async () => {
+    const main = (await repository()).commit({ "e.txt": "first\n" })
+    const task = await main.task()
+    main.commit({ "e.txt": "second\n" }, "Amended", "--amend")
+    expect((await task.commit({ "f.txt": "f\n" }).call("land")).notes ?? []).toEqual([])
+  })
+
+  test.each([{}, { "h.txt": "h\n" }])("can lose a file by an amend alone, and then %j", async (more) => {
+    const main = await repository()
+    const task = (await main.task()).write({ "f.txt": "f\n", "g.txt": "g\n" })
+    await task.call("land", { remove: false })
+    await task.commit({ "g.txt": null }, "Only f", "--amend").write(more).call("land")
+    expect(main.added()).toEqual(["f.txt", ...Object.keys(more)])
+  })
+})
+
+test("a base that has been renamed is still the base", async () => {
+  const main = await repository()
+  main.git("switch", "--quiet", "--create", "feat")
+  const task = await main.commit({ "e.txt": "e\n" }).task()
+  main.git("branch", "--move", "featur")
+  main.git("branch", "--move", "feature")
+  expect((await task.row()).baseBranch).toBe("feature")
+  await task.write({ "f.txt": "f\n" }).call("land")
+  expect([main.added("main"), main.added("feature")]).toEqual([[], ["e.txt", "f.txt"]])
+})
+
+test("a rename of an earlier branch of the base's name is not followed", async () => {
+  const main = await repository()
+  main.git("branch", "feat")
+  main.git("branch", "--move", "feat", "old")
+  t.clock.advance(2000)
+  main.git("branch", "feat")
+  const task = await main.task("task", { base: "feat" }).finally(() => t.clock.advance(-2000))
+  expect((await task.row()).baseBranch).toBe("feat")
+  main.git("branch", "--delete", "feat")
+  expect((await task.row()).baseBranch).toBe("main")
+})
+
+test("ORIG_HEAD is where an update or a land found the branch, as after git's own", async () => {
+  const main = await repository()
+  const task = (await main.task()).commit({ "f.txt": "f\n" })
+  const before = [main.commit({ "e.txt": "e\n" }).head(), task.head()]
+  await task.call("update")
+  const left = task.head("ORIG_HEAD")
+  await task.call("land")
+  expect([main.head("ORIG_HEAD"), left]).toEqual(before)
+})
