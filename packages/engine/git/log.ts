@@ -46,7 +46,7 @@ export function graph(
   checkout: Checkout,
   tips: readonly string[],
   outside: readonly string[],
-  ...more: string[]
+  ...more: "--remotes"[]
 ): Effect.Effect<Map<string, string[]>, LifecycleError> {
   if (tips.every((tip) => outside.includes(tip))) return Effect.succeed(new Map())
   return Effect.map(

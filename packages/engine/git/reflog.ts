@@ -7,6 +7,7 @@ import { Paths } from "../system/paths.js"
 import { Checkout } from "./checkout.js"
 import { Git } from "./git.js"
 
+export const AMEND = "commit (amend)"
 const WALK = ["log", "--walk-reflogs", "--no-show-signature", "--date=unix"]
 
 /** One move of a HEAD. */
@@ -46,5 +47,13 @@ export function renames(cwd: string, name: string): Effect.Effect<{ now: string;
       now,
       time: Number(seconds) * 1000,
     })).toReversed(),
+  )
+}
+
+/** The commits that an amend has replaced on a branch. */
+export function amended(common: string, branch: string | undefined): Effect.Effect<Set<string>> {
+  return Effect.map(
+    branch ? read(common, `refs/heads/${branch}`) : Effect.succeed([]),
+    (moves) => new Set(moves.flatMap(({ commit }, at) => (moves[at + 1]?.subject.startsWith(AMEND) ? commit : []))),
   )
 }

@@ -22,6 +22,7 @@ import { Advance } from "../transaction/advance.js"
 import { Facts } from "../transaction/facts.js"
 import { Hook } from "../transaction/hook.js"
 import { Transaction } from "../transaction/transaction.js"
+import { Behind } from "../work/behind.js"
 import { Bring } from "../work/bring.js"
 import { Message } from "../work/message.js"
 import { Move } from "../work/move.js"
@@ -191,7 +192,7 @@ const propose = Effect.fnUntraced(function* (
   )
   const [from, to] = "conflicts" in plan ? [start.files, work.tree] : [theirs, plan.tree]
   const changes = yield* Trees.diff(checkout, from, to)
-  const notes = "conflicts" in plan ? [] : Start.leftOutNotes(plan.leftOut, into.name)
+  const notes = "conflicts" in plan ? [] : Behind.notes(plan.leftOut, into.name)
   if (changes.length === 0) return yield* nothing(work, into, theirs, notes)
   if (!("conflicts" in plan)) {
     if (plan.files !== work.files || plan.index !== work.index)

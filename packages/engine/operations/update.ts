@@ -17,11 +17,11 @@ import { Journal } from "../store/journal.js"
 import { Bytes } from "../system/bytes.js"
 import { Facts } from "../transaction/facts.js"
 import { Transaction } from "../transaction/transaction.js"
+import { Behind } from "../work/behind.js"
 import { Bring } from "../work/bring.js"
 import { Conflict } from "../work/conflict.js"
 import { Move } from "../work/move.js"
 import { Review } from "../work/review.js"
-import { Start } from "../work/start.js"
 import { Work } from "../work/work.js"
 import { Base } from "./create/base.js"
 import { fetch } from "./fetch.js"
@@ -108,7 +108,7 @@ const fromBase = Effect.fnUntraced(function* (
   const plan = yield* tx.wait(Bring.plan(tx, { work, tip, name, purpose: "update", signing: "signed" }))
   if ("conflicts" in plan && !resolve)
     return yield* Bring.refuseConflict(plan, name, "Update with `resolve` to open the conflict in the worktree.")
-  const left = "conflicts" in plan ? [] : Start.leftOutNotes(plan.leftOut, name)
+  const left = "conflicts" in plan ? [] : Behind.notes(plan.leftOut, name)
   yield* Guard.idle(repository, directory)
   yield* Target.remember(repository, work.record)
   const moved =

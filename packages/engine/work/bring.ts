@@ -9,7 +9,7 @@ import { Refs } from "../git/refs.js"
 import { Trees } from "../git/trees.js"
 import { Bytes } from "../system/bytes.js"
 import type { Transaction } from "../transaction/transaction.js"
-import { Start } from "./start.js"
+import { Behind } from "./behind.js"
 import type { Work } from "./work.js"
 import { Written } from "./written.js"
 
@@ -35,7 +35,7 @@ export interface Plan extends Pick<Work.Info, "committed" | "index" | "files" | 
   readonly head: Head & { readonly head: string }
   /** Whether its history had commits that are neither its own nor those of `tip`. */
   readonly foreign: boolean
-  /** Those of them that it made itself, and that `tip` lacks. The latest is first. */
+  /** Those of them that somebody may miss in `tip`. The latest is first. */
   readonly leftOut: readonly string[]
   /** Whether its commits conflict one by one, so that their changes are staged in their place. */
   readonly squashed: boolean
@@ -112,7 +112,7 @@ export const plan: (tx: Transaction.Info, input: Input) => Effect.Effect<Plan | 
     head: { branch: borrowed && purpose !== "update" ? null : record.branch, head: moved.commit },
     foreign,
     squashed: moved !== found,
-    leftOut: foreign ? yield* Start.leftOut(tx.repository, work, tip) : [],
+    leftOut: foreign ? yield* Behind.missing(tx.repository, work, tip) : [],
     committed: moved.tree,
     index: staged.conflicts.size > 0 ? result.tree : staged.tree,
     tree: result.tree,

@@ -2,13 +2,14 @@ export * as Start from "./start.js"
 
 import { Effect } from "effect"
 import type { LifecycleError } from "../error.js"
-import { refuse, some } from "../error.js"
+import { refuse } from "../error.js"
 import { Branch } from "../git/branch.js"
 import type { Checkout } from "../git/checkout.js"
 import { Git } from "../git/git.js"
 import { Log } from "../git/log.js"
 import { Objects } from "../git/objects.js"
 import { Reflog } from "../git/reflog.js"
+import { Refs } from "../git/refs.js"
 import type { Repository } from "../git/repository.js"
 import { Trees } from "../git/trees.js"
 import { Merged } from "../inventory/merged.js"
@@ -19,7 +20,6 @@ import { RefStep } from "../transaction/ref-step.js"
 // person did with git, the record is git's reflog.
 
 const KEPT = 20
-const AMEND = "commit (amend)"
 const switching = /^checkout: /
 const committing = /^(commit(?! \(merge)|cherry-pick|revert)\b/
 const arriving = /^reset: |^(rebase|pull).*\(start\)/
@@ -76,40 +76,10 @@ export const find = Effect.fnUntraced(function* (input: Input): Effect.fn.Return
     const [base = "", side = ""] = yield* Trees.of(checkout, fork ?? Trees.empty("tree", head), theirs)
     tree = (yield* Trees.merge(checkout, base, tree, side)).tree
   }
-  if (amended && commits.length > 0 && parent === first) [tree = ""] = yield* Trees.of(checkout, amended)
+  if (amended && parent === first && !(yield* givenUp(input, amended))) [tree = ""] = yield* Trees.of(checkout, amended)
   const files = start?.files?.commit === first ? start.files.tree : tree
   return { bases: [first, ...more], tree, files, commits, merged: landed !== undefined }
 })
-
-/**
- * The commits behind a worktree's start that `tip` lacks, and that somebody may expect to land: those that were made or
- * landed from it, and those that no other branch has any more, unless they were amended there.
- */
-export const leftOut = Effect.fnUntraced(function* (
-  repository: Repository.Info,
-  { checkout, record, start }: Pick<Input, "checkout" | "record"> & { readonly start: Info },
-  tip: string,
-): Effect.fn.Return<string[], LifecycleError> {
-  const behind = [...(yield* Log.graph(checkout, start.bases, [tip])).keys()]
-  if (behind.length === 0) return []
-  const moves = yield* Reflog.read(checkout.gitdir)
-  const made = new Set(moves.flatMap(({ commit, subject }) => (Merged.making.test(subject) ? commit : [])))
-  const others = [...(record.branch === null ? [] : [`--exclude=${record.branch}`]), "--branches", "--remotes"]
-  const unheld = yield* Log.graph(checkout, start.bases, [tip], ...others)
-  const base = unheld.size > 0 ? yield* Reflog.read(repository.common, `refs/heads/${record.baseBranch}`) : []
-  for (const [at, { commit }] of base.entries()) if (base[at + 1]?.subject.startsWith(AMEND)) unheld.delete(commit)
-  const own = behind.filter((commit) => made.has(commit) || commit === record.start?.landed?.to || unheld.has(commit))
-  return own[0] && !(yield* Merged.contained(repository, own[0], tip)) ? own : []
-})
-
-/** What to tell the person of those, if there are any. */
-export function leftOutNotes(commits: readonly string[], name: string): string[] {
-  if (commits.length === 0) return []
-  const listed = some(commits.map((commit) => commit.slice(0, 12)).toReversed(), 10)
-  return [
-    `Earlier work of this worktree is left out, as it was on its base once, though ${name} lacks it now: ${listed}. \`git cherry-pick\` brings it back.`,
-  ]
-}
 
 /** What a branch's reflog says when a worktree's work lands on it. */
 export function landing(slug: string): string {
@@ -177,7 +147,7 @@ const follow = Effect.fnUntraced(function* (
     const arrived = switching.test(subject) || arriving.test(subject)
     if (fresh.size > 0 && fresh.isDisjointFrom(own) && (away || (arrived && (yield* held())))) leave(commit)
     else for (const other of fresh) own.add(other)
-    if (subject.startsWith(AMEND) && last && !own.has(last)) amended = last
+    if (subject.startsWith(Reflog.AMEND) && last && !own.has(last)) amended = last
     else if (!own.has(commit) && !subject.startsWith("rebase")) amended = undefined
     last = commit
   }
@@ -234,4 +204,15 @@ const lackChange = Effect.fnUntraced(function* (
     if (merged.conflicts.size > 0 || merged.tree === tree) return false
   }
   return true
+})
+
+/** Whether the base has dropped a commit, and has nothing in its place. Whoever amends that has made it their own. */
+const givenUp = Effect.fnUntraced(function* (
+  { repository, checkout, base, tips }: Input,
+  commit: string,
+): Effect.fn.Return<boolean, LifecycleError> {
+  for (const tip of tips)
+    if ((yield* Refs.contains(checkout.root, tip, commit)) || (yield* Merged.contained(repository, commit, tip)))
+      return false
+  return !(yield* Reflog.amended(repository.common, base)).has(commit)
 })

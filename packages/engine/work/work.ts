@@ -71,6 +71,11 @@ export const read = Effect.fn("Worktree.work")(function* (
   if (!head) return yield* refuse("invalid", "Its branch has no commit yet. Commit first.")
   const record = { ...described, head }
   yield* checkout.atRest()
+  if (record.branch === null && Paths.exists(path.join(checkout.gitdir, "BISECT_START")))
+    return yield* refuse(
+      "conflict",
+      "A bisect is under way, so this may be only a part of its work. Run `git bisect reset`.",
+    )
   const starting = Effect.gen(function* () {
     const same = branch?.name === record.baseBranch ? branch : undefined
     const base = same?.name ?? (yield* Merged.base(repository, record))

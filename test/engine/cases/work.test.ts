@@ -362,6 +362,25 @@ describe("a commit that the worktree began at", () => {
     expect((await main.snapshots()).map(({ expires }) => expires)).toEqual([null])
   })
 
+  test.each(["squash", "merge", "rebase"])(
+    "lands whole by a %s once it is given up there and amended here",
+    async (mode) => {
+      const main = (await repository()).commit({ "e.txt": "meant for the task\n" })
+      const task = await main.task()
+      main.git("reset", "--quiet", "--keep", "HEAD~")
+      await task.commit({ "f.txt": "f\n" }, "Both", "--amend").call("land", { mode })
+      expect(main.added()).toEqual(["e.txt", "f.txt"])
+    },
+  )
+
+  test("needs no word if its worktree has worked on and landed", async () => {
+    const main = await repository()
+    const parent = (await main.task("parent")).commit({ "e.txt": "first\n" })
+    const task = await main.task("task", { base: "work/parent" })
+    await parent.commit({ "e.txt": "second\n" }).call("land")
+    expect((await task.commit({ "f.txt": "f\n" }).call("land")).notes ?? []).toEqual([])
+  })
+
   test("needs no word if the base has amended it", async () => {
     const main = (await repository()).commit({ "e.txt": "first\n" })
     const task = await main.task()
@@ -409,4 +428,24 @@ test("ORIG_HEAD is where an update or a land found the branch, as after git's ow
   const left = task.head("ORIG_HEAD")
   await task.call("land")
   expect([main.head("ORIG_HEAD"), left]).toEqual(before)
+})
+
+test.each(["merge", "rebase", "reset --hard"])(
+  "a commit that `git %s` brought, and that is left out, is named",
+  async (how) => {
+    const main = (await repository()).commit({ "e.txt": "e\n" })
+    main.git("branch", "feat")
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    const task = await main.task()
+    task.git(...how.split(" "), "--quiet", "feat")
+    const { notes } = await task.commit({ "f.txt": "f\n" }).call("land")
+    expect([main.added(), notes]).toEqual([["f.txt"], [expect.stringContaining(main.head("feat").slice(0, 12))]])
+  },
+)
+
+test("a part of the work does not land during a bisect", async () => {
+  const task = await (await repository()).task()
+  for (const name of ["e", "f", "g", "h"]) task.commit({ [name]: name })
+  task.git("bisect", "start", "HEAD", "main")
+  expect((await task.refused("land")).message).toContain("git bisect reset")
 })

@@ -237,7 +237,7 @@ describe("a land that was killed after it had moved the branch", () => {
     main.remote()
     main.git("branch", "other")
     const task = (await main.task()).write(work)
-    await kill(task, "land", { message: "Land", into }, ["after", `update-ref*-m?land*refs/heads/${into}`])
+    await kill(task, "land", { message: "Land", into }, ["after", "update-ref*-m?land?task-"])
     return { main, task, landed: main.head(into) }
   }
 
@@ -398,7 +398,7 @@ describe("an undo of a land that was killed", () => {
   })
 
   test.each(["main", "task"])("once it had moved the branch is finished, under a commit in %s", async (where) => {
-    const { main, task } = await undoing(["after", "update-ref*-m?undo?refs/heads/main"])
+    const { main, task } = await undoing(["after", "repo-?????? *update-ref*-m?undo"])
     unlock(main)
     ;({ main, task })[where].commit({ "other.txt": "other\n" })
     await recover(main)

@@ -1,0 +1,44 @@
+export * as Behind from "./behind.js"
+
+import { Effect } from "effect"
+import { type LifecycleError, some } from "../error.js"
+import { Log } from "../git/log.js"
+import { Reflog } from "../git/reflog.js"
+import type { Repository } from "../git/repository.js"
+import { Trees } from "../git/trees.js"
+import { Merged } from "../inventory/merged.js"
+import type { Work } from "./work.js"
+
+// The commits behind a worktree's start are not its work. But plain git would land them, and somebody may expect that.
+
+/** Those that `tip` lacks, latest first: the ones that were made or landed from it, and the ones that its base lacks too. */
+export const missing = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  { checkout, record, start }: Work.Info,
+  tip: string,
+): Effect.fn.Return<string[], LifecycleError> {
+  const behind = [...(yield* Log.graph(checkout, start.bases, [tip])).keys()]
+  if (behind.length === 0) return []
+  const moves = yield* Reflog.read(checkout.gitdir)
+  const made = new Set(moves.flatMap(({ commit, subject }) => (Merged.making.test(subject) ? commit : [])))
+  const own = (commit: string): boolean => made.has(commit) || commit === record.start?.landed?.to
+  const base = yield* Merged.base(repository, record)
+  const stray = yield* Log.graph(checkout, start.bases, [tip, ...(yield* Merged.tips(repository, base))])
+  const amended = yield* Reflog.amended(repository.common, base)
+  const found = behind.filter((commit) => own(commit) || (stray.has(commit) && !amended.has(commit)))
+  const [latest] = found
+  if (!latest || (yield* Merged.contained(repository, latest, tip))) return []
+  if (found.some(own)) return found
+  // Where they conflict, `tip` has most likely a later version of them, as when a parent was worked on and then landed.
+  const { tree, conflicts } = yield* Trees.mergeCommits(checkout, tip, latest)
+  return (yield* Trees.diff(checkout, tip, tree)).some(({ name }) => !conflicts.has(name)) ? found : []
+})
+
+/** What to tell the person of those, if there are any. */
+export function notes(commits: readonly string[], name: string): string[] {
+  if (commits.length === 0) return []
+  const listed = some(commits.map((commit) => commit.slice(0, 12)).toReversed(), 10)
+  return [
+    `Some commits in its history are left out, though ${name} lacks them, as they came from another branch or have landed before: ${listed}. If one should land, \`git cherry-pick\` it.`,
+  ]
+}
