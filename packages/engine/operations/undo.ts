@@ -9,7 +9,7 @@ import { Git } from "../git/git.js"
 import { Objects } from "../git/objects.js"
 import type { Host } from "../host.js"
 import { Target } from "../inventory/target.js"
-import { explain } from "../report.js"
+import { explain, logged } from "../report.js"
 import { Snapshots } from "../snapshot/snapshots.js"
 import { Claims } from "../store/claims.js"
 import { Journal } from "../store/journal.js"
@@ -20,6 +20,7 @@ import { Facts } from "../transaction/facts.js"
 import { Reversal } from "../transaction/reversal.js"
 import { Transaction } from "../transaction/transaction.js"
 import { Conflict } from "../work/conflict.js"
+import { Returned } from "../work/returned.js"
 import { Create } from "./create.js"
 import { Guard } from "./guard.js"
 import { helpers } from "./helpers.js"
@@ -61,7 +62,7 @@ export const run = Effect.fn("Worktree.undo")(function* (
     { kind: "undo", repository: item.journal.repository, ...helpers },
     (tx) => undo(tx, item, prepared),
   ).pipe(explain((message) => [message, ...Conflict.kept(item.journal)].join(" ")))
-  const all = [...outcome(item.journal), ...value.notes, ...notes]
+  const all = [...outcome(item.journal), ...value.notes, ...notes, ...Conflict.kept(item.journal)]
   return {
     ...History.describe(item),
     undoable: false,
@@ -110,6 +111,7 @@ const undo = Effect.fnUntraced(function* (
   yield* refusePushed(journal)
   yield* Objects.load(repository, Journal.folder(journal))
   yield* Reversal.check(tx, reversal, (root) => !gone(root))
+  if (added && now) yield* refuseLater(journal, (names) => prepared({ repository, ...now }, names))
 
   if (manifest) yield* refuseTaken(tx, manifest)
   const restored = removal && manifest && (yield* Restore.checkOut(tx, { journal: removal, manifest }, "exactly"))
@@ -118,6 +120,10 @@ const undo = Effect.fnUntraced(function* (
   const notes = yield* Reversal.run(tx, rest)
   if (restored) yield* tx.endStage()
   const { made, owed = [] } = restored ? yield* Create.setUp(tx, restored) : {}
+  if (restored)
+    yield* Effect.andThen(tx.folder(), Returned.note(tx, directory)).pipe(
+      logged(`Could not note the work in ${directory}`),
+    )
   const target = added && (yield* Target.find(directory))
   const removing: Owed[] = target
     ? [{ type: "remove", directory, head: (yield* Target.describe(target)).head, landed: false }]
@@ -125,6 +131,17 @@ const undo = Effect.fnUntraced(function* (
   notes.push(...(yield* Reversal.run(tx, last, [...owed, ...removing])))
   yield* tx.commit(...owed, ...removing)
   return { id: tx.id, notes: [...notes, ...(made?.notes ?? [])] }
+})
+
+/** Refuses if somebody has worked in the worktree that an undo brought back. */
+const refuseLater = Effect.fnUntraced(function* (
+  journal: Journal.Info,
+  prepared: (names: readonly string[]) => ReturnType<Prepared>,
+): Host.Steps {
+  const { moved, names } = yield* Returned.since(journal, journal.directory)
+  if (moved) return yield* refuse("conflict", "That would remove the worktree, which is at another commit by now.")
+  const later = new Set(names).difference(new Set(names.length > 0 ? yield* prepared(names) : []))
+  yield* Reversal.refuseChanged(journal.directory, later)
 })
 
 /** Others may have a commit that has been pushed. */

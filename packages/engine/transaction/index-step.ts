@@ -32,6 +32,11 @@ export function lines(found: readonly Omit<IndexFile.Line, "path">[] = []): stri
   return found.map(({ flag, mode, object, stage }) => `${stage === "0" ? flag : "M"} ${mode} ${object} ${stage}`)
 }
 
+/** Whether some lines are the sides of a conflict. */
+export function inConflict(found: readonly string[]): boolean {
+  return found.some((line) => line.startsWith("M "))
+}
+
 /** The blobs that some lines name. */
 export function objects(found: readonly string[]): string[] {
   return found

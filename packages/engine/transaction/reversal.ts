@@ -9,9 +9,10 @@ import { Branch } from "../git/branch.js"
 import { Checkout } from "../git/checkout.js"
 import { IndexFile } from "../git/index-file.js"
 import { Objects } from "../git/objects.js"
+import { Status } from "../git/status.js"
 import { Journal } from "../store/journal.js"
 import { Manifest } from "../store/manifest.js"
-import type { Steps } from "../store/steps.js"
+import { isCommit, type Steps } from "../store/steps.js"
 import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
 import { Print } from "../system/print.js"
@@ -135,7 +136,8 @@ const checkRef = Effect.fnUntraced(function* (
 ): Step<void> {
   const { root, name, from, to } = ref
   const label = name.startsWith("refs/") ? `The branch ${name.slice("refs/heads/".length)}` : `${name} in ${root}`
-  if ((yield* RefStep.read(repository, ref)) !== to) return yield* refuse("conflict", `${label} has moved since.`)
+  if ((yield* RefStep.read(repository, ref)) !== to)
+    return yield* refuse("conflict", `${label} has moved since.${isCommit(to) ? ` It was at ${to.slice(0, 12)}.` : ""}`)
   if (!name.startsWith("refs/heads/")) return
   // The files of a checkout go with its branch, so the same one has to have it.
   const head = refs.find((other) => other.name === "HEAD" && [other.from, other.to].includes(`ref: ${name}`))
@@ -152,7 +154,7 @@ const checkRef = Effect.fnUntraced(function* (
 const plan = Effect.fnUntraced(function* (info: Info, root: string): Step<Plan> {
   const checkout = Checkout.at(root)
   if (checkout && !info.roots.includes(checkout.gitdir)) yield* checkout.atRest()
-  const { aside, placing, changed } = yield* attempt(() => files(info, root))
+  const { aside, placing, changed, blocking } = yield* attempt(() => files(info, root))
   const followed = (changed.size > 0 ? yield* info.followUp(root, [...changed]) : []).filter((name) => aside.has(name))
   for (const name of followed) changed.delete(name)
   const net = new Map<string, IndexStep.Change>()
@@ -165,6 +167,11 @@ const plan = Effect.fnUntraced(function* (info: Info, root: string): Step<Plan> 
     if (![after.join(), before.join()].includes(now.join())) changed.add(name)
     return [name, now, before]
   })
+  // Git backs out of a conflict to how HEAD has a path, and that is nobody's later work.
+  if (checkout && changed.size > 0 && Array.from(net.values()).some(([, after]) => IndexStep.inConflict(after))) {
+    const edited = new Set(Status.changed(yield* Status.read(checkout, "work")))
+    for (const name of net.keys()) if (!edited.has(name) && !blocking.has(name)) changed.delete(name)
+  }
   const restaged = index.filter(([, now, before]) => now.join() !== before.join())
   // A commit leaves the index as it is, but the old lines would then stand for a revert. A ref that moved is checked.
   const lock = info.journal.locks.findLast((item) => item.root === root)
@@ -179,20 +186,21 @@ const plan = Effect.fnUntraced(function* (info: Info, root: string): Step<Plan> 
     (yield* Objects.present(checkout, needed)).length < needed.length
   )
     return yield* refuse("git", `Git no longer has all that was staged in ${root}.`)
-  const names = [...changed].map(Bytes.text).toSorted()
-  if (names.length > 0)
-    return yield* refuse(
-      "conflict",
-      `In ${root}, ${some(names, 20)} ${names.length > 1 ? "have" : "has"} changed since.`,
-      names,
-    )
+  yield* refuseChanged(root, changed)
   return { root, aside, placing, index, followed }
 })
+
+/** Refuses if there are any such paths. */
+export function refuseChanged(root: string, changed: ReadonlySet<string>): Effect.Effect<void, LifecycleError> {
+  const names = [...changed].map(Bytes.text).toSorted()
+  if (names.length === 0) return Effect.void
+  return refuse("conflict", `In ${root}, ${some(names, 20)} ${names.length > 1 ? "have" : "has"} changed since.`, names)
+}
 
 async function files(
   { journal, steps }: Info,
   root: string,
-): Promise<Pick<Plan, "aside" | "placing"> & { changed: Set<string> }> {
+): Promise<Pick<Plan, "aside" | "placing"> & { changed: Set<string>; blocking: Set<string> }> {
   // For each path: where the first old file is, if there was one, and the print that it had at the end.
   const net = new Map<string, { readonly old?: string | undefined; after: string }>()
   for (const step of steps) {
@@ -222,7 +230,6 @@ async function files(
       result.aside.set(name, stats)
     if (old) result.placing.set(name, old)
   })
-  for (const name of await Swap.obstacles(root, [...result.placing.keys()], new Set(result.aside.keys())))
-    result.changed.add(name)
-  return result
+  const blocking = new Set(await Swap.obstacles(root, [...result.placing.keys()], new Set(result.aside.keys())))
+  return { ...result, changed: result.changed.union(blocking), blocking }
 }

@@ -67,11 +67,9 @@ export const open = Effect.fnUntraced(function* (
   const state = { MERGE_HEAD: `${tip}\n`, MERGE_MODE: "no-ff", MERGE_MSG: message }
   const fill = (folder: string): Effect.Effect<unknown, LifecycleError> =>
     attempt(() => Promise.all(Object.entries(state).map(([file, text]) => writeFile(path.join(folder, file), text))))
-  if (!moved) {
-    // The commit that ends the merge is later work, which `undo` must see.
-    yield* RefStep.note(tx, checkout.root, head)
-    yield* Swap.run(tx, { root: checkout.gitdir, aside: Object.keys(state), fill })
-  }
+  // The commit that settles it is later work, which `undo` must see.
+  yield* RefStep.note(tx, checkout.root, head)
+  if (!moved) yield* Swap.run(tx, { root: checkout.gitdir, aside: Object.keys(state), fill })
   const marked = new Set((yield* Trees.diff(checkout, merged.tree, tree)).map((change) => change.name))
   return { ...done, conflicts: names, notes: [advice(names, marked, !moved), ...notes] }
 })

@@ -53,9 +53,18 @@ describe("where only uncommitted changes conflict", () => {
     expect(task.read("near.txt")).toContain("mine")
   })
 
+  test("undo brings back the side that `git reset --merge` has dropped", async () => {
+    const { main, task, answer } = await opened()
+    task.git("restore", "--staged", "part.txt")
+    task.git("reset", "--merge")
+    await main.undo(answer)
+    expect(task.files()).toMatchObject(mine)
+  })
+
   test("after `git reset --hard`, the answer and a refused undo both lead to every version", async () => {
     const { main, task, answer } = await opened()
     task.git("reset", "--hard")
+    task.write({ "a.txt": "later\n" })
     for (const text of [answer.notes, (await refusal(main.undo(answer))).message]) {
       for (const [name, content] of Object.entries({ ...mine, "added.txt": "added\n", "part.txt": "later\n" }))
         expect(keptIn(text, "uncommitted", name)).toBe(content)
@@ -90,6 +99,15 @@ describe("where commits conflict", () => {
     expect((await main.unchanged(() => refusal(main.undo(answer)))).reason).toBe("conflict")
     await task.write({ "f.txt": "f\n" }).call("land")
     expect(main.read("theirs.txt")).toBe("theirs\n")
+  })
+
+  test("undo after `git merge --abort` takes back the commit of the uncommitted changes", async () => {
+    const { main, task } = await diverged()
+    const before = task.write({ "a.txt": "more\n", "f.txt": "f\n" }).repo.state()
+    const answer = await task.call("update", { resolve: true })
+    task.git("merge", "--abort")
+    await main.undo(answer)
+    expect(main.since(before)).toEqual([])
   })
 
   test("uncommitted changes that settle it leave no merge under way", async () => {

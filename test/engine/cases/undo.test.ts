@@ -46,6 +46,19 @@ test("what an operation staged is not taken back once it has been committed", as
   expect(await main.unchanged(() => refusal(main.undo(answer)))).toMatchObject({ reason: "conflict", files: ["f.txt"] })
 })
 
+describe.each([
+  ["land", {}],
+  ["remove", { force: true }],
+])("an undo of a %s is not undone once its worktree has", (method, input) => {
+  test.each(["write", "stage", "commit"])("had a %s", async (how) => {
+    const main = await repository()
+    const task = (await main.task()).write({ "f.txt": "f\n" })
+    const undone = await main.undo(await task.call(method, input))
+    task[how]({ "later.txt": "later\n" })
+    expect((await main.unchanged(() => refusal(main.undo(undone)))).reason).toBe("conflict")
+  })
+})
+
 /** Each operation's input, and a file that it changes: in the primary checkout or in the worktree. */
 const operations = {
   land: { input: {}, changes: ["main", "f.txt"] },
