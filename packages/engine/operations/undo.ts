@@ -62,7 +62,7 @@ export const run = Effect.fn("Worktree.undo")(function* (
     { kind: "undo", repository: item.journal.repository, ...helpers },
     (tx) => undo(tx, item, prepared),
   ).pipe(explain((message) => [message, ...Conflict.kept(item.journal)].join(" ")))
-  const all = [...outcome(item.journal), ...value.notes, ...notes, ...Conflict.kept(item.journal)]
+  const all = [...outcome(item.journal), ...value.notes, ...notes]
   return {
     ...History.describe(item),
     undoable: false,

@@ -136,8 +136,12 @@ const checkRef = Effect.fnUntraced(function* (
 ): Step<void> {
   const { root, name, from, to } = ref
   const label = name.startsWith("refs/") ? `The branch ${name.slice("refs/heads/".length)}` : `${name} in ${root}`
-  if ((yield* RefStep.read(repository, ref)) !== to)
-    return yield* refuse("conflict", `${label} has moved since.${isCommit(to) ? ` It was at ${to.slice(0, 12)}.` : ""}`)
+  const now = yield* RefStep.read(repository, ref)
+  const was = isCommit(to) ? to.slice(0, 12) : undefined
+  // Somebody has taken a land off the branch by hand, and may want its worktree back.
+  const advice = ref.owes && now === from ? ` Run \`git merge --ff-only ${was}\` on it, and undo again.` : ""
+  if (now !== to)
+    return yield* refuse("conflict", `${label} has moved since.${was ? ` It was at ${was}.` : ""}${advice}`)
   if (!name.startsWith("refs/heads/")) return
   // The files of a checkout go with its branch, so the same one has to have it.
   const head = refs.find((other) => other.name === "HEAD" && [other.from, other.to].includes(`ref: ${name}`))

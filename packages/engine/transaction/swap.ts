@@ -115,6 +115,26 @@ export const watch = Effect.fnUntraced(function* (
   })
 })
 
+/** Copies some files to the operation's folder `old` and changes nothing, so that `undo` gives them back as they are. */
+export const note = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  root: string,
+  names: readonly string[],
+  old: string,
+): Effect.fn.Return<void, LifecycleError> {
+  const side = yield* tx.side(root)
+  const to = path.join(side, old)
+  const aside: string[] = []
+  yield* attempt(async () => {
+    for (const name of await inside(root, names))
+      if ((await Tree.stat(root, name))?.isDirectory() === false) aside.push(name)
+  })
+  if (aside.length > 0) yield* attempt(() => Transfer.copyAll({ from: root, to }, aside))
+  const prints = yield* attempt(() => Print.all(to, aside, "synced"))
+  const placed = names.map((name): [string, string] => [name, prints.get(name) ?? Print.NONE])
+  yield* tx.write({ step: { type: "swap", root, side, old, fresh: `${old}-new`, aside, placed, made: [], seen: true } })
+})
+
 /** What stands where some files are to go, given the names that go aside first. */
 export async function obstacles(
   root: string,

@@ -11,8 +11,8 @@ import { Trees } from "../git/trees.js"
 import type { Host } from "../host.js"
 import { Journal } from "../store/journal.js"
 import { Bytes } from "../system/bytes.js"
-import { Paths } from "../system/paths.js"
 import { Facts } from "../transaction/facts.js"
+import { IndexStep } from "../transaction/index-step.js"
 import { RefStep } from "../transaction/ref-step.js"
 import { Swap } from "../transaction/swap.js"
 import type { Transaction } from "../transaction/transaction.js"
@@ -57,9 +57,14 @@ export const open = Effect.fnUntraced(function* (
   const settled = !moved && merged.conflicts.size === 0
   if (settled) head.head = yield* Log.write(checkout, { tree, parents: [head.head, tip], message }, "signed")
   const index = moved ? yield* stagedAsBefore(tx, work, moved.tree, { ...merged, tree }) : tree
-  yield* keep(tx, work, moved ? work.committed : work.tree)
+  yield* keepStaged(tx, work)
+  if (moved) yield* keepUncommitted(tx, work)
   const done = yield* Move.run(tx, work, { head, index, ...(yield* Bring.withSetup(tx, work, tree)), conflicts }, tip)
-  const notes = [...(saving ? ["Its uncommitted changes were committed first."] : []), ...kept(tx), ...done.notes]
+  const notes = [
+    ...(saving ? ["Its uncommitted changes were committed first."] : []),
+    ...kept(tx.journal),
+    ...done.notes,
+  ]
   if (settled) return { ...done, conflicts: undefined, notes }
 
   const names = [...conflicts.keys()]
@@ -87,9 +92,9 @@ function advice(names: readonly string[], marked: ReadonlySet<string>, merging: 
 }
 
 /** Says where the copies are, if an operation has any. */
-export function kept(key: Journal.Key): string[] {
+export function kept(journal: Journal.Info): string[] {
   return Object.entries(KEPT).flatMap(([name, what]) =>
-    Paths.exists(Journal.folder(key, name)) ? `${what} ${Journal.folder(key, name)}.` : [],
+    Journal.places(journal, name).map((folder) => `${what} ${folder}.`),
   )
 }
 
@@ -115,17 +120,25 @@ export const relabel = Effect.fnUntraced(function* (
   return yield* IndexFile.editTree(checkout, tx.temp(), tree, changes)
 })
 
-/** Copies the files and the staged versions that `safe`, the tree of a commit, does not have. */
-const keep = Effect.fnUntraced(function* (tx: Transaction.Info, work: Work.Info, safe: string): Step<void> {
+/** Copies the versions that are only staged. */
+const keepStaged = Effect.fnUntraced(function* (tx: Transaction.Info, work: Work.Info): Step<void> {
   const { checkout, status } = work
-  const files = yield* Trees.diff(checkout, safe, work.tree)
-  const unstaged = new Set((yield* Trees.diff(checkout, work.index, work.tree)).map(({ name }) => name))
-  const versions = { uncommitted: files, staged: status.staged.filter(({ name }) => unstaged.has(name)) }
-  for (const [folder, changes] of Object.entries(versions)) {
-    const present = changes.filter(({ to }) => to && to.mode !== Trees.GITLINK)
-    if (present.length > 0)
-      yield* tx.wait(IndexFile.render(checkout, tx.temp(), present, path.join(yield* tx.folder(), folder)))
-  }
+  const unstaged = new Set((yield* Trees.diff(checkout, work.index, work.files)).map(({ name }) => name))
+  const only = status.staged.filter(({ name, to }) => to && to.mode !== Trees.GITLINK && unstaged.has(name))
+  if (only.length > 0)
+    yield* tx.wait(IndexFile.render(checkout, tx.temp(), only, path.join(yield* tx.folder(), "staged")))
+})
+
+/** Copies the uncommitted files, and notes them with their index lines, so that `undo` has them whatever git discards. */
+const keepUncommitted = Effect.fnUntraced(function* (tx: Transaction.Info, work: Work.Info): Step<void> {
+  const { checkout, status } = work
+  const changes = [...(yield* Trees.diff(checkout, work.committed, work.files)), ...status.staged]
+  const files = changes.filter(({ from, to }) => from?.mode !== Trees.GITLINK && to?.mode !== Trees.GITLINK)
+  const names = [...new Set([...files.map(({ name }) => name), ...status.announced])]
+  const index = yield* IndexFile.byPath(checkout)
+  const lines = (name: string): string[] => IndexStep.lines(index.get(name))
+  yield* Swap.note(tx, checkout.root, names, "uncommitted")
+  yield* tx.step({ type: "index", root: checkout.root, changes: names.map((name) => [name, lines(name), lines(name)]) })
 })
 
 /** The index for a merge of the uncommitted changes into the tree `next`. What was not staged stays so. */

@@ -53,13 +53,16 @@ describe("where only uncommitted changes conflict", () => {
     expect(task.read("near.txt")).toContain("mine")
   })
 
-  test("undo brings back the side that `git reset --merge` has dropped", async () => {
-    const { main, task, answer } = await opened()
-    task.git("restore", "--staged", "part.txt")
-    task.git("reset", "--merge")
-    await main.undo(answer)
-    expect(task.files()).toMatchObject(mine)
-  })
+  test.each(["reset --hard", "checkout HEAD -- a.txt", "reset --hard; clean -fdq"])(
+    "undo gives back all of it after git %s",
+    async (commands) => {
+      const { main, task, before, answer } = await opened()
+      task.stage({ "a.txt": "a first try\n" })
+      for (const command of commands.split("; ")) task.git(...command.split(" "))
+      await main.undo(answer)
+      expect(main.since(before)).toEqual([])
+    },
+  )
 
   test("after `git reset --hard`, the answer and a refused undo both lead to every version", async () => {
     const { main, task, answer } = await opened()

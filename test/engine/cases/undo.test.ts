@@ -59,6 +59,16 @@ describe.each([
   })
 })
 
+test("a land that was reset away by hand can be undone as the refusal says", async () => {
+  const main = await repository()
+  const task = (await main.task()).write({ "f.txt": "f\n" })
+  const answer = await task.call("land")
+  main.git("reset", "--quiet", "--hard", "ORIG_HEAD")
+  main.git(...(await refusal(main.undo(answer))).message.match(/`git (.*)`/)[1].split(" "))
+  await main.undo(answer)
+  expect([task.read("f.txt"), main.has("f.txt")]).toEqual(["f\n", false])
+})
+
 /** Each operation's input, and a file that it changes: in the primary checkout or in the worktree. */
 const operations = {
   land: { input: {}, changes: ["main", "f.txt"] },
