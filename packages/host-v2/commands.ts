@@ -92,13 +92,7 @@ function execute(context: Plugin.Context, name: string, request: Request): Effec
 
 function callOf(context: Plugin.Context, project: Project.Info, request: Request): Slash.Call {
   const { sessionID, folder } = request
-  const { host } = project
-  // This request keeps its own worktree's Location loaded, so an eviction would wait for it in vain.
-  const evict: typeof host.evict = (directory, force) =>
-    request.worktree && Paths.same(directory, request.worktree)
-      ? refuse("session", "This session is in it. You can remove it in /manage-worktrees.")
-      : host.evict(directory, force)
-  const engine: Engine.Interface = Operations.engine({ ...project, host: { ...host, evict } }, context, sessionID)
+  const engine: Engine.Interface = Operations.engine(project, context, sessionID)
   return {
     engine,
     text: request.text.trim(),
