@@ -72,6 +72,8 @@ export interface Interface {
     /** Interrupts those sessions and waits until they have stopped. */
     readonly interrupt: (directory: string) => Effect.Effect<void, LifecycleError>
   }
+  /** Refuses the removal of a worktree that the host cannot let go of for this caller. */
+  readonly needs?: (directory: string) => Effect.Effect<void, LifecycleError>
   /** Stops all that the host runs at or under a directory, and lets nothing start there until the scope closes. */
   readonly evict: (directory: string, force: boolean) => Effect.Effect<void, LifecycleError, Scope.Scope>
   readonly hooks: <Name extends keyof Hooks>(name: Name) => Effect.Effect<readonly Hook<Hooks[Name]>[], LifecycleError>

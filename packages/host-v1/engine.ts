@@ -51,7 +51,12 @@ export const open = Effect.fnUntraced(function* (
     return yield* from.instance.project.vcs === "git"
       ? refuse("off", "The primary checkout does not have this plugin.")
       : refuse("invalid", "This folder is not a git repository.")
-  const host: Host.Interface = { ...project, caller: { ...caller, ...project.caller } }
+  // The terminal exits with an error when the folder that it was opened in is deleted.
+  const needs: Host.Interface["needs"] = (at) =>
+    [process.cwd(), from.home].some((home) => home && Paths.leadsInto(at, home))
+      ? refuse("protected", "OpenCode was opened in it. Remove it once that has been closed.")
+      : Effect.void
+  const host: Host.Interface = { ...project, needs, caller: { ...caller, ...project.caller } }
 
   const ready = (directory: string): Effect.Effect<void, LifecycleError> =>
     Recover.before(host, Effect.asVoid(Effect.forkDetach(Operations.ready(link, directory))))
@@ -67,16 +72,7 @@ export const open = Effect.fnUntraced(function* (
         explain(),
       ),
   }
-  // The terminal exits with an error when the folder that it was opened in is deleted.
-  const spareHome = (at: string): Effect.Effect<void, LifecycleError> =>
-    [process.cwd(), from.home].some((home) => home && Paths.leadsInto(at, home))
-      ? refuse("protected", "OpenCode was opened in it. Remove it once that has been closed.")
-      : Effect.void
   const engine = Engine.make(host, adapter)
-  const removing = Engine.make(
-    { ...host, evict: (at, force) => Effect.andThen(spareHome(at), host.evict(at, force)) },
-    adapter,
-  )
 
   /** Sessions leave a landed worktree just before its removal, which does not happen if one cannot. */
   const landing = Effect.fnUntraced(function* <A>(
@@ -87,7 +83,6 @@ export const open = Effect.fnUntraced(function* (
     const moved: Left[] = []
     const repository = Repository.find(directory)
     const evict: Host.Interface["evict"] = Effect.fnUntraced(function* (at, force) {
-      yield* spareHome(at)
       if (Paths.same(at, directory)) yield* leave(link, host, at, moved)
       yield* host.evict(at, force)
     })
@@ -124,7 +119,7 @@ export const open = Effect.fnUntraced(function* (
   }, logged("Could not take a session back to its worktree"))
   const undo: Engine.Interface["undo"] = (input) => Effect.tap(engine.undo(input), takeBack)
   return {
-    engine: { ...engine, land, removeLanded, undo, remove: removing.remove, cleanup: removing.cleanup },
+    engine: { ...engine, land, removeLanded, undo },
     host,
     link,
   }

@@ -5,6 +5,7 @@ import { Effect, type Scope } from "effect"
 import { Slash } from "../commands/slash.js"
 import {
   type Engine,
+  type Host,
   type Instance,
   type LifecycleError,
   logged,
@@ -92,7 +93,13 @@ function execute(context: Plugin.Context, name: string, request: Request): Effec
 
 function callOf(context: Plugin.Context, project: Project.Info, request: Request): Slash.Call {
   const { sessionID, folder } = request
-  const engine: Engine.Interface = Operations.engine(project, context, sessionID)
+  // This request keeps its own worktree's Location loaded, so an eviction would wait for it in vain.
+  const needs: Host.Interface["needs"] = (directory) =>
+    request.worktree && Paths.same(directory, request.worktree)
+      ? refuse("session", "This session is in it. You can remove it in /manage-worktrees.")
+      : Effect.void
+  const host = { ...project.host, needs }
+  const engine: Engine.Interface = Operations.engine({ ...project, host }, context, sessionID)
   return {
     engine,
     text: request.text.trim(),

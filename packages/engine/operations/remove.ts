@@ -121,7 +121,9 @@ const remove = Effect.fnUntraced(function* (
       evidence.kind === "moved" ? `it has been moved to ${evidence.to}, and is listed there now` : evidence.why
     return yield* refuse("missing", `Cannot remove ${directory}: ${why}. Nothing was deleted.`)
   }
-  if (target.foreign && !(yield* Host.Service).strategies.has(target.strategy))
+  const host = yield* Host.Service
+  if (host.needs) yield* host.needs(directory)
+  if (target.foreign && !host.strategies.has(target.strategy))
     return yield* refuse(
       "strategy",
       `Worktree strategy unavailable: ${target.strategy}. ${directory} was left as it is.`,

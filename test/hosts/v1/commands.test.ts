@@ -252,14 +252,15 @@ test("`opencode run` ends after a command, and is refused a worktree that it cou
   expect(await run("--command", "worktree-list")).toEqual([0, expect.stringContaining("There are no worktrees")])
 })
 
-test("a worktree that the terminal was opened in stays after its land", async () => {
-  const project = await t.another()
+test("a worktree that the terminal was opened in stays after its land, and is not torn down", async () => {
+  const project = await t.another({ options: { teardown: 'touch "$OPENCODE_WORKTREE_BASE/torn"' } })
   const { directory } = await working(project, "home")
   await using ui = await terminal(t.server, directory)
   await enter(ui, "/land")
   await ui.see("To take that back")
   await ui.see("This session is still in")
   expect([read(project.directory, "home.txt"), existsSync(directory)]).toEqual(["home", true])
+  expect(existsSync(`${project.directory}/torn`)).toBe(false)
 })
 
 test("a day in the terminal: isolate, approve, list, land and undo", async () => {

@@ -114,6 +114,17 @@ test("the note of a land names its commits and files, and its undo brings the wo
   expect(existsSync(`${directory}/here.txt`)).toBe(true)
 })
 
+test("a land that is done again from the worktree's own session says why the worktree stays", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "task", { "new.txt": "new" })
+  await project.rpc("land", { directory })
+  await project.rpc("undo")
+  const id = await session(project, directory)
+  await command(id, "worktree-undo")
+  expect(await notes(id)).toContain("This session is in it")
+  expect([read(project.directory, "new.txt"), existsSync(directory)]).toEqual(["new", true])
+})
+
 test.each(["", "My message"])(
   "a command typed behind a failed `/land %s` is not its commit message",
   async (message) => {
