@@ -17,17 +17,18 @@ export interface Commit {
 
 export const utf8 = ["-c", "i18n.commitEncoding=UTF-8"]
 
-/** The commits of `head` that none of `outside` has, oldest first. */
+/** The commits of a head, or of several, that none of `outside` has, oldest first. */
 export function read(
   checkout: Checkout,
-  head: string,
+  head: string | readonly string[],
   outside: readonly string[],
 ): Effect.Effect<Commit[], LifecycleError> {
-  if (outside.includes(head)) return Effect.succeed([])
+  const tips = [head].flat()
+  if (tips.every((tip) => outside.includes(tip))) return Effect.succeed([])
   const fields = ["%H", "%T", "%P", "%an", "%ae", "%ad", "%B"]
   const format = ["--no-commit-header", "--encoding=UTF-8", "--date=raw", `--format=${fields.join("%x00")}%x00`]
   return Effect.map(
-    checkout.git(["rev-list", "--topo-order", "--reverse", ...format, "--stdin"], revisions([head], outside)),
+    checkout.git(["rev-list", "--topo-order", "--reverse", ...format, "--stdin"], revisions(tips, outside)),
     (listed) =>
       Arr.chunksOf(listed.split("\0").slice(0, -1), fields.length).map(
         ([commit, tree = "", parents = "", name = "", email = "", date = "", message = ""]) => ({

@@ -19,6 +19,11 @@ export interface Move {
   readonly subject: string
 }
 
+export interface Rename {
+  readonly now: string
+  readonly time: number
+}
+
 /** The moves of a checkout's HEAD, or of a ref in the common directory, oldest first. Without a reflog there are none. */
 export function read(gitdir: string, ref = "HEAD"): Effect.Effect<Move[]> {
   const parse = (text: string, line: RegExp): Move[] =>
@@ -40,7 +45,7 @@ export function read(gitdir: string, ref = "HEAD"): Effect.Effect<Move[]> {
 }
 
 /** The branches that once had a name, with the time at which each lost it, oldest first. A reflog goes with its branch. */
-export function renames(cwd: string, name: string): Effect.Effect<{ now: string; time: number }[], LifecycleError> {
+export function renames(cwd: string, name: string): Effect.Effect<Rename[], LifecycleError> {
   const search = ["--fixed-strings", `--grep-reflog=renamed refs/heads/${name} to `, "--branches", "--"]
   return Effect.map(Git.run(cwd, [...WALK, "--format=%gD", ...search]), (listed) =>
     Array.from(listed.matchAll(/^(?:refs\/heads\/)?(\S+)@\{(\d+)\}$/gm), ([, now = "", seconds]) => ({
@@ -48,6 +53,11 @@ export function renames(cwd: string, name: string): Effect.Effect<{ now: string;
       time: Number(seconds) * 1000,
     })).toReversed(),
   )
+}
+
+/** Of those, the branch that had the name at some time. Git's times are whole seconds. */
+export function renamed(all: readonly Rename[], since = 0): string | undefined {
+  return all.find(({ time }) => time + 1000 > since)?.now
 }
 
 /** The commits that an amend has replaced on a branch. */

@@ -55,8 +55,7 @@ export const successor = Effect.fnUntraced(function* (
   const renames = name ? yield* Reflog.renames(checkout, name) : []
   const remote = refs.some((ref) => Refs.branchOf(ref) === name)
   const otherwise = remote ? name : Refs.branchOf(yield* Refs.defaultBranch(checkout))
-  // An earlier branch may have had that name. Git's times are whole seconds.
-  return (created = 0) => renames.find(({ time }) => time + 1000 > created)?.now ?? otherwise
+  return (created) => Reflog.renamed(renames, created) ?? otherwise
 })
 
 /** The commits at the tip of a branch and of its remote. */

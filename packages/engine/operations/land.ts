@@ -24,6 +24,7 @@ import { Hook } from "../transaction/hook.js"
 import { Transaction } from "../transaction/transaction.js"
 import { Behind } from "../work/behind.js"
 import { Bring } from "../work/bring.js"
+import { Dropped } from "../work/dropped.js"
 import { Message } from "../work/message.js"
 import { Move } from "../work/move.js"
 import { Review } from "../work/review.js"
@@ -185,11 +186,13 @@ const propose = Effect.fnUntraced(function* (
   const { checkout, start, record } = work
   yield* Work.refuseSubmodules(work)
   yield* Review.refuseAny(work.review)
+  yield* Dropped.refuseCopies(tx.repository, work, into)
   if (mode !== "squash") yield* Written.refuseCommitted(tx, work, "Use the mode squash, which leaves that out.")
   const [theirs = ""] = yield* Trees.of(checkout, into.tip)
   const plan = yield* tx.wait(
     Bring.plan(tx, { work, tip: into.tip, name: into.name, purpose: mode, signing: dryRun ? "unsigned" : "signed" }),
   )
+  if (input.into === undefined && ("conflicts" in plan || plan.foreign)) yield* Behind.refuseRenamed(work, into.tip)
   const [from, to] = "conflicts" in plan ? [start.files, work.tree] : [theirs, plan.tree]
   const changes = yield* Trees.diff(checkout, from, to)
   const notes = "conflicts" in plan ? [] : Behind.notes(plan.leftOut, into.name)

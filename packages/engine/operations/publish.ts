@@ -21,6 +21,8 @@ import { Name } from "../name.js"
 import { Facts } from "../transaction/facts.js"
 import { RefStep } from "../transaction/ref-step.js"
 import { Transaction } from "../transaction/transaction.js"
+import { Behind } from "../work/behind.js"
+import { Dropped } from "../work/dropped.js"
 import { Message } from "../work/message.js"
 import { Review } from "../work/review.js"
 import { Work } from "../work/work.js"
@@ -77,6 +79,9 @@ const publish = Effect.fnUntraced(function* (
     )
   yield* Work.refuseSubmodules(work)
   yield* Review.refuseAny(work.review)
+  yield* Behind.refuseRenamed(work, tip)
+  yield* Dropped.refuseHistory(repository, work)
+  yield* Dropped.refuseCopies(repository, work, { tip, name: base })
   yield* Written.refuseCommitted(tx, work, "Take it out of that commit, or land in the mode squash.")
   const changes = yield* Trees.diff(checkout, start.tree, work.tree)
   if (changes.length === 0)

@@ -106,6 +106,7 @@ const fromBase = Effect.fnUntraced(function* (
   const pulled = before.start.merged || before.record.branch === name ? undefined : yield* pull(tx, before)
   const work = pulled ? yield* Work.read(tx, target, tip) : before
   const plan = yield* tx.wait(Bring.plan(tx, { work, tip, name, purpose: "update", signing: "signed" }))
+  if (onto === undefined && ("conflicts" in plan || plan.foreign)) yield* Behind.refuseRenamed(work, tip)
   if ("conflicts" in plan && !resolve)
     return yield* Bring.refuseConflict(plan, name, "Update with `resolve` to open the conflict in the worktree.")
   const left = "conflicts" in plan ? [] : Behind.notes(plan.leftOut, name)

@@ -1,12 +1,14 @@
 export * as Behind from "./behind.js"
 
 import { Effect } from "effect"
-import { type LifecycleError, some } from "../error.js"
+import { type LifecycleError, refuse, some } from "../error.js"
 import { Log } from "../git/log.js"
 import { Reflog } from "../git/reflog.js"
+import { Refs } from "../git/refs.js"
 import type { Repository } from "../git/repository.js"
 import { Trees } from "../git/trees.js"
 import { Merged } from "../inventory/merged.js"
+import { Dropped } from "./dropped.js"
 import type { Work } from "./work.js"
 
 // The commits behind a worktree's start are not its work. But plain git would land them, and somebody may expect that.
@@ -14,27 +16,46 @@ import type { Work } from "./work.js"
 /** Those that `tip` lacks, latest first: the ones that were made or landed from it, and the ones that its base lacks too. */
 export const missing = Effect.fnUntraced(function* (
   repository: Repository.Info,
-  { checkout, record, start }: Work.Info,
+  work: Work.Info,
   tip: string,
 ): Effect.fn.Return<string[], LifecycleError> {
+  const { checkout, record, base, start } = work
   const behind = [...(yield* Log.graph(checkout, start.bases, [tip])).keys()]
   if (behind.length === 0) return []
   const moves = yield* Reflog.read(checkout.gitdir)
   const made = new Set(moves.flatMap(({ commit, subject }) => (Merged.making.test(subject) ? commit : [])))
   const own = (commit: string): boolean => made.has(commit) || commit === record.start?.landed?.to
-  const base = yield* Merged.base(repository, record)
-  const stray = yield* Log.graph(checkout, start.bases, [tip, ...(yield* Merged.tips(repository, base))])
-  const amended = yield* Reflog.amended(repository.common, base)
+  const stray = yield* Log.graph(checkout, start.bases, [tip, ...base.tips])
+  const amended = yield* Reflog.amended(repository.common, base.name)
   const found = behind.filter((commit) => own(commit) || (stray.has(commit) && !amended.has(commit)))
   const [latest] = found
   if (!latest || (yield* Merged.contained(repository, latest, tip))) return []
   if (found.some(own)) return found
-  // Where they conflict, `tip` has most likely a later version of them, as when a parent was worked on and then landed.
+  if ((yield* Dropped.find(repository, work, [tip])).some(({ commit }) => found.includes(commit))) return found
+  // They are another branch's. Where they conflict, `tip` has most likely a later version of them, as when a parent was worked on and then landed.
   const { tree, conflicts } = yield* Trees.mergeCommits(checkout, tip, latest)
   return (yield* Trees.diff(checkout, tip, tree)).some(({ name }) => !conflicts.has(name)) ? found : []
 })
 
-/** What to tell the person of those, if there are any. */
+/** Refuses if they have gone with a rename of the base, and another branch has taken its name. Either may be meant. */
+export const refuseRenamed = Effect.fnUntraced(function* (
+  { checkout, record, base, start }: Work.Info,
+  tip: string,
+): Effect.fn.Return<void, LifecycleError> {
+  const hasStart = (commit: string): Effect.Effect<boolean, LifecycleError> =>
+    Effect.map(
+      Effect.forEach(start.bases, (one) => Refs.contains(checkout.root, commit, one)),
+      (answers) => answers.every(Boolean),
+    )
+  const now = base.name && Reflog.renamed(yield* Reflog.renames(checkout.root, base.name), record.created)
+  if (now && now !== base.name && (yield* hasStart(`refs/heads/${now}`)) && !(yield* hasStart(tip)))
+    yield* refuse(
+      "invalid",
+      `Its base has been renamed to ${now}, and ${base.name} is another branch now. Update it with \`onto\` to say which one you mean.`,
+    )
+})
+
+/** What to tell the person of the missing ones, if there are any. */
 export function notes(commits: readonly string[], name: string): string[] {
   if (commits.length === 0) return []
   const listed = some(commits.map((commit) => commit.slice(0, 12)).toReversed(), 10)

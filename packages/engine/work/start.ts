@@ -34,6 +34,8 @@ export interface Info {
   readonly commits: readonly Log.Commit[]
   /** Whether commits of its own have reached the base as other commits, and so are behind the start. */
   readonly merged: boolean
+  /** Whether its first commit is an amend of the one that it began at, and so is measured from that. */
+  readonly amended?: boolean
 }
 
 export interface Input {
@@ -76,14 +78,23 @@ export const find = Effect.fnUntraced(function* (input: Input): Effect.fn.Return
     const [base = "", side = ""] = yield* Trees.of(checkout, fork ?? Trees.empty("tree", head), theirs)
     tree = (yield* Trees.merge(checkout, base, tree, side)).tree
   }
-  if (amended && parent === first && !(yield* givenUp(input, amended))) [tree = ""] = yield* Trees.of(checkout, amended)
+  const changed = amended !== undefined && parent === first && !(yield* givenUp(input, amended))
+  if (changed) [tree = ""] = yield* Trees.of(checkout, amended)
   const files = start?.files?.commit === first ? start.files.tree : tree
-  return { bases: [first, ...more], tree, files, commits, merged: landed !== undefined }
+  return { bases: [first, ...more], tree, files, commits, merged: landed !== undefined, amended: changed }
 })
 
 /** What a branch's reflog says when a worktree's work lands on it. */
 export function landing(slug: string): string {
   return `land ${slug}`
+}
+
+/** The commits that a base has been at. What a worktree gave it is that one's own, and an undo only returns to an earlier one. */
+export function former(repository: Repository.Info, slug: string, base: string | undefined): Effect.Effect<string[]> {
+  const ours = [landing(slug), RefStep.UNDO, RefStep.ROLLBACK]
+  return Effect.map(base ? Reflog.read(repository.common, `refs/heads/${base}`) : Effect.succeed([]), (moves) =>
+    moves.flatMap(({ commit, subject }) => (ours.includes(subject) ? [] : commit)),
+  )
 }
 
 /** The record's start once a worktree has been brought up to a commit. */
@@ -115,14 +126,8 @@ const follow = Effect.fnUntraced(function* (
     moves.map(({ commit }) => commit),
     known,
   )
-  // The base may have been rewritten since the worktree took a commit from it. What it gave the base is its own, and
-  // an undo or a rollback only returns to an earlier line.
-  const former =
-    base && parents.size > 0
-      ? (yield* Reflog.read(repository.common, `refs/heads/${base}`)).flatMap(({ commit, subject }) =>
-          [landing(record.slug), RefStep.UNDO, RefStep.ROLLBACK].includes(subject) ? [] : commit,
-        )
-      : []
+  // The base may have been rewritten since the worktree took a commit from it.
+  const given = parents.size > 0 ? yield* former(repository, record.slug, base) : []
   const [outside, foreign, own] = [[...known], new Set<string>(), new Set<string>()]
   const reach = (tip: string): Set<string> => {
     const found = new Set(parents.has(tip) && !foreign.has(tip) ? [tip] : [])
@@ -137,8 +142,8 @@ const follow = Effect.fnUntraced(function* (
   }
   let [amended, last]: (string | undefined)[] = []
   for (const { commit, subject } of moves) {
-    for (const other of former.length > 0 && !committing.test(subject) ? reach(commit) : [])
-      if (former.includes(other) && !foreign.has(other) && reach(other).isDisjointFrom(own)) leave(other)
+    for (const other of given.length > 0 && !committing.test(subject) ? reach(commit) : [])
+      if (given.includes(other) && !foreign.has(other) && reach(other).isDisjointFrom(own)) leave(other)
     const fresh = reach(commit)
     const held = (): Effect.Effect<boolean, LifecycleError> =>
       Branch.heldElsewhere(repository, [record.branch ?? ""], commit)
@@ -206,7 +211,7 @@ const lackChange = Effect.fnUntraced(function* (
   return true
 })
 
-/** Whether the base has dropped a commit, and has nothing in its place. Whoever amends that has made it their own. */
+/** Whether the base has dropped a commit, and has nothing in its place. An amend of that is measured from its parent. */
 const givenUp = Effect.fnUntraced(function* (
   { repository, checkout, base, tips }: Input,
   commit: string,

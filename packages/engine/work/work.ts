@@ -34,6 +34,8 @@ export interface Info {
   readonly checkout: Checkout
   readonly record: Record.Info & { readonly head: string }
   readonly status: Status.Info
+  /** Its base branch, and the tips of that and of its remote. */
+  readonly base: { readonly name: string | undefined; readonly tips: readonly string[] }
   readonly start: Start.Info
   /** The trees of its HEAD, of its index, and of its files with those new ones that need no look. */
   readonly committed: string
@@ -78,18 +80,14 @@ export const read = Effect.fn("Worktree.work")(function* (
     )
   const starting = Effect.gen(function* () {
     const same = branch?.name === record.baseBranch ? branch : undefined
-    const base = same?.name ?? (yield* Merged.base(repository, record))
+    const name = same?.name ?? (yield* Merged.base(repository, record))
     // A worktree that is on its base itself has commits there that are still its work.
-    const tips = base === record.branch ? [] : (same?.tips ?? (yield* Merged.tips(repository, base)))
-    return yield* Start.find({
-      repository,
-      checkout,
-      record,
-      base: tips.length > 0 ? base : undefined,
-      tips: [...new Set([tip, ...tips])],
-    })
+    const tips = name === record.branch ? [] : (same?.tips ?? (yield* Merged.tips(repository, name)))
+    const base = { name: tips.length > 0 ? name : undefined, tips }
+    const all = [...new Set([tip, ...tips])]
+    return { base, start: yield* Start.find({ repository, checkout, record, base: base.name, tips: all }) }
   })
-  const [status, start, [committed = ""]] = yield* Effect.all(
+  const [status, { base, start }, [committed = ""]] = yield* Effect.all(
     [Status.read(checkout, "work"), starting, Trees.of(checkout, head)],
     { concurrency: 2 },
   )
@@ -139,7 +137,7 @@ export const read = Effect.fn("Worktree.work")(function* (
   for (const name of mixed)
     if (fresh.includes(name)) review.set(name, "`setup` wrote in it, and those lines have been edited since")
   for (const { name } of yield* Trees.diff(checkout, tree, files)) left.add(name)
-  return { checkout, record, status, start, committed, index, files, tree, left: [...left].toSorted(), review }
+  return { checkout, record, status, base, start, committed, index, files, tree, left: [...left].toSorted(), review }
 })
 
 /** Changes as an answer has them. */

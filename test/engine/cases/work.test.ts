@@ -362,16 +362,76 @@ describe("a commit that the worktree began at", () => {
     expect((await main.snapshots()).map(({ expires }) => expires)).toEqual([null])
   })
 
-  test.each(["squash", "merge", "rebase"])(
-    "lands whole by a %s once it is given up there and amended here",
-    async (mode) => {
-      const main = (await repository()).commit({ "e.txt": "meant for the task\n" })
+  test("is named and kept, though the base has since written its files anew", async () => {
+    const main = (await repository()).commit({ "e.txt": "meant for the task\n" })
+    const [commit, task] = [main.head(), await main.task()]
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    main.commit({ "e.txt": "something else\n" })
+    const { notes } = await task.commit({ "f.txt": "f\n" }).call("land")
+    expect(notes.join()).toContain(commit.slice(0, 12))
+    expect((await main.snapshots()).map(({ expires }) => expires)).toEqual([null])
+  })
+
+  const earlier = "--date=2020-01-01T00:00:00Z"
+  const copies = {
+    amended: (task: Checkout) => task.commit({ "f.txt": "f\n" }, "Both", "--amend"),
+    rebased: (task: Checkout) => task.commit({ "f.txt": "f\n" }).git("rebase", "--quiet", "main"),
+    "amended and rebased": (task: Checkout) =>
+      task.commit({ "f.txt": "f\n" }, "Both", "--amend").git("rebase", "--quiet", "main"),
+  }
+  test.each(Object.keys(copies).flatMap((how) => ["squash", "merge", "rebase"].map((mode) => [how, mode])))(
+    "needs a look once it is given up there and %s here, and then lands by a %s",
+    async (how, mode) => {
+      const main = (await repository()).commit({ "e.txt": "a secret, or meant for the task\n" }, "Oops", earlier)
       const task = await main.task()
       main.git("reset", "--quiet", "--keep", "HEAD~")
-      await task.commit({ "f.txt": "f\n" }, "Both", "--amend").call("land", { mode })
-      expect(main.added()).toEqual(["e.txt", "f.txt"])
+      main.commit({ "g.txt": "g\n" })
+      copies[how](task)
+      const { reason, message, files } = await task.refused("land", { mode })
+      expect([reason, files.includes("e.txt")]).toEqual(["review", true])
+      task.git(...message.match(/`git (reset .*?)`/)[1].split(" "))
+      await task.call("land", { mode })
+      expect(main.added()).toEqual(["e.txt", "f.txt", "g.txt"])
     },
   )
+
+  test("stays out when its copy is dropped, and lands when it is cherry-picked", async () => {
+    const main = (await repository()).commit({ "e.txt": "e\n" }, "Oops", earlier)
+    const [commit, task] = [main.head(), await main.task()]
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    main.commit({ "g.txt": "g\n" })
+    copies.rebased(task)
+    task.git("rebase", "--quiet", "--onto", "main", "HEAD~")
+    await task.call("land", keep)
+    expect(main.added()).toEqual(["f.txt", "g.txt"])
+    task.git("cherry-pick", commit)
+    main.commit({ "h.txt": "h\n" })
+    task.git("rebase", "--quiet", "main")
+    await task.call("land")
+    expect(main.added()).toEqual(["e.txt", "f.txt", "g.txt", "h.txt"])
+  })
+
+  test("needs a look if a rebase takes it along to another branch than the base", async () => {
+    const main = await repository()
+    main.git("switch", "--quiet", "--create", "develop")
+    const task = await main.commit({ "e.txt": "e\n" }, "Unreleased", earlier).task()
+    main.git("switch", "--quiet", "main")
+    main.commit({ "g.txt": "g\n" })
+    copies.rebased(task)
+    expect(await task.refused("land", { into: "main" })).toMatchObject({ reason: "review", files: ["e.txt"] })
+  })
+
+  test("is not published once the base has amended a secret out of it", async () => {
+    const main = await repository()
+    const { origin } = main.remote()
+    const task = await main.commit({ "e.txt": "e\n", "key.txt": "secret\n" }).task()
+    main.commit({ "key.txt": null }, "Without the key", "--amend")
+    task.commit({ "f.txt": "f\n" })
+    expect(await task.refused("publish")).toMatchObject({ reason: "review", files: ["e.txt", "key.txt"] })
+    await task.call("update")
+    const { branch } = await task.call("publish")
+    expect([origin.added(branch), origin.git("log", "--all", "--", "key.txt")]).toEqual([["e.txt", "f.txt"], ""])
+  })
 
   test("needs no word if its worktree has worked on and landed", async () => {
     const main = await repository()
@@ -407,6 +467,26 @@ test("a base that has been renamed is still the base", async () => {
   await task.write({ "f.txt": "f\n" }).call("land")
   expect([main.added("main"), main.added("feature")]).toEqual([[], ["e.txt", "f.txt"]])
 })
+
+test.each(["feat", "feat-1"])(
+  "where another branch takes a renamed base's name, the person chooses %s",
+  async (onto) => {
+    const main = await repository()
+    main.remote()
+    main.git("switch", "--quiet", "--create", "feat")
+    const task = (await main.commit({ "e.txt": "e\n" }).task()).commit({ "f.txt": "f\n" })
+    main.git("branch", "--move", "feat-1")
+    main.git("branch", "feat", "main")
+    for (const method of ["land", "update", "publish"])
+      expect(await task.refused(method)).toMatchObject({
+        reason: "invalid",
+        message: expect.stringContaining("feat-1"),
+      })
+    await task.call("update", { onto })
+    expect((await task.call("land")).into).toBe(onto)
+    expect(main.added(onto)).toEqual(onto === "feat" ? ["f.txt"] : ["e.txt", "f.txt"])
+  },
+)
 
 test("a rename of an earlier branch of the base's name is not followed", async () => {
   const main = await repository()
