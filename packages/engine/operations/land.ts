@@ -138,8 +138,7 @@ const land = Effect.fnUntraced(function* (
     const proposal = yield* propose(tx, target, into, first ? { ...input, message: first.message } : input, first?.work)
     const { work, plan } = proposal
     first ??= proposal
-    if ("conflicts" in plan)
-      return yield* Bring.refuseConflict(plan, name, "Update it with `resolve` to open the conflict in the worktree.")
+    if ("conflicts" in plan) return yield* Bring.refuseConflict(plan, name, yield* wayOut(tx, work, into))
     yield* Guard.idle(repository, directory)
     tx.say(`updating from ${name}`)
     yield* Target.remember(repository, work.record)
@@ -225,10 +224,21 @@ const propose = Effect.fnUntraced(function* (
   return { ...common, message: input.message ?? `${title}\n\n${yield* summary()}`, uncommitted: yield* rest }
 })
 
+/** What to do about a conflict. An update has nothing to open if the conflict is with another branch's commits there. */
+const wayOut = Effect.fnUntraced(function* (
+  { repository }: Transaction.Info,
+  work: Work.Info,
+  { tip, name }: Into.Info,
+): Effect.fn.Return<string, LifecycleError> {
+  return work.start.bases.includes(tip) && (yield* Behind.liveOn(repository, work, tip))
+    ? `Its work builds on commits of another branch. Land that one first, or run \`git reset --soft ${name}\` to land their changes too.`
+    : "Update it with `resolve` to open the conflict in the worktree."
+})
+
 /** Says why there is nothing to land. */
 const nothing = Effect.fnUntraced(function* (
   { checkout, record, start, tree, left }: Work.Info,
-  { name }: Into.Info,
+  { name, tip }: Into.Info,
   theirs: string,
   notes: readonly string[],
 ): Host.Steps<never> {
@@ -242,7 +252,9 @@ const nothing = Effect.fnUntraced(function* (
   if (last && again && again.conflicts.size === 0 && again.tree !== theirs)
     return yield* refuse(
       "invalid",
-      `Its work landed as ${last.to.slice(0, 12)}, and has been reverted on ${name} since. To have it back, revert that revert.`,
+      (yield* Refs.contains(checkout.root, tip, last.to))
+        ? `Its work landed as ${last.to.slice(0, 12)}, and has been reverted on ${name} since. To have it back, revert that revert.`
+        : `Its work landed, and has been taken off ${name} since. To have it back, cherry-pick ${last.from.slice(0, 12)}..${last.to.slice(0, 12)}.`,
     )
   if (tree === start.files && start.commits.length > 0 && left.length > 0)
     return yield* refuse("invalid", `It has no work. What \`setup\` wrote is none: ${some(left.map(Bytes.text), 20)}.`)

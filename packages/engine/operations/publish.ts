@@ -80,7 +80,7 @@ const publish = Effect.fnUntraced(function* (
   yield* Work.refuseSubmodules(work)
   yield* Review.refuseAny(work.review)
   yield* Behind.refuseRenamed(work, tip)
-  yield* Dropped.refuseHistory(repository, work)
+  yield* Dropped.refuseHistory(repository, work, { tip, name: base })
   yield* Dropped.refuseCopies(repository, work, { tip, name: base })
   yield* Written.refuseCommitted(tx, work, "Take it out of that commit, or land in the mode squash.")
   const changes = yield* Trees.diff(checkout, start.tree, work.tree)
@@ -126,7 +126,8 @@ const publish = Effect.fnUntraced(function* (
     ? Effect.succeed(input.message)
     : Message.compose(work, whole, { commits, complete: true }, input.describe)
   const { notes, ...answer } = yield* request(tx, target, to, { base, message, draft: input.draft ?? false })
-  if (extra > 0) notes.push(`It also has ${extra} ${extra > 1 ? "commits" : "commit"} of ${base} that no remote had.`)
+  if (extra > 0)
+    notes.push(`It also has ${extra} ${extra > 1 ? "commits" : "commit"} from before its start that no remote had.`)
   return {
     ...(yield* Target.payload({ ...record, branch, head })),
     branch,

@@ -115,7 +115,7 @@ const fromBase = Effect.fnUntraced(function* (
   const moved =
     "conflicts" in plan
       ? yield* Conflict.open(tx, work, plan, { tip, name })
-      : { ...(yield* Move.run(tx, work, plan, tip)), conflicts: undefined }
+      : { ...(yield* Move.run(tx, work, plan, plan.apart ?? tip)), conflicts: undefined }
   if (onto !== undefined) yield* Facts.set(tx, slug, "record", { baseBranch: name, base: name })
   const stays = onto !== undefined && moved.conflicts ? [`Its base is now ${name}. Only \`undo\` takes that back.`] : []
   const changed = [...(pulled?.changed ?? []), ...moved.changed]

@@ -2,6 +2,7 @@ export * as Behind from "./behind.js"
 
 import { Effect } from "effect"
 import { type LifecycleError, refuse, some } from "../error.js"
+import { Branch } from "../git/branch.js"
 import { Log } from "../git/log.js"
 import { Reflog } from "../git/reflog.js"
 import { Refs } from "../git/refs.js"
@@ -20,7 +21,9 @@ export const missing = Effect.fnUntraced(function* (
   tip: string,
 ): Effect.fn.Return<string[], LifecycleError> {
   const { checkout, record, base, start } = work
-  const behind = [...(yield* Log.graph(checkout, start.bases, [tip])).keys()]
+  const graph = yield* Log.graph(checkout, start.bases, [tip])
+  // A merge on top of `tip`, as from `apart`, has nothing but what it merged.
+  const behind = [...graph].flatMap(([commit, [first = "", other]]) => (other && !graph.has(first) ? [] : commit))
   if (behind.length === 0) return []
   const moves = yield* Reflog.read(checkout.gitdir)
   const made = new Set(moves.flatMap(({ commit, subject }) => (Merged.making.test(subject) ? commit : [])))
@@ -36,6 +39,43 @@ export const missing = Effect.fnUntraced(function* (
   const { tree, conflicts } = yield* Trees.mergeCommits(checkout, tip, latest)
   return (yield* Trees.diff(checkout, tip, tree)).some(({ name }) => !conflicts.has(name)) ? found : []
 })
+
+/** Whether a merge of `tip` would leave changes of theirs in the files, or meet a conflict in those. */
+export function linger(
+  { checkout, start }: Work.Info,
+  tip: string,
+  tree: string,
+): Effect.Effect<boolean, LifecycleError> {
+  return Effect.map(
+    Effect.forEach(start.bases, (commit) => Trees.mergeCommits(checkout, tip, commit)),
+    (all) => all.some((merged) => merged.conflicts.size > 0 || merged.tree !== tree),
+  )
+}
+
+/** Whether another branch has one of them. */
+export const liveOn = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  { checkout, record, start }: Work.Info,
+  tip: string,
+): Effect.fn.Return<boolean, LifecycleError> {
+  for (const commit of start.bases)
+    if (!(yield* Refs.contains(checkout.root, tip, commit)))
+      if (yield* Branch.heldElsewhere(repository, [record.branch ?? ""], commit)) return true
+  return false
+})
+
+/**
+ * A commit with the files of `tip`, and with them in its history too. To merge that in place of `tip` takes their
+ * changes out, as a replay would, and it is the start from then on.
+ */
+export function apart(
+  { checkout, start }: Work.Info,
+  { commit, tree }: Pick<Log.Commit, "commit" | "tree">,
+  name: string,
+): Effect.Effect<string, LifecycleError> {
+  const parents = [...new Set([commit, ...start.bases])]
+  return Log.write(checkout, { tree, parents, message: `Leave out what ${name} does not have\n` }, "signed")
+}
 
 /** Refuses if they have gone with a rename of the base, and another branch has taken its name. Either may be meant. */
 export const refuseRenamed = Effect.fnUntraced(function* (

@@ -6,6 +6,7 @@ import type { Head } from "../git/checkout.js"
 import { Hunks } from "../git/hunks.js"
 import { Log } from "../git/log.js"
 import { Refs } from "../git/refs.js"
+import type { Repository } from "../git/repository.js"
 import { Trees } from "../git/trees.js"
 import { Bytes } from "../system/bytes.js"
 import type { Transaction } from "../transaction/transaction.js"
@@ -35,6 +36,8 @@ export interface Plan extends Pick<Work.Info, "committed" | "index" | "files" | 
   readonly head: Head & { readonly head: string }
   /** Whether its history had commits that are neither its own nor those of `tip`. */
   readonly foreign: boolean
+  /** The commit that was merged in place of `tip`, to take their changes out. */
+  readonly apart?: string | undefined
   /** Those of them that somebody may miss in `tip`. The latest is first. */
   readonly leftOut: readonly string[]
   /** Whether its commits conflict one by one, so that their changes are staged in their place. */
@@ -47,9 +50,11 @@ export interface Plan extends Pick<Work.Info, "committed" | "index" | "files" | 
 export interface Conflict {
   readonly conflicts: string[]
   readonly moved?: Commit | undefined
+  /** What a merge does with the changes of commits that are neither its own nor those of `tip`, if it has any. */
+  readonly others?: "stay" | "go" | undefined
 }
 
-type Commit = Pick<Log.Commit, "commit" | "tree">
+type Commit = Pick<Log.Commit, "commit" | "tree"> & Pick<Plan, "apart">
 type Step<A> = Effect.fn.Return<A, LifecycleError>
 
 export const plan: (tx: Transaction.Info, input: Input) => Effect.Effect<Plan | Conflict, LifecycleError> = Effect.fn(
@@ -73,6 +78,7 @@ export const plan: (tx: Transaction.Info, input: Input) => Effect.Effect<Plan | 
   if (whole?.conflicts.size) return conflict(whole)
 
   const found = yield* commits(
+    tx.repository,
     input,
     { commit: tip, tree: theirs },
     { foreign, borrowed },
@@ -83,7 +89,7 @@ export const plan: (tx: Transaction.Info, input: Input) => Effect.Effect<Plan | 
   if (clean) return yield* plan(tx, { ...input, work: clean })
   // A squash needs no more of the commits than their files.
   const moved = "conflicts" in found && purpose === "squash" ? { commit: tip, tree: theirs } : found
-  if ("conflicts" in moved) return moved
+  if ("conflicts" in moved) return { ...moved, others: moved.others ?? (foreign ? "go" : undefined) }
   const carry = Effect.fnUntraced(function* (tree: string): Step<Trees.Merged> {
     const near =
       moved === found && start.files === start.tree
@@ -111,6 +117,7 @@ export const plan: (tx: Transaction.Info, input: Input) => Effect.Effect<Plan | 
   return {
     head: { branch: borrowed && purpose !== "update" ? null : record.branch, head: moved.commit },
     foreign,
+    apart: moved.apart,
     squashed: moved !== found,
     leftOut: foreign ? yield* Behind.missing(tx.repository, work, tip) : [],
     committed: moved.tree,
@@ -145,6 +152,7 @@ export const withSetup = Effect.fnUntraced(function* (
 
 /** Where the worktree's HEAD goes. `total` is the tree of `tip` with the changes of all its commits. */
 const commits = Effect.fnUntraced(function* (
+  repository: Repository.Info,
   input: Input,
   tip: Commit,
   { foreign, borrowed }: { readonly foreign: boolean; readonly borrowed: boolean },
@@ -155,20 +163,29 @@ const commits = Effect.fnUntraced(function* (
   const merges = start.commits.some(({ parents }) => parents.length > 1)
   const stays = { commit: record.head, tree: work.committed }
   const keeps = purpose === "update" || (!foreign && purpose !== "rebase")
-  if (start.bases.includes(tip.commit) && (merges ? keeps : !foreign)) return stays
+  if (start.bases.includes(tip.commit) && !foreign && (keeps || !merges)) return stays
   if (start.commits.length === 0 && !(borrowed && foreign && purpose === "update")) return tip
   const unpushed = Effect.map(
     Log.graph(checkout, [record.head], start.bases, "--remotes"),
     (found) => found.size === start.commits.length,
   )
-  if (keeps && (merges || borrowed || !(yield* unpushed))) return yield* merge(input)
+  // Commits that no other branch has were given up, and a merge must not keep their changes.
+  const merging = Effect.gen(function* (): Step<Commit | Conflict> {
+    if (!foreign || !(yield* Behind.linger(work, tip.commit, tip.tree))) return yield* merge(input)
+    if (borrowed || (yield* Behind.liveOn(repository, work, tip.commit))) return yield* merge(input, "stay")
+    const merged = yield* total
+    if (merged.conflicts.size > 0) return conflict(merged)
+    const apart = yield* Behind.apart(work, tip, input.name)
+    return { ...(yield* mergeCommit(input, merged.tree, apart)), apart }
+  })
+  if (keeps && (merges || borrowed || !(yield* unpushed))) return yield* merging
 
   const replayed = yield* replay(input, tip)
   if (!("conflicts" in replayed) && !merges && (purpose === "update" || purpose === "rebase")) return replayed
   const wanted = yield* total
   if (wanted.conflicts.size > 0) return conflict(wanted)
   if (!("conflicts" in replayed) && replayed.tree === wanted.tree) return replayed
-  if (keeps) return yield* merge(input)
+  if (keeps) return yield* merging
   // Where its history has another branch's commits, a merge has to replay its own too.
   const modes = `Use the mode squash${foreign ? "" : " or merge"}.`
   if ("conflicts" in replayed && merges && purpose !== "squash") {
@@ -214,20 +231,23 @@ const replay = Effect.fnUntraced(function* ({ work, signing }: Input, tip: Commi
   return at
 })
 
-const merge = Effect.fnUntraced(function* ({ work, tip, name, signing }: Input): Step<Commit | Conflict> {
-  const { checkout, record, start } = work
-  if (start.bases.includes(tip)) return { commit: record.head, tree: work.committed }
+const merge = Effect.fnUntraced(function* (input: Input, others?: "stay"): Step<Commit | Conflict> {
+  const { work, tip } = input
+  const { checkout, record } = work
+  if (yield* Refs.contains(checkout.root, record.head, tip)) return { commit: record.head, tree: work.committed }
   const merged = yield* Trees.mergeCommits(checkout, record.head, tip)
-  if (merged.conflicts.size > 0) return conflict(merged)
-  return {
-    tree: merged.tree,
-    commit: yield* Log.write(
-      checkout,
-      { tree: merged.tree, parents: [record.head, tip], message: `Merge ${name}\n` },
-      signing,
-    ),
-  }
+  return merged.conflicts.size > 0 ? { ...conflict(merged), others } : yield* mergeCommit(input, merged.tree, tip)
 })
+
+function mergeCommit(
+  { work, name, signing }: Input,
+  tree: string,
+  other: string,
+): Effect.Effect<Commit, LifecycleError> {
+  const parents = [work.record.head, other]
+  const written = Log.write(work.checkout, { tree, parents, message: `Merge ${name}\n` }, signing)
+  return Effect.map(written, (id) => ({ commit: id, tree }))
+}
 
 /** A merge driver may drop one side without a word, and an uncommitted edit is nowhere else. */
 const refuseDrivers = Effect.fnUntraced(function* (

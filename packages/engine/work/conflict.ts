@@ -16,6 +16,7 @@ import { IndexStep } from "../transaction/index-step.js"
 import { RefStep } from "../transaction/ref-step.js"
 import { Swap } from "../transaction/swap.js"
 import type { Transaction } from "../transaction/transaction.js"
+import { Behind } from "./behind.js"
 import { Bring } from "./bring.js"
 import { Move } from "./move.js"
 import type { Work } from "./work.js"
@@ -35,31 +36,35 @@ const KEPT = {
 export const open = Effect.fnUntraced(function* (
   tx: Transaction.Info,
   work: Work.Info,
-  { moved }: Bring.Conflict,
+  { moved, others }: Bring.Conflict,
   { tip, name }: Pick<Bring.Input, "tip" | "name">,
 ): Host.Steps<Move.Moved & { readonly conflicts: readonly string[] | undefined }> {
   const { checkout, record } = work
   const [theirs = ""] = yield* Trees.of(checkout, tip)
-  const merged = yield* moved
-    ? Trees.merge(checkout, work.committed, moved.tree, work.tree)
-    : Trees.merge(checkout, work.start.files, work.tree, theirs)
-  const labels = moved ? ([name, "uncommitted changes"] as const) : (["HEAD", name] as const)
-  const tree = yield* relabel(tx, checkout, merged, labels)
   const saving = !moved && work.tree !== work.committed
   const saved = { tree: work.tree, parents: [record.head], message: "WIP: uncommitted changes\n" }
   const head = {
     branch: record.branch,
     head: moved?.commit ?? (saving ? yield* Log.write(checkout, saved, "signed") : record.head),
   }
+  const merged = yield* moved
+    ? Trees.merge(checkout, work.committed, moved.tree, work.tree)
+    : others === "stay"
+      ? Trees.mergeCommits(checkout, head.head, tip)
+      : Trees.merge(checkout, work.start.files, work.tree, theirs)
+  const apart = others === "go" && (yield* Behind.linger(work, tip, theirs))
+  const other = apart ? yield* Behind.apart(work, { commit: tip, tree: theirs }, name) : (moved?.apart ?? tip)
+  const labels = moved ? ([name, "uncommitted changes"] as const) : (["HEAD", name] as const)
+  const tree = yield* relabel(tx, checkout, merged, labels)
   const conflicts = new Map([...merged.conflicts].filter(([, sides]) => sides.length > 0))
   const message = `Merge ${name}\n`
   // The uncommitted changes may have settled what the commits conflict in.
   const settled = !moved && merged.conflicts.size === 0
-  if (settled) head.head = yield* Log.write(checkout, { tree, parents: [head.head, tip], message }, "signed")
+  if (settled) head.head = yield* Log.write(checkout, { tree, parents: [head.head, other], message }, "signed")
   const index = moved ? yield* stagedAsBefore(tx, work, moved.tree, { ...merged, tree }) : tree
   yield* keepStaged(tx, work)
   if (moved) yield* keepUncommitted(tx, work)
-  const done = yield* Move.run(tx, work, { head, index, ...(yield* Bring.withSetup(tx, work, tree)), conflicts }, tip)
+  const done = yield* Move.run(tx, work, { head, index, ...(yield* Bring.withSetup(tx, work, tree)), conflicts }, other)
   const notes = [
     ...(saving ? ["Its uncommitted changes were committed first."] : []),
     ...kept(tx.journal),
@@ -69,7 +74,7 @@ export const open = Effect.fnUntraced(function* (
 
   const names = [...conflicts.keys()]
   yield* Facts.set(tx, record.slug, "writes", { conflicts: { names, marker: `>>>>>>> ${labels[1]}` } })
-  const state = { MERGE_HEAD: `${tip}\n`, MERGE_MODE: "no-ff", MERGE_MSG: message }
+  const state = { MERGE_HEAD: `${other}\n`, MERGE_MODE: "no-ff", MERGE_MSG: message }
   const fill = (folder: string): Effect.Effect<unknown, LifecycleError> =>
     attempt(() => Promise.all(Object.entries(state).map(([file, text]) => writeFile(path.join(folder, file), text))))
   // The commit that settles it is later work, which `undo` must see.

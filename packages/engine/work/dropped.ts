@@ -2,6 +2,8 @@ export * as Dropped from "./dropped.js"
 
 import { Effect } from "effect"
 import { type LifecycleError, refuse, some } from "../error.js"
+import { Branch } from "../git/branch.js"
+import { Git } from "../git/git.js"
 import { Log } from "../git/log.js"
 import { Objects } from "../git/objects.js"
 import { Reflog } from "../git/reflog.js"
@@ -15,27 +17,29 @@ import type { Work } from "./work.js"
 // such a commit would go out with a worktree's work, the person decides.
 
 type Step<A> = Effect.fn.Return<A, LifecycleError>
+type Base = { readonly tip: string; readonly name: string }
 
 const rewriting = /^(rebase|pull|commit \(amend\))/
 const writing = /^(?:commit|cherry-pick|revert): (.*)/
 const SHOWN = 10
 
-/** The commits that the base has had, and that none of `outside` has, oldest first. */
+/** The commits that the base has had, and that none of `outside` has, oldest first. `earlier` are other bases' tips. */
 export const find = Effect.fnUntraced(function* (
   repository: Repository.Info,
   { checkout, record, base }: Work.Info,
   outside: readonly string[],
+  earlier: readonly string[] = [],
 ): Step<Log.Commit[]> {
-  const former = yield* Start.former(repository, record.slug, base.name)
-  const tips = yield* Objects.present(checkout, [...new Set([...former, ...base.tips]).difference(new Set(outside))])
-  return yield* Log.read(checkout, tips, outside)
+  const former = yield* Start.former({ repository, checkout, record, base: base.name })
+  const tips = new Set([...former, ...base.tips, ...earlier]).difference(new Set(outside))
+  return yield* Log.read(checkout, yield* Objects.present(checkout, [...tips]), outside)
 })
 
 /** Refuses if a rebase or an amend has copied into the work a commit of the base's that `tip` lacks. */
 export const refuseCopies = Effect.fnUntraced(function* (
   repository: Repository.Info,
   work: Work.Info,
-  { tip, name }: { readonly tip: string; readonly name: string },
+  { tip, name }: Base,
 ): Step<void> {
   const { checkout, record, start } = work
   // Of an amended start, only the change is work.
@@ -47,44 +51,65 @@ export const refuseCopies = Effect.fnUntraced(function* (
   if (others.length === 0) return
   // Git keeps the author and the date through both.
   const origin = ({ author }: Log.Commit): string => `${author.email} ${author.date}`
-  const dropped = new Set((yield* find(repository, work, [tip, record.head])).map(origin))
+  const dropped = new Set((yield* find(repository, work, [tip, record.head], recorded(work))).map(origin))
   const copies = others.filter((commit) => dropped.has(origin(commit)))
   yield* refuseAny(
     work,
+    tip,
     copies,
     `A rebase or an amend has brought in commits that were not made here, and that ${name} does not have`,
-    "To leave them out, drop them with `git rebase --interactive`.",
+    `To leave them out, drop them with \`git rebase --interactive ${name}\`.`,
   )
 })
 
-/** Refuses if a push would publish, in the worktree's history, a commit that the base has given up. */
-export const refuseHistory = Effect.fnUntraced(function* (repository: Repository.Info, work: Work.Info): Step<void> {
+/** Refuses if a push would publish, in the worktree's history, a commit that was its base's and is no longer. */
+export const refuseHistory = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  work: Work.Info,
+  { tip, name }: Base,
+): Step<void> {
   const { checkout, start, base } = work
   const unpushed = yield* Log.graph(checkout, start.bases, base.tips, "--remotes")
   if (unpushed.size === 0) return
+  const found = (yield* find(repository, work, base.tips, recorded(work))).filter(({ commit }) => unpushed.has(commit))
+  // A rebase of the base, as by a pull, leaves commits whose changes it still has.
+  const same = new Set<string>()
+  for (const one of start.bases)
+    for (const other of base.tips)
+      for (const line of Git.split(yield* checkout.raw(["cherry", other, one]), "\n"))
+        if (line.startsWith("- ")) same.add(line.slice(2))
+  // Whoever merges one from `Behind.apart` can never merge those commits again, which matters if they live on.
+  const matters = ({ commit, parents: [, other] }: Log.Commit): Effect.Effect<boolean, LifecycleError> =>
+    other ? Branch.heldElsewhere(repository, [work.record.branch ?? ""], other) : Effect.succeed(!same.has(commit))
+  const tied = start.commits.some(({ parents }) => parents.length > 1)
   yield* refuseAny(
     work,
-    (yield* find(repository, work, base.tips)).filter(({ commit }) => unpushed.has(commit)),
-    `A push would publish commits that ${base.name} no longer has`,
-    start.commits.some(({ parents }) => parents.length > 1)
-      ? "To leave them out, land it, or cherry-pick its work into a new worktree."
-      : "To leave them out, update it first.",
+    tip,
+    yield* Effect.filter(found, matters),
+    `A push would publish commits that are not its work, and that ${name} does not have`,
+    `To leave them out, update it first${tied ? `, then run \`git reset --soft ${name}\` and commit again` : ""}.`,
   )
 })
 
+/** What its bases were at, in its own operations. A branch that it was switched to may be among those. */
+function recorded({ record }: Work.Info): readonly string[] {
+  return record.branch === null || record.branch === record.ownBranch ? (record.start?.outside ?? []) : []
+}
+
 const refuseAny = Effect.fnUntraced(function* (
-  { checkout }: Work.Info,
+  { checkout, record }: Work.Info,
+  tip: string,
   commits: readonly Log.Commit[],
   what: string,
   advice: string,
 ): Step<void> {
-  const [first] = commits
-  if (!first) return
+  if (commits.length === 0) return
   const files = new Set<string>()
   for (const { parents, tree } of commits.slice(0, SHOWN))
     for (const { name } of yield* Trees.diff(checkout, parents[0] ?? Trees.empty("tree", tree), tree))
       files.add(Bytes.text(name))
   const listed = commits.map((commit) => `${commit.commit.slice(0, 12)} ${JSON.stringify(Log.subject(commit))}`)
-  const keep = `To keep their changes, run \`git reset --soft ${first.commit.slice(0, 12)}~\` and commit again.`
+  const fork = (yield* checkout.git(["merge-base", record.head, tip])).slice(0, 12)
+  const keep = `To make work of all that its files have, run \`git reset --soft ${fork}\` and commit again.`
   yield* refuse("review", `${what}: ${some(listed, SHOWN)}. ${advice} ${keep}`, [...files].toSorted())
 })

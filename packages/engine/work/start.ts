@@ -89,13 +89,27 @@ export function landing(slug: string): string {
   return `land ${slug}`
 }
 
-/** The commits that a base has been at. What a worktree gave it is that one's own, and an undo only returns to an earlier one. */
-export function former(repository: Repository.Info, slug: string, base: string | undefined): Effect.Effect<string[]> {
-  const ours = [landing(slug), RefStep.UNDO, RefStep.ROLLBACK]
-  return Effect.map(base ? Reflog.read(repository.common, `refs/heads/${base}`) : Effect.succeed([]), (moves) =>
-    moves.flatMap(({ commit, subject }) => (ours.includes(subject) ? [] : commit)),
-  )
-}
+/**
+ * The commits that a base, or its copy on a remote, has been at. What a worktree gave it is that one's own, and an undo
+ * only returns to an earlier one.
+ */
+export const former = Effect.fnUntraced(function* ({
+  repository,
+  checkout,
+  record,
+  base,
+}: Omit<Input, "tips">): Effect.fn.Return<string[], LifecycleError> {
+  if (!base) return []
+  const settings = yield* checkout.settings()
+  const remote = settings.get(`branch.${base}.remote`) ?? "origin"
+  const refs = [
+    `refs/heads/${base}`,
+    ...(settings.has(`remote.${remote}.url`) ? [`refs/remotes/${remote}/${base}`] : []),
+  ]
+  const ours = [landing(record.slug), RefStep.UNDO, RefStep.ROLLBACK]
+  const moves = yield* Effect.forEach(refs, (ref) => Reflog.read(repository.common, ref))
+  return moves.flat().flatMap(({ commit, subject }) => (ours.includes(subject) ? [] : commit))
+})
 
 /** The record's start once a worktree has been brought up to a commit. */
 export function next(record: Record.Info, ...commits: readonly string[]): Record.Start {
@@ -127,7 +141,7 @@ const follow = Effect.fnUntraced(function* (
     known,
   )
   // The base may have been rewritten since the worktree took a commit from it.
-  const given = parents.size > 0 ? yield* former(repository, record.slug, base) : []
+  const given = parents.size > 0 ? yield* former({ repository, checkout, record, base }) : []
   const [outside, foreign, own] = [[...known], new Set<string>(), new Set<string>()]
   const reach = (tip: string): Set<string> => {
     const found = new Set(parents.has(tip) && !foreign.has(tip) ? [tip] : [])

@@ -1,0 +1,239 @@
+import { describe, expect, test } from "bun:test"
+import { cases, type Checkout } from "./support.js"
+
+// The commits in a worktree's history that are not its work, once somebody has rewritten the branch that they came from.
+
+const { repository } = cases()
+const keep = { remove: false }
+const earlier = "--date=2020-01-01T00:00:00Z"
+
+describe("a commit that the worktree began at", () => {
+  test("is named and kept, if the base has given it up and no branch has it", async () => {
+    const main = (await repository()).commit({ "e.txt": "meant for the task\n" })
+    const [commit, task] = [main.head(), await main.task()]
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    const { notes } = await task.commit({ "f.txt": "f\n" }).call("land")
+    expect(notes.join()).toContain(commit.slice(0, 12))
+    expect((await main.snapshots()).map(({ expires }) => expires)).toEqual([null])
+  })
+
+  test("is named and kept, though the base has since written its files anew", async () => {
+    const main = (await repository()).commit({ "e.txt": "meant for the task\n" })
+    const [commit, task] = [main.head(), await main.task()]
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    main.commit({ "e.txt": "something else\n" })
+    const { notes } = await task.commit({ "f.txt": "f\n" }).call("land")
+    expect(notes.join()).toContain(commit.slice(0, 12))
+    expect((await main.snapshots()).map(({ expires }) => expires)).toEqual([null])
+  })
+
+  const copies = {
+    amended: (task: Checkout) => task.commit({ "f.txt": "f\n" }, "Both", "--amend"),
+    rebased: (task: Checkout) => task.commit({ "f.txt": "f\n" }).git("rebase", "--quiet", "main"),
+    "amended and rebased": (task: Checkout) =>
+      task.commit({ "f.txt": "f\n" }, "Both", "--amend").git("rebase", "--quiet", "main"),
+  }
+  test.each(Object.keys(copies).flatMap((how) => ["squash", "merge", "rebase"].map((mode) => [how, mode])))(
+    "needs a look once it is given up there and %s here, and then lands by a %s",
+    async (how, mode) => {
+      const main = (await repository()).commit({ "e.txt": "a secret, or meant for the task\n" }, "Oops", earlier)
+      const task = await main.task()
+      main.git("reset", "--quiet", "--keep", "HEAD~")
+      main.commit({ "g.txt": "g\n" })
+      copies[how](task)
+      const { reason, message, files } = await task.refused("land", { mode })
+      expect([reason, files.includes("e.txt")]).toEqual(["review", true])
+      task.git(...message.match(/`git (reset .*?)`/)[1].split(" "))
+      await task.call("land", { mode })
+      expect(main.added()).toEqual(["e.txt", "f.txt", "g.txt"])
+    },
+  )
+
+  test("stays out when its copy is dropped, and lands when it is cherry-picked", async () => {
+    const main = (await repository()).commit({ "e.txt": "e\n" }, "Oops", earlier)
+    const [commit, task] = [main.head(), await main.task()]
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    main.commit({ "g.txt": "g\n" })
+    copies.rebased(task)
+    task.git("rebase", "--quiet", "--onto", "main", "HEAD~")
+    await task.call("land", keep)
+    expect(main.added()).toEqual(["f.txt", "g.txt"])
+    task.git("cherry-pick", commit)
+    main.commit({ "h.txt": "h\n" })
+    task.git("rebase", "--quiet", "main")
+    await task.call("land")
+    expect(main.added()).toEqual(["e.txt", "f.txt", "g.txt", "h.txt"])
+  })
+
+  test("needs a look if a rebase takes it along to another branch than the base", async () => {
+    const main = await repository()
+    main.git("switch", "--quiet", "--create", "develop")
+    const task = await main.commit({ "e.txt": "e\n" }, "Unreleased", earlier).task()
+    main.git("switch", "--quiet", "main")
+    main.commit({ "g.txt": "g\n" })
+    copies.rebased(task)
+    expect(await task.refused("land", { into: "main" })).toMatchObject({ reason: "review", files: ["e.txt"] })
+  })
+
+  test("is not published once the base has amended a secret out of it", async () => {
+    const main = await repository()
+    const { origin } = main.remote()
+    const task = await main.commit({ "e.txt": "e\n", "key.txt": "secret\n" }).task()
+    main.commit({ "key.txt": null }, "Without the key", "--amend")
+    task.commit({ "f.txt": "f\n" })
+    expect(await task.refused("publish")).toMatchObject({ reason: "review", files: ["e.txt", "key.txt"] })
+    await task.call("update")
+    const { branch } = await task.call("publish")
+    expect([origin.added(branch), origin.git("log", "--all", "--", "key.txt")]).toEqual([["e.txt", "f.txt"], ""])
+  })
+
+  test("needs no word if its worktree has worked on and landed", async () => {
+    const main = await repository()
+    const parent = (await main.task("parent")).commit({ "e.txt": "first\n" })
+    const task = await main.task("task", { base: "work/parent" })
+    await parent.commit({ "e.txt": "second\n" }).call("land")
+    expect((await task.commit({ "f.txt": "f\n" }).call("land")).notes ?? []).toEqual([])
+  })
+
+  test("needs no word if the base has amended it", async () => {
+    const main = (await repository()).commit({ "e.txt": "first\n" })
+    const task = await main.task()
+    main.commit({ "e.txt": "second\n" }, "Amended", "--amend")
+    expect((await task.commit({ "f.txt": "f\n" }).call("land")).notes ?? []).toEqual([])
+  })
+
+  test.each([{}, { "h.txt": "h\n" }])("can lose a file by an amend alone, and then %j", async (more) => {
+    const main = await repository()
+    const task = (await main.task()).write({ "f.txt": "f\n", "g.txt": "g\n" })
+    await task.call("land", { remove: false })
+    await task.commit({ "g.txt": null }, "Only f", "--amend").write(more).call("land")
+    expect(main.added()).toEqual(["f.txt", ...Object.keys(more)])
+  })
+})
+
+describe("a secret that a stacked worktree's parent took out before it landed", () => {
+  async function stacked() {
+    const main = await repository()
+    main.remote()
+    const parent = (await main.task("parent")).commit({ "e.txt": "e\n", "key.txt": "secret\n" }, "Parent", earlier)
+    const task = (await main.task("task", { base: "work/parent" })).commit({ "f.txt": "f\n" })
+    await parent.commit({ "key.txt": null }, "Parent", "--amend").call("land")
+    return task
+  }
+
+  test("is not published", async () => {
+    expect(await (await stacked()).refused("publish")).toMatchObject({ reason: "review", files: ["e.txt", "key.txt"] })
+  })
+
+  test("does not land after a rebase", async () => {
+    const task = await stacked()
+    task.git("rebase", "--quiet", "main")
+    expect((await task.refused("land")).reason).toBe("review")
+  })
+})
+
+describe("a commit that was forced off the remote", () => {
+  test.each(["an update", "git"])("is not published again, once %s has brought it in", async (how) => {
+    const main = await repository()
+    const { other } = main.remote()
+    const task = (await main.task()).commit({ "f.txt": "f\n" })
+    other.commit({ "key.txt": "secret\n" }, "Oops", earlier).git("push", "--quiet")
+    if (how === "git") task.git("pull", "--quiet", "--rebase", "origin", "main")
+    else await task.call("update")
+    other.git("push", "--quiet", "--force", "origin", "HEAD~:main")
+    main.git("fetch", "--quiet")
+    expect(await task.refused("publish")).toMatchObject({ reason: "review", files: ["key.txt"] })
+  })
+
+  test("leaves the files of a published worktree at an update, which then has no more to do", async () => {
+    const main = await repository()
+    const { origin } = main.remote()
+    main.commit({ "e.txt": "e\n", "key.txt": "secret\n" }).git("push", "--quiet")
+    const task = (await main.task()).commit({ "f.txt": "f\n" })
+    await task.call("publish")
+    main.commit({ "key.txt": null }, "Without the key", "--amend").git("push", "--quiet", "--force")
+    const before = main.state()
+    await main.undo(await task.call("update"))
+    expect(main.since(before)).toEqual([])
+    await task.call("update")
+    expect((await task.call("update")).updated).toBe(false)
+    expect(origin.added((await task.call("publish")).branch)).toEqual(["e.txt", "f.txt"])
+    main.commit({ "g.txt": "g\n" })
+    await task.call("update")
+    await task.call("land")
+    expect(main.added()).toEqual(["e.txt", "f.txt", "g.txt"])
+  })
+})
+
+test("a pull that has only rebased the base does not stop a publish", async () => {
+  const main = await repository()
+  const { origin, other } = main.remote()
+  const task = (await main.commit({ "e.txt": "e\n" }).task()).commit({ "f.txt": "f\n" })
+  other.commit({ "g.txt": "g\n" }).git("push", "--quiet")
+  main.git("pull", "--quiet", "--rebase")
+  expect(origin.added((await task.call("publish")).branch)).toEqual(["e.txt", "f.txt"])
+})
+
+describe("work on the line next to one from a commit that is not its own", () => {
+  const text = (first: string, second: string) => ({ "n.txt": `${first}\n${second}\n` })
+
+  async function neighbours() {
+    const main = (await repository()).commit(text("1", "2"))
+    main.git("branch", "release")
+    const task = (await main.commit(text("theirs", "2")).task()).commit(text("theirs", "mine"))
+    return { main, task }
+  }
+
+  test.each(["an update", "git"])("lands once that is given up and the conflict is settled, after %s", async (how) => {
+    const { main, task } = await neighbours()
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    main.commit({ "g.txt": "g\n" })
+    if (how === "git") task.git("merge", "--quiet", "--no-edit", "main")
+    expect((await task.call("update", { resolve: true })).conflicts).toEqual(["n.txt"])
+    await task.commit(text("1", "mine"), "Settle").call("land")
+    expect(main.read("n.txt")).toBe("1\nmine\n")
+  })
+
+  test("lands on another base once the conflict is settled, and is not published with that commit", async () => {
+    const { main, task } = await neighbours()
+    main.remote()
+    await task.call("update", { onto: "release", resolve: true })
+    task.commit(text("1", "mine"), "Settle")
+    expect((await task.refused("publish")).reason).toBe("review")
+    await task.call("land")
+    expect(main.git("show", "release:n.txt")).toBe("1\nmine")
+  })
+
+  test("is told what to do where an update has no conflict to open", async () => {
+    const { main, task } = await neighbours()
+    main.git("switch", "--quiet", "release")
+    main.commit({ "g.txt": "g\n" })
+    task.git("merge", "--quiet", "--no-edit", "release")
+    const { message } = await task.refused("land", { into: "release" })
+    task.git(...message.match(/`git (reset .*?)`/)[1].split(" "))
+    await task.call("land", { into: "release" })
+    expect(main.read("n.txt")).toBe("theirs\nmine\n")
+  })
+})
+
+test("an update that opens a conflict on a branch that the worktree was switched to keeps that branch's changes", async () => {
+  const main = await repository()
+  const task = await main.task()
+  main.git("switch", "--quiet", "--create", "release")
+  main.commit({ "e.txt": "release's\n", "both.txt": "release's\n" }).git("switch", "--quiet", "main")
+  main.commit({ "both.txt": "main's\n" })
+  task.git("switch", "--quiet", "release")
+  expect((await task.call("update", { resolve: true })).conflicts).toEqual(["both.txt"])
+  expect(task.read("e.txt")).toBe("release's\n")
+})
+
+test("work that was reset off the base comes back by the commits that a land names", async () => {
+  const main = await repository()
+  const task = (await main.task()).write({ "f.txt": "f\n" })
+  await task.call("land", keep)
+  main.git("reset", "--quiet", "--keep", "HEAD~")
+  await task.call("update")
+  task.git("cherry-pick", (await task.refused("land")).message.match(/cherry-pick (\w+\.\.\w+)/)[1])
+  await task.call("land")
+  expect(main.added()).toEqual(["f.txt"])
+})
