@@ -41,6 +41,11 @@ export function snapshot(
       "unknown",
       `${last.name} went last, and had nothing to save. To get it back, undo its ${last.kind === "land" ? "land" : "removal"}.${found ? ` For an older snapshot, give its name, such as ${found.name}.` : ""}`,
     )
+  const back = operations.some(
+    ({ kind, directory, at }) => kind === "undo" && directory === found?.directory && at > found.created,
+  )
+  if (!text && found && back && Paths.exists(found.directory))
+    return refuse("unknown", `${found.name} went last, and is back already. For a snapshot, give its name or id.`)
   if (found) return Effect.succeed(found)
   return refuse(
     "unknown",

@@ -78,7 +78,7 @@ export const open = Effect.fnUntraced(function* (
   const landing = Effect.fnUntraced(function* <A>(
     directory: string,
     run: (engine: Engine.Interface) => Effect.Effect<A, LifecycleError>,
-    landed: (answer: A) => Landed,
+    landed: (answer: A) => Pick<Landed, "operation"> & { readonly said: string },
   ) {
     const moved: Left[] = []
     const repository = Repository.find(directory)
@@ -89,8 +89,8 @@ export const open = Effect.fnUntraced(function* (
     yield* Server.hold(directory)
     const answer = yield* run(Engine.make({ ...host, evict }, adapter))
     yield* Moved.note(repository, landed(answer), moved)
-    const told = `${Say.landed(landed(answer))}\nThis session is now in the primary checkout.`
-    for (const { id, parentID } of moved) if (!parentID && id !== sessionID) yield* Notes.add(link, id, told)
+    const text = `${landed(answer).said}\nThis session is now in the primary checkout.`
+    for (const { id, parentID } of moved) if (!parentID && id !== sessionID) yield* Notes.add(link, id, text)
     return answer
   }, Effect.scoped)
 
@@ -98,17 +98,13 @@ export const open = Effect.fnUntraced(function* (
     input.dryRun
       ? engine.land(input)
       : Effect.flatMap(engine.locate(input.directory), (directory) =>
-          landing(
-            directory,
-            (own) => own.land({ ...input, directory }),
-            (answer) => answer,
-          ),
+          landing(directory, (own) => own.land({ ...input, directory }), told),
         )
   const removeLanded: Engine.Interface["removeLanded"] = (answer) =>
     landing(
       answer.directory,
       (own) => own.removeLanded(answer),
-      () => answer,
+      () => told(answer),
     )
   const takeBack = Effect.fnUntraced(function* (undone: Undone): Effect.fn.Return<void, LifecycleError> {
     for (const { id, from: directory } of yield* Moved.returning(undone, host, activityOf(link, host))) {
@@ -117,13 +113,30 @@ export const open = Effect.fnUntraced(function* (
         yield* Notes.add(link, id, `The land was undone, and this session is in ${directory} again.`)
     }
   }, logged("Could not take a session back to its worktree"))
-  const undo: Engine.Interface["undo"] = (input) => Effect.tap(engine.undo(input), takeBack)
+  const undo: Engine.Interface["undo"] = Effect.fnUntraced(function* (input) {
+    const { operations } = yield* engine.history({})
+    const found = operations.find(({ id, undoable }) => undoable && id === (input.id ?? id))
+    if (found?.undid !== "land") return yield* Effect.tap(engine.undo(input), takeBack)
+    const undone = yield* landing(
+      found.directory,
+      (own) => own.undo({ id: found.id }),
+      (answer) => ({ ...answer, said: Say.undone(answer) }),
+    )
+    const gone = Paths.exists(found.directory)
+      ? []
+      : "The worktree was removed. Its sessions are in the primary checkout."
+    return { ...undone, notes: (undone.notes ?? []).concat(gone) }
+  })
   return {
     engine: { ...engine, land, removeLanded, undo },
     host,
     link,
   }
 })
+
+function told(landed: Landed): Landed & { readonly said: string } {
+  return { ...landed, said: Say.landed(landed) }
+}
 
 /** Runs the command's requests. */
 export function requests(reached: Promise<Seam.Link>): Requests.Handler {

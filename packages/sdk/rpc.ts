@@ -191,6 +191,8 @@ const Operation = Worktree.pick({ name: true, directory: true }).extend({
   /** Milliseconds since 1970. */
   at: z.number(),
   undoable: z.boolean(),
+  /** For an undo, the kind of operation that it has left undone, and that undoing it does again. */
+  undid: z.string().optional(),
 })
 /** One item of what `history` answers. */
 export type Operation = z.infer<typeof Operation>

@@ -74,6 +74,15 @@ test("update, handoff, remove, restore and cleanup", async () => {
   expect(await cli(primary, "restore")).toMatchObject({ code: 1, err: expect.stringContaining("later went last") })
 })
 
+test("restore without a name makes no second copy of a worktree that an undo has brought back", async () => {
+  const primary = project()
+  const { directory } = await cli.json(primary, "new", "task")
+  sandbox.commit(directory, { "a.txt": "mine\n" })
+  await cli.json(primary, "remove", "task", "--force")
+  await cli.json(primary, "undo")
+  expect(await cli(primary, "restore")).toMatchObject({ code: 1, err: expect.stringContaining("is back already") })
+})
+
 test("update says whether it has changed anything", async () => {
   const primary = project()
   await cli.json(primary, "new", "task")

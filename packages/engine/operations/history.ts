@@ -80,8 +80,19 @@ export const latest = Effect.fnUntraced(function* (test: (item: Item) => boolean
   return undefined
 })
 
-export function describe({ journal: { id, kind, directory, at }, obstacle }: Item): Operation {
-  return { id, kind, name: path.basename(directory), directory, at, undoable: obstacle === undefined }
+export function describe({ journal, obstacle }: Item): Operation {
+  const { id, kind, directory, at } = journal
+  const { first, undone } = origin(journal)
+  const undoable = obstacle === undefined
+  return { id, kind, name: path.basename(directory), directory, at, undoable, ...(undone && { undid: first.kind }) }
+}
+
+/** The operation that a row of undos began with, and whether this one has left it undone. */
+export function origin(journal: Journal.Info): { readonly first: Journal.Info; readonly undone: boolean } {
+  const earlier = journal.undoes && Journal.peek({ ...journal, id: journal.undoes })
+  if (!earlier) return { first: journal, undone: false }
+  const { first, undone } = origin(earlier)
+  return { first, undone: !undone }
 }
 
 /** The latest removal of the worktree that had a slug. What was stored of it is in that operation's folder. */

@@ -73,10 +73,9 @@ export const run = Effect.fn("Worktree.undo")(function* (
 }, Effect.scoped)
 
 /** "Undid the undo" does not say which way it went. */
-function outcome(journal: Journal.Info, depth = 0): string[] {
-  const earlier = journal.undoes && Journal.peek({ ...journal, id: journal.undoes })
-  if (earlier) return outcome(earlier, depth + 1)
-  return depth > 0 ? [`The ${Journal.noun(journal)} ${depth % 2 ? "stands" : "is undone"} again.`] : []
+function outcome(journal: Journal.Info): string[] {
+  const { first, undone } = History.origin(journal)
+  return first === journal ? [] : [`The ${Journal.noun(first)} ${undone ? "stands" : "is undone"} again.`]
 }
 
 const undo = Effect.fnUntraced(function* (
@@ -167,9 +166,9 @@ const refuseTaken = Effect.fnUntraced(function* (
   { repository }: Transaction.Info,
   { record, work }: Manifest.Info,
 ): Host.Steps {
-  const advice = work ? " `restore` brings its work back elsewhere." : ""
+  const advice = work ? " `restore` can bring its work back elsewhere." : ""
   if (Paths.exists(record.directory))
-    return yield* refuse("conflict", `Something else is at ${record.directory} by now.${advice}`)
+    return yield* refuse("conflict", `Something is at ${record.directory} again. Remove or move that first.${advice}`)
   const branch =
     record.branch !== null && record.entry !== null ? yield* Branch.find(repository, record.branch) : undefined
   if (branch && (branch.checkedOutAt || (branch.commit ?? record.head) !== record.head))

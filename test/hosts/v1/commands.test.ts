@@ -101,6 +101,11 @@ test("/isolate runs its task in a worktree, /land brings the session back, and n
   expect(await command(id, "worktree-undo")).toContain("Undid the land of add-search")
   expect([read(directory, "work.txt"), existsSync(`${project.directory}/work.txt`)]).toEqual(["work\n", false])
   expect([await where(id), await where(other)]).toEqual([directory, directory])
+
+  expect(await command(id, "worktree-undo")).toContain("The worktree was removed")
+  expect([await where(id), await where(other)]).toEqual([project.directory, project.directory])
+  await command(id, "worktree-undo")
+  expect([await where(id), await where(other)]).toEqual([directory, directory])
 })
 
 test("the option moves a new session once, to the same subfolder, for a message or another command", async () => {

@@ -21,7 +21,7 @@ const store = Store.files("operations/*/moved.json", z.object({ sessions: z.arra
 /** Notes the sessions that a land has moved. */
 export function note(
   repository: Repository.Info | undefined,
-  { operation }: Landed,
+  { operation }: Pick<Landed, "operation">,
   sessions: Session[],
 ): Effect.Effect<void> {
   if (!repository || !operation || sessions.length === 0) return Effect.void
