@@ -138,7 +138,7 @@ const land = Effect.fnUntraced(function* (
     const proposal = yield* propose(tx, target, into, first ? { ...input, message: first.message } : input, first?.work)
     const { work, plan } = proposal
     first ??= proposal
-    if ("conflicts" in plan) return yield* Bring.refuseConflict(plan, name, yield* wayOut(tx, work, into))
+    if ("conflicts" in plan) return yield* Bring.refuseConflict(plan, name, wayOut(work, plan, into))
     yield* Guard.idle(repository, directory)
     tx.say(`updating from ${name}`)
     yield* Target.remember(repository, work.record)
@@ -225,15 +225,11 @@ const propose = Effect.fnUntraced(function* (
 })
 
 /** What to do about a conflict. An update has nothing to open if the conflict is with another branch's commits there. */
-const wayOut = Effect.fnUntraced(function* (
-  { repository }: Transaction.Info,
-  work: Work.Info,
-  { tip, name }: Into.Info,
-): Effect.fn.Return<string, LifecycleError> {
-  return work.start.bases.includes(tip) && (yield* Behind.liveOn(repository, work, tip))
-    ? `Its work builds on commits of another branch. Land that one first, or run \`git reset --soft ${name}\` to land their changes too.`
+function wayOut({ start }: Work.Info, { others }: Bring.Conflict, { tip }: Into.Info): string {
+  return others === "stay" && start.bases.includes(tip)
+    ? `Its work builds on the branch that it was switched to. To land that one's changes too, run \`git switch --detach\` and \`git reset --soft ${tip.slice(0, 12)}\`.`
     : "Update it with `resolve` to open the conflict in the worktree."
-})
+}
 
 /** Says why there is nothing to land. */
 const nothing = Effect.fnUntraced(function* (

@@ -116,7 +116,8 @@ const publish = Effect.fnUntraced(function* (
   ])
 
   // What the base has only here goes out too.
-  const extra = (yield* Log.graph(checkout, start.bases, [], "--remotes")).size
+  const unpushed = yield* Log.graph(checkout, start.bases, [], "--remotes")
+  const extra = [...unpushed.values()].filter((parents) => parents.length < 2).length
   yield* tx.checkpoint(tx.journal.steps.length, `Its work is committed on ${branch}`)
   if (to.tip !== head) yield* push(tx, work, to, head)
   yield* tx.commit()

@@ -100,6 +100,9 @@ const fromBase = Effect.fnUntraced(function* (
   const tips = (yield* Merged.tips(repository, name)).toReversed()
   const [tip = base.commit] = yield* Effect.filter(tips, (other) => Refs.contains(directory, other, base.commit))
 
+  const [remote = tip] = tips
+  const diverged = remote !== tip && !(yield* Refs.contains(directory, tip, remote))
+
   const before = yield* Work.read(tx, target, tip)
   if (onto !== undefined && Branch.same(repository, before.record.branch, name))
     return yield* refuse("invalid", `It is on ${name} itself.`)
@@ -124,6 +127,9 @@ const fromBase = Effect.fnUntraced(function* (
     changed,
     notes: [
       ...base.notes,
+      ...(diverged
+        ? [`${name} and its remote have diverged. To get the remote's commits, pull in ${name} first.`]
+        : []),
       ...(pulled?.notes ?? []),
       ...left,
       ...moved.notes,

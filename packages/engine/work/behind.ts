@@ -2,7 +2,6 @@ export * as Behind from "./behind.js"
 
 import { Effect } from "effect"
 import { type LifecycleError, refuse, some } from "../error.js"
-import { Branch } from "../git/branch.js"
 import { Log } from "../git/log.js"
 import { Reflog } from "../git/reflog.js"
 import { Refs } from "../git/refs.js"
@@ -35,7 +34,8 @@ export const missing = Effect.fnUntraced(function* (
   if (!latest || (yield* Merged.contained(repository, latest, tip))) return []
   if (found.some(own)) return found
   if ((yield* Dropped.find(repository, work, [tip])).some(({ commit }) => found.includes(commit))) return found
-  // They are another branch's. Where they conflict, `tip` has most likely a later version of them, as when a parent was worked on and then landed.
+  // They are another branch's. Where they conflict, `tip` has most likely a later version of them, as when a parent
+  // was worked on and then landed.
   const { tree, conflicts } = yield* Trees.mergeCommits(checkout, tip, latest)
   return (yield* Trees.diff(checkout, tip, tree)).some(({ name }) => !conflicts.has(name)) ? found : []
 })
@@ -52,30 +52,19 @@ export function linger(
   )
 }
 
-/** Whether another branch has one of them. */
-export const liveOn = Effect.fnUntraced(function* (
-  repository: Repository.Info,
-  { checkout, record, start }: Work.Info,
-  tip: string,
-): Effect.fn.Return<boolean, LifecycleError> {
-  for (const commit of start.bases)
-    if (!(yield* Refs.contains(checkout.root, tip, commit)))
-      if (yield* Branch.heldElsewhere(repository, [record.branch ?? ""], commit)) return true
-  return false
-})
-
 /**
  * A commit with the files of `tip`, and with them in its history too. To merge that in place of `tip` takes their
  * changes out, as a replay would, and it is the start from then on.
  */
-export function apart(
+export const apart = Effect.fnUntraced(function* (
   { checkout, start }: Work.Info,
   { commit, tree }: Pick<Log.Commit, "commit" | "tree">,
   name: string,
-): Effect.Effect<string, LifecycleError> {
-  const parents = [...new Set([commit, ...start.bases])]
-  return Log.write(checkout, { tree, parents, message: `Leave out what ${name} does not have\n` }, "signed")
-}
+): Effect.fn.Return<string, LifecycleError> {
+  const lacking = yield* Log.graph(checkout, start.bases, [commit])
+  const parents = [commit, ...start.bases.filter((one) => lacking.has(one))]
+  return yield* Log.write(checkout, { tree, parents, message: `Leave out what ${name} does not have\n` }, "signed")
+})
 
 /** Refuses if they have gone with a rename of the base, and another branch has taken its name. Either may be meant. */
 export const refuseRenamed = Effect.fnUntraced(function* (

@@ -6,7 +6,6 @@ import type { Head } from "../git/checkout.js"
 import { Hunks } from "../git/hunks.js"
 import { Log } from "../git/log.js"
 import { Refs } from "../git/refs.js"
-import type { Repository } from "../git/repository.js"
 import { Trees } from "../git/trees.js"
 import { Bytes } from "../system/bytes.js"
 import type { Transaction } from "../transaction/transaction.js"
@@ -17,7 +16,8 @@ import { Written } from "./written.js"
 // Works out what a worktree is like once its work is on top of another commit. It touches no file, index or ref.
 //
 // The commits are replayed, so that the history stays straight. Those that have been pushed must not be rewritten, and
-// a replay would drop what a merge commit resolved, so then the other commit is merged in.
+// a replay would drop what a merge commit resolved, so then the other commit is merged in. Either way the changes of
+// commits that are not its work leave the files, unless it is on a branch that it was only switched to.
 
 export type Purpose = "update" | "squash" | "rebase" | "merge"
 
@@ -72,13 +72,13 @@ export const plan: (tx: Transaction.Info, input: Input) => Effect.Effect<Plan | 
     record.branch !== record.ownBranch &&
     ((foreign && !start.merged && !record.start?.landed) ||
       record.branch === Refs.branchOf(yield* Refs.defaultBranch(checkout.root)))
+  const others = foreign ? (borrowed ? "stay" : "go") : undefined
   const total = (tree: string, base = start.files): Effect.Effect<Trees.Merged, LifecycleError> =>
     Trees.merge(checkout, base, theirs, tree)
   const whole = purpose === "squash" || purpose === "merge" ? yield* total(work.tree) : undefined
-  if (whole?.conflicts.size) return conflict(whole)
+  if (whole?.conflicts.size) return { ...conflict(whole), others }
 
   const found = yield* commits(
-    tx.repository,
     input,
     { commit: tip, tree: theirs },
     { foreign, borrowed },
@@ -89,7 +89,7 @@ export const plan: (tx: Transaction.Info, input: Input) => Effect.Effect<Plan | 
   if (clean) return yield* plan(tx, { ...input, work: clean })
   // A squash needs no more of the commits than their files.
   const moved = "conflicts" in found && purpose === "squash" ? { commit: tip, tree: theirs } : found
-  if ("conflicts" in moved) return { ...moved, others: moved.others ?? (foreign ? "go" : undefined) }
+  if ("conflicts" in moved) return { ...moved, others }
   const carry = Effect.fnUntraced(function* (tree: string): Step<Trees.Merged> {
     const near =
       moved === found && start.files === start.tree
@@ -152,7 +152,6 @@ export const withSetup = Effect.fnUntraced(function* (
 
 /** Where the worktree's HEAD goes. `total` is the tree of `tip` with the changes of all its commits. */
 const commits = Effect.fnUntraced(function* (
-  repository: Repository.Info,
   input: Input,
   tip: Commit,
   { foreign, borrowed }: { readonly foreign: boolean; readonly borrowed: boolean },
@@ -169,10 +168,8 @@ const commits = Effect.fnUntraced(function* (
     Log.graph(checkout, [record.head], start.bases, "--remotes"),
     (found) => found.size === start.commits.length,
   )
-  // Commits that no other branch has were given up, and a merge must not keep their changes.
   const merging = Effect.gen(function* (): Step<Commit | Conflict> {
-    if (!foreign || !(yield* Behind.linger(work, tip.commit, tip.tree))) return yield* merge(input)
-    if (borrowed || (yield* Behind.liveOn(repository, work, tip.commit))) return yield* merge(input, "stay")
+    if (!foreign || borrowed || !(yield* Behind.linger(work, tip.commit, tip.tree))) return yield* merge(input)
     const merged = yield* total
     if (merged.conflicts.size > 0) return conflict(merged)
     const apart = yield* Behind.apart(work, tip, input.name)
@@ -231,12 +228,12 @@ const replay = Effect.fnUntraced(function* ({ work, signing }: Input, tip: Commi
   return at
 })
 
-const merge = Effect.fnUntraced(function* (input: Input, others?: "stay"): Step<Commit | Conflict> {
+const merge = Effect.fnUntraced(function* (input: Input): Step<Commit | Conflict> {
   const { work, tip } = input
   const { checkout, record } = work
   if (yield* Refs.contains(checkout.root, record.head, tip)) return { commit: record.head, tree: work.committed }
   const merged = yield* Trees.mergeCommits(checkout, record.head, tip)
-  return merged.conflicts.size > 0 ? { ...conflict(merged), others } : yield* mergeCommit(input, merged.tree, tip)
+  return merged.conflicts.size > 0 ? conflict(merged) : yield* mergeCommit(input, merged.tree, tip)
 })
 
 function mergeCommit(

@@ -53,12 +53,12 @@ export const refuseCopies = Effect.fnUntraced(function* (
   const origin = ({ author }: Log.Commit): string => `${author.email} ${author.date}`
   const dropped = new Set((yield* find(repository, work, [tip, record.head], recorded(work))).map(origin))
   const copies = others.filter((commit) => dropped.has(origin(commit)))
-  yield* refuseAny(
+  if (copies.length === 0) return
+  yield* refuseThem(
     work,
-    tip,
     copies,
     `A rebase or an amend has brought in commits that were not made here, and that ${name} does not have`,
-    `To leave them out, drop them with \`git rebase --interactive ${name}\`.`,
+    `To leave them out, drop them with \`git rebase --interactive ${name}\`. To keep their changes, ${anew(yield* fork(work, tip))}`,
   )
 })
 
@@ -81,13 +81,17 @@ export const refuseHistory = Effect.fnUntraced(function* (
   // Whoever merges one from `Behind.apart` can never merge those commits again, which matters if they live on.
   const matters = ({ commit, parents: [, other] }: Log.Commit): Effect.Effect<boolean, LifecycleError> =>
     other ? Branch.heldElsewhere(repository, [work.record.branch ?? ""], other) : Effect.succeed(!same.has(commit))
-  const tied = start.commits.some(({ parents }) => parents.length > 1)
-  yield* refuseAny(
+  const commits = yield* Effect.filter(found, matters)
+  if (commits.length === 0) return
+  const since = yield* fork(work, tip)
+  const [tree] = yield* Trees.of(checkout, since)
+  yield* refuseThem(
     work,
-    tip,
-    yield* Effect.filter(found, matters),
+    commits,
     `A push would publish commits that are not its work, and that ${name} does not have`,
-    `To leave them out, update it first${tied ? `, then run \`git reset --soft ${name}\` and commit again` : ""}.`,
+    tree === start.tree
+      ? `Their changes are not in its files. To publish without them, ${anew(since)}`
+      : `To leave them out, update it first. To keep their changes, ${anew(since)}`,
   )
 })
 
@@ -96,20 +100,25 @@ function recorded({ record }: Work.Info): readonly string[] {
   return record.branch === null || record.branch === record.ownBranch ? (record.start?.outside ?? []) : []
 }
 
-const refuseAny = Effect.fnUntraced(function* (
-  { checkout, record }: Work.Info,
-  tip: string,
+/** The latest commit of its history that `tip` or its base has. */
+function fork({ checkout, record, base }: Work.Info, tip: string): Effect.Effect<string, LifecycleError> {
+  return checkout.git(["merge-base", record.head, tip, ...base.tips])
+}
+
+function anew(since: string): string {
+  return `run \`git reset --soft ${since.slice(0, 12)}\` and commit again.`
+}
+
+const refuseThem = Effect.fnUntraced(function* (
+  { checkout }: Work.Info,
   commits: readonly Log.Commit[],
   what: string,
   advice: string,
 ): Step<void> {
-  if (commits.length === 0) return
   const files = new Set<string>()
   for (const { parents, tree } of commits.slice(0, SHOWN))
     for (const { name } of yield* Trees.diff(checkout, parents[0] ?? Trees.empty("tree", tree), tree))
       files.add(Bytes.text(name))
   const listed = commits.map((commit) => `${commit.commit.slice(0, 12)} ${JSON.stringify(Log.subject(commit))}`)
-  const fork = (yield* checkout.git(["merge-base", record.head, tip])).slice(0, 12)
-  const keep = `To make work of all that its files have, run \`git reset --soft ${fork}\` and commit again.`
-  yield* refuse("review", `${what}: ${some(listed, SHOWN)}. ${advice} ${keep}`, [...files].toSorted())
+  yield* refuse("review", `${what}: ${some(listed, SHOWN)}. ${advice}`, [...files].toSorted())
 })

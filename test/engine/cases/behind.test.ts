@@ -204,16 +204,42 @@ describe("work on the line next to one from a commit that is not its own", () =>
     expect(main.git("show", "release:n.txt")).toBe("1\nmine")
   })
 
-  test("is told what to do where an update has no conflict to open", async () => {
-    const { main, task } = await neighbours()
-    main.git("switch", "--quiet", "release")
+  test("is told what to do on a branch that it was switched to, where an update has no conflict to open", async () => {
+    const main = (await repository()).commit(text("1", "2"))
+    const task = await main.task()
+    main.git("switch", "--quiet", "--create", "release")
+    main.commit(text("theirs", "2")).git("switch", "--quiet", "main")
     main.commit({ "g.txt": "g\n" })
-    task.git("merge", "--quiet", "--no-edit", "release")
-    const { message } = await task.refused("land", { into: "release" })
-    task.git(...message.match(/`git (reset .*?)`/)[1].split(" "))
-    await task.call("land", { into: "release" })
-    expect(main.read("n.txt")).toBe("theirs\nmine\n")
+    task.git("switch", "--quiet", "release")
+    await task.commit(text("theirs", "mine")).call("update")
+    const [release, { message }] = [main.head("release"), await task.refused("land")]
+    for (const [, command] of message.matchAll(/`git (.*?)`/g)) task.git(...command.split(" "))
+    await task.call("land")
+    expect([main.read("n.txt"), main.head("release")]).toEqual(["theirs\nmine\n", release])
   })
+})
+
+test("a published worktree takes only its work onto another base, and is published without the rest", async () => {
+  const main = await repository()
+  const { origin } = main.remote()
+  main.git("branch", "release")
+  main.commit({ "unreleased.txt": "only on main\n" }).git("push", "--quiet", "--all")
+  const task = (await main.task()).commit({ "f.txt": "f\n" })
+  await task.call("publish")
+  await task.call("update", { onto: "release" })
+  expect(task.added()).toEqual(["f.txt"])
+  const { message } = await task.refused("publish")
+  task.git(...message.match(/`git (reset .*?)`/)[1].split(" "))
+  const { branch } = await task.call("publish")
+  expect([origin.added(branch), origin.head(`${branch}~`)]).toEqual([["f.txt"], main.head("release")])
+})
+
+test("an update says so if the base and its remote have diverged", async () => {
+  const main = await repository()
+  const { other } = main.remote()
+  const task = await main.commit({ "e.txt": "e\n" }).task()
+  other.commit({ "g.txt": "g\n" }).git("push", "--quiet")
+  expect((await task.call("update")).notes).toEqual([expect.stringContaining("diverged")])
 })
 
 test("an update that opens a conflict on a branch that the worktree was switched to keeps that branch's changes", async () => {
@@ -232,8 +258,9 @@ test("work that was reset off the base comes back by the commits that a land nam
   const task = (await main.task()).write({ "f.txt": "f\n" })
   await task.call("land", keep)
   main.git("reset", "--quiet", "--keep", "HEAD~")
+  main.commit({ "g.txt": "g\n" })
   await task.call("update")
   task.git("cherry-pick", (await task.refused("land")).message.match(/cherry-pick (\w+\.\.\w+)/)[1])
   await task.call("land")
-  expect(main.added()).toEqual(["f.txt"])
+  expect(main.added()).toEqual(["f.txt", "g.txt"])
 })
