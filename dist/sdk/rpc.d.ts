@@ -261,6 +261,7 @@ declare const Operation: z.ZodObject<{
     kind: z.ZodString;
     at: z.ZodNumber;
     undoable: z.ZodBoolean;
+    undid: z.ZodOptional<z.ZodString>;
 }, z.core.$strip>;
 /** One item of what `history` answers. */
 export type Operation = z.infer<typeof Operation>;
@@ -271,6 +272,7 @@ declare const Undone: z.ZodObject<{
     kind: z.ZodString;
     at: z.ZodNumber;
     undoable: z.ZodBoolean;
+    undid: z.ZodOptional<z.ZodString>;
     operation: z.ZodString;
     restored: z.ZodOptional<z.ZodLiteral<true>>;
     notes: z.ZodOptional<z.ZodArray<z.ZodString>>;
@@ -720,6 +722,7 @@ export declare const WorktreeRpc: {
                     kind: z.ZodString;
                     at: z.ZodNumber;
                     undoable: z.ZodBoolean;
+                    undid: z.ZodOptional<z.ZodString>;
                 }, z.core.$strip>>;
             }, z.core.$strip>;
             readonly errors: {
@@ -742,6 +745,7 @@ export declare const WorktreeRpc: {
                 kind: z.ZodString;
                 at: z.ZodNumber;
                 undoable: z.ZodBoolean;
+                undid: z.ZodOptional<z.ZodString>;
                 operation: z.ZodString;
                 restored: z.ZodOptional<z.ZodLiteral<true>>;
                 notes: z.ZodOptional<z.ZodArray<z.ZodString>>;
