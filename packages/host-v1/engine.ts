@@ -127,11 +127,7 @@ export const open = Effect.fnUntraced(function* (
       : "The worktree was removed. Its sessions are in the primary checkout."
     return { ...undone, notes: (undone.notes ?? []).concat(gone) }
   })
-  return {
-    engine: { ...engine, land, removeLanded, undo },
-    host,
-    link,
-  }
+  return { engine: { ...engine, land, removeLanded, undo }, host, link }
 })
 
 function told(landed: Landed): Landed & { readonly said: string } {

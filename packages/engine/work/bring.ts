@@ -36,10 +36,10 @@ export interface Plan extends Pick<Work.Info, "committed" | "index" | "files" | 
   readonly head: Head & { readonly head: string }
   /** Whether its history had commits that are neither its own nor those of `tip`. */
   readonly foreign: boolean
-  /** The commit that was merged in place of `tip`, to take their changes out. */
-  readonly apart?: string | undefined
   /** Those of them that somebody may miss in `tip`. The latest is first. */
   readonly leftOut: readonly string[]
+  /** The commit that was merged in place of `tip`, to take their changes out. */
+  readonly apart?: string | undefined
   /** Whether its commits conflict one by one, so that their changes are staged in their place. */
   readonly squashed: boolean
   /** The files in which the lines that `setup` wrote give way. */

@@ -51,7 +51,9 @@ export const refuseCopies = Effect.fnUntraced(function* (
   if (others.length === 0) return
   // Git keeps the author and the date through both.
   const origin = ({ author }: Log.Commit): string => `${author.email} ${author.date}`
-  const dropped = new Set((yield* find(repository, work, [tip, record.head], recorded(work))).map(origin))
+  const found = yield* find(repository, work, [tip, record.head], recorded(work))
+  // Neither copies a merge, and one from `Behind.apart` has the date of the update's other commits.
+  const dropped = new Set(found.filter(({ parents }) => parents.length < 2).map(origin))
   const copies = others.filter((commit) => dropped.has(origin(commit)))
   if (copies.length === 0) return
   yield* refuseThem(
