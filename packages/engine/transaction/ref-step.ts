@@ -124,8 +124,9 @@ export const revert = Effect.fnUntraced(function* (
 ): Effect.fn.Return<"builtOn" | void, LifecycleError> {
   if (step.from === step.to) return
   const git = yield* gitOf(journal.repository, step)
-  const tables = yield* attempt(() => tableLocks(git, journal.at))
-  yield* Holds.clearStale([...locks(git, step), ...tables], [git.root, journal.repository.checkout])
+  const committed = step.to === undefined && (yield* read(journal.repository, step)) !== step.from
+  const later = yield* attempt(() => laterLocks(git, committed, journal.at))
+  yield* Holds.clearStale([...locks(git, step), ...later], [git.root, journal.repository.checkout])
   const now = yield* read(journal.repository, step)
   const found = yield* Fate.of(journal, git, step, now)
   if (found === "builtOn" || (found === "untouched" && killed && step.owes)) return "builtOn"
@@ -226,11 +227,16 @@ function locks({ gitdir }: Checkout, step: Omit<Ref, "type">): string[] {
   return [...new Set(files)].map((file) => `${file}.lock`)
 }
 
-/** After a move git merges reftables, with a lock on each. One that is left stops every later `git pack-refs`. */
-function tableLocks({ gitdir }: Checkout, since: number): string[] {
-  return reftables(gitdir)
-    .flatMap((folder) => Paths.list(folder).map((name) => path.join(folder, name)))
-    .filter((file) => file.endsWith(".ref.lock") && (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= since)
+/**
+ * The locks that git has taken since some time to tidy up after a move. It merges reftables, and after a commit it
+ * deletes the ref AUTO_MERGE. One that is left stops every later `git pack-refs`.
+ */
+function laterLocks({ gitdir }: Checkout, committed: boolean, since: number): string[] {
+  const tables = reftables(gitdir).flatMap((folder) => Paths.list(folder).map((name) => path.join(folder, name)))
+  const deleting = [path.join(gitdir, "AUTO_MERGE.lock"), path.join(Entry.common(gitdir) ?? gitdir, "packed-refs.lock")]
+  return [...tables.filter((file) => file.endsWith(".ref.lock")), ...(committed ? deleting : [])].filter(
+    (file) => (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= since,
+  )
 }
 
 /** Where a repository with reftables has a checkout's own refs, and the shared ones. */

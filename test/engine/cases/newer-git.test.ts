@@ -44,3 +44,10 @@ test.skipIf(lacks("2.54"))("a hook in git's configuration that allows only branc
   const back = await main.restore((await task.call("remove", { force: true })).snapshot)
   expect([back.read("new.txt"), back.read("a.txt")]).toEqual(["new\n", "edited\n"])
 })
+
+test.skipIf(lacks("2.45"))("a git that is killed as it tidies up after a land's commit leaves no lock", async () => {
+  const main = await repository()
+  const task = (await main.task()).write({ "f.txt": "f\n" })
+  main.hook("reference-transaction", `[ "$1" = prepared ] && grep -q " AUTO_MERGE$" && kill -9 $PPID\nexit 0`)
+  expect((await task.refused("land")).message).toContain("SIGKILL")
+})
