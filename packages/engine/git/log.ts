@@ -4,6 +4,7 @@ import { Array as Arr, Effect } from "effect"
 import type { LifecycleError } from "../error.js"
 import type { Checkout } from "./checkout.js"
 import { Git } from "./git.js"
+import { Trees } from "./trees.js"
 
 // Reading and writing commits, in UTF-8 whatever git's settings say.
 
@@ -76,6 +77,11 @@ export const write = Effect.fnUntraced(function* (
   const args = [...utf8, "commit-tree", sign, ...parents.flatMap((parent) => ["-p", parent]), tree]
   return yield* checkout.git(args, { input: message, env, group: true })
 })
+
+/** How a commit differs from its first parent. */
+export function changes(checkout: Checkout, { parents, tree }: Commit): Effect.Effect<Trees.Change[], LifecycleError> {
+  return Trees.diff(checkout, parents[0] ?? Trees.empty("tree", tree), tree)
+}
 
 export function subject({ message }: Commit): string {
   return message.trim().split("\n", 1)[0] ?? ""

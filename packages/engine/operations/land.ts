@@ -185,7 +185,7 @@ const propose = Effect.fnUntraced(function* (
   const { checkout, start, record } = work
   yield* Work.refuseSubmodules(work)
   yield* Review.refuseAny(work.review)
-  yield* Dropped.refuseCopies(tx.repository, work, into)
+  yield* Dropped.refuseChanges(tx.repository, work, into, mode === "squash" ? "files" : "commits")
   if (mode !== "squash") yield* Written.refuseCommitted(tx, work, "Use the mode squash, which leaves that out.")
   const [theirs = ""] = yield* Trees.of(checkout, into.tip)
   const plan = yield* tx.wait(
@@ -226,9 +226,10 @@ const propose = Effect.fnUntraced(function* (
 
 /** What to do about a conflict. An update has nothing to open if the conflict is with another branch's commits there. */
 function wayOut({ start }: Work.Info, { others }: Bring.Conflict, { tip }: Into.Info): string {
-  return others === "stay" && start.bases.includes(tip)
-    ? `Its work builds on the branch that it was switched to. To land that one's changes too, run \`git switch --detach\` and \`git reset --soft ${tip.slice(0, 12)}\`.`
-    : "Update it with `resolve` to open the conflict in the worktree."
+  if (others !== "stay" || !start.bases.includes(tip))
+    return "Update it with `resolve` to open the conflict in the worktree."
+  const yes = start.bases.filter((commit) => commit !== tip).map(Dropped.yes)
+  return `Its work builds on the branch that it was switched to. To land that one's changes too, run ${yes.join(", ")}, \`git switch --detach\` and \`git reset --soft ${tip.slice(0, 12)}\`.`
 }
 
 /** Says why there is nothing to land. */
@@ -338,7 +339,11 @@ const remember = Effect.fnUntraced(function* (
     if (other.baseBranch === branch && other.slug !== record.slug && other.branch !== into.name)
       yield* Facts.set(tx, other.slug, "record", {
         baseBranch: into.name,
-        start: { ...other.start, outside: Start.next(other, record.head).outside },
+        start: {
+          ...other.start,
+          outside: Start.next(other, record.head).outside,
+          arrived: [...(other.start?.arrived ?? []), ...start.commits.map(({ commit }) => commit)],
+        },
       })
 })
 

@@ -80,8 +80,7 @@ const publish = Effect.fnUntraced(function* (
   yield* Work.refuseSubmodules(work)
   yield* Review.refuseAny(work.review)
   yield* Behind.refuseRenamed(work, tip)
-  yield* Dropped.refuseHistory(repository, work, { tip, name: base })
-  yield* Dropped.refuseCopies(repository, work, { tip, name: base })
+  yield* Dropped.refuseChanges(repository, work, { tip, name: base }, "commits")
   yield* Written.refuseCommitted(tx, work, "Take it out of that commit, or land in the mode squash.")
   const changes = yield* Trees.diff(checkout, start.tree, work.tree)
   if (changes.length === 0)
@@ -92,6 +91,7 @@ const publish = Effect.fnUntraced(function* (
   tx.say("asking the remote")
   const to = yield* tx.wait(destination(target, work, base, input.branch))
   const { remote, branch } = to
+  yield* Dropped.refuseHistory(repository, work, { tip, name: base }, to.tip)
 
   const complete = work.tree === work.committed
   const fresh = { from: work.committed, to: work.tree, changes: yield* Trees.diff(checkout, work.committed, work.tree) }

@@ -20,6 +20,8 @@ const Start = z.object({
   landed: z.object({ into: z.string(), from: ObjectID, to: ObjectID }).optional(),
   /** The last commits of earlier work that a land or an update has taken off its branch. A removal saves them. */
   leftOut: z.array(ObjectID).optional(),
+  /** The commits of the worktrees that it was stacked on, once those have landed. */
+  arrived: z.array(ObjectID).optional(),
 })
 export type Start = z.infer<typeof Start>
 

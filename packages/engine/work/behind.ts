@@ -8,7 +8,7 @@ import { Refs } from "../git/refs.js"
 import type { Repository } from "../git/repository.js"
 import { Trees } from "../git/trees.js"
 import { Merged } from "../inventory/merged.js"
-import { Dropped } from "./dropped.js"
+import { Start } from "./start.js"
 import type { Work } from "./work.js"
 
 // The commits behind a worktree's start are not its work. But plain git would land them, and somebody may expect that.
@@ -16,28 +16,19 @@ import type { Work } from "./work.js"
 /** Those that `tip` lacks, latest first: the ones that were made or landed from it, and the ones that its base lacks too. */
 export const missing = Effect.fnUntraced(function* (
   repository: Repository.Info,
-  work: Work.Info,
+  { checkout, record, base, start }: Work.Info,
   tip: string,
 ): Effect.fn.Return<string[], LifecycleError> {
-  const { checkout, record, base, start } = work
   const graph = yield* Log.graph(checkout, start.bases, [tip])
   // A merge on top of `tip`, as from `apart`, has nothing but what it merged.
   const behind = [...graph].flatMap(([commit, [first = "", other]]) => (other && !graph.has(first) ? [] : commit))
   if (behind.length === 0) return []
-  const moves = yield* Reflog.read(checkout.gitdir)
-  const made = new Set(moves.flatMap(({ commit, subject }) => (Merged.making.test(subject) ? commit : [])))
-  const own = (commit: string): boolean => made.has(commit) || commit === record.start?.landed?.to
+  const own = Start.made(record, yield* Reflog.read(checkout.gitdir))
   const stray = yield* Log.graph(checkout, start.bases, [tip, ...base.tips])
-  const amended = yield* Reflog.amended(repository.common, base.name)
-  const found = behind.filter((commit) => own(commit) || (stray.has(commit) && !amended.has(commit)))
+  const replaced = (yield* Reflog.amended(repository.common, base.name)).union(new Set(record.start?.arrived))
+  const found = behind.filter((commit) => own.has(commit) || (stray.has(commit) && !replaced.has(commit)))
   const [latest] = found
-  if (!latest || (yield* Merged.contained(repository, latest, tip))) return []
-  if (found.some(own)) return found
-  if ((yield* Dropped.find(repository, work, [tip])).some(({ commit }) => found.includes(commit))) return found
-  // They are another branch's. Where they conflict, `tip` has most likely a later version of them, as when a parent
-  // was worked on and then landed.
-  const { tree, conflicts } = yield* Trees.mergeCommits(checkout, tip, latest)
-  return (yield* Trees.diff(checkout, tip, tree)).some(({ name }) => !conflicts.has(name)) ? found : []
+  return !latest || (yield* Merged.contained(repository, latest, tip)) ? [] : found
 })
 
 /** Whether a merge of `tip` would leave changes of theirs in the files, or meet a conflict in those. */

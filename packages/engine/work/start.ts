@@ -111,13 +111,20 @@ export const former = Effect.fnUntraced(function* ({
   return moves.flat().flatMap(({ commit, subject }) => (ours.includes(subject) ? [] : commit))
 })
 
+/** The commits that were made in a worktree, by its HEAD's moves, or landed from it. */
+export function made(record: Record.Info, moves: readonly Reflog.Move[]): Set<string> {
+  const commits = moves.flatMap(({ commit, subject }) => (Merged.making.test(subject) ? commit : []))
+  return new Set(commits.concat(record.start?.landed?.to ?? []))
+}
+
 /** The record's start once a worktree has been brought up to a commit. */
 export function next(record: Record.Info, ...commits: readonly string[]): Record.Start {
-  const { outside = [], landed, leftOut: left } = record.start ?? {}
+  const { outside = [], landed, leftOut, arrived } = record.start ?? {}
   return {
     outside: [...new Set([...outside, ...commits].toReversed())].slice(0, KEPT).toReversed(),
     landed,
-    leftOut: left,
+    leftOut,
+    arrived,
   }
 }
 

@@ -7,6 +7,11 @@ const { repository } = cases()
 const keep = { remove: false }
 const earlier = "--date=2020-01-01T00:00:00Z"
 
+/** Runs the git command of a refusal that begins with this word. */
+function follow(task: Checkout, { message }, word: string) {
+  task.git(...message.match(new RegExp(`\`git (${word} .*?)\``))[1].split(" "))
+}
+
 describe("a commit that the worktree began at", () => {
   test("is named and kept, if the base has given it up and no branch has it", async () => {
     const main = (await repository()).commit({ "e.txt": "meant for the task\n" })
@@ -32,6 +37,21 @@ describe("a commit that the worktree began at", () => {
     rebased: (task: Checkout) => task.commit({ "f.txt": "f\n" }).git("rebase", "--quiet", "main"),
     "amended and rebased": (task: Checkout) =>
       task.commit({ "f.txt": "f\n" }, "Both", "--amend").git("rebase", "--quiet", "main"),
+    "amended under a new name": (task: Checkout) =>
+      task.commit({ "f.txt": "f\n" }, "Both", "--amend", "--reset-author"),
+    squashed: (task: Checkout) => {
+      task.commit({ "f.txt": "f\n" }).git("reset", "--quiet", "--soft", "main~")
+      task.commit({}, "Both")
+    },
+    "reset to files": (task: Checkout) => task.commit({ "f.txt": "f\n" }).git("reset", "--quiet", "main~"),
+    "squashed onto a new branch": (task: Checkout) => {
+      task.commit({ "f.txt": "f\n" }).git("switch", "--quiet", "--create", "fresh", "main")
+      task.git("merge", "--quiet", "--squash", "work/task")
+    },
+    "rebased long ago": (task: Checkout) => {
+      task.commit({ "f.txt": "f\n" }).git("rebase", "--quiet", "main")
+      task.git("reflog", "expire", "--expire=all", "--all")
+    },
   }
   test.each(Object.keys(copies).flatMap((how) => ["squash", "merge", "rebase"].map((mode) => [how, mode])))(
     "needs a look once it is given up there and %s here, and then lands by a %s",
@@ -41,13 +61,108 @@ describe("a commit that the worktree began at", () => {
       main.git("reset", "--quiet", "--keep", "HEAD~")
       main.commit({ "g.txt": "g\n" })
       copies[how](task)
-      const { reason, message, files } = await task.refused("land", { mode })
-      expect([reason, files.includes("e.txt")]).toEqual(["review", true])
-      task.git(...message.match(/`git (reset .*?)`/)[1].split(" "))
+      const refusal = await task.refused("land", { mode })
+      expect(refusal).toMatchObject({ reason: "review", files: ["e.txt"] })
+      follow(task, refusal, "config")
       await task.call("land", { mode })
       expect(main.added()).toEqual(["e.txt", "f.txt", "g.txt"])
     },
   )
+
+  async function squashed() {
+    const main = (await repository()).commit({ "n.txt": "one\ntwo\n" })
+    const { origin } = main.remote()
+    const task = await main.commit({ "n.txt": "one\nsecret\ntwo\n" }, "Oops").task()
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    task.git("reset", "--quiet", "--soft", "main")
+    return { main, origin, task: task.commit({ "n.txt": "one\n  secret\nmine\n" }, "Both") }
+  }
+
+  test("is found among later edits, and the rest lands once its line is out", async () => {
+    const { main, task } = await squashed()
+    expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["n.txt"] })
+    await task.write({ "n.txt": "one\nmine\n" }).call("land")
+    expect(main.read("n.txt")).toBe("one\nmine\n")
+  })
+
+  test("is not published in a commit, though a later one takes it out", async () => {
+    const { origin, task } = await squashed()
+    const refusal = await task.commit({ "n.txt": "one\nmine\n" }).refused("publish")
+    expect(refusal).toMatchObject({ reason: "review", files: ["n.txt"] })
+    follow(task, refusal, "reset")
+    await task.call("publish")
+    expect(origin.git("log", "--all", "-Ssecret")).toBe("")
+  })
+
+  test.each([
+    ["a file that has moved", { "e.txt": "secret\n" }, { "e.txt": null, "moved.txt": "secret\n" }, "moved.txt"],
+    ["a deletion", { "n.txt": null }, {}, "n.txt"],
+  ])("is found as %s", async (_, theirs, ours, file) => {
+    const main = (await repository()).commit({ "n.txt": "n\n" })
+    const task = await main.commit(theirs).task()
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    task.git("reset", "--quiet", "--soft", "main")
+    expect(await task.commit(ours, "Both").refused("land")).toMatchObject({ reason: "review", files: [file] })
+  })
+
+  test("is not published by an amend here, once the base has amended a secret out of it", async () => {
+    const main = await repository()
+    main.remote()
+    const task = await main.commit({ "e.txt": "e\n", "key.txt": "secret\n" }).task()
+    main.commit({ "key.txt": null }, "Without the key", "--amend")
+    task.commit({ "f.txt": "f\n" }, "Both", "--amend")
+    expect(await task.refused("publish")).toMatchObject({ reason: "review", files: ["key.txt"] })
+  })
+
+  test("may be written again, once an update has taken it out", async () => {
+    const main = await repository()
+    const task = await main.commit({ "e.txt": "e\n" }).task()
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    await task.commit({ "f.txt": "draft\n" }).commit({ "f.txt": "f\n" }, "Mine", "--amend").call("update")
+    await task.commit({ "e.txt": "e\n" }).call("land")
+    expect(main.added()).toEqual(["e.txt", "f.txt"])
+  })
+
+  test("does not stop a squash by hand if the base has only rebased it", async () => {
+    const main = await repository()
+    const { other } = main.remote()
+    const task = (await main.commit({ "e.txt": "e\n" }).task()).commit({ "f.txt": "f\n" })
+    other.commit({ "g.txt": "g\n" }).git("push", "--quiet")
+    main.git("pull", "--quiet", "--rebase")
+    task.git("reset", "--quiet", "--soft", "HEAD~2")
+    await task.commit({}, "Both").call("land")
+    expect(main.added()).toEqual(["e.txt", "f.txt", "g.txt"])
+  })
+
+  test("is published only with a yes, though another branch of the remote has it", async () => {
+    const main = await repository()
+    const { origin } = main.remote()
+    const task = (await main.commit({ "e.txt": "e\n" }).task()).commit({ "f.txt": "f\n" })
+    main.git("push", "--quiet", "origin", "main:elsewhere")
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    const refusal = await task.refused("publish")
+    expect(refusal).toMatchObject({ reason: "review", files: ["e.txt"] })
+    follow(task, refusal, "config")
+    expect(origin.added((await task.call("publish")).branch)).toEqual(["e.txt", "f.txt"])
+  })
+
+  test("is counted in the answer of a publish, if the base has it only here", async () => {
+    const main = await repository()
+    main.remote()
+    const task = (await main.commit({ "e.txt": "e\n" }).task()).commit({ "f.txt": "f\n" })
+    expect((await task.call("publish")).notes).toContainEqual(expect.stringContaining("1 commit from before its start"))
+  })
+
+  test("is named and kept if it was another branch's, though the base has other files of those names", async () => {
+    const main = await repository()
+    main.git("switch", "--quiet", "--create", "idea")
+    const [task, commit] = [await main.commit({ "e.txt": "an idea\n" }).task(), main.head()]
+    main.git("switch", "--quiet", "main")
+    main.commit({ "e.txt": "something else\n" }).git("branch", "--quiet", "-D", "idea")
+    const { notes } = await task.commit({ "f.txt": "f\n" }).call("land")
+    expect(notes.join()).toContain(commit.slice(0, 12))
+    expect((await main.snapshots()).map(({ expires }) => expires)).toEqual([null])
+  })
 
   test("stays out when its copy is dropped, and lands when it is cherry-picked", async () => {
     const main = (await repository()).commit({ "e.txt": "e\n" }, "Oops", earlier)
@@ -123,6 +238,12 @@ describe("a secret that a stacked worktree's parent took out before it landed", 
 
   test("is not published", async () => {
     expect(await (await stacked()).refused("publish")).toMatchObject({ reason: "review", files: ["e.txt", "key.txt"] })
+  })
+
+  test("is not published from a branch that was made by hand", async () => {
+    const task = await stacked()
+    task.git("switch", "--quiet", "--create", "mine")
+    expect((await task.refused("publish")).reason).toBe("review")
   })
 
   test("does not land after a rebase", async () => {
@@ -228,10 +349,21 @@ test("a published worktree takes only its work onto another base, and is publish
   await task.call("publish")
   await task.call("update", { onto: "release" })
   expect(task.added()).toEqual(["f.txt"])
-  const { message } = await task.refused("publish")
-  task.git(...message.match(/`git (reset .*?)`/)[1].split(" "))
+  follow(task, await task.refused("publish"), "reset")
   const { branch } = await task.call("publish")
   expect([origin.added(branch), origin.head(`${branch}~`)]).toEqual([["f.txt"], main.head("release")])
+})
+
+test("a branch that the worktree was switched to is published with its commits, after an update too", async () => {
+  const main = await repository()
+  const { origin } = main.remote()
+  const task = await main.task()
+  main.git("switch", "--quiet", "--create", "release")
+  main.commit({ "e.txt": "e\n" }).git("switch", "--quiet", "main")
+  main.commit({ "g.txt": "g\n" })
+  task.git("switch", "--quiet", "release")
+  await task.commit({ "f.txt": "f\n" }).call("update")
+  expect(origin.added((await task.call("publish")).branch)).toEqual(["e.txt", "f.txt", "g.txt"])
 })
 
 test("an update says so if the base and its remote have diverged", async () => {
