@@ -16,6 +16,7 @@ import { Facts } from "../transaction/facts.js"
 import { Transaction } from "../transaction/transaction.js"
 import { Bring } from "../work/bring.js"
 import { Delivered } from "../work/delivered.js"
+import { Dropped } from "../work/dropped.js"
 import { Review } from "../work/review.js"
 import { Work } from "../work/work.js"
 import { Subagent } from "./subagent.js"
@@ -55,12 +56,14 @@ const handoff = Effect.fnUntraced(function* (tx: Transaction.Info, found: Target
   if (!head.head) return yield* refuse("invalid", "The primary checkout has no commit yet.")
   const work = yield* Work.read(tx, target, head.head)
   yield* Work.refuseSubmodules(work)
+  const branch = head.branch ?? "the primary checkout"
+  yield* Dropped.refuseChanges(repository, work, { tip: head.head, name: branch }, "files")
   const [from = ""] = yield* Trees.of(checkout, head.head)
   const { tree, conflicts } = yield* Trees.merge(work.checkout, work.start.files, from, work.tree)
   if (conflicts.size > 0)
     return yield* Bring.refuseConflict(
       { conflicts: [...conflicts.keys()] },
-      head.branch ?? "the primary checkout",
+      branch,
       "Update the worktree with `resolve`, and settle them there.",
     )
   const changes = yield* Trees.diff(checkout, from, tree)

@@ -27,6 +27,7 @@ import { Message } from "../work/message.js"
 import { Review } from "../work/review.js"
 import { Work } from "../work/work.js"
 import { Written } from "../work/written.js"
+import { fetch } from "./fetch.js"
 import { Guard } from "./guard.js"
 import { Commit } from "./land/commit.js"
 import { Rename } from "./rename.js"
@@ -70,6 +71,7 @@ const publish = Effect.fnUntraced(function* (
   const base = yield* Merged.base(repository, target.record)
   const [tip] = yield* Merged.tips(repository, base)
   if (!base || !tip) return yield* refuse("invalid", "It has no base branch. Update it with `onto` first.")
+  const bases = [{ tip, name: base }, ...(yield* upstream(tx, base))]
   const work = yield* Work.read(tx, target, tip)
   const { checkout, record, start } = work
   if (record.subagent && start.files !== start.tree)
@@ -80,7 +82,7 @@ const publish = Effect.fnUntraced(function* (
   yield* Work.refuseSubmodules(work)
   yield* Review.refuseAny(work.review)
   yield* Behind.refuseRenamed(work, tip)
-  yield* Dropped.refuseChanges(repository, work, { tip, name: base }, "commits")
+  for (const one of bases) yield* Dropped.refuseChanges(repository, work, one, "commits")
   yield* Written.refuseCommitted(tx, work, "Take it out of that commit, or land in the mode squash.")
   const changes = yield* Trees.diff(checkout, start.tree, work.tree)
   if (changes.length === 0)
@@ -91,7 +93,7 @@ const publish = Effect.fnUntraced(function* (
   tx.say("asking the remote")
   const to = yield* tx.wait(destination(target, work, base, input.branch))
   const { remote, branch } = to
-  yield* Dropped.refuseHistory(repository, work, { tip, name: base }, to.tip)
+  for (const one of bases) yield* Dropped.refuseHistory(repository, work, one, to.tip)
 
   const complete = work.tree === work.committed
   const fresh = { from: work.committed, to: work.tree, changes: yield* Trees.diff(checkout, work.committed, work.tree) }
@@ -138,6 +140,19 @@ const publish = Effect.fnUntraced(function* (
   }
 })
 
+/** The base on its remote, if it has one. It is fetched, as a commit may have been forced off it there. */
+const upstream = Effect.fnUntraced(function* (tx: Transaction.Info, base: string): Host.Steps<Dropped.Base[]> {
+  const { checkout } = tx.repository
+  const branch = yield* Remotes.behind(checkout, RefStep.nameOf(base))
+  if (!branch) return []
+  tx.say("fetching")
+  // The branch may have been deleted there. A remote that cannot be reached stops the push too.
+  yield* tx.wait(Effect.ignore(fetch(tx.repository, branch)))
+  const { tracking } = branch
+  const tip = yield* Refs.find(checkout, tracking)
+  return tip ? [{ tip, name: Refs.short(tracking), tracking }] : []
+})
+
 /** Chooses the branch, and refuses if the remote has commits there that a push would drop and that are not ours. */
 const destination = Effect.fnUntraced(function* (
   { repository, slug }: Target.Info,
@@ -180,13 +195,14 @@ const destination = Effect.fnUntraced(function* (
   }
   const tip = yield* tipOf(named)
   const last = yield* Published.pushes.read(repository, slug)
-  const { ours = [], theirs = undefined } = last?.remote === remote && last.branch === named ? last : {}
+  const again = last?.remote === remote && last.branch === named
+  const { ours = [], theirs = undefined } = again ? last : {}
   const foreign = tip === undefined ? undefined : ours.includes(tip) ? theirs : tip
   const [known] = yield* Objects.present(checkout, foreign ? [foreign] : [])
   if (foreign && !(known && (yield* Refs.contains(checkout.root, record.head, foreign))))
     return yield* refuse(
       "conflict",
-      `${remote}/${named} has commits that this worktree lacks and did not push. Update it to bring them in.`,
+      `${remote}/${named} has commits that this worktree lacks and did not push. ${again ? "Update it" : `Run \`git pull --no-rebase ${remote} ${named}\` there`} to bring them in, or name another branch with \`branch\`.`,
     )
   return { remote, branch: named, tip, ours, theirs: foreign }
 })

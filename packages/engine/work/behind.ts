@@ -80,6 +80,6 @@ export function notes(commits: readonly string[], name: string): string[] {
   if (commits.length === 0) return []
   const listed = some(commits.map((commit) => commit.slice(0, 12)).toReversed(), 10)
   return [
-    `Some commits in its history are left out, though ${name} lacks them, as they came from another branch or have landed before: ${listed}. If one should land, \`git cherry-pick\` it.`,
+    `Some commits in its history are left out, though ${name} lacks them, as they were taken off it, came from another branch or have landed before: ${listed}. If you want one, \`git cherry-pick\` it after an update or a land.`,
   ]
 }

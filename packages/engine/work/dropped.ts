@@ -12,6 +12,7 @@ import type { Repository } from "../git/repository.js"
 import { Trees } from "../git/trees.js"
 import { Bytes } from "../system/bytes.js"
 import { Overlap } from "./overlap.js"
+import { Past } from "./past.js"
 import { Start } from "./start.js"
 import type { Work } from "./work.js"
 
@@ -20,12 +21,14 @@ import type { Work } from "./work.js"
 // which adds nothing to the history.
 
 type Step<A> = Effect.fn.Return<A, LifecycleError>
-type Base = { readonly tip: string; readonly name: string }
+/** A branch, or with `tracking` its copy on a remote, which may have dropped a commit that the branch still has. */
+export interface Base {
+  readonly tip: string
+  readonly name: string
+  readonly tracking?: string
+}
 
-/** The moves of HEAD that can take a commit out of the history and leave its changes. */
-const rewriting = /^(rebase|pull|reset|checkout|commit \(amend\))/
 const picking = /^(?:cherry-pick|commit \(cherry-pick\)): (.*)/
-const working = /^(commit|cherry-pick|revert|am|rebase|pull|merge|reset)\b/
 const keeping = /^opencode-worktree\.([0-9a-f]{40,})\.keep$/
 const SHOWN = 10
 
@@ -33,16 +36,16 @@ const SHOWN = 10
 export const refuseChanges = Effect.fnUntraced(function* (
   repository: Repository.Info,
   work: Work.Info,
-  { tip, name }: Base,
+  base: Base,
   out: "files" | "commits",
 ): Step<void> {
-  const { checkout, record, base, start } = work
-  const earlier = yield* recorded(repository, work)
+  const [{ checkout, start }, { tip, name }] = [work, base]
   const moves = yield* Reflog.read(checkout.gitdir)
-  const lost = yield* leftHistory(work, moves, earlier, tip)
+  const earlier = yield* Past.bases(repository, work)
+  const lost = yield* Past.lost(repository, work, { moves, earlier, tip })
   if (lost.size === 0) return
-  const former = yield* Start.former({ repository, checkout, record, base: base.name })
-  const tips = yield* Objects.present(checkout, [...new Set([...former, ...base.tips, ...earlier])])
+  const had = [...(yield* former(repository, work, base)), ...(base.tracking ? [] : [...work.base.tips, ...earlier])]
+  const tips = yield* Objects.present(checkout, [...new Set(had)])
   const picked = new Set(moves.map(({ subject }) => subject.match(picking)?.[1]))
   const dropped = (yield* Log.read(checkout, tips, [tip, ...(yield* kept(checkout))])).filter(
     (commit) => lost.has(commit.commit) && !picked.has(Log.subject(commit).replace(/\s+/g, " ")),
@@ -54,12 +57,12 @@ export const refuseChanges = Effect.fnUntraced(function* (
   const found = yield* Overlap.find(checkout, dropped, { from, trees, tip })
   if (found.size === 0) return
   const files = [...new Set([...found.values()].flat())].map(Bytes.text).toSorted()
-  const rest = out === "commits" ? `, \`git add\` that, ${anew(yield* fork(work, tip))}` : "."
+  const rest = out === "commits" ? `, \`git add\` that, ${anew(yield* fork(work, base))}` : "."
   yield* refuseThem(
     [...found.keys()],
     files,
     `Its work has changes from commits that were not made here, and that ${name} does not have`,
-    `A rebase, an amend or a reset can bring those in. To leave them out, take them out of ${some(files, SHOWN)}${rest}`,
+    `A rebase, an amend or a reset can bring those in. To leave them out, take their lines out of ${some(files, SHOWN)}${rest}`,
   )
 })
 
@@ -70,26 +73,23 @@ export const refuseChanges = Effect.fnUntraced(function* (
 export const refuseHistory = Effect.fnUntraced(function* (
   repository: Repository.Info,
   work: Work.Info,
-  { tip, name }: Base,
+  base: Base,
   pushed: string | undefined,
 ): Step<void> {
-  const { checkout, record, start, base } = work
-  const outside = [
-    ...base.tips,
-    ...(yield* kept(checkout)),
-    ...(yield* Objects.present(checkout, pushed ? [pushed] : [])),
-  ]
+  const { checkout, record, start } = work
+  const tips = current(work, base)
+  const outside = [...tips, ...(yield* kept(checkout)), ...(yield* Objects.present(checkout, pushed ? [pushed] : []))]
   const outgoing = yield* Log.read(checkout, start.bases, outside)
   if (outgoing.length === 0) return
-  const former = yield* Start.former({ repository, checkout, record, base: base.name })
-  const dropped = yield* Log.graph(checkout, former, outside)
-  const earlier = yield* Log.graph(checkout, yield* recorded(repository, work), outside, "--remotes")
+  const dropped = yield* Log.graph(checkout, yield* former(repository, work, base), outside)
+  const bases = base.tracking ? [] : yield* Past.bases(repository, work)
+  const earlier = yield* Log.graph(checkout, bases, outside, "--remotes")
   const found = outgoing.filter(({ commit }) => dropped.has(commit) || earlier.has(commit))
   if (found.length === 0) return
   // A rebase of the base, as by a pull, leaves commits whose changes it still has.
   const same = new Set<string>()
   for (const one of start.bases)
-    for (const other of base.tips)
+    for (const other of tips)
       for (const line of Git.split(yield* checkout.raw(["cherry", other, one]), "\n"))
         if (line.startsWith("- ")) same.add(line.slice(2))
   // Whoever merges one from `Behind.apart` can never merge those commits again, which matters if they live on.
@@ -97,16 +97,16 @@ export const refuseHistory = Effect.fnUntraced(function* (
     other ? Branch.heldElsewhere(repository, [record.branch ?? ""], other) : Effect.succeed(!same.has(commit))
   const commits = yield* Effect.filter(found, matters)
   if (commits.length === 0) return
-  const since = yield* fork(work, tip)
+  const since = yield* fork(work, base)
   const [tree] = yield* Trees.of(checkout, since)
   const changes = yield* Effect.forEach(commits.slice(0, SHOWN), (commit) => Log.changes(checkout, commit))
   yield* refuseThem(
     commits,
     [...new Set(changes.flat().map((change) => Bytes.text(change.name)))].toSorted(),
-    `A push would publish commits that are not its work, and that ${name} does not have`,
+    `A push would publish commits that are not its work, and that ${base.name} does not have`,
     tree === start.tree
       ? `Their changes are not in its files. To publish without them, ${anew(since)}`
-      : "To leave them out, update it first.",
+      : `To leave them out, ${base.tracking ? `run \`git pull --rebase\` on ${work.base.name}, and then update the worktree` : "update it first"}.`,
   )
 })
 
@@ -115,40 +115,23 @@ export function yes(commit: string): string {
   return `\`git config opencode-worktree.${commit}.keep true\``
 }
 
-/** The commits that were not made here, and that the person has taken out of its history, or may have. */
-const leftHistory = Effect.fnUntraced(function* (
-  { checkout, record, start }: Work.Info,
-  moves: readonly Reflog.Move[],
-  earlier: readonly string[],
-  tip: string,
-): Step<Set<string>> {
-  const heads = moves.map(({ commit }) => commit)
-  const rewrites = moves.flatMap(({ commit, subject }, at) => {
-    const before = heads[at - 1] ?? commit
-    return before !== commit && rewriting.test(subject) ? [[before, commit] as const] : []
-  })
-  const unseen = earlier.filter((commit) => commit !== tip && !heads.includes(commit) && !start.bases.includes(commit))
-  if (rewrites.length + unseen.length === 0) return new Set()
-  const parents = yield* Log.graph(checkout, [...heads, ...unseen], [tip, record.head])
-  const reach = (...tips: readonly string[]): Set<string> => {
-    const found = new Set(tips.filter((commit) => parents.has(commit)))
-    for (const commit of found)
-      for (const parent of parents.get(commit) ?? []) if (parents.has(parent)) found.add(parent)
-    return found
-  }
-  const taken = rewrites.flatMap(([before, after]) => [...reach(before).difference(reach(after))])
-  // Git's reflog forgets, and then nothing says how a start was left.
-  const forgotten = reach(...unseen).difference(reach(...heads))
-  return forgotten.union(new Set(taken)).difference(Start.made(record, moves))
+/** The commits that a base has been at. */
+const former = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  { checkout, record, base }: Work.Info,
+  { tracking }: Base,
+): Step<string[]> {
+  if (!tracking) return yield* Start.former({ repository, checkout, record, base: base.name })
+  const moves = yield* Reflog.read(repository.common, tracking)
+  if (moves.length === 0) return []
+  // A clone writes no line. For a time before the first one, git answers where that move began.
+  const first = yield* checkout.git(["rev-parse", "--quiet", "--verify", `${tracking}@{1980-01-01}`])
+  return [first, ...moves.map(({ commit }) => commit)]
 })
 
-/** What its bases were at, in its own operations. On a branch that it took up, that branch's own commits are not. */
-const recorded = Effect.fnUntraced(function* ({ common }: Repository.Info, { record }: Work.Info): Step<string[]> {
-  const taken = record.branch !== null && record.branch !== record.ownBranch
-  const moves = taken ? yield* Reflog.read(common, `refs/heads/${record.branch}`) : []
-  const its = new Set(moves.flatMap(({ commit, subject }) => (working.test(subject) ? commit : [])))
-  return (record.start?.outside ?? []).filter((commit) => !its.has(commit))
-})
+function current({ base }: Work.Info, { tip, tracking }: Base): readonly string[] {
+  return tracking ? [tip] : [...new Set([tip, ...base.tips])]
+}
 
 /** The commits that the person has said yes to. */
 const kept = Effect.fnUntraced(function* (checkout: Checkout): Step<string[]> {
@@ -157,9 +140,9 @@ const kept = Effect.fnUntraced(function* (checkout: Checkout): Step<string[]> {
   return yield* Objects.present(checkout, named)
 })
 
-/** The latest commit of its history that `tip` or its base has. */
-function fork({ checkout, record, base }: Work.Info, tip: string): Effect.Effect<string, LifecycleError> {
-  return checkout.git(["merge-base", record.head, tip, ...base.tips])
+/** The latest commit of its history that the base has. */
+function fork(work: Work.Info, base: Base): Effect.Effect<string, LifecycleError> {
+  return work.checkout.git(["merge-base", work.record.head, ...current(work, base)])
 }
 
 function anew(since: string): string {

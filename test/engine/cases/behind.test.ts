@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test"
-import { cases, type Checkout } from "./support.js"
+import { cases, type Checkout, MIB } from "./support.js"
 
 // The commits in a worktree's history that are not its work, once somebody has rewritten the branch that they came from.
 
@@ -85,6 +85,18 @@ describe("a commit that the worktree began at", () => {
     expect(main.read("n.txt")).toBe("one\nmine\n")
   })
 
+  test("is not handed off", async () => {
+    const { task } = await squashed()
+    expect(await task.refused("handoff")).toMatchObject({ reason: "review", files: ["n.txt"] })
+  })
+
+  test("is still found in a new worktree on the same branch", async () => {
+    const { main, task } = await squashed()
+    task.git("switch", "--quiet", "--detach")
+    const next = await main.task("next", { from: "work/task" })
+    expect(await next.refused("land")).toMatchObject({ reason: "review", files: ["n.txt"] })
+  })
+
   test("is not published in a commit, though a later one takes it out", async () => {
     const { origin, task } = await squashed()
     const refusal = await task.commit({ "n.txt": "one\nmine\n" }).refused("publish")
@@ -96,6 +108,9 @@ describe("a commit that the worktree began at", () => {
 
   test.each([
     ["a file that has moved", { "e.txt": "secret\n" }, { "e.txt": null, "moved.txt": "secret\n" }, "moved.txt"],
+    ["a formatted line", { "e.js": 'key = "secret"\n' }, { "e.js": "key='secret';\n" }, "e.js"],
+    ["a key", { "e.js": "a = sk_live_0123456789\n" }, { "e.js": null, "f.js": "f(sk_live_0123456789)\n" }, "f.js"],
+    ["a large file", { "dump.sql": "row\n".repeat(6 * MIB) }, {}, "dump.sql"],
     ["a deletion", { "n.txt": null }, {}, "n.txt"],
   ])("is found as %s", async (_, theirs, ours, file) => {
     const main = (await repository()).commit({ "n.txt": "n\n" })
@@ -266,6 +281,25 @@ describe("a commit that was forced off the remote", () => {
     expect(await task.refused("publish")).toMatchObject({ reason: "review", files: ["key.txt"] })
   })
 
+  test.each(["as it is", "squashed"])("is not published %s from a clone that has not heard of that", async (how) => {
+    const main = await repository()
+    const { origin, other } = main.remote()
+    main.commit({ "key.txt": "secret\n" }, "Oops").git("push", "--quiet")
+    // A clone has no reflog of the remote's branches.
+    main.git("reflog", "expire", "--expire=all", "refs/remotes/origin/main")
+    const task = (await main.task()).commit({ "f.txt": "f\n" })
+    other.commit({ "g.txt": "g\n" }).git("push", "--quiet", "--force")
+    if (how === "squashed") task.git("reset", "--quiet", "--soft", "main~")
+    await expect(task.call("publish")).rejects.toMatchObject({ reason: "review", files: ["key.txt"] })
+    if (how === "squashed") task.stage({ "key.txt": null })
+    else {
+      main.git("pull", "--quiet", "--rebase")
+      await task.call("update")
+    }
+    await task.call("publish")
+    expect(origin.git("log", "--all", "--", "key.txt")).toBe("")
+  })
+
   test("leaves the files of a published worktree at an update, which then has no more to do", async () => {
     const main = await repository()
     const { origin } = main.remote()
@@ -364,6 +398,17 @@ test("a branch that the worktree was switched to is published with its commits, 
   task.git("switch", "--quiet", "release")
   await task.commit({ "f.txt": "f\n" }).call("update")
   expect(origin.added((await task.call("publish")).branch)).toEqual(["e.txt", "f.txt", "g.txt"])
+})
+
+test("a teammate's branch that was squashed by hand is published once the advice is followed", async () => {
+  const main = await repository()
+  const { origin, other } = main.remote()
+  other.commit({ "e.txt": "e\n" }).git("push", "--quiet", "origin", "HEAD:topic")
+  const task = await main.task("task", { from: "origin/topic" })
+  task.git("reset", "--quiet", "--soft", "main")
+  follow(task, await task.commit({ "f.txt": "f\n" }).refused("publish"), "pull")
+  await task.call("publish")
+  expect(origin.added("topic")).toEqual(["e.txt", "f.txt"])
 })
 
 test("an update says so if the base and its remote have diverged", async () => {
