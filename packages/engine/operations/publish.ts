@@ -69,9 +69,10 @@ const publish = Effect.fnUntraced(function* (
   yield* Trust.required(target)
   yield* Guard.idle(repository, directory)
   const base = yield* Merged.base(repository, target.record)
+  const fetched = base ? yield* upstream(tx, base) : []
   const [tip] = yield* Merged.tips(repository, base)
   if (!base || !tip) return yield* refuse("invalid", "It has no base branch. Update it with `onto` first.")
-  const bases = [{ tip, name: base }, ...(yield* upstream(tx, base))]
+  const bases = [{ tip, name: base }, ...fetched]
   const work = yield* Work.read(tx, target, tip)
   const { checkout, record, start } = work
   if (record.subagent && start.files !== start.tree)

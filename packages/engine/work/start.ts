@@ -102,9 +102,10 @@ export const former = Effect.fnUntraced(function* ({
   if (!base) return []
   const settings = yield* checkout.settings()
   const remote = settings.get(`branch.${base}.remote`) ?? "origin"
+  const there = Refs.branchOf(settings.get(`branch.${base}.merge`)) ?? base
   const refs = [
     `refs/heads/${base}`,
-    ...(settings.has(`remote.${remote}.url`) ? [`refs/remotes/${remote}/${base}`] : []),
+    ...(settings.has(`remote.${remote}.url`) ? [`refs/remotes/${remote}/${there}`] : []),
   ]
   const ours = [landing(record.slug), RefStep.UNDO, RefStep.ROLLBACK]
   const moves = yield* Effect.forEach(refs, (ref) => Reflog.read(repository.common, ref))

@@ -300,6 +300,19 @@ describe("a commit that was forced off the remote", () => {
     expect(origin.git("log", "--all", "--", "key.txt")).toBe("")
   })
 
+  test("does not land from a pull, where the base follows a branch of another name", async () => {
+    const main = await repository()
+    const { other } = main.remote()
+    main.git("push", "--quiet", "--set-upstream", "origin", "main:trunk")
+    const task = (await main.task()).commit({ "f.txt": "f\n" })
+    other.commit({ "key.txt": "secret\n" }).git("push", "--quiet", "origin", "HEAD:trunk")
+    task.git("pull", "--quiet", "--no-rebase", "--no-edit", "origin", "trunk")
+    other.git("push", "--quiet", "--force", "origin", "HEAD~:trunk")
+    main.git("fetch", "--quiet")
+    await task.call("land")
+    expect(main.added()).toEqual(["f.txt"])
+  })
+
   test("leaves the files of a published worktree at an update, which then has no more to do", async () => {
     const main = await repository()
     const { origin } = main.remote()
