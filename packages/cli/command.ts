@@ -74,7 +74,7 @@ function explained(
   // The output is on the screen already.
   const said =
     reason === "command" && project?.follower.shown ? message.replace(/(\. Its log is .*)\n[^]*/, "$1") : message
-  const all = project?.worktrees() ?? []
+  const [all, onto] = [project?.worktrees() ?? [], Say.resolveOnto(message)]
   return [
     Say.withoutResolve(Say.brief(said, all)).replace(/`(into|onto|resolve|pr|base|branch|from)`/g, "--$1"),
     reason === "unknown" &&
@@ -88,7 +88,7 @@ function explained(
     reason === "conflict" &&
       files &&
       /`resolve`/.test(message) &&
-      `To settle it: opencode-worktree update${target} --resolve`,
+      `To settle it: opencode-worktree update${target}${onto ? ` --onto ${Terminal.quoted(onto)}` : ""} --resolve`,
     operation && `To take that back: opencode-worktree undo ${operation}`,
   ]
     .filter(Boolean)

@@ -59,14 +59,22 @@ export function undo(id: string | undefined): string {
   return `To take that back: /worktree-undo ${id}`
 }
 
+/** The branch that a refusal says to resolve onto, if that is not the base. */
+export function resolveOnto(message: string): string | undefined {
+  return message.match(/ Update it with `resolve` and `onto` (\S+)/)?.[1]
+}
+
 /** A refusal without its advice to pass `resolve`, for a caller that has a command of its own for that. */
 export function withoutResolve(message: string): string {
-  return message.replace(/ Update (it |the worktree )?with `resolve`.*/, "")
+  return message.replace(/ Update it with `resolve`.*/, "")
 }
 
 /** A conflict or a failed check in a session. `name` is for one that is not in that worktree. */
 export function fixable(message: string, name?: string): string {
-  return `${withoutResolve(message)}\nTo have the agent fix it: /resolve${name ? ` ${name}` : ""}`
+  // In a worktree's own session the command takes a branch, and elsewhere a worktree's name.
+  const onto = resolveOnto(message)
+  const words = onto ? ` ${onto}${name ? `, in a session in ${name}` : ""}` : name ? ` ${name}` : ""
+  return `${withoutResolve(message)}\nTo have the agent fix it: /resolve${words}`
 }
 
 /** A worktree in one line. */

@@ -120,9 +120,9 @@ export async function handoff(scene: Scene.Info, { name, directory }: Listed): S
 }
 
 /** Opens a worktree's conflict, asks its agent to fix that or its check, and goes to that session. */
-export async function resolve(scene: Scene.Info, { name, directory }: Listed): Scene.Outcome {
+export async function resolve(scene: Scene.Info, { name, directory }: Listed, onto = ""): Scene.Outcome {
   const asking = Sessions.find(scene, directory).then((sessionID) =>
-    scene.context.client.session.command({ sessionID, name: "resolve", text: "" }),
+    scene.context.client.session.command({ sessionID, name: "resolve", text: onto }),
   )
   await Progress.show(scene.context, `Asking the agent in ${name}`, asking)
   return Sessions.enter(scene, directory)
@@ -143,13 +143,13 @@ function fixable(scene: Scene.Info, worktree: Listed, title: string, change: () 
     const { reason, message } = Project.refusal(error)
     if (reason === "cancelled") return Say.brief(message, scene.worktrees)
     if (reason !== "conflict" && reason !== "command") throw error
-    return offerFix(scene, worktree, Say.withoutResolve(Say.brief(message, scene.worktrees)))
+    return offerFix(scene, worktree, message)
   })
 }
 
-async function offerFix(scene: Scene.Info, worktree: Listed, why: string): Scene.Outcome {
-  const shown = Words.fit(scene.context, why, 2)
+async function offerFix(scene: Scene.Info, worktree: Listed, message: string): Scene.Outcome {
+  const shown = Words.fit(scene.context, Say.withoutResolve(Say.brief(message, scene.worktrees)), 2)
   return (await Scene.confirm(scene, `Ask the agent in ${worktree.name} to fix it?`, shown, "resolve"))
-    ? resolve(scene, worktree)
+    ? resolve(scene, worktree, Say.resolveOnto(message))
     : undefined
 }

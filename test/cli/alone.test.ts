@@ -49,6 +49,16 @@ test("a task is made, shown, landed from inside, and taken back", async () => {
   expect([read(directory, ".env.local"), existsSync(path.join(primary, "src"))]).toEqual(["TOKEN=1\n", false])
 })
 
+test("a conflict with another branch than the base names that branch in its advice", async () => {
+  const primary = project()
+  const { directory } = await cli.json(primary, "new", "task")
+  sandbox.commit(directory, { "a.txt": "mine\n" })
+  sandbox.git(primary, "switch", "--quiet", "--create", "release")
+  sandbox.commit(primary, { "a.txt": "theirs\n" })
+  for (const words of ["update --onto release", "land --into release"])
+    expect((await cli(directory, ...words.split(" "))).err).toContain("update --onto release --resolve")
+})
+
 test("update, handoff, remove, restore and cleanup", async () => {
   const primary = project()
   const { directory } = await cli.json(primary, "new", "task")

@@ -86,7 +86,11 @@ export const run = Effect.fn("Worktree.list")(function* ({
   type Base = readonly [Repository.Info, string | undefined]
   const [successors, tipsOf] = [
     yield* Cache.make({ capacity: Infinity, lookup: (base: Base) => soon(Merged.successor(...base)) }),
-    yield* Cache.make({ capacity: Infinity, lookup: (base: Base) => Merged.tips(...base) }),
+    yield* Cache.make({
+      capacity: Infinity,
+      lookup: ([repository, name, baseRemote]: readonly [...Base, string | undefined]) =>
+        Merged.tips(repository, name, { baseRemote }),
+    }),
   ]
   const operations = [...repositories].flatMap(History.running)
 
@@ -97,7 +101,7 @@ export const run = Effect.fn("Worktree.list")(function* ({
   ): Host.Steps<Reading & Partial<Listed>> {
     const { repository, record } = target
     const name = (yield* Cache.get(successors, [repository, record?.baseBranch]))?.(record?.created)
-    const base = { name, tips: Cache.get(tipsOf, [repository, name]) }
+    const base = { name, tips: Cache.get(tipsOf, [repository, name, record?.baseRemote]) }
     const late = refuse("git", "git did not answer in time")
     const timed = Effect.fnUntraced(function* <A>(step: Host.Step<A>): Host.Steps<A> {
       const millis = Math.min(EACH_SECONDS * 1000, deadline - (yield* Clock.currentTimeMillis))

@@ -73,6 +73,17 @@ export function branchOf(ref: string | undefined): string | undefined {
   return ref?.match(/^refs\/(?:heads|remotes\/[^/]+)\/(.+)$/)?.[1]
 }
 
+/** Whether `head` has commits of `one` that `other` lacks. */
+export const hasMoreOf = Effect.fnUntraced(function* (
+  checkout: string,
+  head: string,
+  one: string,
+  other: string,
+): Effect.fn.Return<boolean, LifecycleError> {
+  const shared = yield* Git.ask(checkout, ["merge-base", head, one])
+  return shared !== undefined && !(yield* contains(checkout, other, shared))
+})
+
 /** Whether `commit` is in the history of `tip`. */
 export function contains(checkout: string, tip: string, commit: string): Effect.Effect<boolean, LifecycleError> {
   return Effect.map(Git.ask(checkout, ["merge-base", "--is-ancestor", commit, tip]), (answer) => answer !== undefined)

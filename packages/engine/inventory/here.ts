@@ -38,7 +38,7 @@ export const base = Effect.fnUntraced(function* (
   const here = yield* find(directory)
   const name = here?.record && (yield* Merged.base(here.repository, here.record))
   if (!here || !name || (yield* new Checkout(here.entry.gitdir).head()).branch === name) return undefined
-  const commit = yield* Merged.latest(directory, yield* Merged.tips(here.repository, name))
+  const commit = yield* Merged.latest(directory, yield* Merged.tips(here.repository, name, here.record), here.record)
   return commit === undefined ? undefined : { name, commit }
 })
 

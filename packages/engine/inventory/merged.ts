@@ -58,23 +58,49 @@ export const successor = Effect.fnUntraced(function* (
   return (created) => Reflog.renamed(renames, created) ?? otherwise
 })
 
+type Based = Pick<Record.Info, "baseBranch" | "baseRemote">
+
+/** The remote's ref that a worktree was told to follow for a branch, by default for its base. */
+export function followed(record: Based | undefined, branch = record?.baseBranch): string | undefined {
+  return Refs.branchOf(record?.baseRemote) === branch ? record?.baseRemote : undefined
+}
+
+/** A branch on its remote, as one worktree sees that. */
+export function upstream(
+  { checkout }: Repository.Info,
+  branch: string,
+  record: Based | undefined,
+): Effect.Effect<Remotes.Branch | undefined, LifecycleError> {
+  return Remotes.behind(checkout, followed(record, branch) ?? `refs/heads/${branch}`)
+}
+
 /** The commits at the tip of a branch and of its remote. */
 export const tips = Effect.fnUntraced(function* (
-  { checkout }: Repository.Info,
+  repository: Repository.Info,
   branch: string | undefined,
+  record: Based | undefined,
 ): Effect.fn.Return<string[], LifecycleError> {
   if (!branch) return []
-  const remote = (yield* Remotes.behind(checkout, `refs/heads/${branch}`))?.tracking
-  const found = yield* Effect.forEach([`refs/heads/${branch}`, remote ?? []].flat(), (ref) => Refs.find(checkout, ref))
+  const refs = [`refs/heads/${branch}`, (yield* upstream(repository, branch, record))?.tracking ?? []].flat()
+  const found = yield* Effect.forEach(refs, (ref) => Refs.find(repository.checkout, ref))
   return Array.from(new Set(found.flatMap((commit) => commit ?? [])))
 })
 
-/** Of those tips, the remote's if the branch is only behind it. */
+/** Those of a worktree's base. */
+export function baseTips(
+  repository: Repository.Info,
+  record: Record.Info | undefined,
+): Effect.Effect<string[], LifecycleError> {
+  return Effect.flatMap(base(repository, record), (name) => tips(repository, name, record))
+}
+
+/** Of those tips, the remote's if the branch is only behind it, or if the worktree follows that. */
 export const latest = Effect.fnUntraced(function* (
   checkout: string,
   [local, remote]: readonly string[],
+  record?: Based,
 ): Effect.fn.Return<string | undefined, LifecycleError> {
-  return local && remote && (yield* Refs.contains(checkout, remote, local)) ? remote : local
+  return local && remote && (followed(record) || (yield* Refs.contains(checkout, remote, local))) ? remote : local
 })
 
 /** Whether a worktree has made commits, and one of `bases` has all their changes. */

@@ -45,7 +45,7 @@ export const landed = Effect.fnUntraced(function* (repository: Repository.Info, 
       Effect.map(git.ask(["merge-base", "--is-ancestor", commit, tip]), (answer) => answer !== undefined)
     const into = yield* Merged.base(repository, record)
     // If the base lacks that land, to leave its work out of the next would lose it.
-    const arrived = yield* Effect.filter(yield* Merged.tips(repository, into), (tip) => has(tip, last.commit))
+    const arrived = yield* Effect.filter(yield* Merged.tips(repository, into, record), (tip) => has(tip, last.commit))
     if (into && arrived.length > 0 && (yield* has(head, last.head)) && !(yield* has(head, last.commit))) {
       yield* Objects.keep(repository, Record.folder(repository, slug), [last.tree], [last.head])
       const from = yield* git.ask(["rev-parse", "--quiet", "--verify", `${last.commit}^`])

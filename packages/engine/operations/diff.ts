@@ -17,7 +17,7 @@ export const run = Effect.fn("Worktree.diff")(function* (directory: string): Hos
   const target = yield* Lookup.resolve(directory)
   const { repository, record } = target
   if (Target.state(target) !== "live") return yield* refuse("missing", `${directory} is no longer there.`)
-  const [tip] = yield* Merged.tips(repository, yield* Merged.base(repository, record))
+  const [tip] = yield* Merged.baseTips(repository, record)
   const { head } = yield* Target.describe(target)
   const { value: work } = yield* Transaction.run({ kind: "diff", repository }, (tx) =>
     Work.read(tx, target, tip ?? record?.start?.outside[0] ?? head ?? ""),

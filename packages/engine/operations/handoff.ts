@@ -64,7 +64,8 @@ const handoff = Effect.fnUntraced(function* (tx: Transaction.Info, found: Target
     return yield* Bring.refuseConflict(
       { conflicts: [...conflicts.keys()] },
       branch,
-      "Update the worktree with `resolve`, and settle them there.",
+      // Trying it on another branch is no reason to change its base.
+      Bring.toResolve(branch === work.base.name ? Bring.onto(work, { name: branch, tip: head.head }) : undefined),
     )
   const changes = yield* Trees.diff(checkout, from, tree)
   // A new file that needs a look stays behind, but a tracked one cannot without the rest of its changes.

@@ -31,6 +31,7 @@ import { Review } from "../work/review.js"
 import { Setup } from "../work/setup.js"
 import { Shield } from "../work/shield.js"
 import { Start } from "../work/start.js"
+import { Versions } from "../work/versions.js"
 import { Work } from "../work/work.js"
 import { Written } from "../work/written.js"
 import { Guard } from "./guard.js"
@@ -121,20 +122,16 @@ const land = Effect.fnUntraced(function* (
     return yield* refuse("invalid", `It is on ${name} itself. Name another branch with \`into\`.`)
   tx.title = `Could not land ${directory} on ${name}`
   if (input.dryRun)
-    return yield* answer(
-      before,
-      yield* propose(tx, target, yield* Into.find(repository, name, before.head), input),
-      null,
-    )
+    return yield* answer(before, yield* propose(tx, target, yield* Into.find(repository, name, before), input), null)
 
-  if (!(yield* Refs.find(repository.checkout, `refs/heads/${name}`))) yield* Into.find(repository, name, null)
+  if (!(yield* Refs.find(repository.checkout, `refs/heads/${name}`))) yield* Into.find(repository, name)
   yield* tx.wait(Hook.run("land.before", { ...(yield* Target.payload(before)), into: name }))
   yield* Into.queue(tx, name)
   let first: Proposal | undefined
   // Somebody may commit on the branch while the check runs, and then it has to run again.
   for (let round = 0; round < ROUNDS; round++) {
     tx.say("working out the result")
-    const into = yield* Into.find(repository, name, before.head)
+    const into = yield* Into.find(repository, name, before)
     const proposal = yield* propose(tx, target, into, first ? { ...input, message: first.message } : input, first?.work)
     const { work, plan } = proposal
     first ??= proposal
@@ -149,6 +146,7 @@ const land = Effect.fnUntraced(function* (
       yield* tx.wait(commands.prepare(tx, target, changed))
       yield* check(tx, target, commands)
       if ((yield* Refs.find(repository.checkout, `refs/heads/${name}`)) !== into.commit) return undefined
+      yield* Versions.keepStaged(tx, work)
       return yield* commit(tx, { ...proposal, plan }, input.mode, check(tx, target, commands))
     }).pipe(
       // The worktree stays updated, so that the failure can be seen there.
@@ -166,7 +164,7 @@ const land = Effect.fnUntraced(function* (
     tx.say(`moving ${name}`)
     if (!made || !(yield* finish(tx, first.work, into, made, input.remove ?? true))) continue
     const changes = made.index === plan.tree ? proposal.changes : yield* Trees.diff(work.checkout, into.tip, made.head)
-    const result = { ...first, plan, changes, notes: [...first.notes, ...notes] }
+    const result = { ...first, plan, changes, notes: [...first.notes, ...notes, ...Versions.kept(tx.journal)] }
     return { ...(yield* answer({ ...work.record, ...made }, result, made.head)), operation: tx.id }
   }
   return yield* refuse("busy", `${name} kept moving while the work was checked. Try again.`)
@@ -225,9 +223,9 @@ const propose = Effect.fnUntraced(function* (
 })
 
 /** What to do about a conflict. An update has nothing to open if the conflict is with another branch's commits there. */
-function wayOut({ start }: Work.Info, { others }: Bring.Conflict, { tip }: Into.Info): string {
-  if (others !== "stay" || !start.bases.includes(tip))
-    return "Update it with `resolve` to open the conflict in the worktree."
+function wayOut(work: Work.Info, { others }: Bring.Conflict, into: Into.Info): string {
+  const [{ start }, { tip }] = [work, into]
+  if (others !== "stay" || !start.bases.includes(tip)) return Bring.toResolve(Bring.onto(work, into))
   const yes = start.bases.filter((commit) => commit !== tip).map(Dropped.yes)
   return `Its work builds on the branch that it was switched to. To land that one's changes too, run ${yes.join(", ")}, \`git switch --detach\` and \`git reset --soft ${tip.slice(0, 12)}\`.`
 }
@@ -332,6 +330,8 @@ const remember = Effect.fnUntraced(function* (
   yield* Facts.set(tx, record.slug, "record", {
     branch,
     head,
+    // It is on the local branch now, which has work that the remote's lacks.
+    ...(Merged.followed(record, into.name) && { baseRemote: null }),
     start: { ...Start.next(updated, ...start.bases, head), landed },
   })
   // The worktrees that are stacked on this one follow it.

@@ -25,6 +25,7 @@ import { Behind } from "../work/behind.js"
 import { Dropped } from "../work/dropped.js"
 import { Message } from "../work/message.js"
 import { Review } from "../work/review.js"
+import { Versions } from "../work/versions.js"
 import { Work } from "../work/work.js"
 import { Written } from "../work/written.js"
 import { fetch } from "./fetch.js"
@@ -69,8 +70,8 @@ const publish = Effect.fnUntraced(function* (
   yield* Trust.required(target)
   yield* Guard.idle(repository, directory)
   const base = yield* Merged.base(repository, target.record)
-  const fetched = base ? yield* upstream(tx, base) : []
-  const [tip] = yield* Merged.tips(repository, base)
+  const fetched = base ? yield* upstream(tx, base, target) : []
+  const [tip] = yield* Merged.tips(repository, base, target.record)
   if (!base || !tip) return yield* refuse("invalid", "It has no base branch. Update it with `onto` first.")
   const bases = [{ tip, name: base }, ...fetched]
   const work = yield* Work.read(tx, target, tip)
@@ -105,6 +106,7 @@ const publish = Effect.fnUntraced(function* (
   yield* Target.remember(repository, record)
   if (branch !== record.branch) yield* Rename.attach(tx, record, branch)
   tx.say("committing")
+  if (text) yield* Versions.keepStaged(tx, work)
   const before = { branch, head: record.head, index: work.index }
   const { head, index } = text
     ? yield* Commit.run(tx, checkout, before, { tree: work.tree, parents: [record.head], message: text })
@@ -130,8 +132,9 @@ const publish = Effect.fnUntraced(function* (
     ? Effect.succeed(input.message)
     : Message.compose(work, whole, { commits, complete: true }, input.describe)
   const { notes, ...answer } = yield* request(tx, target, to, { base, message, draft: input.draft ?? false })
+  notes.push(...Versions.kept(tx.journal))
   if (extra > 0)
-    notes.push(`It also has ${extra} ${extra > 1 ? "commits" : "commit"} from before its start that no remote had.`)
+    notes.push(`It also has ${extra} ${extra > 1 ? "commits" : "commit"} from before its start that the remote lacked.`)
   return {
     ...(yield* Target.payload({ ...record, branch, head })),
     branch,
@@ -142,9 +145,13 @@ const publish = Effect.fnUntraced(function* (
 })
 
 /** The base on its remote, if it has one. It is fetched, as a commit may have been forced off it there. */
-const upstream = Effect.fnUntraced(function* (tx: Transaction.Info, base: string): Host.Steps<Dropped.Base[]> {
+const upstream = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  base: string,
+  { record }: Target.Info,
+): Host.Steps<Dropped.Base[]> {
   const { checkout } = tx.repository
-  const branch = yield* Remotes.behind(checkout, RefStep.nameOf(base))
+  const branch = yield* Merged.upstream(tx.repository, base, record)
   if (!branch) return []
   tx.say("fetching")
   // The branch may have been deleted there. A remote that cannot be reached stops the push too.

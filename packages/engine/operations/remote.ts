@@ -42,13 +42,16 @@ export const branches = Effect.fnUntraced(function* ({
 export const refresh = Effect.fnUntraced(function* (targets: readonly Target.Info[]): Host.Steps<string[]> {
   const notes = new Set<string>()
   for (const [repository, group] of Map.groupBy(targets, (target) => target.repository)) {
-    const bases = new Set<string | undefined>()
+    const bases = new Set<string>()
     for (const [name, alike] of Map.groupBy(group, ({ record }) => record?.baseBranch)) {
       const successor = yield* Merged.successor(repository, name)
-      for (const { record } of alike) bases.add(successor(record?.created))
+      for (const { record } of alike) {
+        const base = successor(record?.created)
+        if (base) bases.add(Merged.followed(record, base) ?? `refs/heads/${base}`)
+      }
     }
     for (const base of bases) {
-      const from = base && (yield* Remotes.behind(repository.checkout, `refs/heads/${base}`))
+      const from = yield* Remotes.behind(repository.checkout, base)
       if (from)
         yield* Effect.catch(fetch(repository, from, SECONDS), (error) => Effect.sync(() => notes.add(messageOf(error))))
     }

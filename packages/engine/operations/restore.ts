@@ -88,5 +88,6 @@ export const checkOut = Effect.fnUntraced(function* (
   yield* Effect.scoped(host.evict(made.target.directory, false)).pipe(logged("Could not reload the restored worktree"))
   for (const step of found?.commit ? [] : Journal.standing(journal))
     if (step.type === "config" && step.branch === branch) yield* RefStep.configure(tx, branch, step.from)
-  return { ...made, notes: [...made.notes, ...(manifest.notes ?? [])] }
+  const detached = found && branch === null ? [`It is on no branch, as ${found.name} has moved or is in use.`] : []
+  return { ...made, notes: [...made.notes, ...detached, ...(manifest.notes ?? [])] }
 })

@@ -75,11 +75,7 @@ export const update = Effect.fnUntraced(function* (
   const merged = yield* Trees.merge(checkout, start.files, work.tree, now)
   const conflicts = [...merged.conflicts.keys()]
   if (conflicts.length > 0 && !resolve)
-    return yield* Bring.refuseConflict(
-      { conflicts },
-      "its parent's files",
-      "Update with `resolve` to open the conflict in the worktree.",
-    )
+    return yield* Bring.refuseConflict({ conflicts }, "its parent's files", Bring.toResolve())
   const tree = yield* Conflict.relabel(tx, checkout, merged, ["subagent", "parent"])
   // All is staged, or a file of the parent's that is ignored here would look deleted.
   const input = yield* Move.advance(work, { head: record, index: tree, ...(yield* Bring.withSetup(tx, work, tree)) })
@@ -125,7 +121,7 @@ const bringBack = Effect.fnUntraced(function* (
     return yield* Bring.refuseConflict(
       { conflicts: [...conflicts.keys()] },
       "what has changed there since",
-      "Update it with `resolve` to open the conflict in the worktree.",
+      Bring.toResolve(),
     )
   const files = yield* Trees.diff(checkout, now, tree)
   const link = files.find(({ from, to }) => [from?.mode, to?.mode].includes(Trees.GITLINK))

@@ -19,8 +19,8 @@ import { Paths } from "../system/paths.js"
 import { Facts } from "../transaction/facts.js"
 import { Reversal } from "../transaction/reversal.js"
 import { Transaction } from "../transaction/transaction.js"
-import { Conflict } from "../work/conflict.js"
 import { Returned } from "../work/returned.js"
+import { Versions } from "../work/versions.js"
 import { Create } from "./create.js"
 import { Guard } from "./guard.js"
 import { helpers } from "./helpers.js"
@@ -61,7 +61,7 @@ export const run = Effect.fn("Worktree.undo")(function* (
   const { value, notes } = yield* Transaction.run(
     { kind: "undo", repository: item.journal.repository, ...helpers },
     (tx) => undo(tx, item, prepared),
-  ).pipe(explain((message) => [message, ...Conflict.kept(item.journal)].join(" ")))
+  ).pipe(explain((message) => [message, ...Versions.kept(item.journal)].join(" ")))
   const all = [...outcome(item.journal), ...value.notes, ...notes]
   return {
     ...History.describe(item),

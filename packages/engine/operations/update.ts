@@ -87,22 +87,7 @@ const fromBase = Effect.fnUntraced(function* (
 ): Host.Steps<Move.Moved & { readonly conflicts: readonly string[] | undefined }> {
   const { repository, directory, slug } = target
   if (onto !== undefined) yield* Branch.validate(repository, onto)
-  const asked = onto ?? (yield* Merged.base(repository, target.record))
-  if (!asked) return yield* refuse("invalid", "It has no base branch. Name one with `onto`.")
-  // Git would prefer a tag of the same name.
-  const local = `refs/heads/${asked}`
-  tx.say("fetching")
-  const base = yield* tx.wait(Base.resolve(repository, (yield* Refs.find(directory, local)) ? local : asked, true))
-  const name = Refs.branchOf(base.ref)
-  if (!name) return yield* refuse("invalid", `${asked} is not a branch.`)
-  tx.title = `Could not update ${directory} from ${name}`
-  // Work that was merged on a server reaches the remote tip first.
-  const tips = (yield* Merged.tips(repository, name)).toReversed()
-  const [tip = base.commit] = yield* Effect.filter(tips, (other) => Refs.contains(directory, other, base.commit))
-
-  const [remote = tip] = tips
-  const diverged = remote !== tip && !(yield* Refs.contains(directory, tip, remote))
-
+  const { name, tip, baseRemote, notes } = yield* destination(tx, target, onto)
   const before = yield* Work.read(tx, target, tip)
   if (onto !== undefined && Branch.same(repository, before.record.branch, name))
     return yield* refuse("invalid", `It is on ${name} itself.`)
@@ -110,8 +95,7 @@ const fromBase = Effect.fnUntraced(function* (
   const work = pulled ? yield* Work.read(tx, target, tip) : before
   const plan = yield* tx.wait(Bring.plan(tx, { work, tip, name, purpose: "update", signing: "signed" }))
   if (onto === undefined && ("conflicts" in plan || plan.foreign)) yield* Behind.refuseRenamed(work, tip)
-  if ("conflicts" in plan && !resolve)
-    return yield* Bring.refuseConflict(plan, name, "Update with `resolve` to open the conflict in the worktree.")
+  if ("conflicts" in plan && !resolve) return yield* Bring.refuseConflict(plan, name, Bring.toResolve(onto))
   const left = "conflicts" in plan ? [] : Behind.notes(plan.leftOut, name)
   yield* Guard.idle(repository, directory)
   yield* Target.remember(repository, work.record)
@@ -119,24 +103,49 @@ const fromBase = Effect.fnUntraced(function* (
     "conflicts" in plan
       ? yield* Conflict.open(tx, work, plan, { tip, name })
       : { ...(yield* Move.run(tx, work, plan, plan.apart ?? tip)), conflicts: undefined }
-  if (onto !== undefined) yield* Facts.set(tx, slug, "record", { baseBranch: name, base: name })
+  if (onto !== undefined)
+    yield* Facts.set(tx, slug, "record", { baseBranch: name, base: name, baseRemote: baseRemote ?? null })
   const stays = onto !== undefined && moved.conflicts ? [`Its base is now ${name}. Only \`undo\` takes that back.`] : []
   const changed = [...(pulled?.changed ?? []), ...moved.changed]
   return {
     ...moved,
     changed,
-    notes: [
-      ...base.notes,
-      ...(diverged
-        ? [`${name} and its remote have diverged. To get the remote's commits, pull in ${name} first.`]
-        : []),
-      ...(pulled?.notes ?? []),
-      ...left,
-      ...moved.notes,
-      ...stays,
-      ...(yield* hidden(before, changed)),
-    ],
+    notes: [...notes, ...(pulled?.notes ?? []), ...left, ...moved.notes, ...stays, ...(yield* hidden(before, changed))],
   }
+})
+
+interface Destination extends Pick<Base.Info, "baseRemote" | "notes"> {
+  readonly name: string
+  readonly tip: string
+}
+
+/** Fetches the base, and chooses between its tip here and its remote's. */
+const destination = Effect.fnUntraced(function* (
+  tx: Transaction.Info,
+  target: Target.Info,
+  onto: string | undefined,
+): Host.Steps<Destination> {
+  const { repository, directory, record } = target
+  const asked = onto ?? (yield* Merged.base(repository, record))
+  if (!asked) return yield* refuse("invalid", "It has no base branch. Name one with `onto`.")
+  // Git would prefer a tag of the same name.
+  const refs = [(onto === undefined && Merged.followed(record, asked)) || [], `refs/heads/${asked}`].flat()
+  const [ref = asked] = yield* Effect.filter(refs, (one) => Effect.map(Refs.find(directory, one), Boolean))
+  tx.say("fetching")
+  const base = yield* tx.wait(Base.resolve(repository, ref, true))
+  const name = Refs.branchOf(base.ref)
+  if (!name) return yield* refuse("invalid", `${asked} is not a branch.`)
+  tx.title = `Could not update ${directory} from ${name}`
+  // Work that was merged on a server reaches the remote tip first.
+  const tips = (yield* Merged.tips(repository, name, base)).toReversed()
+  const [tip = base.commit] = yield* Effect.filter(tips, (other) => Refs.contains(directory, other, base.commit))
+  const [remote = tip] = tips
+  if (remote === tip || (yield* Refs.contains(directory, tip, remote))) return { ...base, name, tip }
+  // It stays on the side that it is on, or it would lose the commits that it has from there.
+  const there =
+    (yield* Refs.hasMoreOf(directory, "HEAD", remote, tip)) && !(yield* Refs.hasMoreOf(directory, "HEAD", tip, remote))
+  const diverged = `${name} and its remote have diverged. To get the commits of both, pull in ${name} first.`
+  return { ...base, name, tip: there ? remote : tip, notes: [...base.notes, diverged] }
 })
 
 /** A note on the new files that git ignores since the update, as no land would mention them. */

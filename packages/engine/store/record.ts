@@ -44,6 +44,8 @@ export const Info = z.object({
   base: z.string().nullable(),
   /** The branch that its work belongs on. Without one, the default branch stands in. */
   baseBranch: z.string().optional(),
+  /** A remote's copy of that branch, as a full ref, if the person named that. It follows this, and not the local one. */
+  baseRemote: z.string().optional(),
   /** Where its work begins. Without this, that is worked out from git's reflog. */
   start: Start.optional(),
   /** A stranger's pull request that nobody has trusted yet. `config` says that it changes OpenCode's own configuration. */

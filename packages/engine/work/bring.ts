@@ -7,6 +7,7 @@ import { Hunks } from "../git/hunks.js"
 import { Log } from "../git/log.js"
 import { Refs } from "../git/refs.js"
 import { Trees } from "../git/trees.js"
+import { Merged } from "../inventory/merged.js"
 import { Bytes } from "../system/bytes.js"
 import type { Transaction } from "../transaction/transaction.js"
 import { Behind } from "./behind.js"
@@ -137,6 +138,16 @@ export function refuseConflict(
   return refuse("conflict", `It conflicts with ${name} in ${some(files, 20)}. ${advice}`, files)
 }
 
+/** How to open a conflict. `Say` knows this sentence, to put a command in its place. */
+export function toResolve(branch?: string): string {
+  return `Update it with \`resolve\`${branch ? ` and \`onto\` ${branch}` : ""} to open the conflict in the worktree.`
+}
+
+/** The `onto` that takes an update to a local branch, if it would not go there by itself. */
+export function onto({ record, base }: Work.Info, { name, tip }: Pick<Input, "name" | "tip">): string | undefined {
+  return name !== base.name || (Merged.followed(record) && tip !== base.tips.at(-1)) ? name : undefined
+}
+
 /** Puts what `setup` wrote back into a tree. Where those lines have changed, it gives way. */
 export const withSetup = Effect.fnUntraced(function* (
   tx: Transaction.Info,
@@ -169,11 +180,14 @@ const commits = Effect.fnUntraced(function* (
     (found) => found.size === start.commits.length,
   )
   const merging = Effect.gen(function* (): Step<Commit | Conflict> {
-    if (!foreign || borrowed || !(yield* Behind.linger(work, tip.commit, tip.tree))) return yield* merge(input)
+    if (!foreign || borrowed) return yield* merge(input)
+    const plain = (yield* Behind.linger(work, tip.commit, tip.tree)) ? undefined : yield* merge(input)
+    if (plain && !("conflicts" in plain)) return plain
+    // Git's merge goes from the fork, where the work may touch lines that `tip` has from a squash of those commits.
     const merged = yield* total
     if (merged.conflicts.size > 0) return conflict(merged)
-    const apart = yield* Behind.apart(work, tip, input.name)
-    return { ...(yield* mergeCommit(input, merged.tree, apart)), apart }
+    const apart = plain ? undefined : yield* Behind.apart(work, tip, input.name)
+    return { ...(yield* mergeCommit(input, merged.tree, apart ?? tip.commit)), apart }
   })
   if (keeps && (merges || borrowed || !(yield* unpushed))) return yield* merging
 

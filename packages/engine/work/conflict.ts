@@ -9,28 +9,21 @@ import { IndexFile } from "../git/index-file.js"
 import { Log } from "../git/log.js"
 import { Trees } from "../git/trees.js"
 import type { Host } from "../host.js"
-import { Journal } from "../store/journal.js"
 import { Bytes } from "../system/bytes.js"
 import { Facts } from "../transaction/facts.js"
-import { IndexStep } from "../transaction/index-step.js"
 import { RefStep } from "../transaction/ref-step.js"
 import { Swap } from "../transaction/swap.js"
 import type { Transaction } from "../transaction/transaction.js"
 import { Behind } from "./behind.js"
 import { Bring } from "./bring.js"
 import { Move } from "./move.js"
+import { Versions } from "./versions.js"
 import type { Work } from "./work.js"
 
 // Opens a conflict in a worktree. People back out of one with `git merge --abort` or `git reset`, which discard what is
 // staged or in conflict. So every uncommitted version is first committed, or copied to the operation's folder.
 
 type Step<A> = Effect.fn.Return<A, LifecycleError>
-
-/** The folders of those copies, and what each holds. */
-const KEPT = {
-  uncommitted: "Your uncommitted files from before are in",
-  staged: "The versions that were only staged are in",
-}
 
 /** If only uncommitted changes conflict, the commits move and no merge is under way, as after `git stash pop`. */
 export const open = Effect.fnUntraced(function* (
@@ -62,12 +55,12 @@ export const open = Effect.fnUntraced(function* (
   const settled = !moved && merged.conflicts.size === 0
   if (settled) head.head = yield* Log.write(checkout, { tree, parents: [head.head, other], message }, "signed")
   const index = moved ? yield* stagedAsBefore(tx, work, moved.tree, { ...merged, tree }) : tree
-  yield* keepStaged(tx, work)
-  if (moved) yield* keepUncommitted(tx, work)
+  yield* Versions.keepStaged(tx, work)
+  if (moved) yield* Versions.keepUncommitted(tx, work)
   const done = yield* Move.run(tx, work, { head, index, ...(yield* Bring.withSetup(tx, work, tree)), conflicts }, other)
   const notes = [
     ...(saving ? ["Its uncommitted changes were committed first."] : []),
-    ...kept(tx.journal),
+    ...Versions.kept(tx.journal),
     ...done.notes,
   ]
   if (settled) return { ...done, conflicts: undefined, notes }
@@ -96,13 +89,6 @@ function advice(names: readonly string[], marked: ReadonlySet<string>, merging: 
     .join(" ")
 }
 
-/** Says where the copies are, if an operation has any. */
-export function kept(journal: Journal.Info): string[] {
-  return Object.entries(KEPT).flatMap(([name, what]) =>
-    Journal.places(journal, name).map((folder) => `${what} ${folder}.`),
-  )
-}
-
 /** Gives the markers names that a person knows. */
 export const relabel = Effect.fnUntraced(function* (
   tx: Transaction.Info,
@@ -123,27 +109,6 @@ export const relabel = Effect.fnUntraced(function* (
       })
   }
   return yield* IndexFile.editTree(checkout, tx.temp(), tree, changes)
-})
-
-/** Copies the versions that are only staged. */
-const keepStaged = Effect.fnUntraced(function* (tx: Transaction.Info, work: Work.Info): Step<void> {
-  const { checkout, status } = work
-  const unstaged = new Set((yield* Trees.diff(checkout, work.index, work.files)).map(({ name }) => name))
-  const only = status.staged.filter(({ name, to }) => to && to.mode !== Trees.GITLINK && unstaged.has(name))
-  if (only.length > 0)
-    yield* tx.wait(IndexFile.render(checkout, tx.temp(), only, path.join(yield* tx.folder(), "staged")))
-})
-
-/** Copies the uncommitted files, and notes them with their index lines, so that `undo` has them whatever git discards. */
-const keepUncommitted = Effect.fnUntraced(function* (tx: Transaction.Info, work: Work.Info): Step<void> {
-  const { checkout, status } = work
-  const changes = [...(yield* Trees.diff(checkout, work.committed, work.files)), ...status.staged]
-  const files = changes.filter(({ from, to }) => from?.mode !== Trees.GITLINK && to?.mode !== Trees.GITLINK)
-  const names = [...new Set([...files.map(({ name }) => name), ...status.announced])]
-  const index = yield* IndexFile.byPath(checkout)
-  const lines = (name: string): string[] => IndexStep.lines(index.get(name))
-  yield* Swap.note(tx, checkout.root, names, "uncommitted")
-  yield* tx.step({ type: "index", root: checkout.root, changes: names.map((name) => [name, lines(name), lines(name)]) })
 })
 
 /** The index for a merge of the uncommitted changes into the tree `next`. What was not staged stays so. */

@@ -10,6 +10,7 @@ import { Objects } from "../git/objects.js"
 import { Reflog } from "../git/reflog.js"
 import type { Repository } from "../git/repository.js"
 import { Trees } from "../git/trees.js"
+import { Merged } from "../inventory/merged.js"
 import { Bytes } from "../system/bytes.js"
 import { Overlap } from "./overlap.js"
 import { Past } from "./past.js"
@@ -106,7 +107,7 @@ export const refuseHistory = Effect.fnUntraced(function* (
     `A push would publish commits that are not its work, and that ${base.name} does not have`,
     tree === start.tree
       ? `Their changes are not in its files. To publish without them, ${anew(since)}`
-      : `To leave them out, ${base.tracking ? `run \`git pull --rebase\` on ${work.base.name}, and then update the worktree` : "update it first"}.`,
+      : `To leave them out, ${base.tracking && !Merged.followed(record) ? `run \`git pull --rebase\` on ${work.base.name}, and then update the worktree` : "update it first"}.`,
   )
 })
 
@@ -122,11 +123,13 @@ const former = Effect.fnUntraced(function* (
   { tracking }: Base,
 ): Step<string[]> {
   if (!tracking) return yield* Start.former({ repository, checkout, record, base: base.name })
+  // One that follows the remote is to stay clear of what the branch has only here.
+  const local = Merged.followed(record) ? base.tips : []
   const moves = yield* Reflog.read(repository.common, tracking)
-  if (moves.length === 0) return []
+  if (moves.length === 0) return [...local]
   // A clone writes no line. For a time before the first one, git answers where that move began.
   const first = yield* checkout.git(["rev-parse", "--quiet", "--verify", `${tracking}@{1980-01-01}`])
-  return [first, ...moves.map(({ commit }) => commit)]
+  return [...local, first, ...moves.map(({ commit }) => commit)]
 })
 
 function current({ base }: Work.Info, { tip, tracking }: Base): readonly string[] {

@@ -103,10 +103,8 @@ export const former = Effect.fnUntraced(function* ({
   const settings = yield* checkout.settings()
   const remote = settings.get(`branch.${base}.remote`) ?? "origin"
   const there = Refs.branchOf(settings.get(`branch.${base}.merge`)) ?? base
-  const refs = [
-    `refs/heads/${base}`,
-    ...(settings.has(`remote.${remote}.url`) ? [`refs/remotes/${remote}/${there}`] : []),
-  ]
+  const usual = settings.has(`remote.${remote}.url`) ? `refs/remotes/${remote}/${there}` : []
+  const refs = [`refs/heads/${base}`, Merged.followed(record, base) ?? usual].flat()
   const ours = [landing(record.slug), RefStep.UNDO, RefStep.ROLLBACK]
   const moves = yield* Effect.forEach(refs, (ref) => Reflog.read(repository.common, ref))
   return moves.flat().flatMap(({ commit, subject }) => (ours.includes(subject) ? [] : commit))

@@ -46,7 +46,7 @@ const measure = Effect.fnUntraced(function* (
   { head, paths, tips }: Seen,
 ): Host.Steps<WorkSummary> {
   const { repository, directory, record } = target
-  const tip = (yield* Merged.latest(directory, tips)) ?? head
+  const tip = (yield* Merged.latest(directory, tips, record)) ?? head
   const count = (range: string): Host.Step<number> =>
     Effect.map(Git.run(directory, ["rev-list", "--count", range, "--"]), Number)
   const behind = tip === head ? 0 : yield* count(`${head}..${tip}`)

@@ -82,7 +82,7 @@ export const read = Effect.fn("Worktree.work")(function* (
     const same = branch?.name === record.baseBranch ? branch : undefined
     const name = same?.name ?? (yield* Merged.base(repository, record))
     // A worktree that is on its base itself has commits there that are still its work.
-    const tips = name === record.branch ? [] : (same?.tips ?? (yield* Merged.tips(repository, name)))
+    const tips = name === record.branch ? [] : (same?.tips ?? (yield* Merged.tips(repository, name, record)))
     const base = { name: tips.length > 0 ? name : undefined, tips }
     const all = [...new Set([tip, ...tips])]
     return { base, start: yield* Start.find({ repository, checkout, record, base: base.name, tips: all }) }

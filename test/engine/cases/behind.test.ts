@@ -424,6 +424,18 @@ test("a teammate's branch that was squashed by hand is published once the advice
   expect(origin.added("topic")).toEqual(["e.txt", "f.txt"])
 })
 
+test("a published worktree has no conflict with the lines of its parent, once that has landed", async () => {
+  const main = await repository()
+  main.remote()
+  const parent = (await main.task("parent")).commit({ "list.txt": "parent\n" }, "Parent", earlier)
+  const task = (await main.task("task", { base: "work/parent" })).commit({ "list.txt": "parent\nmine\n" })
+  await task.call("publish")
+  await parent.call("land", { message: "Squashed" })
+  await task.call("update")
+  await task.call("land")
+  expect(main.read("list.txt")).toBe("parent\nmine\n")
+})
+
 test("an update says so if the base and its remote have diverged", async () => {
   const main = await repository()
   const { other } = main.remote()

@@ -3,7 +3,7 @@ import { chmodSync } from "node:fs"
 import path from "node:path"
 import { write } from "../../../packages/testkit/index.js"
 import { canLimit } from "../../support/limited.js"
-import { base, cases, type Checkout, endsSoon, lines, outcome, refusal } from "./support.js"
+import { base, cases, Checkout, endsSoon, lines, outcome, refusal } from "./support.js"
 
 const { t, repository, pathWithGit, barrier } = cases()
 
@@ -186,4 +186,13 @@ test("a create fails if another clone takes its path at the same moment, and lea
   const main = await repository()
   expect((await refusal(main.rpc("create", { name: "task" }))).message).toContain("already exists")
   expect(t.git(`${main.parent}/task`, "rev-parse", "--path-format=absolute", "--git-common-dir")).toBe(`${other}/.git`)
+})
+
+test.each(["land", "publish"])("a %s keeps the versions that were only staged, and says where", async (method) => {
+  const main = await repository()
+  main.remote()
+  const task = (await main.task()).stage({ "plan.txt": "plan\n", "f.txt": "first\n" })
+  const { notes } = await task.write({ "plan.txt": null, "f.txt": "second\n" }).call(method)
+  const [, folder] = notes.join("\n").match(/only staged are in (.*)\./)
+  expect(new Checkout(t, folder).files()).toEqual({ "plan.txt": "plan\n", "f.txt": "first\n" })
 })

@@ -166,3 +166,11 @@ describe("expiry", () => {
     expect(existsSync(path.join(files, "notes.txt"))).toBe(true)
   })
 })
+
+test("a restore says so if the worktree cannot have its branch back", async () => {
+  const main = await repository()
+  const task = (await main.task()).commit({ "f.txt": "f\n" }).write({ "g.txt": "g\n" })
+  const { snapshot } = await task.call("remove", { force: true })
+  main.git("branch", "--force", "work/task", "main")
+  expect((await main.rpc("restore", { id: snapshot })).notes).toEqual([expect.stringContaining("on no branch")])
+})

@@ -172,9 +172,7 @@ const isDone = Effect.fnUntraced(
     const { repository, entry, record } = target
     const head = entry && (yield* new Checkout(entry.gitdir).head()).head
     if (!head) return false
-    const bases = yield* Effect.cached(
-      Effect.flatMap(Merged.base(repository, record), (base) => Merged.tips(repository, base)),
-    )
+    const bases = yield* Effect.cached(Merged.baseTips(repository, record))
     const landed =
       merged && (Published.merged(target, head) || (yield* Merged.worktree(repository, entry.gitdir, head, bases)))
     if ((!landed && !empty) || (yield* Changes.read(target)).paths.length > 0) return false

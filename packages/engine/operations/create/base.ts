@@ -12,6 +12,8 @@ import { fetch, fetchUnknown } from "../fetch.js"
 
 /** Where a worktree starts. */
 export interface Info extends Refs.Named {
+  /** The full ref, if a remote's branch was named as such, as `origin/main` is. */
+  readonly baseRemote: string | undefined
   /** What the person should know of it. */
   readonly notes: readonly string[]
 }
@@ -23,18 +25,21 @@ export const resolve = Effect.fnUntraced(function* (
   fresh: boolean,
 ): Host.Steps<Info> {
   const { checkout } = repository
-  if (!fresh) return { ...(yield* Refs.resolve(checkout, base)), notes: [] }
+  const named = Effect.map(Refs.resolve(checkout, base), (found): Info => {
+    const remote = found.ref?.startsWith("refs/remotes/") && Refs.branchOf(found.ref) !== base
+    return { ...found, baseRemote: remote ? found.ref : undefined, notes: [] }
+  })
+  if (!fresh) return yield* named
   const before = yield* Refs.named(checkout, base)
   const remote = yield* before ? Remotes.behind(checkout, before.ref ?? "") : Remotes.find(checkout, base)
   if (!before && !remote) yield* fetchUnknown(repository, base)
   const failure = remote && (yield* Effect.flip(fetch(repository, remote)).pipe(Effect.orElseSucceed(() => undefined)))
-  const local = yield* Refs.resolve(checkout, base).pipe(
-    explain((message) => (failure ? `${message} ${failure.message}` : message)),
-  )
-  if (failure) return { ...local, notes: [`It uses ${base} as it is here, not fetched. ${failure.message}`] }
+  const local = yield* named.pipe(explain((message) => (failure ? `${message} ${failure.message}` : message)))
+  if (failure)
+    return { ...local, notes: [`It uses ${Refs.short(base)} as it is here, not fetched. ${failure.message}`] }
   const tip = remote && (yield* Refs.resolve(checkout, remote.tracking))
   const behind = tip && tip.commit !== local.commit && (yield* Refs.contains(checkout, tip.commit, local.commit))
-  return { ...(behind ? tip : local), notes: [] }
+  return { ...local, ...(behind && tip) }
 })
 
 /** What a branch that has to exist is called here. One that only a remote has is fetched. */

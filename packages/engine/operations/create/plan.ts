@@ -49,6 +49,7 @@ export interface Info {
   readonly commit: string | undefined
   /** The branch that the starting point is the tip of, if any. */
   readonly baseBranch: string | undefined
+  readonly baseRemote?: string | undefined
   /** Whether the request or a hook named the starting point. */
   readonly baseAsked: boolean
   /**
@@ -129,6 +130,9 @@ export const make = Effect.fn("Worktree.plan")(function* (request: Request): Hos
     host.strategies.has(strategy) && !host.options.fetch
       ? undefined
       : yield* Base.resolve(repository, base, host.options.fetch && !carried)
+  const baseBranch = Refs.branchOf(start?.ref)
+  // One that starts where a detached worktree is belongs on that one's base.
+  const inherited = !baseBranch && base === "HEAD" ? (yield* Here.find(source))?.record : undefined
   return {
     repository,
     source,
@@ -137,9 +141,8 @@ export const make = Effect.fn("Worktree.plan")(function* (request: Request): Hos
     strategy,
     base: start ? start.name : base,
     commit: start?.commit,
-    // One that starts where a detached worktree is belongs on that one's base.
-    baseBranch:
-      Refs.branchOf(start?.ref) ?? (base === "HEAD" ? (yield* Here.find(source))?.record?.baseBranch : undefined),
+    baseBranch: baseBranch ?? inherited?.baseBranch,
+    baseRemote: start?.baseRemote ?? inherited?.baseRemote,
     baseAsked: request.base !== undefined || (!carried && base !== (host.options.base ?? "HEAD")),
     branch: templated ?? (branch === null ? null : { name: branch, local: false }),
     notes: start?.notes ?? [],

@@ -4,7 +4,6 @@ import { Effect, Exit, Scope } from "effect"
 import { type LifecycleError, refuse } from "../../error.js"
 import { Branch } from "../../git/branch.js"
 import { Checkout } from "../../git/checkout.js"
-import { Git } from "../../git/git.js"
 import { Refs } from "../../git/refs.js"
 import type { Repository } from "../../git/repository.js"
 import { Trees } from "../../git/trees.js"
@@ -12,6 +11,7 @@ import type { Host } from "../../host.js"
 import { Merged } from "../../inventory/merged.js"
 import { Claims } from "../../store/claims.js"
 import { Lease } from "../../store/lease.js"
+import type { Record } from "../../store/record.js"
 import type { Steps } from "../../store/steps.js"
 import { Paths } from "../../system/paths.js"
 import { Advance } from "../../transaction/advance.js"
@@ -33,15 +33,15 @@ export interface Info {
   readonly checkedOutAt: string | undefined
 }
 
-/** Looks the branch up for a worktree that is at `head`. */
+/** Looks the branch up for a worktree. */
 export const find = Effect.fnUntraced(function* (
   repository: Repository.Info,
   asked: string,
-  head: string | null,
+  record?: Record.Info,
 ): Effect.fn.Return<Info, LifecycleError> {
-  const { checkout } = repository
+  const [{ checkout }, head] = [repository, record?.head]
   const [{ name, commit, checkedOutAt }, tips] = yield* Effect.all(
-    [Branch.find(repository, asked), Merged.tips(repository, asked)],
+    [Branch.find(repository, asked), Merged.tips(repository, asked, record)],
     { concurrency: 2 },
   )
   if (!commit)
@@ -49,8 +49,7 @@ export const find = Effect.fnUntraced(function* (
   const [, remote] = tips
   if (remote && (yield* Merged.latest(checkout, [commit, remote])) === remote)
     return { name, commit, tip: remote, tips, checkedOutAt }
-  const taken = remote && head && (yield* Git.ask(checkout, ["merge-base", head, remote]))
-  if (taken && !(yield* Refs.contains(checkout, commit, taken)))
+  if (remote && head && (yield* Refs.hasMoreOf(checkout, head, remote, commit)))
     return yield* refuse("conflict", `It has commits from the remote that ${name} lacks. Pull them into ${name} first.`)
   return { name, commit, tip: commit, tips, checkedOutAt }
 })

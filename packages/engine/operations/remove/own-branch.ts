@@ -27,7 +27,7 @@ export const judge = Effect.fnUntraced(function* (
     other.baseBranch === branch ? (other.ownBranch ?? []) : [],
   )
   if (yield* Branch.heldElsewhere(repository, [branch, ...stacked], head)) return "held"
-  for (const tip of yield* Merged.tips(repository, yield* Merged.base(repository, record)))
+  for (const tip of yield* Merged.baseTips(repository, record))
     if (yield* Merged.rewritten(repository, head, tip)) return "superseded"
   return "needed"
 })
