@@ -58,21 +58,23 @@ export const successor = Effect.fnUntraced(function* (
   return (created) => Reflog.renamed(renames, created) ?? otherwise
 })
 
-type Based = Pick<Record.Info, "baseBranch" | "baseRemote">
+type Based = Pick<Record.Info, "baseRemote" | "baseLocal">
 
-/** The remote's ref that a worktree was told to follow for a branch, by default for its base. */
-export function followed(record: Based | undefined, branch = record?.baseBranch): string | undefined {
-  return Refs.branchOf(record?.baseRemote) === branch ? record?.baseRemote : undefined
+/** Whether a worktree goes by its base on the remote, wherever the local branch is. */
+export function followsRemote(record: Based | undefined): boolean {
+  return record?.baseRemote !== undefined && !record.baseLocal
 }
 
-/** A branch on its remote, as one worktree sees that. */
-export function upstream(
+/** A branch on the remote that a worktree's base was named with, or else on its usual one. */
+export const upstream = Effect.fnUntraced(function* (
   { checkout }: Repository.Info,
   branch: string,
   record: Based | undefined,
-): Effect.Effect<Remotes.Branch | undefined, LifecycleError> {
-  return Remotes.behind(checkout, followed(record, branch) ?? `refs/heads/${branch}`)
-}
+): Effect.fn.Return<Remotes.Branch | undefined, LifecycleError> {
+  const named = record?.baseRemote === undefined ? undefined : Remotes.branch(record.baseRemote, branch)
+  if (named && (yield* Refs.find(checkout, named.tracking))) return named
+  return yield* Remotes.behind(checkout, `refs/heads/${branch}`)
+})
 
 /** The commits at the tip of a branch and of its remote. */
 export const tips = Effect.fnUntraced(function* (
@@ -100,7 +102,7 @@ export const latest = Effect.fnUntraced(function* (
   [local, remote]: readonly string[],
   record?: Based,
 ): Effect.fn.Return<string | undefined, LifecycleError> {
-  return local && remote && (followed(record) || (yield* Refs.contains(checkout, remote, local))) ? remote : local
+  return local && remote && (followsRemote(record) || (yield* Refs.contains(checkout, remote, local))) ? remote : local
 })
 
 /** Whether a worktree has made commits, and one of `bases` has all their changes. */

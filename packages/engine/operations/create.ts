@@ -199,7 +199,6 @@ function begin(
   // A branch that exists is attached where it is, whatever the base, and its commits are the worktree's work.
   const attached = Boolean(branch?.commit)
   const outside = plan.commit && !plan.request && (!attached || plan.baseAsked) ? [plan.commit] : []
-  const based = was ?? (attached && !plan.baseAsked ? undefined : plan)
   const record: Record.Info = {
     slug: was?.directory === directory && !taken(was.slug) ? was.slug : Target.freeSlug(directory, taken),
     directory,
@@ -212,8 +211,9 @@ function begin(
     managed: was?.managed ?? true,
     source: plan.source,
     base: was ? was.base : attached || plan.base === "HEAD" ? null : plan.base,
-    baseBranch: based?.baseBranch,
-    baseRemote: based?.baseRemote,
+    baseBranch: was ? was.baseBranch : attached && !plan.baseAsked ? undefined : plan.baseBranch,
+    baseRemote: (was ?? plan).baseRemote,
+    baseLocal: (was ?? plan).baseLocal,
     untrusted: was ? was.untrusted : plan.request?.untrusted,
     subagent: was?.subagent,
     start: was ? was.start : head ? { outside } : undefined,

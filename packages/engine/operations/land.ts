@@ -321,7 +321,7 @@ const finish = Effect.fnUntraced(function* (
 
 const remember = Effect.fnUntraced(function* (
   tx: Transaction.Info,
-  { record, start }: Work.Info,
+  { record, base, start }: Work.Info,
   into: Into.Info,
   { branch, head }: Commit.State,
 ): Effect.fn.Return<void, LifecycleError> {
@@ -331,7 +331,7 @@ const remember = Effect.fnUntraced(function* (
     branch,
     head,
     // It is on the local branch now, which has work that the remote's lacks.
-    ...(Merged.followed(record, into.name) && { baseRemote: null }),
+    ...(record.baseRemote && base.name === into.name && { baseLocal: true }),
     start: { ...Start.next(updated, ...start.bases, head), landed },
   })
   // The worktrees that are stacked on this one follow it.
@@ -339,6 +339,7 @@ const remember = Effect.fnUntraced(function* (
     if (other.baseBranch === branch && other.slug !== record.slug && other.branch !== into.name)
       yield* Facts.set(tx, other.slug, "record", {
         baseBranch: into.name,
+        ...(other.baseRemote && { baseLocal: true }),
         start: {
           ...other.start,
           outside: Start.next(other, record.head).outside,

@@ -3,13 +3,13 @@ export * as Remote from "./remote.js"
 import { Clock, Effect, Semaphore } from "effect"
 import { type LifecycleError, messageOf } from "../error.js"
 import { Git } from "../git/git.js"
-import { Remotes } from "../git/remotes.js"
 import type { Repository } from "../git/repository.js"
 import type { Host } from "../host.js"
 import { Merged } from "../inventory/merged.js"
 import { Published } from "../inventory/published.js"
 import type { Target } from "../inventory/target.js"
 import { shared } from "../system/shared.js"
+import type { Record } from "../store/record.js"
 import { fetch } from "./fetch.js"
 
 // Keeps what is known of the remotes up to date.
@@ -42,16 +42,16 @@ export const branches = Effect.fnUntraced(function* ({
 export const refresh = Effect.fnUntraced(function* (targets: readonly Target.Info[]): Host.Steps<string[]> {
   const notes = new Set<string>()
   for (const [repository, group] of Map.groupBy(targets, (target) => target.repository)) {
-    const bases = new Set<string>()
+    const bases = new Map<string, readonly [string, Record.Info | undefined]>()
     for (const [name, alike] of Map.groupBy(group, ({ record }) => record?.baseBranch)) {
       const successor = yield* Merged.successor(repository, name)
       for (const { record } of alike) {
         const base = successor(record?.created)
-        if (base) bases.add(Merged.followed(record, base) ?? `refs/heads/${base}`)
+        if (base) bases.set(`${record?.baseRemote} ${base}`, [base, record])
       }
     }
-    for (const base of bases) {
-      const from = yield* Remotes.behind(repository.checkout, base)
+    for (const [base, record] of bases.values()) {
+      const from = yield* Merged.upstream(repository, base, record)
       if (from)
         yield* Effect.catch(fetch(repository, from, SECONDS), (error) => Effect.sync(() => notes.add(messageOf(error))))
     }

@@ -103,8 +103,8 @@ const fromBase = Effect.fnUntraced(function* (
     "conflicts" in plan
       ? yield* Conflict.open(tx, work, plan, { tip, name })
       : { ...(yield* Move.run(tx, work, plan, plan.apart ?? tip)), conflicts: undefined }
-  if (onto !== undefined)
-    yield* Facts.set(tx, slug, "record", { baseBranch: name, base: name, baseRemote: baseRemote ?? null })
+  const baseLocal = (!baseRemote && work.record.baseRemote !== undefined) || null
+  if (onto !== undefined) yield* Facts.set(tx, slug, "record", { baseBranch: name, base: name, baseRemote, baseLocal })
   const stays = onto !== undefined && moved.conflicts ? [`Its base is now ${name}. Only \`undo\` takes that back.`] : []
   const changed = [...(pulled?.changed ?? []), ...moved.changed]
   return {
@@ -128,8 +128,10 @@ const destination = Effect.fnUntraced(function* (
   const { repository, directory, record } = target
   const asked = onto ?? (yield* Merged.base(repository, record))
   if (!asked) return yield* refuse("invalid", "It has no base branch. Name one with `onto`.")
+  const following = onto === undefined && Merged.followsRemote(record)
+  const followed = following ? yield* Merged.upstream(repository, asked, record) : undefined
   // Git would prefer a tag of the same name.
-  const refs = [(onto === undefined && Merged.followed(record, asked)) || [], `refs/heads/${asked}`].flat()
+  const refs = [followed?.tracking ?? [], `refs/heads/${asked}`].flat()
   const [ref = asked] = yield* Effect.filter(refs, (one) => Effect.map(Refs.find(directory, one), Boolean))
   tx.say("fetching")
   const base = yield* tx.wait(Base.resolve(repository, ref, true))
@@ -137,7 +139,7 @@ const destination = Effect.fnUntraced(function* (
   if (!name) return yield* refuse("invalid", `${asked} is not a branch.`)
   tx.title = `Could not update ${directory} from ${name}`
   // Work that was merged on a server reaches the remote tip first.
-  const tips = (yield* Merged.tips(repository, name, base)).toReversed()
+  const tips = (yield* Merged.tips(repository, name, base.baseRemote ? base : record)).toReversed()
   const [tip = base.commit] = yield* Effect.filter(tips, (other) => Refs.contains(directory, other, base.commit))
   const [remote = tip] = tips
   if (remote === tip || (yield* Refs.contains(directory, tip, remote))) return { ...base, name, tip }

@@ -44,8 +44,10 @@ export const Info = z.object({
   base: z.string().nullable(),
   /** The branch that its work belongs on. Without one, the default branch stands in. */
   baseBranch: z.string().optional(),
-  /** A remote's copy of that branch, as a full ref, if the person named that. It follows this, and not the local one. */
+  /** The remote that the person named with it, as in `origin/main`. What is only on the local branch is not for a push. */
   baseRemote: z.string().optional(),
+  /** A land or an update has put it on the local branch since, so it follows that and no longer the remote's. */
+  baseLocal: z.literal(true).optional(),
   /** Where its work begins. Without this, that is worked out from git's reflog. */
   start: Start.optional(),
   /** A stranger's pull request that nobody has trusted yet. `config` says that it changes OpenCode's own configuration. */

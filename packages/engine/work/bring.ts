@@ -145,7 +145,7 @@ export function toResolve(branch?: string): string {
 
 /** The `onto` that takes an update to a local branch, if it would not go there by itself. */
 export function onto({ record, base }: Work.Info, { name, tip }: Pick<Input, "name" | "tip">): string | undefined {
-  return name !== base.name || (Merged.followed(record) && tip !== base.tips.at(-1)) ? name : undefined
+  return name !== base.name || (Merged.followsRemote(record) && tip !== base.tips.at(-1)) ? name : undefined
 }
 
 /** Puts what `setup` wrote back into a tree. Where those lines have changed, it gives way. */

@@ -10,7 +10,6 @@ import { Objects } from "../git/objects.js"
 import { Reflog } from "../git/reflog.js"
 import type { Repository } from "../git/repository.js"
 import { Trees } from "../git/trees.js"
-import { Merged } from "../inventory/merged.js"
 import { Bytes } from "../system/bytes.js"
 import { Overlap } from "./overlap.js"
 import { Past } from "./past.js"
@@ -95,7 +94,9 @@ export const refuseHistory = Effect.fnUntraced(function* (
         if (line.startsWith("- ")) same.add(line.slice(2))
   // Whoever merges one from `Behind.apart` can never merge those commits again, which matters if they live on.
   const matters = ({ commit, parents: [, other] }: Log.Commit): Effect.Effect<boolean, LifecycleError> =>
-    other ? Branch.heldElsewhere(repository, [record.branch ?? ""], other) : Effect.succeed(!same.has(commit))
+    other && !record.start?.arrived?.includes(other)
+      ? Branch.heldElsewhere(repository, [record.branch ?? ""], other)
+      : Effect.succeed(!other && !same.has(commit))
   const commits = yield* Effect.filter(found, matters)
   if (commits.length === 0) return
   const since = yield* fork(work, base)
@@ -107,7 +108,7 @@ export const refuseHistory = Effect.fnUntraced(function* (
     `A push would publish commits that are not its work, and that ${base.name} does not have`,
     tree === start.tree
       ? `Their changes are not in its files. To publish without them, ${anew(since)}`
-      : `To leave them out, ${base.tracking && !Merged.followed(record) ? `run \`git pull --rebase\` on ${work.base.name}, and then update the worktree` : "update it first"}.`,
+      : `To leave them out, ${leaveOut(work, base)}.`,
   )
 })
 
@@ -123,8 +124,8 @@ const former = Effect.fnUntraced(function* (
   { tracking }: Base,
 ): Step<string[]> {
   if (!tracking) return yield* Start.former({ repository, checkout, record, base: base.name })
-  // One that follows the remote is to stay clear of what the branch has only here.
-  const local = Merged.followed(record) ? base.tips : []
+  // People start from the remote's branch to stay clear of what the local one has.
+  const local = record.baseRemote ? base.tips : []
   const moves = yield* Reflog.read(repository.common, tracking)
   if (moves.length === 0) return [...local]
   // A clone writes no line. For a time before the first one, git answers where that move began.
@@ -146,6 +147,11 @@ const kept = Effect.fnUntraced(function* (checkout: Checkout): Step<string[]> {
 /** The latest commit of its history that the base has. */
 function fork(work: Work.Info, base: Base): Effect.Effect<string, LifecycleError> {
   return work.checkout.git(["merge-base", work.record.head, ...current(work, base)])
+}
+
+function leaveOut({ record, base }: Work.Info, { name, tracking }: Base): string {
+  if (record.baseRemote && tracking) return `update it with \`onto\` ${name}`
+  return tracking ? `run \`git pull --rebase\` on ${base.name}, and then update the worktree` : "update it first"
 }
 
 function anew(since: string): string {

@@ -10,6 +10,7 @@ import { Log } from "../git/log.js"
 import { Objects } from "../git/objects.js"
 import { Reflog } from "../git/reflog.js"
 import { Refs } from "../git/refs.js"
+import { Remotes } from "../git/remotes.js"
 import type { Repository } from "../git/repository.js"
 import { Trees } from "../git/trees.js"
 import { Merged } from "../inventory/merged.js"
@@ -103,8 +104,9 @@ export const former = Effect.fnUntraced(function* ({
   const settings = yield* checkout.settings()
   const remote = settings.get(`branch.${base}.remote`) ?? "origin"
   const there = Refs.branchOf(settings.get(`branch.${base}.merge`)) ?? base
-  const usual = settings.has(`remote.${remote}.url`) ? `refs/remotes/${remote}/${there}` : []
-  const refs = [`refs/heads/${base}`, Merged.followed(record, base) ?? usual].flat()
+  const refs = new Set([`refs/heads/${base}`])
+  if (settings.has(`remote.${remote}.url`)) refs.add(Remotes.branch(remote, there).tracking)
+  if (record.baseRemote) refs.add(Remotes.branch(record.baseRemote, base).tracking)
   const ours = [landing(record.slug), RefStep.UNDO, RefStep.ROLLBACK]
   const moves = yield* Effect.forEach(refs, (ref) => Reflog.read(repository.common, ref))
   return moves.flat().flatMap(({ commit, subject }) => (ours.includes(subject) ? [] : commit))

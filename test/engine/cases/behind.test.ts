@@ -436,6 +436,18 @@ test("a published worktree has no conflict with the lines of its parent, once th
   expect(main.read("list.txt")).toBe("parent\nmine\n")
 })
 
+test("a published worktree is published again once its parent has worked on and landed", async () => {
+  const main = await repository()
+  const { origin } = main.remote()
+  const parent = (await main.task("parent")).commit({ "e.txt": "first\n" })
+  const task = (await main.task("task", { base: "work/parent" })).commit({ "f.txt": "f\n" })
+  for (const one of [parent, task]) await one.call("publish")
+  await parent.commit({ "e.txt": "second\n" }).call("land")
+  main.git("push", "--quiet")
+  await task.call("update")
+  expect(origin.git("diff", "--name-only", `main...${(await task.call("publish")).branch}`)).toBe("f.txt")
+})
+
 test("an update says so if the base and its remote have diverged", async () => {
   const main = await repository()
   const { other } = main.remote()

@@ -50,6 +50,34 @@ describe("beside a local commit that is not pushed", () => {
     const { message } = await task.commit({ "private.txt": "mine\n" }).refused("land")
     const [, onto] = message.match(/`onto` (\S+)/)
     expect((await task.call("update", { onto, resolve: true })).conflicts).toEqual(["private.txt"])
+    task.commit({ "private.txt": "both\n" }, "Settle")
+    expect((await task.refused("publish")).reason).toBe("review")
+  })
+
+  test("a publish after a land asks first", async () => {
+    const { origin, task } = await clear()
+    await task.call("land", { remove: false })
+    const { message } = await task.commit({ "g.txt": "g\n" }).refused("publish")
+    await task.call("update", { onto: message.match(/`onto` (\S+)\./)[1] })
+    expect(origin.added((await task.call("publish")).branch)).toEqual(["g.txt"])
+  })
+
+  test.each([{ from: "origin/topic" }, { pr: 7 }])("the option holds for a worktree with %j", async (input) => {
+    const { main, other } = await clear({ base: "origin/main" })
+    other.commit({ "g.txt": "g\n" }).git("push", "--quiet", "origin", "HEAD:topic", "HEAD:refs/pull/7/head")
+    const { directory } = await main.rpc("create", { name: "theirs", ...input })
+    expect((await main.rpc("update", { directory })).updated).toBe(false)
+  })
+
+  test("once its base is deleted, it follows the default branch on that remote", async () => {
+    const { main, other } = await clear()
+    other.git("push", "--quiet", "origin", "HEAD:release")
+    main.git("fetch", "--quiet")
+    const task = await main.task("second", { base: "origin/release" })
+    other.commit({ "g.txt": "g\n" }).git("push", "--quiet", "origin", "HEAD:main", ":release")
+    main.git("fetch", "--quiet", "--prune")
+    await task.call("update")
+    expect(task.added()).toEqual(["g.txt"])
   })
 })
 

@@ -12,7 +12,7 @@ import { fetch, fetchUnknown } from "../fetch.js"
 
 /** Where a worktree starts. */
 export interface Info extends Refs.Named {
-  /** The full ref, if a remote's branch was named as such, as `origin/main` is. */
+  /** The remote, if it was named with the branch, as in `origin/main`. */
   readonly baseRemote: string | undefined
   /** What the person should know of it. */
   readonly notes: readonly string[]
@@ -26,8 +26,8 @@ export const resolve = Effect.fnUntraced(function* (
 ): Host.Steps<Info> {
   const { checkout } = repository
   const named = Effect.map(Refs.resolve(checkout, base), (found): Info => {
-    const remote = found.ref?.startsWith("refs/remotes/") && Refs.branchOf(found.ref) !== base
-    return { ...found, baseRemote: remote ? found.ref : undefined, notes: [] }
+    const [, remote, branch] = found.ref?.match(/^refs\/remotes\/([^/]+)\/(.*)/) ?? []
+    return { ...found, baseRemote: branch === base ? undefined : remote, notes: [] }
   })
   if (!fresh) return yield* named
   const before = yield* Refs.named(checkout, base)

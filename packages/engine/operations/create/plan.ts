@@ -6,6 +6,7 @@ import { type Draft, Editable } from "../../../schema/payload.js"
 import { type LifecycleError, refuse } from "../../error.js"
 import { Branch } from "../../git/branch.js"
 import { Refs } from "../../git/refs.js"
+import { Remotes } from "../../git/remotes.js"
 import { Repository } from "../../git/repository.js"
 import { Hook } from "../../transaction/hook.js"
 import { Host } from "../../host.js"
@@ -49,7 +50,9 @@ export interface Info {
   readonly commit: string | undefined
   /** The branch that the starting point is the tip of, if any. */
   readonly baseBranch: string | undefined
+  /** As in a record. */
   readonly baseRemote?: string | undefined
+  readonly baseLocal?: true | undefined
   /** Whether the request or a hook named the starting point. */
   readonly baseAsked: boolean
   /**
@@ -133,6 +136,9 @@ export const make = Effect.fn("Worktree.plan")(function* (request: Request): Hos
   const baseBranch = Refs.branchOf(start?.ref)
   // One that starts where a detached worktree is belongs on that one's base.
   const inherited = !baseBranch && base === "HEAD" ? (yield* Here.find(source))?.record : undefined
+  // A pull request is no base, so there the option says whether to follow a remote.
+  const remotes = request.pr ? yield* Remotes.list(repository.checkout) : []
+  const usual = remotes.find((remote) => host.options.base?.startsWith(`${remote}/`))
   return {
     repository,
     source,
@@ -142,7 +148,8 @@ export const make = Effect.fn("Worktree.plan")(function* (request: Request): Hos
     base: start ? start.name : base,
     commit: start?.commit,
     baseBranch: baseBranch ?? inherited?.baseBranch,
-    baseRemote: start?.baseRemote ?? inherited?.baseRemote,
+    baseRemote: request.pr ? usual : (start?.baseRemote ?? inherited?.baseRemote),
+    baseLocal: inherited?.baseLocal,
     baseAsked: request.base !== undefined || (!carried && base !== (host.options.base ?? "HEAD")),
     branch: templated ?? (branch === null ? null : { name: branch, local: false }),
     notes: start?.notes ?? [],

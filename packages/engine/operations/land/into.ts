@@ -49,8 +49,10 @@ export const find = Effect.fnUntraced(function* (
   const [, remote] = tips
   if (remote && (yield* Merged.latest(checkout, [commit, remote])) === remote)
     return { name, commit, tip: remote, tips, checkedOutAt }
-  if (remote && head && (yield* Refs.hasMoreOf(checkout, head, remote, commit)))
-    return yield* refuse("conflict", `It has commits from the remote that ${name} lacks. Pull them into ${name} first.`)
+  if (remote && head && (yield* Refs.hasMoreOf(checkout, head, remote, commit))) {
+    const from = Refs.short((yield* Merged.upstream(repository, asked, record))?.tracking ?? "")
+    return yield* refuse("conflict", `It has commits from ${from} that ${name} lacks. Pull them into ${name} first.`)
+  }
   return { name, commit, tip: commit, tips, checkedOutAt }
 })
 
