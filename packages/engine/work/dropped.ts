@@ -21,6 +21,7 @@ import type { Work } from "./work.js"
 // which adds nothing to the history.
 
 type Step<A> = Effect.fn.Return<A, LifecycleError>
+
 /** A branch, or with `tracking` its copy on a remote, which may have dropped a commit that the branch still has. */
 export interface Base {
   readonly tip: string

@@ -36,7 +36,7 @@ export const find = Effect.fnUntraced(function* (
   const all = (yield* Effect.forEach(new Set(trees), (tree) => Trees.diff(checkout, from, tree))).flat()
   const ours = [...new Map(all.map((change) => [`${change.to?.object} ${change.name}`, change])).values()]
   const [byName, byObject] = [Map.groupBy(ours, ({ name }) => name), Map.groupBy(ours, ({ to }) => to?.object)]
-  const ourKeys = yield* Effect.forEach(ours, (change) => added(checkout, keys, change.to, [change.from]))
+  let ourKeys: Set<string>[] | undefined
   const held = yield* Effect.forEach([from, tip], (tree) => Trees.files(checkout, tree))
   const found = new Map<Log.Commit, string[]>()
   for (const commit of commits.filter(({ parents }) => parents.length < 2))
@@ -45,9 +45,12 @@ export const find = Effect.fnUntraced(function* (
       if (there.some((item) => Trees.same(item, change.to))) continue
       const moved = change.to && byObject.get(change.to.object)
       const names = yield* withLines(checkout, change, there, [...(byName.get(change.name) ?? []), ...(moved ?? [])])
-      if (ourKeys.some(({ size }) => size > 0)) {
-        const theirs = yield* added(checkout, keys, change.to, [change.from, ...there])
-        names.push(...ours.flatMap(({ name }, at) => (ourKeys[at]?.isDisjointFrom(theirs) ? [] : name)))
+      // Either side may have thousands of files, so one is read only while the other may have a key.
+      const none = ourKeys?.every(({ size }) => size === 0)
+      const theirs = none ? undefined : yield* added(checkout, keys, change.to, [change.from, ...there])
+      if (theirs?.size) {
+        ourKeys ??= yield* Effect.forEach(ours, ({ from: old, to }) => added(checkout, keys, to, [old]))
+        names.push(...ours.flatMap(({ name }, at) => (ourKeys?.[at]?.isDisjointFrom(theirs) ? [] : name)))
       }
       if (names.length > 0) found.set(commit, [...(found.get(commit) ?? []), ...names])
     }
