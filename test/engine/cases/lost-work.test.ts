@@ -196,3 +196,16 @@ test.each(["land", "publish"])("a %s keeps the versions that were only staged, a
   const [, folder] = notes.join("\n").match(/only staged are in (.*)\./)
   expect(new Checkout(t, folder).files()).toEqual({ "plan.txt": "plan\n", "f.txt": "first\n" })
 })
+
+test("a land that has to start again keeps the version that was only staged", async () => {
+  const main = await repository()
+  const task = (await main.task()).stage({ "f.txt": "first\n" }).write({ "f.txt": "second\n" })
+  main.hook(
+    "pre-commit",
+    'rm "$0"; git update-ref refs/heads/main "$(git commit-tree -p main -m Meanwhile main^{tree})"',
+  )
+  const { notes } = await task.call("land")
+  const [, folder] = notes.join("\n").match(/only staged are in (.*)\./)
+  expect([main.git("log", "-1", "--format=%s", "main~"), main.read("f.txt")]).toEqual(["Meanwhile", "second\n"])
+  expect(new Checkout(t, folder).files()).toEqual({ "f.txt": "first\n" })
+})
