@@ -226,7 +226,7 @@ const propose = Effect.fnUntraced(function* (
 function wayOut(work: Work.Info, { others }: Bring.Conflict, into: Into.Info): string {
   const [{ start }, { tip }] = [work, into]
   if (others !== "stay" || !start.bases.includes(tip)) return Bring.toResolve(Bring.onto(work, into))
-  const yes = start.bases.filter((commit) => commit !== tip).map(Dropped.yes)
+  const yes = start.bases.filter((commit) => commit !== tip).map((commit) => Dropped.yes(work, commit))
   return `Its work builds on the branch that it was switched to. To land that one's changes too, run ${yes.join(", ")}, \`git switch --detach\` and \`git reset --soft ${tip.slice(0, 12)}\`.`
 }
 

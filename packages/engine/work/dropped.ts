@@ -3,7 +3,6 @@ export * as Dropped from "./dropped.js"
 import { Effect } from "effect"
 import { type LifecycleError, refuse, some } from "../error.js"
 import { Branch } from "../git/branch.js"
-import type { Checkout } from "../git/checkout.js"
 import { Git } from "../git/git.js"
 import { Log } from "../git/log.js"
 import { Objects } from "../git/objects.js"
@@ -18,7 +17,7 @@ import type { Work } from "./work.js"
 
 // A commit leaves a base because it had a secret, or because it was meant for the task. Nothing tells which, so where
 // such a commit or its changes would go out with a worktree's work, the person decides. The yes is a setting of git's,
-// which adds nothing to the history.
+// which adds nothing to the history. It is for one worktree, as another may have more of that commit.
 
 type Step<A> = Effect.fn.Return<A, LifecycleError>
 
@@ -30,7 +29,6 @@ export interface Base {
 }
 
 const picking = /^(?:cherry-pick|commit \(cherry-pick\)): (.*)/
-const keeping = /^opencode-worktree\.([0-9a-f]{40,})\.keep$/
 const SHOWN = 10
 
 /** Refuses if the work has changes from a commit of the base's that `tip` lacks. `out` is how much of it goes out. */
@@ -48,22 +46,26 @@ export const refuseChanges = Effect.fnUntraced(function* (
   const had = [...(yield* former(repository, work, base)), ...(base.tracking ? [] : [...work.base.tips, ...earlier])]
   const tips = yield* Objects.present(checkout, [...new Set(had)])
   const picked = new Set(moves.map(({ subject }) => subject.match(picking)?.[1]))
-  const dropped = (yield* Log.read(checkout, tips, [tip, ...(yield* kept(checkout))])).filter(
+  const dropped = (yield* Log.read(checkout, tips, [tip, ...(yield* kept(work))])).filter(
     (commit) => lost.has(commit.commit) && !picked.has(Log.subject(commit).replace(/\s+/g, " ")),
   )
   if (dropped.length === 0) return
   // Of an amended start only the change is work, but the commit has all of it.
   const from = out === "commits" && start.amended ? (start.bases[0] ?? start.tree) : start.tree
   const trees = [work.tree, ...(out === "commits" ? start.commits.map(({ tree }) => tree) : [])]
-  const found = yield* Overlap.find(checkout, dropped, { from, trees, tip })
-  if (found.size === 0) return
-  const files = [...new Set([...found.values()].flat())].map(Bytes.text).toSorted()
+  const withdrawn = new Set((yield* Log.graph(checkout, tips, current(work, base))).keys())
+  const found = yield* Overlap.find(checkout, dropped, { from, trees, tip, withdrawn })
+  if (found.length === 0) return
+  const files = [...new Set(found.map((one) => Bytes.text(one.name)))].toSorted()
+  const places = new Set(found.flatMap((one) => (one.line ? `${Bytes.text(one.name)}:${one.line}` : [])))
+  const words = places.size > 0 ? ` Words of theirs that ${name} has nowhere are at ${some([...places], SHOWN)}.` : ""
   const rest = out === "commits" ? `, \`git add\` that, ${anew(yield* fork(work, base))}` : "."
   yield* refuseThem(
-    [...found.keys()],
+    work,
+    dropped.filter(({ commit }) => found.some((one) => one.commit === commit)),
     files,
-    `Its work has changes from commits that were not made here, and that ${name} does not have`,
-    `A rebase, an amend or a reset can bring those in. To leave them out, take their lines out of ${some(files, SHOWN)}${rest}`,
+    `Its work ${found.every(({ line }) => line) ? "may have" : "has"} changes from commits that were not made here, and that ${name} does not have`,
+    `A rebase, an amend or a reset can bring those in.${words} To leave them out, take their lines out of ${some(files, SHOWN)}${rest}`,
   )
 })
 
@@ -79,7 +81,7 @@ export const refuseHistory = Effect.fnUntraced(function* (
 ): Step<void> {
   const { checkout, record, start } = work
   const tips = current(work, base)
-  const outside = [...tips, ...(yield* kept(checkout)), ...(yield* Objects.present(checkout, pushed ? [pushed] : []))]
+  const outside = [...tips, ...(yield* kept(work)), ...(yield* Objects.present(checkout, pushed ? [pushed] : []))]
   const outgoing = yield* Log.read(checkout, start.bases, outside)
   if (outgoing.length === 0) return
   const dropped = yield* Log.graph(checkout, yield* former(repository, work, base), outside)
@@ -104,6 +106,7 @@ export const refuseHistory = Effect.fnUntraced(function* (
   const [tree] = yield* Trees.of(checkout, since)
   const changes = yield* Effect.forEach(commits.slice(0, SHOWN), (commit) => Log.changes(checkout, commit))
   yield* refuseThem(
+    work,
     commits,
     [...new Set(changes.flat().map((change) => Bytes.text(change.name)))].toSorted(),
     `A push would publish commits that are not its work, and that ${base.name} does not have`,
@@ -114,8 +117,12 @@ export const refuseHistory = Effect.fnUntraced(function* (
 })
 
 /** The command that lets a commit go out, with those before it. */
-export function yes(commit: string): string {
-  return `\`git config opencode-worktree.${commit}.keep true\``
+export function yes(work: Work.Info, commit: string): string {
+  return `\`git config ${keeping(work)}${commit} true\``
+}
+
+function keeping({ record }: Work.Info): string {
+  return `opencode-worktree.${record.slug}.keep-`
 }
 
 /** The commits that a base has been at. */
@@ -139,10 +146,14 @@ function current({ base }: Work.Info, { tip, tracking }: Base): readonly string[
 }
 
 /** The commits that the person has said yes to. */
-const kept = Effect.fnUntraced(function* (checkout: Checkout): Step<string[]> {
-  const keys = [...(yield* checkout.settings()).keys()].filter((key) => keeping.test(key))
-  const named = (yield* Effect.filter(keys, (key) => checkout.enabled(key))).map((key) => key.replace(keeping, "$1"))
-  return yield* Objects.present(checkout, named)
+const kept = Effect.fnUntraced(function* (work: Work.Info): Step<string[]> {
+  const [{ checkout }, prefix] = [work, keeping(work)]
+  const keys = [...(yield* checkout.settings()).keys()].filter((key) => key.startsWith(prefix))
+  const named = (yield* Effect.filter(keys, (key) => checkout.enabled(key))).map((key) => key.slice(prefix.length))
+  return yield* Objects.present(
+    checkout,
+    named.filter((commit) => /^[0-9a-f]{40,}$/.test(commit)),
+  )
 })
 
 /** The latest commit of its history that the base has. */
@@ -161,12 +172,13 @@ function anew(since: string): string {
 
 /** The commits are oldest first. */
 function refuseThem(
+  work: Work.Info,
   commits: readonly Log.Commit[],
   files: string[],
   what: string,
   advice: string,
 ): Effect.Effect<never, LifecycleError> {
   const listed = commits.map((commit) => `${commit.commit.slice(0, 12)} ${JSON.stringify(Log.subject(commit))}`)
-  const keep = `To keep them, run ${yes(commits.at(-1)?.commit ?? "")}.`
+  const keep = `To go on as it is, run ${yes(work, commits.at(-1)?.commit ?? "")}.`
   return refuse("review", `${what}: ${some(listed, SHOWN)}. ${advice} ${keep}`, files)
 }

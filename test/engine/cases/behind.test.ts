@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test"
+import { chmodSync } from "node:fs"
 import { cases, type Checkout, MIB } from "./support.js"
 
 // The commits in a worktree's history that are not its work, once somebody has rewritten the branch that they came from.
@@ -110,6 +111,13 @@ describe("a commit that the worktree began at", () => {
     ["a file that has moved", { "e.txt": "secret\n" }, { "e.txt": null, "moved.txt": "secret\n" }, "moved.txt"],
     ["a formatted line", { "e.js": 'key = "secret"\n' }, { "e.js": "key='secret';\n" }, "e.js"],
     ["a key", { "e.js": "a = sk_live_0123456789\n" }, { "e.js": null, "f.js": "f(sk_live_0123456789)\n" }, "f.js"],
+    ["a short password in a new line", { "e.js": "pw = hunter\n" }, { "e.js": "login('hunter')\n" }, "e.js"],
+    ["a password in another file", { "e.js": "pw = a$b!c\n" }, { "e.js": null, "f.yml": "pass: 'a$b!c'\n" }, "f.yml"],
+    ["a password in an address", { "e.js": "пароль\n" }, { "e.js": null, "f.js": "db://me:пароль@host\n" }, "f.js"],
+    ["a word of a binary file", { "e.db": "\0\x01opensesame\0" }, { "e.db": null, "f.js": "opensesame\n" }, "f.js"],
+    ["a word after a byte order mark", { "e.txt": "\ufeffhunter\r\n" }, { "e.txt": "pw: hunter\n" }, "e.txt"],
+    ["a word in UTF-16", { "e.txt": Buffer.from("\ufeffhunter", "utf16le") }, { "e.txt": "pw: hunter\n" }, "e.txt"],
+    ["an empty file", { "e.txt": "" }, { "f.txt": "f\n" }, "e.txt"],
     ["a large file", { "dump.sql": "row\n".repeat(6 * MIB) }, {}, "dump.sql"],
     ["a deletion", { "n.txt": null }, {}, "n.txt"],
   ])("is found as %s", async (_, theirs, ours, file) => {
@@ -118,6 +126,52 @@ describe("a commit that the worktree began at", () => {
     main.git("reset", "--quiet", "--keep", "HEAD~")
     task.git("reset", "--quiet", "--soft", "main")
     expect(await task.commit(ours, "Both").refused("land")).toMatchObject({ reason: "review", files: [file] })
+  })
+
+  async function reset() {
+    const main = (await repository()).commit({ "far/away.js": "const common = 1\n" })
+    const tasks = [await main.commit({ "e.js": "const common = rare\n" }).task(), await main.task("other")]
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    tasks[0].git("reset", "--quiet", "--hard", "main")
+    return { main, tasks }
+  }
+
+  test("is not found by words that the base has in any file", async () => {
+    const { main, tasks } = await reset()
+    await tasks[0].commit({ "f.js": "const mine = common\n" }).call("land")
+    expect(main.read("f.js")).toBe("const mine = common\n")
+  })
+
+  test("is found at the line of its word, and the yes is for that worktree alone", async () => {
+    const { main, tasks } = await reset()
+    const [task, other] = tasks
+    main.remote()
+    const refusal = await task.commit({ "f.js": "common()\nrare()\n" }).refused("land")
+    expect(refusal.message).toMatch(/may have changes .* are at f\.js:2\./)
+    follow(task, refusal, "config")
+    await task.call("land")
+    expect((await other.commit({ "g.js": "g\n" }).refused("publish")).files).toEqual(["e.js"])
+  })
+
+  test("is found as a mode", async () => {
+    const main = (await repository()).commit({ "n.sh": "n\n" })
+    chmodSync(main.at("n.sh"), 0o755)
+    const task = await main.stage({ "n.sh": "n\n" }).commit({}).task()
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    task.git("reset", "--quiet", "--soft", "main")
+    expect(await task.commit({ "f.txt": "f\n" }).refused("land")).toMatchObject({ reason: "review", files: ["n.sh"] })
+  })
+
+  test.each([
+    ["a name", "common", undefined],
+    ["a key", "sk_live_0123456789", "review"],
+  ])("of a branch that lives on is known by its keys alone: %s", async (_, word, reason) => {
+    const main = await repository()
+    main.git("switch", "--quiet", "--create", "develop")
+    const task = await main.commit({ "e.js": `a = ${word}\n` }).task()
+    main.git("switch", "--quiet", "main")
+    task.commit({ "f.js": `f(${word})\n` }).git("rebase", "--quiet", "--onto", "main", "develop")
+    expect((await task.call("land", { into: "main" }).catch((error) => error)).reason).toBe(reason)
   })
 
   test("is not published by an amend here, once the base has amended a secret out of it", async () => {
