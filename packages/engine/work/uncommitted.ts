@@ -132,6 +132,7 @@ export const carry = Effect.fnUntraced(function* (
     names.map((name) => [name, IndexStep.lines(a.get(name)), IndexStep.lines(b.get(name))])
   yield* IndexStep.run(tx, to, change(own, lines))
   if (how === "copy") return
+  yield* refuseLoss(from, to, { present, tracked })
   // A file that has been saved again since it was copied fails this step.
   const copied = new Map(present.map((name) => [name, stats.get(name)]))
   yield* Advance.place(
@@ -142,3 +143,27 @@ export const carry = Effect.fnUntraced(function* (
   )
   yield* IndexStep.run(tx, source, change(lines, own))
 }, Effect.scoped)
+
+/** Refuses a move that would cost an ignored file, once `to` has the files and so the rules that came with them. */
+const refuseLoss = Effect.fnUntraced(function* (
+  { checkout: { root }, status }: Info,
+  to: Checkout,
+  { present, tracked }: Record<"present" | "tracked", readonly string[]>,
+): Effect.fn.Return<void, LifecycleError> {
+  const moved = new Set(present)
+  const blocked = (yield* attempt(() => Swap.obstacles(root, tracked, moved))).map(Bytes.text)
+  if (blocked.length > 0)
+    return yield* refuse(
+      "dirty",
+      `In ${root}, ${some(blocked, 20)} would be in the way of a committed file. Move that first.`,
+      blocked,
+    )
+  const fresh = status.untracked.filter((name) => moved.has(name))
+  const ignored = (fresh.length > 0 ? yield* to.ignored(fresh) : []).map(Bytes.text)
+  if (ignored.length > 0)
+    return yield* refuse(
+      "review",
+      `The worktree ignores ${some(ignored, 20)}, which would never land and would be removed with it. In ${root}, ignore that too, or \`git add\` it.`,
+      ignored,
+    )
+})

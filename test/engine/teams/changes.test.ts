@@ -83,6 +83,28 @@ test("changes that stay behind are named, can be carried later, overwrite nothin
   expect([files(primary), status(directory)]).toEqual([before, ""])
 })
 
+test("a file that the worktree ignores is moved there only once it is added", async () => {
+  const { project, primary } = await busy()
+  write(primary, { ".gitignore": "data.csv\n", "data.csv": "the only copy" })
+  const directory = await project.create("task", { changes: "move" })
+  expect(await failure(project.rpc("carry", { directory }))).toMatchObject({ reason: "review", files: ["data.csv"] })
+  expect([read(primary, "data.csv"), existsSync(path.join(directory, "data.csv"))]).toEqual(["the only copy", false])
+  project.git("add", "data.csv")
+  expect((await project.rpc("carry", { directory })).files).toEqual(["data.csv"])
+})
+
+test("a move names an ignored file that is in the way of a committed one", async () => {
+  const { project, primary } = await busy()
+  write(primary, { "gone.txt/new": "new", "gone.txt/ignored": "mine" })
+  const before = files(primary)
+  const refused = await failure(project.create("task", { changes: "move" }))
+  expect([refused.reason, refused.files?.join(), files(primary)]).toEqual([
+    "dirty",
+    expect.stringContaining("gone.txt"),
+    before,
+  ])
+})
+
 test("subagents start from their parent's files, and their work arrives one at a time", async () => {
   const { project, primary } = await busy({ setup: "echo $OPENCODE_WORKTREE_NAME > setup.txt" })
   const [head, staged] = [project.git("rev-parse", "HEAD"), project.git("write-tree")]
