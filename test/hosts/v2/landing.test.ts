@@ -94,6 +94,18 @@ test("after a conflict, /resolve opens it in the worktree and names its files to
   expect(read(directory, "a.txt")).toContain("<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> main")
 })
 
+test("after a conflict with another branch than the base, the advice for /resolve names that branch", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "task", { "a.txt": lines([1, "ours"]) })
+  project.git("switch", "--quiet", "--create", "release")
+  t.commit(project.directory, { "a.txt": lines([1, "theirs"]) })
+  const id = await session(project, directory)
+  await failure(project.rpc("land", { directory, into: "release" }))
+  await told(id, "To have the agent fix it: /resolve release")
+  await command(id, "resolve", "release")
+  expect(read(directory, "a.txt")).toContain("theirs\n>>>>>>> release")
+})
+
 test("the note of a land names its commits and files, and its undo brings the worktree back", async () => {
   const project = await landable(t)
   const before = project.git("rev-parse", "main")
