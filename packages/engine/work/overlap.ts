@@ -63,12 +63,10 @@ const withLines = Effect.fnUntraced(function* (
   versions: readonly Trees.Change[],
 ): Step<string[]> {
   if (versions.length === 0) return []
+  // The very same change needs no reading, and may have no line, as one of a mode.
+  const whole = versions.some((version) => version.name === name && Trees.same(version.to, to))
+  if (whole && there.every((item) => Trees.same(item, from))) return [name]
   const [before, after] = [yield* lines(checkout, from), yield* lines(checkout, to)]
-  // Only the file as a whole shows a change of no line, as of its mode.
-  if (before.symmetricDifference(after).size === 0) {
-    const whole = versions.some((version) => version.name === name && Trees.same(version.to, to))
-    return whole && there.every((item) => Trees.same(item, from)) ? [name] : []
-  }
   // Whoever replaces a line that it wrote takes out the old line too, so those count only where it wrote none.
   const adds = !after.isSubsetOf(before)
   const absent = (part: Set<string>, text: Set<string>): Set<string> =>
