@@ -24,6 +24,7 @@ import { Hook } from "../transaction/hook.js"
 import { Transaction } from "../transaction/transaction.js"
 import { Behind } from "../work/behind.js"
 import { Bring } from "../work/bring.js"
+import { Consent } from "../work/consent.js"
 import { Dropped } from "../work/dropped.js"
 import { Message } from "../work/message.js"
 import { Move } from "../work/move.js"
@@ -183,7 +184,8 @@ const propose = Effect.fnUntraced(function* (
   const { checkout, start, record } = work
   yield* Work.refuseSubmodules(work)
   yield* Review.refuseAny(work.review)
-  yield* Dropped.refuseChanges(tx.repository, work, into, mode === "squash" ? "files" : "commits")
+  const out = mode === "squash" ? (input.message === undefined ? "messages" : "files") : "commits"
+  yield* Dropped.refuseChanges(tx.repository, work, into, out)
   if (mode !== "squash") yield* Written.refuseCommitted(tx, work, "Use the mode squash, which leaves that out.")
   const [theirs = ""] = yield* Trees.of(checkout, into.tip)
   const plan = yield* tx.wait(
@@ -226,7 +228,7 @@ const propose = Effect.fnUntraced(function* (
 function wayOut(work: Work.Info, { others }: Bring.Conflict, into: Into.Info): string {
   const [{ start }, { tip }] = [work, into]
   if (others !== "stay" || !start.bases.includes(tip)) return Bring.toResolve(Bring.onto(work, into))
-  const yes = start.bases.filter((commit) => commit !== tip).map((commit) => Dropped.yes(work, commit))
+  const yes = start.bases.filter((commit) => commit !== tip).map((commit) => Consent.command(work, "keep", commit))
   return `Its work builds on the branch that it was switched to. To land that one's changes too, run ${yes.join(", ")}, \`git switch --detach\` and \`git reset --soft ${tip.slice(0, 12)}\`.`
 }
 

@@ -10,14 +10,15 @@ import { Reflog } from "../git/reflog.js"
 import type { Repository } from "../git/repository.js"
 import { Trees } from "../git/trees.js"
 import { Bytes } from "../system/bytes.js"
+import { Consent } from "./consent.js"
 import { Overlap } from "./overlap.js"
 import { Past } from "./past.js"
 import { Start } from "./start.js"
+import { Values } from "./values.js"
 import type { Work } from "./work.js"
 
 // A commit leaves a base because it had a secret, or because it was meant for the task. Nothing tells which, so where
-// such a commit or its changes would go out with a worktree's work, the person decides. The yes is a setting of git's,
-// which adds nothing to the history. It is for one worktree, as another may have more of that commit.
+// such a commit or its changes would go out with a worktree's work, the person decides.
 
 type Step<A> = Effect.fn.Return<A, LifecycleError>
 
@@ -31,42 +32,88 @@ export interface Base {
 const picking = /^(?:cherry-pick|commit \(cherry-pick\)): (.*)/
 const SHOWN = 10
 
-/** Refuses if the work has changes from a commit of the base's that `tip` lacks. `out` is how much of it goes out. */
+/**
+ * Refuses if the work has changes or values from a commit of the base's that `tip` lacks. `out` is how much of it goes
+ * out: its files, those and its commits' messages, or its commits.
+ */
 export const refuseChanges = Effect.fnUntraced(function* (
   repository: Repository.Info,
   work: Work.Info,
   base: Base,
-  out: "files" | "commits",
+  out: "files" | "messages" | "commits",
 ): Step<void> {
   const [{ checkout, start }, { tip, name }] = [work, base]
+  const { commits, lost, withdrawn } = yield* suspects(repository, work, base)
+  if (commits.length === 0) return
+  // Of an amended start only the change is work, but the commit has all of it.
+  const from = out === "commits" && start.amended ? (start.bases[0] ?? start.tree) : start.tree
+  const own = out === "commits" ? start.commits : []
+  const sides = yield* Overlap.sides(checkout, commits, { tree: work.tree, from, tip, own })
+  const refuseAny = Effect.fnUntraced(function* (
+    found: readonly Overlap.Find[],
+    kind: Consent.Kind,
+    what: string,
+    advice: (files: string[]) => string,
+  ): Step<void> {
+    if (found.length === 0) return
+    const named = new Set(found.map(({ commit }) => commit))
+    const files = [...new Set(found.flatMap((one) => one.name ?? []))].map(Bytes.text).toSorted()
+    const rest = out === "commits" ? `, \`git add\` that, ${anew(yield* fork(work, base))}` : "."
+    yield* refuseThem(work, kind, {
+      commits: commits.filter(({ commit }) => named.has(commit)),
+      files,
+      what: `Its work has ${what} commits that were not made here, and that ${name} does not have`,
+      advice: advice(files) + rest,
+    })
+  })
+
+  const rewritten = { ...sides, theirs: sides.theirs.filter(({ commit }) => lost.has(commit)) }
+  yield* refuseAny(
+    yield* Overlap.lines(checkout, rewritten),
+    "keep",
+    "changes from",
+    (files) =>
+      `A rebase, an amend or a reset can bring those in. To leave them out, take them back in ${some(files, SHOWN)}`,
+  )
+
+  const allowed = yield* Log.graph(checkout, yield* Consent.given(work, "values"), [tip])
+  // A commit that lives on in a branch was not taken out for a secret, and its other values are no reason to ask.
+  const counts = (commit: string, value: string): boolean =>
+    !allowed.has(commit) && (withdrawn.has(commit) || Values.isKey(value))
+  const uses = yield* Overlap.values(checkout, sides, out === "files" ? [] : start.commits, counts)
+  // The message may go to a model, so it shows only how a value begins.
+  const places = new Map(uses.map(({ place, value }) => [place, `${place} (${Bytes.text(value).slice(0, 2)}…)`]))
+  yield* refuseAny(
+    uses,
+    "values",
+    "values that could be secrets, from",
+    () => `They are at ${some([...places.values()], SHOWN)}. To leave them out, change them there`,
+  )
+})
+
+/**
+ * The commits of a base's, oldest first, that `tip` lacks and that the work may have something of. Those that are `lost`
+ * have left its history by the person's hand, and those that are `withdrawn` are on the base no more.
+ */
+const suspects = Effect.fnUntraced(function* (
+  repository: Repository.Info,
+  work: Work.Info,
+  base: Base,
+): Step<{ readonly commits: Log.Commit[] } & Record<"lost" | "withdrawn", ReadonlySet<string>>> {
+  const [{ checkout, record, start }, { tip }] = [work, base]
   const moves = yield* Reflog.read(checkout.gitdir)
   const earlier = yield* Past.bases(repository, work)
   const lost = yield* Past.lost(repository, work, { moves, earlier, tip })
-  if (lost.size === 0) return
+  const seen = yield* Log.graph(checkout, [...start.bases, ...earlier, ...lost], current(work, base))
+  const withdrawn = new Set(seen.keys()).difference(Start.made(record, moves))
+  if (lost.size + withdrawn.size === 0) return { commits: [], lost, withdrawn }
   const had = [...(yield* former(repository, work, base)), ...(base.tracking ? [] : [...work.base.tips, ...earlier])]
   const tips = yield* Objects.present(checkout, [...new Set(had)])
   const picked = new Set(moves.map(({ subject }) => subject.match(picking)?.[1]))
-  const dropped = (yield* Log.read(checkout, tips, [tip, ...(yield* kept(work))])).filter(
-    (commit) => lost.has(commit.commit) && !picked.has(Log.subject(commit).replace(/\s+/g, " ")),
+  const commits = (yield* Log.read(checkout, tips, [tip, ...(yield* Consent.given(work, "keep"))])).filter(
+    (one) => (lost.has(one.commit) || withdrawn.has(one.commit)) && !picked.has(Log.subject(one).replace(/\s+/g, " ")),
   )
-  if (dropped.length === 0) return
-  // Of an amended start only the change is work, but the commit has all of it.
-  const from = out === "commits" && start.amended ? (start.bases[0] ?? start.tree) : start.tree
-  const trees = [work.tree, ...(out === "commits" ? start.commits.map(({ tree }) => tree) : [])]
-  const withdrawn = new Set((yield* Log.graph(checkout, tips, current(work, base))).keys())
-  const found = yield* Overlap.find(checkout, dropped, { from, trees, tip, withdrawn })
-  if (found.length === 0) return
-  const files = [...new Set(found.map((one) => Bytes.text(one.name)))].toSorted()
-  const places = new Set(found.flatMap((one) => (one.line ? `${Bytes.text(one.name)}:${one.line}` : [])))
-  const words = places.size > 0 ? ` Words of theirs that ${name} has nowhere are at ${some([...places], SHOWN)}.` : ""
-  const rest = out === "commits" ? `, \`git add\` that, ${anew(yield* fork(work, base))}` : "."
-  yield* refuseThem(
-    work,
-    dropped.filter(({ commit }) => found.some((one) => one.commit === commit)),
-    files,
-    `Its work ${found.every(({ line }) => line) ? "may have" : "has"} changes from commits that were not made here, and that ${name} does not have`,
-    `A rebase, an amend or a reset can bring those in.${words} To leave them out, take their lines out of ${some(files, SHOWN)}${rest}`,
-  )
+  return { commits, lost, withdrawn }
 })
 
 /**
@@ -81,7 +128,11 @@ export const refuseHistory = Effect.fnUntraced(function* (
 ): Step<void> {
   const { checkout, record, start } = work
   const tips = current(work, base)
-  const outside = [...tips, ...(yield* kept(work)), ...(yield* Objects.present(checkout, pushed ? [pushed] : []))]
+  const outside = [
+    ...tips,
+    ...(yield* Consent.given(work, "keep")),
+    ...(yield* Objects.present(checkout, pushed ? [pushed] : [])),
+  ]
   const outgoing = yield* Log.read(checkout, start.bases, outside)
   if (outgoing.length === 0) return
   const dropped = yield* Log.graph(checkout, yield* former(repository, work, base), outside)
@@ -105,25 +156,16 @@ export const refuseHistory = Effect.fnUntraced(function* (
   const since = yield* fork(work, base)
   const [tree] = yield* Trees.of(checkout, since)
   const changes = yield* Effect.forEach(commits.slice(0, SHOWN), (commit) => Log.changes(checkout, commit))
-  yield* refuseThem(
-    work,
+  yield* refuseThem(work, "keep", {
     commits,
-    [...new Set(changes.flat().map((change) => Bytes.text(change.name)))].toSorted(),
-    `A push would publish commits that are not its work, and that ${base.name} does not have`,
-    tree === start.tree
-      ? `Their changes are not in its files. To publish without them, ${anew(since)}`
-      : `To leave them out, ${leaveOut(work, base)}.`,
-  )
+    files: [...new Set(changes.flat().map((change) => Bytes.text(change.name)))].toSorted(),
+    what: `A push would publish commits that are not its work, and that ${base.name} does not have`,
+    advice:
+      tree === start.tree
+        ? `Their changes are not in its files. To publish without them, ${anew(since)}`
+        : `To leave them out, ${leaveOut(work, base)}.`,
+  })
 })
-
-/** The command that lets a commit go out, with those before it. */
-export function yes(work: Work.Info, commit: string): string {
-  return `\`git config ${keeping(work)}${commit} true\``
-}
-
-function keeping({ record }: Work.Info): string {
-  return `opencode-worktree.${record.slug}.keep-`
-}
 
 /** The commits that a base has been at. */
 const former = Effect.fnUntraced(function* (
@@ -145,17 +187,6 @@ function current({ base }: Work.Info, { tip, tracking }: Base): readonly string[
   return tracking ? [tip] : [...new Set([tip, ...base.tips])]
 }
 
-/** The commits that the person has said yes to. */
-const kept = Effect.fnUntraced(function* (work: Work.Info): Step<string[]> {
-  const [{ checkout }, prefix] = [work, keeping(work)]
-  const keys = [...(yield* checkout.settings()).keys()].filter((key) => key.startsWith(prefix))
-  const named = (yield* Effect.filter(keys, (key) => checkout.enabled(key))).map((key) => key.slice(prefix.length))
-  return yield* Objects.present(
-    checkout,
-    named.filter((commit) => /^[0-9a-f]{40,}$/.test(commit)),
-  )
-})
-
 /** The latest commit of its history that the base has. */
 function fork(work: Work.Info, base: Base): Effect.Effect<string, LifecycleError> {
   return work.checkout.git(["merge-base", work.record.head, ...current(work, base)])
@@ -170,15 +201,20 @@ function anew(since: string): string {
   return `run \`git reset --soft ${since.slice(0, 12)}\` and commit again.`
 }
 
-/** The commits are oldest first. */
+interface Refusal {
+  /** Oldest first. */
+  readonly commits: readonly Log.Commit[]
+  readonly files: string[]
+  readonly what: string
+  readonly advice: string
+}
+
 function refuseThem(
   work: Work.Info,
-  commits: readonly Log.Commit[],
-  files: string[],
-  what: string,
-  advice: string,
+  kind: Consent.Kind,
+  { commits, files, what, advice }: Refusal,
 ): Effect.Effect<never, LifecycleError> {
   const listed = commits.map((commit) => `${commit.commit.slice(0, 12)} ${JSON.stringify(Log.subject(commit))}`)
-  const keep = `To go on as it is, run ${yes(work, commits.at(-1)?.commit ?? "")}.`
-  return refuse("review", `${what}: ${some(listed, SHOWN)}. ${advice} ${keep}`, files)
+  const yes = `${kind === "keep" ? "To keep them" : "If they are no secrets"}, run ${Consent.command(work, kind, commits.at(-1)?.commit ?? "")}.`
+  return refuse("review", `${what}: ${some(listed, SHOWN)}. ${advice} ${yes}`, files)
 }

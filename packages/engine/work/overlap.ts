@@ -4,55 +4,145 @@ import { Effect } from "effect"
 import type { LifecycleError } from "../error.js"
 import { Blobs } from "../git/blobs.js"
 import type { Checkout } from "../git/checkout.js"
+import { Git } from "../git/git.js"
 import { Log } from "../git/log.js"
 import { Trees } from "../git/trees.js"
-import { Vocabulary } from "./vocabulary.js"
+import { Bytes } from "../system/bytes.js"
+import { Values } from "./values.js"
 
 // Finds a commit's changes again in other trees. A squash keeps neither the author nor the message, and later edits
-// spoil a comparison of patches. So this looks for its lines in the same file, and for its words in any.
+// spoil a comparison of patches. So this looks for its lines in the same file, and for its values anywhere.
 
 type Step<A> = Effect.fn.Return<A, LifecycleError>
 
-/** Some trees that are measured from the tree or commit `from`, and that are to go on `tip`. */
-export interface Input {
-  readonly from: string
-  readonly trees: readonly string[]
+/** A change that a commit made. */
+type Made = Trees.Change & { readonly commit: string }
+
+export interface Sides {
   readonly tip: string
-  /** The commits that are on the base no more, and so may have a secret. */
-  readonly withdrawn: ReadonlySet<string>
+  /** The files that our changes are measured from, and those of `tip`. */
+  readonly held: readonly [from: ReadonlyMap<string, Trees.Item>, tip: ReadonlyMap<string, Trees.Item>]
+  readonly ours: readonly Trees.Change[]
+  readonly theirs: readonly Made[]
 }
 
-/** A file with a change of a commit's or, with a `line`, only with a word of it. */
+/** Where something of a commit's is: in a file, or else in a message. */
 export interface Find {
   readonly commit: string
-  readonly name: string
-  readonly line?: number
+  readonly name?: string
 }
 
-/** Where the trees would bring something of these commits to `tip`. */
-export const find = Effect.fnUntraced(function* (
+interface Input {
+  /** The tree that is to go on `tip`, and the tree or commit that it is measured from. */
+  readonly tree: string
+  readonly from: string
+  readonly tip: string
+  /** The commits that go along. */
+  readonly own: readonly Log.Commit[]
+}
+
+/** Sets the changes of some commits beside ours. */
+export const sides = Effect.fnUntraced(function* (
   checkout: Checkout,
   commits: readonly Log.Commit[],
-  { from, trees, tip, withdrawn }: Input,
-): Step<Find[]> {
-  const all = (yield* Effect.forEach(new Set(trees), (tree) => Trees.diff(checkout, from, tree))).flat()
-  const ours = [...new Map(all.map((change) => [JSON.stringify([change.name, change.to]), change])).values()]
-  const [byName, byObject] = [Map.groupBy(ours, ({ name }) => name), Map.groupBy(ours, ({ to }) => to?.object)]
-  const held = yield* Effect.forEach([from, tip], (tree) => Trees.files(checkout, tree))
-  const found: Find[] = []
-  const sources: Vocabulary.Source[] = []
+  { tree, from, tip, own }: Input,
+): Step<Sides> {
+  const all = [...(yield* Trees.diff(checkout, from, tree)), ...(yield* changesOf(checkout, own))]
+  const ours = new Map(all.map((change) => [JSON.stringify([change.name, change.from, change.to]), change]))
+  const held = [yield* Trees.files(checkout, from), yield* Trees.files(checkout, tip)] as const
+  const theirs = (yield* changesOf(checkout, commits)).filter(({ name, to }) => !Trees.same(held[1].get(name), to))
+  return { tip, held, ours: [...ours.values()], theirs }
+})
+
+const changesOf = Effect.fnUntraced(function* (checkout: Checkout, commits: readonly Log.Commit[]): Step<Made[]> {
+  const made: Made[] = []
   for (const one of commits.filter(({ parents }) => parents.length < 2))
-    for (const change of yield* Log.changes(checkout, one)) {
-      const there = held.map((files) => files.get(change.name))
-      if (there.some((item) => Trees.same(item, change.to))) continue
-      const [{ commit }, moved] = [one, change.to && byObject.get(change.to.object)]
-      const names = yield* withLines(checkout, change, there, [...(byName.get(change.name) ?? []), ...(moved ?? [])])
-      found.push(...names.map((name) => ({ commit, name })))
-      sources.push({ ...change, commit, withdrawn: withdrawn.has(commit) })
-    }
-  const named = new Set(found.map(({ name }) => name))
-  const rest = ours.filter(({ name }) => !named.has(name))
-  return [...found, ...(yield* Vocabulary.shared(checkout, rest, sources, tip))]
+    for (const change of yield* Log.changes(checkout, one)) made.push({ ...change, commit: one.commit })
+  return made
+})
+
+/** Our files that would bring a line of theirs to the tip, or take one out as they did. */
+export const lines = Effect.fnUntraced(function* (checkout: Checkout, { held, ours, theirs }: Sides): Step<Find[]> {
+  const [byName, byObject] = [Map.groupBy(ours, ({ name }) => name), Map.groupBy(ours, ({ to }) => to?.object)]
+  const found: Find[] = []
+  for (const change of theirs) {
+    const there = held.map((files) => files.get(change.name))
+    if (Trees.same(there[0], change.to)) continue
+    const moved = change.to && byObject.get(change.to.object)
+    const names = yield* withLines(checkout, change, there, [...(byName.get(change.name) ?? []), ...(moved ?? [])])
+    found.push(...names.map((name) => ({ commit: change.commit, name })))
+  }
+  return found
+})
+
+/** Where our files, their names or some commits' messages gain a value that they added, and that no file of the tip has. */
+export const values = Effect.fnUntraced(function* (
+  checkout: Checkout,
+  { tip, held, ours, theirs }: Sides,
+  messages: readonly Log.Commit[],
+  counts: (commit: string, value: string) => boolean,
+): Step<(Find & { readonly place: string; readonly value: string })[]> {
+  const origins = Map.groupBy(
+    (yield* gained(checkout, theirs, Values.of)).flatMap(({ change: { commit }, fresh }) =>
+      fresh.flatMap((value) => (counts(commit, value) ? { commit, value } : [])),
+    ),
+    ({ value }) => value,
+  )
+  if (origins.size === 0) return []
+  const search = Values.search(origins.keys())
+  const inside = (bytes: string, place: string): { place: string; value: string }[] =>
+    [...search(bytes).keys()].map((value) => ({ place, value }))
+  const uses = [
+    ...(yield* gained(checkout, ours, search)).flatMap(({ change: { name, from, to }, fresh, after }) =>
+      fresh
+        .map((value) => ({ place: `${Bytes.text(name)}:${after?.get(value)}`, value }))
+        .concat(to && !from ? inside(name, `the name of ${Bytes.text(name)}`) : [])
+        .map((use) => ({ ...use, name })),
+    ),
+    ...messages.flatMap(({ commit, message }) => inside(Bytes.of(message), `the message of ${commit.slice(0, 12)}`)),
+  ]
+  const unknown = yield* lacking(checkout, tip, held[1], new Set(uses.map(({ value }) => value)), theirs)
+  return uses.flatMap((use) =>
+    unknown.has(use.value) ? (origins.get(use.value)?.map((from) => ({ ...use, ...from })) ?? []) : [],
+  )
+})
+
+/** For each change, the values that `read` finds in its file only afterwards. */
+const gained = Effect.fnUntraced(function* <
+  Change extends Trees.Change,
+  Read extends Set<string> | Map<string, number>,
+>(
+  checkout: Checkout,
+  changes: readonly Change[],
+  read: (bytes: string) => Read,
+): Step<{ readonly change: Change; readonly fresh: string[]; readonly after: Read | undefined }[]> {
+  const all = new Map<string | undefined, Read>()
+  const objects = changes.flatMap(({ from, to }) => (to ? [to, from].flatMap((item) => item?.object ?? []) : []))
+  yield* Blobs.each(checkout, objects, (object, bytes) => all.set(object, read(bytes)))
+  return changes.map((change) => {
+    const [before, after] = [all.get(change.from?.object), all.get(change.to?.object)]
+    return { change, after, fresh: [...(after?.keys() ?? [])].filter((value) => !before?.has(value)) }
+  })
+})
+
+/** Those of some values that a commit has in no file and no file's name. The files that are `likely` to are read first. */
+const lacking = Effect.fnUntraced(function* (
+  checkout: Checkout,
+  commit: string,
+  files: ReadonlyMap<string, Trees.Item>,
+  wanted: ReadonlySet<string>,
+  likely: readonly Trees.Change[],
+): Step<Set<string>> {
+  const [rest, search] = [new Set(wanted), Values.search(wanted)]
+  const strike = (_: string, bytes: string): void => search(bytes).forEach((_line, value) => rest.delete(value))
+  if (rest.size > 0) strike(commit, [...files.keys()].join("\n"))
+  if (rest.size === 0) return rest
+  // What a partial clone has not fetched is passed over.
+  const args = ["rev-list", "--objects", "--no-object-names", "--missing=allow-any", `${commit}^{tree}`]
+  const present = Git.split(yield* checkout.git(args), "\n")
+  const first = likely.flatMap(({ name }) => files.get(name)?.object ?? [])
+  yield* Blobs.each(checkout, [...first, ...present], strike, () => rest.size === 0)
+  return rest
 })
 
 /** The names of the versions that have a line of a change which none of `there` has. */
@@ -66,21 +156,21 @@ const withLines = Effect.fnUntraced(function* (
   // The very same change needs no reading, and may have no line, as one of a mode.
   const whole = versions.some((version) => version.name === name && Trees.same(version.to, to))
   if (whole && there.every((item) => Trees.same(item, from))) return [name]
-  const [before, after] = [yield* lines(checkout, from), yield* lines(checkout, to)]
+  const [before, after] = [yield* linesOf(checkout, from), yield* linesOf(checkout, to)]
   // Whoever replaces a line that it wrote takes out the old line too, so those count only where it wrote none.
   const adds = !after.isSubsetOf(before)
   const absent = (part: Set<string>, text: Set<string>): Set<string> =>
     adds ? part.difference(text) : part.intersection(text)
   let wanted = adds ? after.difference(before) : before.difference(after)
-  for (const item of there) wanted = absent(wanted, yield* lines(checkout, item))
+  for (const item of there) wanted = absent(wanted, yield* linesOf(checkout, item))
   const names: string[] = []
   for (const version of wanted.size > 0 ? versions : [])
-    if (absent(wanted, yield* lines(checkout, version.to)).size < wanted.size) names.push(version.name)
+    if (absent(wanted, yield* linesOf(checkout, version.to)).size < wanted.size) names.push(version.name)
   return names
 })
 
 /** A file's lines, less what a formatter changes. One of brackets alone shows nothing. A submodule or large file is one line. */
-const lines = Effect.fnUntraced(function* (checkout: Checkout, item: Trees.Item | undefined): Step<Set<string>> {
+const linesOf = Effect.fnUntraced(function* (checkout: Checkout, item: Trees.Item | undefined): Step<Set<string>> {
   if (!item) return new Set()
   let found = [item.object]
   yield* Blobs.each(checkout, item.mode === Trees.GITLINK ? [] : [item.object], (_, text) => {

@@ -117,6 +117,9 @@ describe("a commit that the worktree began at", () => {
     ["a word of a binary file", { "e.db": "\0\x01opensesame\0" }, { "e.db": null, "f.js": "opensesame\n" }, "f.js"],
     ["a word after a byte order mark", { "e.txt": "\ufeffhunter\r\n" }, { "e.txt": "pw: hunter\n" }, "e.txt"],
     ["a word in UTF-16", { "e.txt": Buffer.from("\ufeffhunter", "utf16le") }, { "e.txt": "pw: hunter\n" }, "e.txt"],
+    ["a part of a word", { "e.js": "pw=Zq8hunterXy\n" }, { "e.js": null, "f.js": "me%3AZq8hunterXy@h\n" }, "f.js"],
+    ["a file's name", { "e.js": "pw=hunter\n" }, { "e.js": null, "hunter.txt": "f\n" }, "hunter.txt"],
+    ["a word of a sentence", { "e.md": "The password is hunter.\n" }, { "e.md": null, "f.js": "f(hunter)\n" }, "f.js"],
     ["an empty file", { "e.txt": "" }, { "f.txt": "f\n" }, "e.txt"],
     ["a large file", { "dump.sql": "row\n".repeat(6 * MIB) }, {}, "dump.sql"],
     ["a deletion", { "n.txt": null }, {}, "n.txt"],
@@ -142,15 +145,57 @@ describe("a commit that the worktree began at", () => {
     expect(main.read("f.js")).toBe("const mine = common\n")
   })
 
-  test("is found at the line of its word, and the yes is for that worktree alone", async () => {
+  test.each([
+    ["a name", "password=Zq8hunterXy\n", "Ask for a password\n"],
+    ["a word of a sentence", "Send the mail form here\n", "<form>\n"],
+    ["a part of a longer word", "a = form\n", "format()\n"],
+  ])("is not found by %s", async (_, theirs, ours) => {
+    const main = await repository()
+    const task = await main.commit({ "e.txt": theirs }).task()
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    task.git("reset", "--quiet", "--hard", "main")
+    await task.commit({ "f.txt": ours }).call("land")
+    expect(main.added()).toEqual(["f.txt"])
+  })
+
+  test.each(["land", "handoff", "publish"])(
+    "stops a %s of a value that was only copied, updated or not",
+    async (method) => {
+      const main = await repository()
+      main.remote()
+      const task = await main.commit({ "e.txt": "password=hunter\n" }).task()
+      main.git("reset", "--quiet", "--keep", "HEAD~")
+      task.commit({ "f.yml": "a: b\npass: hunter\n" })
+      const refusal = await task.refused(method)
+      expect(refusal).toMatchObject({ reason: "review", files: ["f.yml"] })
+      expect([refusal.message.includes("f.yml:2 (hu…)"), refusal.message.includes("hunter")]).toEqual([true, false])
+      await task.call("update")
+      expect((await task.refused(method)).files).toEqual(["f.yml"])
+    },
+  )
+
+  test("is found in a message, if that is to land", async () => {
+    const main = await repository()
+    const task = await main.commit({ "e.txt": "password=hunter\n" }, "Set it to hunter").task()
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    task.commit({ "e.txt": null, "f.txt": "f\n" }, "Set it to hunter", "--amend")
+    expect((await task.refused("land")).message).toContain(`the message of ${task.head().slice(0, 12)}`)
+    await task.call("land", { message: "Add f" })
+    expect(main.git("log", "--format=%s")).not.toContain("hunter")
+  })
+
+  test("is not published by a yes to its values, nor by a yes in another worktree", async () => {
     const { main, tasks } = await reset()
     const [task, other] = tasks
     main.remote()
-    const refusal = await task.commit({ "f.js": "common()\nrare()\n" }).refused("land")
-    expect(refusal.message).toMatch(/may have changes .* are at f\.js:2\./)
-    follow(task, refusal, "config")
+    follow(other, await other.commit({ "g.js": "g(rare)\n" }).refused("publish"), "config")
+    const refusal = await other.refused("publish")
+    expect(refusal.files).toEqual(["e.js"])
+    follow(other, refusal, "config")
+    await other.call("publish")
+    follow(task, await task.commit({ "f.js": "f(rare)\n" }).refused("land"), "config")
     await task.call("land")
-    expect((await other.commit({ "g.js": "g\n" }).refused("publish")).files).toEqual(["e.js"])
+    expect(main.added()).toEqual(["f.js", "far/away.js"])
   })
 
   test("is found as a mode", async () => {

@@ -1,0 +1,72 @@
+export * as Values from "./values.js"
+
+// The pieces of a text that could be a password or a key. Texts are in the form of `Bytes`.
+
+/** A shorter value counts only as a word of its own, since it recurs by chance within others. */
+const DISTINCT = 8
+const LONGEST = 40
+const LETTERS = "[A-Za-z_\\x80-\\xff]{1,15}"
+const alone = (pattern: string): RegExp => new RegExp(`(?<![\\w\\x80-\\xff-])${pattern}(?![\\w\\x80-\\xff])`, "g")
+/** What is given a value, or called. */
+const name = alone(`${LETTERS}(?=["']?(?: *=|:\\s|:$|\\())`)
+const sentence = alone(`(?:${LETTERS}[,.]? ){2,}${LETTERS}`)
+const credential = /pass|pw|secret|token|key|login|auth|credential/i
+/** A password may have any letters, and punctuation too. */
+const pieces = [/[\w\x80-\xff]{4,}/g, /[^\t\r "'`=:,;()<>[\]{}]{4,}/g]
+
+/** Every piece of four characters or more, but for names, and sentences that speak of no credential. */
+export function of(bytes: string): Set<string> {
+  const text = plain(bytes)
+  const found = text.includes("\0")
+    ? (text.match(/[\w+-]{8,}/g) ?? [])
+    : text.split("\n").flatMap((line) => {
+        const rest = (credential.test(line) ? line : line.replace(sentence, " ")).replace(name, " ")
+        return pieces.flatMap((piece) => rest.match(piece) ?? [])
+      })
+  return new Set(found.map((value) => value.slice(0, LONGEST)))
+}
+
+/** Whether a value is long and has a digit, as keys and tokens do. */
+export function isKey(value: string): boolean {
+  return /^(?=.*\d)[\w+-]{16,}$/.test(value)
+}
+
+/** A search for many values at once. It answers those that a text has, each with its first line. */
+export function search(values: Iterable<string>): (bytes: string) => Map<string, number> {
+  const all = new Set(values)
+  const lengths = new Map<number, Set<number>>()
+  for (const value of all) {
+    const first = head(value, 0)
+    lengths.set(first, (lengths.get(first) ?? new Set()).add(value.length))
+  }
+  return (bytes) => {
+    const [text, found] = [plain(bytes), new Map<string, number>()]
+    const joined = (at: number): boolean => /[a-z\d]/i.test(text.charAt(at))
+    for (let [at, line] = [0, 1]; at < text.length; at++) {
+      if (text[at] === "\n") line++
+      const sizes = lengths.get(head(text, at))
+      if (sizes)
+        for (const size of sizes) {
+          const value = text.slice(at, at + size)
+          if (all.has(value) && !found.has(value) && (size >= DISTINCT || !(joined(at - 1) || joined(at + size))))
+            found.set(value, line)
+        }
+    }
+    return found
+  }
+}
+
+/** Four bytes as one number. */
+function head(text: string, at: number): number {
+  return (
+    text.charCodeAt(at) |
+    (text.charCodeAt(at + 1) << 8) |
+    (text.charCodeAt(at + 2) << 16) |
+    (text.charCodeAt(at + 3) << 24)
+  )
+}
+
+/** UTF-16 has a zero byte beside each plain letter. */
+function plain(bytes: string): string {
+  return /^(\xff\xfe|\xfe\xff)/.test(bytes) ? bytes.slice(2).replaceAll("\0", "") : bytes.replace(/^\xef\xbb\xbf/, "")
+}
