@@ -80,9 +80,12 @@ export const refuseChanges = Effect.fnUntraced(function* (
   // A commit that lives on in a branch was not taken out for a secret, and its other values are no reason to ask.
   const counts = (commit: string, value: string): boolean =>
     !allowed.has(commit) && (withdrawn.has(commit) || Values.isKey(value))
-  const uses = yield* Overlap.values(checkout, sides, out === "files" ? [] : start.commits, counts)
+  const messages = out === "files" ? [] : start.commits
+  const uses = yield* Overlap.values(checkout, sides, { tips: current(work, base), messages, counts })
   // The message may go to a model, so it shows only how a value begins.
-  const places = new Map(uses.map(({ place, value }) => [place, `${place} (${Bytes.text(value).slice(0, 2)}…)`]))
+  const places = new Map(
+    uses.map(({ place, value }) => [place, `${place} (${Array.from(Bytes.text(value)).slice(0, 2).join("")}…)`]),
+  )
   yield* refuseAny(
     uses,
     "values",

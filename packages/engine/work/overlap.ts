@@ -19,8 +19,7 @@ type Step<A> = Effect.fn.Return<A, LifecycleError>
 type Made = Trees.Change & { readonly commit: string }
 
 export interface Sides {
-  readonly tip: string
-  /** The files that our changes are measured from, and those of `tip`. */
+  /** The files that our changes are measured from, and those of the tip that they go on. */
   readonly held: readonly [from: ReadonlyMap<string, Trees.Item>, tip: ReadonlyMap<string, Trees.Item>]
   readonly ours: readonly Trees.Change[]
   readonly theirs: readonly Made[]
@@ -51,7 +50,7 @@ export const sides = Effect.fnUntraced(function* (
   const ours = new Map(all.map((change) => [JSON.stringify([change.name, change.from, change.to]), change]))
   const held = [yield* Trees.files(checkout, from), yield* Trees.files(checkout, tip)] as const
   const theirs = (yield* changesOf(checkout, commits)).filter(({ name, to }) => !Trees.same(held[1].get(name), to))
-  return { tip, held, ours: [...ours.values()], theirs }
+  return { held, ours: [...ours.values()], theirs }
 })
 
 const changesOf = Effect.fnUntraced(function* (checkout: Checkout, commits: readonly Log.Commit[]): Step<Made[]> {
@@ -75,12 +74,18 @@ export const lines = Effect.fnUntraced(function* (checkout: Checkout, { held, ou
   return found
 })
 
-/** Where our files, their names or some commits' messages gain a value that they added, and that no file of the tip has. */
+interface Search {
+  /** The commits whose values are no secrets, and those whose messages go out. */
+  readonly tips: readonly string[]
+  readonly messages: readonly Log.Commit[]
+  readonly counts: (commit: string, value: string) => boolean
+}
+
+/** Where our files, their names or our messages gain a value that they added, and that no file of the tips has. */
 export const values = Effect.fnUntraced(function* (
   checkout: Checkout,
-  { tip, held, ours, theirs }: Sides,
-  messages: readonly Log.Commit[],
-  counts: (commit: string, value: string) => boolean,
+  { held, ours, theirs }: Sides,
+  { tips, messages, counts }: Search,
 ): Step<(Find & { readonly place: string; readonly value: string })[]> {
   const origins = Map.groupBy(
     (yield* gained(checkout, theirs, Values.of)).flatMap(({ change: { commit }, fresh }) =>
@@ -101,7 +106,7 @@ export const values = Effect.fnUntraced(function* (
     ),
     ...messages.flatMap(({ commit, message }) => inside(Bytes.of(message), `the message of ${commit.slice(0, 12)}`)),
   ]
-  const unknown = yield* lacking(checkout, tip, held[1], new Set(uses.map(({ value }) => value)), theirs)
+  const unknown = yield* lacking(checkout, tips, held[1], new Set(uses.map(({ value }) => value)), theirs)
   return uses.flatMap((use) =>
     unknown.has(use.value) ? (origins.get(use.value)?.map((from) => ({ ...use, ...from })) ?? []) : [],
   )
@@ -125,20 +130,26 @@ const gained = Effect.fnUntraced(function* <
   })
 })
 
-/** Those of some values that a commit has in no file and no file's name. The files that are `likely` to are read first. */
+/** Those of some values that the tips have in no file, nor `files` in a name. Those that are `likely` to are read first. */
 const lacking = Effect.fnUntraced(function* (
   checkout: Checkout,
-  commit: string,
+  tips: readonly string[],
   files: ReadonlyMap<string, Trees.Item>,
   wanted: ReadonlySet<string>,
   likely: readonly Trees.Change[],
 ): Step<Set<string>> {
   const [rest, search] = [new Set(wanted), Values.search(wanted)]
   const strike = (_: string, bytes: string): void => search(bytes).forEach((_line, value) => rest.delete(value))
-  if (rest.size > 0) strike(commit, [...files.keys()].join("\n"))
+  if (rest.size > 0) strike("", [...files.keys()].join("\n"))
   if (rest.size === 0) return rest
   // What a partial clone has not fetched is passed over.
-  const args = ["rev-list", "--objects", "--no-object-names", "--missing=allow-any", `${commit}^{tree}`]
+  const args = [
+    "rev-list",
+    "--objects",
+    "--no-object-names",
+    "--missing=allow-any",
+    ...tips.map((tip) => `${tip}^{tree}`),
+  ]
   const present = Git.split(yield* checkout.git(args), "\n")
   const first = likely.flatMap(({ name }) => files.get(name)?.object ?? [])
   yield* Blobs.each(checkout, [...first, ...present], strike, () => rest.size === 0)

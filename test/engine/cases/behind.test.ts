@@ -174,6 +174,17 @@ describe("a commit that the worktree began at", () => {
     },
   )
 
+  test("is not found by values that the base has on its remote alone", async () => {
+    const main = await repository()
+    const { other } = main.remote()
+    const task = await main.commit({ "e.js": "a = helper_1\n" }).task()
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    other.commit({ "e.js": "b = helper_1\n" }).git("push", "--quiet")
+    main.git("fetch", "--quiet")
+    await task.commit({ "f.js": "f(helper_1)\n" }).call("handoff")
+    expect(main.read("f.js")).toBe("f(helper_1)\n")
+  })
+
   test("is found in a message, if that is to land", async () => {
     const main = await repository()
     const task = await main.commit({ "e.txt": "password=hunter\n" }, "Set it to hunter").task()
