@@ -58,7 +58,9 @@ export const refuseChanges = Effect.fnUntraced(function* (
     if (found.length === 0) return
     const named = new Set(found.map(({ commit }) => commit))
     const files = [...new Set(found.flatMap((one) => one.name ?? []))].map(Bytes.text).toSorted()
-    const rest = out === "commits" ? `, \`git add\` that, ${anew(yield* fork(work, base))}` : "."
+    // A reset to before its start would make the commits in between its work.
+    const [since = tip] = start.bases.length > 1 ? [yield* fork(work, base)] : start.bases
+    const rest = out === "commits" ? `, \`git add\` that, ${anew(since)}` : "."
     yield* refuseThem(work, kind, {
       commits: commits.filter(({ commit }) => named.has(commit)),
       files,
@@ -67,7 +69,11 @@ export const refuseChanges = Effect.fnUntraced(function* (
     })
   })
 
-  const rewritten = { ...sides, theirs: sides.theirs.filter(({ commit }) => lost.has(commit)) }
+  const only = (test: (commit: string) => boolean): Overlap.Sides => ({
+    ...sides,
+    theirs: sides.theirs.filter(({ commit }) => test(commit)),
+  })
+  const rewritten = only((commit) => lost.has(commit))
   yield* refuseAny(
     yield* Overlap.lines(checkout, rewritten),
     "keep",
@@ -77,11 +83,14 @@ export const refuseChanges = Effect.fnUntraced(function* (
   )
 
   const allowed = yield* Log.graph(checkout, yield* Consent.given(work, "values"), [tip])
-  // A commit that lives on in a branch was not taken out for a secret, and its other values are no reason to ask.
-  const counts = (commit: string, value: string): boolean =>
-    !allowed.has(commit) && (withdrawn.has(commit) || Values.isKey(value))
   const messages = out === "files" ? [] : start.commits
-  const uses = yield* Overlap.values(checkout, sides, { tips: current(work, base), messages, counts })
+  const gone = only((commit) => !allowed.has(commit) && withdrawn.has(commit))
+  // A commit that lives on in a branch was not taken out for a secret, so only its keys are a reason to ask.
+  const living = only((commit) => !allowed.has(commit) && !withdrawn.has(commit))
+  const uses = [
+    ...(yield* Overlap.values(checkout, gone, { tips: current(work, base), messages })),
+    ...(yield* Overlap.values(checkout, living, { tips: [tip], messages, counts: Values.isKey })),
+  ]
   // The message may go to a model, so it shows only how a value begins.
   const places = new Map(
     uses.map(({ place, value }) => [place, `${place} (${Array.from(Bytes.text(value)).slice(0, 2).join("")}…)`]),

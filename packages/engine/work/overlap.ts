@@ -78,18 +78,18 @@ interface Search {
   /** The commits whose values are no secrets, and those whose messages go out. */
   readonly tips: readonly string[]
   readonly messages: readonly Log.Commit[]
-  readonly counts: (commit: string, value: string) => boolean
+  readonly counts?: (value: string) => boolean
 }
 
 /** Where our files, their names or our messages gain a value that they added, and that no file of the tips has. */
 export const values = Effect.fnUntraced(function* (
   checkout: Checkout,
   { held, ours, theirs }: Sides,
-  { tips, messages, counts }: Search,
+  { tips, messages, counts = () => true }: Search,
 ): Step<(Find & { readonly place: string; readonly value: string })[]> {
   const origins = Map.groupBy(
     (yield* gained(checkout, theirs, Values.of)).flatMap(({ change: { commit }, fresh }) =>
-      fresh.flatMap((value) => (counts(commit, value) ? { commit, value } : [])),
+      fresh.flatMap((value) => (counts(value) ? { commit, value } : [])),
     ),
     ({ value }) => value,
   )

@@ -7,8 +7,8 @@ const DISTINCT = 8
 const LONGEST = 40
 const LETTERS = "[A-Za-z_\\x80-\\xff]{1,15}"
 const alone = (pattern: string): RegExp => new RegExp(`(?<![\\w\\x80-\\xff-])${pattern}(?![\\w\\x80-\\xff])`, "g")
-/** What is given a value, or called. */
-const name = alone(`${LETTERS}(?=["']?(?: *=|:\\s|:$|\\())`)
+/** What is given a value, or called. A key in base64 may end with `=` too. */
+const name = alone(`[A-Za-z_]{1,${LONGEST}}(?=["']?(?: *= *[^=\\s]|:\\s|\\())`)
 const sentence = alone(`(?:${LETTERS}[,.]? ){2,}${LETTERS}`)
 const credential = /pass|pw|secret|token|key|login|auth|credential/i
 /** A password may have any letters, and punctuation too. */
@@ -17,13 +17,13 @@ const pieces = [/[\w\x80-\xff]{4,}/g, /[^\t\r "'`=:,;()<>[\]{}]{4,}/g]
 /** Every piece of four characters or more, but for names, and sentences that speak of no credential. */
 export function of(bytes: string): Set<string> {
   const text = plain(bytes)
-  const found = text.includes("\0")
-    ? (text.match(/[\w+-]{8,}/g) ?? [])
-    : text.split("\n").flatMap((line) => {
-        const rest = (credential.test(line) ? line : line.replace(sentence, " ")).replace(name, " ")
-        return pieces.flatMap((piece) => rest.match(piece) ?? [])
-      })
-  return new Set(found.map((value) => value.slice(0, LONGEST)))
+  if (text.includes("\0")) return new Set(text.match(/[\w+-]{8,40}/g))
+  const names = new Set(text.match(name))
+  const found = text.split("\n").flatMap((line) => {
+    const rest = credential.test(line) ? line : line.replace(sentence, " ")
+    return pieces.flatMap((piece) => rest.match(piece) ?? [])
+  })
+  return new Set(found.flatMap((value) => (names.has(value) ? [] : value.slice(0, LONGEST))))
 }
 
 /** Whether a value is long and has a digit, as keys and tokens do. */

@@ -148,6 +148,7 @@ describe("a commit that the worktree began at", () => {
   test.each([
     ["a name", "password=Zq8hunterXy\n", "Ask for a password\n"],
     ["a word of a sentence", "Send the mail form here\n", "<form>\n"],
+    ["a name that its file declares", "const RETRY_LIMIT = 5\nf(RETRY_LIMIT)\n", "g(RETRY_LIMIT)\n"],
     ["a part of a longer word", "a = form\n", "format()\n"],
   ])("is not found by %s", async (_, theirs, ours) => {
     const main = await repository()
@@ -173,6 +174,18 @@ describe("a commit that the worktree began at", () => {
       expect((await task.refused(method)).files).toEqual(["f.yml"])
     },
   )
+
+  test("stays out of the work when the advice for a copied value is followed", async () => {
+    const main = await repository()
+    const { origin } = main.remote()
+    const task = (await main.commit({ "e.txt": "pw=hunter\n" }).task()).commit({ "f.txt": "hunter\n" })
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    const refusal = await task.refused("publish")
+    follow(task.stage({ "f.txt": "f\n" }), refusal, "reset")
+    await task.commit({}, "Again").call("update")
+    expect(origin.added((await task.call("publish")).branch)).toEqual(["f.txt"])
+    expect(origin.git("log", "--all", "-Shunter")).toBe("")
+  })
 
   test("is not found by values that the base has on its remote alone", async () => {
     const main = await repository()
