@@ -1,7 +1,7 @@
 export * as Blobs from "./blobs.js"
 
 import { Effect } from "effect"
-import type { LifecycleError } from "../error.js"
+import { type LifecycleError, refuse } from "../error.js"
 import type { Checkout } from "./checkout.js"
 
 // Reads many files' contents with few calls of git, and with little in memory at a time.
@@ -19,12 +19,13 @@ export const each = Effect.fnUntraced(function* (
   const asked = [...new Set(objects)]
   if (asked.length === 0) return
   const listed = yield* checkout.git(["cat-file", "--batch-check"], { input: `${asked.join("\n")}\n` })
-  let total = 0
+  const [, missing] = listed.match(/^(\w+) missing$/m) ?? []
+  if (missing)
+    return yield* refuse("git", `Git lacks the object ${missing}. Run \`git fsck\` in ${checkout.root}, and try again.`)
   const blobs = Array.from(listed.matchAll(/^(\w+) blob (\d+)$/gm), ([, id = "", size]) => ({ id, size: Number(size) }))
-  const batches = Map.groupBy(
-    blobs.filter(({ size }) => size <= LARGE),
-    ({ size }) => Math.floor((total += size) / BATCH),
-  )
+  const small = blobs.filter(({ size }) => size <= LARGE)
+  let total = 0
+  const batches = Map.groupBy(small, ({ size }) => Math.floor((total += size) / BATCH))
   for (const batch of batches.values()) {
     if (enough()) return
     const input = batch.map(({ id }) => `${id}\n`).join("")

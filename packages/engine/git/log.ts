@@ -83,6 +83,15 @@ export function changes(checkout: Checkout, { parents, tree }: Commit): Effect.E
   return Trees.diff(checkout, parents[0] ?? Trees.empty("tree", tree), tree)
 }
 
+/** What a commit itself did. For a merge, that is how it differs from what git would have made of its parents. */
+export function edits(checkout: Checkout, commit: Commit): Effect.Effect<Trees.Change[], LifecycleError> {
+  const [first, second] = commit.parents
+  if (!first || !second) return changes(checkout, commit)
+  return Effect.flatMap(Trees.mergeCommits(checkout, first, second), ({ tree }) =>
+    Trees.diff(checkout, tree, commit.tree),
+  )
+}
+
 export function subject({ message }: Commit): string {
   return message.trim().split("\n", 1)[0] ?? ""
 }

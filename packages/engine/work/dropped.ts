@@ -32,15 +32,28 @@ export interface Base {
 const picking = /^(?:cherry-pick|commit \(cherry-pick\)): (.*)/
 const SHOWN = 10
 
-/**
- * Refuses if the work has changes or values from a commit of the base's that `tip` lacks. `out` is how much of it goes
- * out: its files, those and its commits' messages, or its commits.
- */
+/** How much of the work goes out: its files, those and its commits' messages, or its commits. */
+type Out = "files" | "messages" | "commits"
+
+interface Suspects {
+  /** Oldest first. */
+  readonly commits: Log.Commit[]
+  /** Those that have left the worktree's history by the person's hand, and those that are on the base no more. */
+  readonly lost: ReadonlySet<string>
+  readonly withdrawn: ReadonlySet<string>
+}
+
+/** What the work has of some commits, for which it needs a yes. */
+interface Finding extends Pick<Refusal, "kind" | "what" | "advice" | "secrets"> {
+  readonly found: readonly Overlap.Find[]
+}
+
+/** Refuses if the work has changes or values from a commit of the base's that `tip` lacks. */
 export const refuseChanges = Effect.fnUntraced(function* (
   repository: Repository.Info,
   work: Work.Info,
   base: Base,
-  out: "files" | "messages" | "commits",
+  out: Out,
 ): Step<void> {
   const [{ checkout, start }, { tip, name }] = [work, base]
   const { commits, lost, withdrawn } = yield* suspects(repository, work, base)
@@ -49,69 +62,84 @@ export const refuseChanges = Effect.fnUntraced(function* (
   const from = out === "commits" && start.amended ? (start.bases[0] ?? start.tree) : start.tree
   const own = out === "commits" ? start.commits : []
   const sides = yield* Overlap.sides(checkout, commits, { tree: work.tree, from, tip, own })
-  const refuseAny = Effect.fnUntraced(function* (
-    found: readonly Overlap.Find[],
-    kind: Consent.Kind,
-    what: string,
-    advice: (files: string[]) => string,
-  ): Step<void> {
-    if (found.length === 0) return
-    const named = new Set(found.map(({ commit }) => commit))
-    const files = [...new Set(found.flatMap((one) => one.name ?? []))].map(Bytes.text).toSorted()
-    // A reset to before its start would make the commits in between its work.
-    const [since = tip] = start.bases.length > 1 ? [yield* fork(work, base)] : start.bases
-    const rest = out === "commits" ? `, \`git add\` that, ${anew(since)}` : "."
-    yield* refuseThem(work, kind, {
-      commits: commits.filter(({ commit }) => named.has(commit)),
-      files,
-      what: `Its work has ${what} commits that were not made here, and that ${name} does not have`,
-      advice: advice(files) + rest,
-    })
+  const finding = (yield* findLines(work, sides, lost)) ?? (yield* findValues(work, base, sides, withdrawn, out))
+  if (!finding) return
+  const named = new Set(finding.found.map(({ commit }) => commit))
+  // A reset to before its start would make the commits in between its work.
+  const [since = tip] = start.bases.length > 1 ? [yield* fork(work, base)] : start.bases
+  yield* refuseThem(work, {
+    ...finding,
+    commits: commits.filter(({ commit }) => named.has(commit)),
+    files: filesOf(finding.found),
+    what: `${finding.what} commits that were not made here, and that ${name} does not have`,
+    advice: finding.advice + (out === "commits" ? `, \`git add\` that, ${anew(since)}` : "."),
   })
-
-  const only = (test: (commit: string) => boolean): Overlap.Sides => ({
-    ...sides,
-    theirs: sides.theirs.filter(({ commit }) => test(commit)),
-  })
-  const rewritten = only((commit) => lost.has(commit))
-  yield* refuseAny(
-    yield* Overlap.lines(checkout, rewritten),
-    "keep",
-    "changes from",
-    (files) =>
-      `A rebase, an amend or a reset can bring those in. To leave them out, take them back in ${some(files, SHOWN)}`,
-  )
-
-  const allowed = yield* Log.graph(checkout, yield* Consent.given(work, "values"), [tip])
-  const messages = out === "files" ? [] : start.commits
-  const gone = only((commit) => !allowed.has(commit) && withdrawn.has(commit))
-  // A commit that lives on in a branch was not taken out for a secret, so only its keys are a reason to ask.
-  const living = only((commit) => !allowed.has(commit) && !withdrawn.has(commit))
-  const uses = [
-    ...(yield* Overlap.values(checkout, gone, { tips: current(work, base), messages })),
-    ...(yield* Overlap.values(checkout, living, { tips: [tip], messages, counts: Values.isKey })),
-  ]
-  // The message may go to a model, so it shows only how a value begins.
-  const places = new Map(
-    uses.map(({ place, value }) => [place, `${place} (${Array.from(Bytes.text(value)).slice(0, 2).join("")}…)`]),
-  )
-  yield* refuseAny(
-    uses,
-    "values",
-    "values that could be secrets, from",
-    () => `They are at ${some([...places.values()], SHOWN)}. To leave them out, change them there`,
-  )
 })
 
-/**
- * The commits of a base's, oldest first, that `tip` lacks and that the work may have something of. Those that are `lost`
- * have left its history by the person's hand, and those that are `withdrawn` are on the base no more.
- */
+const findLines = Effect.fnUntraced(function* (
+  { checkout }: Work.Info,
+  sides: Overlap.Sides,
+  lost: ReadonlySet<string>,
+): Step<Finding | undefined> {
+  const found = yield* Overlap.lines(
+    checkout,
+    only(sides, (commit) => lost.has(commit)),
+  )
+  if (found.length === 0) return undefined
+  const advice = `A rebase, an amend or a reset can bring those in. To leave them out, take them back in ${some(filesOf(found), SHOWN)}`
+  return { found, kind: "keep", what: "Its work has changes from", advice }
+})
+
+const findValues = Effect.fnUntraced(function* (
+  work: Work.Info,
+  base: Base,
+  sides: Overlap.Sides,
+  withdrawn: ReadonlySet<string>,
+  out: Out,
+): Step<Finding | undefined> {
+  const { checkout, start } = work
+  const allowed = yield* Log.graph(checkout, yield* Consent.given(work, "values"), [base.tip])
+  const messages = out === "files" ? [] : start.commits
+  const gone = only(sides, (commit) => !allowed.has(commit) && withdrawn.has(commit))
+  const { uses, unread } = yield* Overlap.values(checkout, gone, { tips: current(work, base), messages })
+  // A commit that lives on in a branch was not taken out for a secret, so only its keys are a reason to ask.
+  const living = only(sides, (commit) => !allowed.has(commit) && !withdrawn.has(commit))
+  const keys = yield* Overlap.values(checkout, living, { tips: [base.tip], messages, counts: Values.isKey })
+  const found = [...uses, ...keys.uses]
+  if (found.length > 0) {
+    const places = new Map(found.map(({ place, value }) => [place, `${place} (${shorten(Bytes.text(value))})`]))
+    return {
+      found,
+      kind: "values",
+      secrets: [...new Set(found.map(({ value }) => Bytes.text(value)))],
+      what: "Its work has values that could be secrets, from",
+      advice: `They are at ${some([...places.values()], SHOWN)}. To leave them out, change them there`,
+    }
+  }
+  if (unread.length === 0) return undefined
+  const advice = `Files of over 20 MiB are not searched: ${some(filesOf(unread), SHOWN)}. Take out any such value yourself`
+  return { found: unread, kind: "values", what: "Its work might have secret values from", advice }
+})
+
+function only(sides: Overlap.Sides, test: (commit: string) => boolean): Overlap.Sides {
+  return { ...sides, theirs: sides.theirs.filter(({ commit }) => test(commit)) }
+}
+
+function filesOf(found: readonly Overlap.Find[]): string[] {
+  return [...new Set(found.flatMap(({ name }) => name ?? []))].map(Bytes.text).toSorted()
+}
+
+/** The message may go to a model, so it shows only how a value begins. */
+function shorten(value: string): string {
+  return `${Array.from(value).slice(0, 2).join("")}…`
+}
+
+/** The commits of a base's that `tip` lacks, and that the work may have something of. */
 const suspects = Effect.fnUntraced(function* (
   repository: Repository.Info,
   work: Work.Info,
   base: Base,
-): Step<{ readonly commits: Log.Commit[] } & Record<"lost" | "withdrawn", ReadonlySet<string>>> {
+): Step<Suspects> {
   const [{ checkout, record, start }, { tip }] = [work, base]
   const moves = yield* Reflog.read(checkout.gitdir)
   const earlier = yield* Past.bases(repository, work)
@@ -168,7 +196,8 @@ export const refuseHistory = Effect.fnUntraced(function* (
   const since = yield* fork(work, base)
   const [tree] = yield* Trees.of(checkout, since)
   const changes = yield* Effect.forEach(commits.slice(0, SHOWN), (commit) => Log.changes(checkout, commit))
-  yield* refuseThem(work, "keep", {
+  yield* refuseThem(work, {
+    kind: "keep",
     commits,
     files: [...new Set(changes.flat().map((change) => Bytes.text(change.name)))].toSorted(),
     what: `A push would publish commits that are not its work, and that ${base.name} does not have`,
@@ -214,19 +243,25 @@ function anew(since: string): string {
 }
 
 interface Refusal {
+  readonly kind: Consent.Kind
   /** Oldest first. */
   readonly commits: readonly Log.Commit[]
   readonly files: string[]
   readonly what: string
   readonly advice: string
+  /** Values that the commits' subjects must not give away. */
+  readonly secrets?: readonly string[]
 }
 
 function refuseThem(
   work: Work.Info,
-  kind: Consent.Kind,
-  { commits, files, what, advice }: Refusal,
+  { kind, commits, files, what, advice, secrets = [] }: Refusal,
 ): Effect.Effect<never, LifecycleError> {
-  const listed = commits.map((commit) => `${commit.commit.slice(0, 12)} ${JSON.stringify(Log.subject(commit))}`)
+  const longestFirst = secrets.toSorted((one, other) => other.length - one.length)
+  const listed = commits.map((commit) => {
+    const subject = longestFirst.reduce((text, value) => text.split(value).join(shorten(value)), Log.subject(commit))
+    return `${commit.commit.slice(0, 12)} ${JSON.stringify(subject)}`
+  })
   const yes = `${kind === "keep" ? "To keep them" : "If they are no secrets"}, run ${Consent.command(work, kind, commits.at(-1)?.commit ?? "")}.`
   return refuse("review", `${what}: ${some(listed, SHOWN)}. ${advice} ${yes}`, files)
 }

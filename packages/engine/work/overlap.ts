@@ -55,8 +55,8 @@ export const sides = Effect.fnUntraced(function* (
 
 const changesOf = Effect.fnUntraced(function* (checkout: Checkout, commits: readonly Log.Commit[]): Step<Made[]> {
   const made: Made[] = []
-  for (const one of commits.filter(({ parents }) => parents.length < 2))
-    for (const change of yield* Log.changes(checkout, one)) made.push({ ...change, commit: one.commit })
+  for (const one of commits)
+    for (const change of yield* Log.edits(checkout, one)) made.push({ ...change, commit: one.commit })
   return made
 })
 
@@ -81,54 +81,78 @@ interface Search {
   readonly counts?: (value: string) => boolean
 }
 
-/** Where our files, their names or our messages gain a value that they added, and that no file of the tips has. */
+/** A value of a commit's, and where the work has it. */
+export type Use = Find & { readonly place: string; readonly value: string }
+
+/**
+ * Where our files, their names or our messages gain a value that they added, and that no file of the tips has. A file of
+ * either side that is too large to search is `unread`.
+ */
 export const values = Effect.fnUntraced(function* (
   checkout: Checkout,
   { held, ours, theirs }: Sides,
   { tips, messages, counts = () => true }: Search,
-): Step<(Find & { readonly place: string; readonly value: string })[]> {
+): Step<{ readonly uses: Use[]; readonly unread: Find[] }> {
+  const added = yield* gained(checkout, theirs, Values.of)
+  const unread = added.flatMap(({ change: { commit, name }, large }) => (large ? { commit, name } : []))
   const origins = Map.groupBy(
-    (yield* gained(checkout, theirs, Values.of)).flatMap(({ change: { commit }, fresh }) =>
+    added.flatMap(({ change: { commit }, fresh }) =>
       fresh.flatMap((value) => (counts(value) ? { commit, value } : [])),
     ),
     ({ value }) => value,
   )
-  if (origins.size === 0) return []
+  if (origins.size === 0) return { uses: [], unread }
   const search = Values.search(origins.keys())
   const inside = (bytes: string, place: string): { place: string; value: string }[] =>
     [...search(bytes).keys()].map((value) => ({ place, value }))
-  const uses = [
-    ...(yield* gained(checkout, ours, search)).flatMap(({ change: { name, from, to }, fresh, after }) =>
+  const written = yield* gained(checkout, ours, search)
+  const found = [
+    ...written.flatMap(({ change: { name, from }, fresh, after }) =>
       fresh
         .map((value) => ({ place: `${Bytes.text(name)}:${after?.get(value)}`, value }))
-        .concat(to && !from ? inside(name, `the name of ${Bytes.text(name)}`) : [])
+        .concat(from ? [] : inside(name, `the name of ${Bytes.text(name)}`))
         .map((use) => ({ ...use, name })),
     ),
     ...messages.flatMap(({ commit, message }) => inside(Bytes.of(message), `the message of ${commit.slice(0, 12)}`)),
   ]
-  const unknown = yield* lacking(checkout, tips, held[1], new Set(uses.map(({ value }) => value)), theirs)
-  return uses.flatMap((use) =>
+  const unknown = yield* lacking(checkout, tips, held[1], new Set(found.map(({ value }) => value)), theirs)
+  const uses = found.flatMap((use) =>
     unknown.has(use.value) ? (origins.get(use.value)?.map((from) => ({ ...use, ...from })) ?? []) : [],
   )
+  const commits = [...new Set(added.map(({ change }) => change.commit))]
+  for (const { change, large } of written)
+    if (large) unread.push(...commits.map((commit) => ({ commit, name: change.name })))
+  return { uses, unread }
 })
 
-/** For each change, the values that `read` finds in its file only afterwards. */
+interface Gain<Change, Read> {
+  readonly change: Change
+  readonly fresh: string[]
+  readonly after: Read | undefined
+  /** Its file was not read. */
+  readonly large: boolean
+}
+
+/** For each change but a deletion, the values that `read` finds in its file only afterwards. */
 const gained = Effect.fnUntraced(function* <
   Change extends Trees.Change,
   Read extends Set<string> | Map<string, number>,
->(
-  checkout: Checkout,
-  changes: readonly Change[],
-  read: (bytes: string) => Read,
-): Step<{ readonly change: Change; readonly fresh: string[]; readonly after: Read | undefined }[]> {
+>(checkout: Checkout, changes: readonly Change[], read: (bytes: string) => Read): Step<Gain<Change, Read>[]> {
   const all = new Map<string | undefined, Read>()
-  const objects = changes.flatMap(({ from, to }) => (to ? [to, from].flatMap((item) => item?.object ?? []) : []))
+  const left = changes.filter(({ to }) => to)
+  const objects = left.flatMap(({ from, to }) => blobs(to, from))
   yield* Blobs.each(checkout, objects, (object, bytes) => all.set(object, read(bytes)))
-  return changes.map((change) => {
+  return left.map((change) => {
     const [before, after] = [all.get(change.from?.object), all.get(change.to?.object)]
-    return { change, after, fresh: [...(after?.keys() ?? [])].filter((value) => !before?.has(value)) }
+    const fresh = [...(after?.keys() ?? [])].filter((value) => !before?.has(value))
+    return { change, fresh, after, large: !after && blobs(change.to).length > 0 }
   })
 })
+
+/** The objects of those items that are files. A submodule's is in another repository. */
+function blobs(...items: (Trees.Item | undefined)[]): string[] {
+  return items.flatMap((item) => (item && item.mode !== Trees.GITLINK ? item.object : []))
+}
 
 /** Those of some values that the tips have in no file, nor `files` in a name. Those that are `likely` to are read first. */
 const lacking = Effect.fnUntraced(function* (
@@ -150,8 +174,8 @@ const lacking = Effect.fnUntraced(function* (
     "--missing=allow-any",
     ...tips.map((tip) => `${tip}^{tree}`),
   ]
-  const present = Git.split(yield* checkout.git(args), "\n")
-  const first = likely.flatMap(({ name }) => files.get(name)?.object ?? [])
+  const present = new Set(Git.split(yield* checkout.git(args), "\n"))
+  const first = likely.flatMap(({ name }) => blobs(files.get(name))).filter((object) => present.has(object))
   yield* Blobs.each(checkout, [...first, ...present], strike, () => rest.size === 0)
   return rest
 })
@@ -184,7 +208,7 @@ const withLines = Effect.fnUntraced(function* (
 const linesOf = Effect.fnUntraced(function* (checkout: Checkout, item: Trees.Item | undefined): Step<Set<string>> {
   if (!item) return new Set()
   let found = [item.object]
-  yield* Blobs.each(checkout, item.mode === Trees.GITLINK ? [] : [item.object], (_, text) => {
+  yield* Blobs.each(checkout, blobs(item), (_, text) => {
     found = text.split("\n").flatMap((line) => (/[\w\x80-\xff]/.test(line) ? line.replace(/[ \t\r"'`;,]/g, "") : []))
   })
   return new Set(found)

@@ -5,24 +5,17 @@ export * as Values from "./values.js"
 /** A shorter value counts only as a word of its own, since it recurs by chance within others. */
 const DISTINCT = 8
 const LONGEST = 40
-const LETTERS = "[A-Za-z_\\x80-\\xff]{1,15}"
-const alone = (pattern: string): RegExp => new RegExp(`(?<![\\w\\x80-\\xff-])${pattern}(?![\\w\\x80-\\xff])`, "g")
 /** What is given a value, or called. A key in base64 may end with `=` too. */
-const name = alone(`[A-Za-z_]{1,${LONGEST}}(?=["']?(?: *= *[^=\\s]|:\\s|\\())`)
-const sentence = alone(`(?:${LETTERS}[,.]? ){2,}${LETTERS}`)
-const credential = /pass|pw|secret|token|key|login|auth|credential/i
-/** A password may have any letters, and punctuation too. */
-const pieces = [/[\w\x80-\xff]{4,}/g, /[^\t\r "'`=:,;()<>[\]{}]{4,}/g]
+const name = /(?<![\w\x80-\xff-])[A-Za-z_]{1,40}(?=["']?(?: *= *[^=\s]|:\s|\())/g
+/** A password may have any letters, and punctuation too. A key may have dashes, and be a part of a path. */
+const pieces = [/[\w\x80-\xff]{4,}/g, /[^\t\n\r "'`=:,;()<>[\]{}]{4,}/g, /[\w+-]{16,}/g]
 
-/** Every piece of four characters or more, but for names, and sentences that speak of no credential. */
+/** Every piece of four characters or more, but for names. */
 export function of(bytes: string): Set<string> {
   const text = plain(bytes)
   if (text.includes("\0")) return new Set(text.match(/[\w+-]{8,40}/g))
   const names = new Set(text.match(name))
-  const found = text.split("\n").flatMap((line) => {
-    const rest = credential.test(line) ? line : line.replace(sentence, " ")
-    return pieces.flatMap((piece) => rest.match(piece) ?? [])
-  })
+  const found = pieces.flatMap((piece) => text.match(piece) ?? [])
   return new Set(found.flatMap((value) => (names.has(value) ? [] : value.slice(0, LONGEST))))
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test"
-import { chmodSync } from "node:fs"
+import { chmodSync, rmSync } from "node:fs"
 import { cases, type Checkout, MIB } from "./support.js"
 
 // The commits in a worktree's history that are not its work, once somebody has rewritten the branch that they came from.
@@ -120,6 +120,7 @@ describe("a commit that the worktree began at", () => {
     ["a part of a word", { "e.js": "pw=Zq8hunterXy\n" }, { "e.js": null, "f.js": "me%3AZq8hunterXy@h\n" }, "f.js"],
     ["a file's name", { "e.js": "pw=hunter\n" }, { "e.js": null, "hunter.txt": "f\n" }, "hunter.txt"],
     ["a word of a sentence", { "e.md": "The password is hunter.\n" }, { "e.md": null, "f.js": "f(hunter)\n" }, "f.js"],
+    ["a word of a command", { "e.sh": "mysql root hunter\n" }, { "e.sh": null, "f.js": "f(hunter)\n" }, "f.js"],
     ["an empty file", { "e.txt": "" }, { "f.txt": "f\n" }, "e.txt"],
     ["a large file", { "dump.sql": "row\n".repeat(6 * MIB) }, {}, "dump.sql"],
     ["a deletion", { "n.txt": null }, {}, "n.txt"],
@@ -139,6 +140,57 @@ describe("a commit that the worktree began at", () => {
     return { main, tasks }
   }
 
+  /** Merges a new branch, with a change that neither side has. */
+  function mergeWith(checkout: Checkout, files) {
+    const tree = checkout.git("rev-parse", "HEAD^{tree}")
+    checkout.git(
+      "merge",
+      "--quiet",
+      "--no-ff",
+      "--no-commit",
+      checkout.git("commit-tree", "-p", "HEAD", "-m", "Side", tree),
+    )
+    return checkout.commit(files, "Merge")
+  }
+
+  test.each([
+    ["line", "e.js"],
+    ["value", "f.js"],
+  ])("is not published as a %s that only a merge adds, though a later commit takes it out", async (_, file) => {
+    const { main, tasks } = await reset()
+    main.remote()
+    mergeWith(tasks[0], { [file]: "const common = rare\n" }).commit({ [file]: null, "g.txt": "g\n" })
+    expect(await tasks[0].refused("publish")).toMatchObject({ reason: "review", files: [file] })
+  })
+
+  test("is found where it is a merge that added the value", async () => {
+    const main = await repository()
+    const task = await mergeWith(main, { "e.txt": "pw=hunter\n" }).task()
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    task.commit({ "f.txt": "hunter\n" })
+    expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["f.txt"] })
+  })
+
+  test.each(["e.txt", "f.txt"])("needs a yes if %s is too large to be searched", async (large) => {
+    const text = (name: string) => ({ [name]: `${"row\n".repeat(name === large ? 6 * MIB : 0)}pw=hunter\n` })
+    const main = await repository()
+    const task = await main.commit(text("e.txt")).task()
+    main.git("reset", "--quiet", "--keep", "HEAD~")
+    const refusal = await task.commit(text("f.txt")).refused("land")
+    expect(refusal).toMatchObject({ reason: "review", files: [large] })
+    follow(task, refusal, "config")
+    await task.call("land")
+    expect(main.added()).toEqual(["f.txt"])
+  })
+
+  test("stops a land if git has lost its file", async () => {
+    const { main, tasks } = await reset()
+    const blob = tasks[1].git("rev-parse", "HEAD:e.js")
+    rmSync(main.at(`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`))
+    const refusal = await tasks[0].commit({ "f.js": "f(rare)\n" }).refused("land")
+    expect([refusal.reason, refusal.message.includes(blob)]).toEqual(["git", true])
+  })
+
   test("is not found by words that the base has in any file", async () => {
     const { main, tasks } = await reset()
     await tasks[0].commit({ "f.js": "const mine = common\n" }).call("land")
@@ -147,7 +199,6 @@ describe("a commit that the worktree began at", () => {
 
   test.each([
     ["a name", "password=Zq8hunterXy\n", "Ask for a password\n"],
-    ["a word of a sentence", "Send the mail form here\n", "<form>\n"],
     ["a name that its file declares", "const RETRY_LIMIT = 5\nf(RETRY_LIMIT)\n", "g(RETRY_LIMIT)\n"],
     ["a part of a longer word", "a = form\n", "format()\n"],
   ])("is not found by %s", async (_, theirs, ours) => {
@@ -164,7 +215,7 @@ describe("a commit that the worktree began at", () => {
     async (method) => {
       const main = await repository()
       main.remote()
-      const task = await main.commit({ "e.txt": "password=hunter\n" }).task()
+      const task = await main.commit({ "e.txt": "password=hunter\n" }, "Set it to hunter").task()
       main.git("reset", "--quiet", "--keep", "HEAD~")
       task.commit({ "f.yml": "a: b\npass: hunter\n" })
       const refusal = await task.refused(method)
@@ -232,12 +283,13 @@ describe("a commit that the worktree began at", () => {
   })
 
   test.each([
-    ["a name", "common", undefined],
-    ["a key", "sk_live_0123456789", "review"],
-  ])("of a branch that lives on is known by its keys alone: %s", async (_, word, reason) => {
+    ["a name", "", "common", undefined],
+    ["a key", "", "sk_live_0123456789", "review"],
+    ["a key in an address", "https://host/hooks/", "3f2a9c1e-77b0-4d5e-a1c3-9e8d7c6b5a40", "review"],
+  ])("of a branch that lives on is known by its keys alone: %s", async (_, before, word, reason) => {
     const main = await repository()
     main.git("switch", "--quiet", "--create", "develop")
-    const task = await main.commit({ "e.js": `a = ${word}\n` }).task()
+    const task = await main.commit({ "e.js": `a = ${before}${word}\n` }).task()
     main.git("switch", "--quiet", "main")
     task.commit({ "f.js": `f(${word})\n` }).git("rebase", "--quiet", "--onto", "main", "develop")
     expect((await task.call("land", { into: "main" }).catch((error) => error)).reason).toBe(reason)
