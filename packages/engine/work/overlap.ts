@@ -95,9 +95,14 @@ export const values = Effect.fnUntraced(function* (
 ): Step<{ readonly uses: Use[]; readonly unread: Find[] }> {
   const added = yield* gained(checkout, theirs, Values.of)
   const unread = added.flatMap(({ change: { commit, name }, large }) => (large ? { commit, name } : []))
+  if (added.every(({ fresh }) => fresh.length === 0)) return { uses: [], unread }
+  // Either side may have a value joined to other text, so the pieces of each are looked for in the other.
+  const within = Values.search((yield* piecesOf(checkout, ours, messages)).map(Values.start))
   const origins = Map.groupBy(
     added.flatMap(({ change: { commit }, fresh }) =>
-      fresh.flatMap((value) => (counts(value) ? { commit, value } : [])),
+      [...new Set([...fresh.map(Values.start), ...within(fresh.join("\n")).keys()])].flatMap((value) =>
+        counts(value) ? { commit, value } : [],
+      ),
     ),
     ({ value }) => value,
   )
@@ -123,6 +128,17 @@ export const values = Effect.fnUntraced(function* (
   for (const { change, large } of written)
     if (large) unread.push(...commits.map((commit) => ({ commit, name: change.name })))
   return { uses, unread }
+})
+
+/** The pieces that some changes and messages bring. */
+const piecesOf = Effect.fnUntraced(function* (
+  checkout: Checkout,
+  changes: readonly Trees.Change[],
+  messages: readonly Log.Commit[],
+): Step<string[]> {
+  const texts = [...changes.map(({ name }) => name), ...messages.map(({ message }) => Bytes.of(message))]
+  const written = yield* gained(checkout, changes, Values.of)
+  return [...Values.of(texts.join("\n")), ...written.flatMap(({ fresh }) => fresh)]
 })
 
 interface Gain<Change, Read> {

@@ -7,16 +7,27 @@ const DISTINCT = 8
 const LONGEST = 40
 /** What is given a value, or called. A key in base64 may end with `=` too. */
 const name = /(?<![\w\x80-\xff-])[A-Za-z_]{1,40}(?=["']?(?: *= *[^=\s]|:\s|\())/g
-/** A password may have any letters, and punctuation too. A key may have dashes, and be a part of a path. */
-const pieces = [/[\w\x80-\xff]{4,}/g, /[^\t\n\r "'`=:,;()<>[\]{}]{4,}/g, /[\w+-]{16,}/g]
+const pieces = [
+  /\w{4,}/g,
+  // A password may have any letters, and punctuation too.
+  /[\w\x80-\xff]{4,}/g,
+  /[^\t\n\r "'`=:,;()<>[\]{}]{4,}/g,
+  // A key may have dashes, and be a part of a path.
+  /[\w+-]{16,}/g,
+  // Nothing parts it from an option such as `-p`, or from an escape.
+  /(?<=\s-[A-Za-z]|\\[nrt]|%[\dA-F]{2})\w{4,}/g,
+]
 
 /** Every piece of four characters or more, but for names. */
 export function of(bytes: string): Set<string> {
   const text = plain(bytes)
-  if (text.includes("\0")) return new Set(text.match(/[\w+-]{8,40}/g))
-  const names = new Set(text.match(name))
-  const found = pieces.flatMap((piece) => text.match(piece) ?? [])
-  return new Set(found.flatMap((value) => (names.has(value) ? [] : value.slice(0, LONGEST))))
+  if (text.includes("\0")) return new Set([/[\w+-]{8,40}/g, /[\w+-]{41,}/g].flatMap((piece) => text.match(piece) ?? []))
+  return new Set(pieces.flatMap((piece) => text.match(piece) ?? [])).difference(new Set(text.match(name)))
+}
+
+/** As much of a piece as is looked for. */
+export function start(piece: string): string {
+  return piece.slice(0, LONGEST)
 }
 
 /** Whether a value is long and has a digit, as keys and tokens do. */
