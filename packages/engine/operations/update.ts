@@ -20,6 +20,7 @@ import { Transaction } from "../transaction/transaction.js"
 import { Behind } from "../work/behind.js"
 import { Bring } from "../work/bring.js"
 import { Conflict } from "../work/conflict.js"
+import { Diverged } from "../work/diverged.js"
 import { Move } from "../work/move.js"
 import { Review } from "../work/review.js"
 import { Work } from "../work/work.js"
@@ -146,7 +147,7 @@ const destination = Effect.fnUntraced(function* (
   // It stays on the side that it is on, or it would lose the commits that it has from there.
   const there =
     (yield* Refs.hasMoreOf(directory, "HEAD", remote, tip)) && !(yield* Refs.hasMoreOf(directory, "HEAD", tip, remote))
-  const diverged = `${name} and its remote have diverged. To get the commits of both, pull in ${name} first.`
+  const diverged = `${name} and its remote have diverged. ${yield* Diverged.advice(repository, name, { tip, remote })}`
   return { ...base, name, tip: there ? remote : tip, notes: [...base.notes, diverged] }
 })
 

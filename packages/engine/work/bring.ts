@@ -207,12 +207,12 @@ const commits = Effect.fnUntraced(function* (
       settled,
     )
   }
-  if ("conflicts" in replayed || purpose !== "rebase")
+  if ("conflicts" in replayed || purpose === "squash" || !merges)
     return "conflicts" in replayed ? replayed : conflict(yield* differing(work, replayed.tree, wanted.tree))
   const dropped = (yield* Trees.diff(checkout, replayed.tree, wanted.tree)).map(({ name }) => Bytes.text(name))
   return yield* refuse(
     "conflict",
-    `A rebase would drop what a merge commit changed in ${some(dropped, 20)}. ${modes}`,
+    `A replay of its commits would drop what a merge commit changed in ${some(dropped, 20)}. ${modes}`,
     dropped,
   )
 })

@@ -66,7 +66,7 @@ export const refuseChanges = Effect.fnUntraced(function* (
   if (!finding) return
   const named = new Set(finding.found.map(({ commit }) => commit))
   // A reset to before its start would make the commits in between its work.
-  const [since = tip] = start.bases.length > 1 ? [yield* fork(work, base)] : start.bases
+  const since = (start.bases.length > 1 ? yield* fork(work, base) : undefined) ?? start.bases[0] ?? tip
   yield* refuseThem(work, {
     ...finding,
     commits: commits.filter(({ commit }) => named.has(commit)),
@@ -194,7 +194,7 @@ export const refuseHistory = Effect.fnUntraced(function* (
   const commits = yield* Effect.filter(found, matters)
   if (commits.length === 0) return
   const since = yield* fork(work, base)
-  const [tree] = yield* Trees.of(checkout, since)
+  const [tree] = since ? yield* Trees.of(checkout, since) : []
   const changes = yield* Effect.forEach(commits.slice(0, SHOWN), (commit) => Log.changes(checkout, commit))
   yield* refuseThem(work, {
     kind: "keep",
@@ -202,7 +202,7 @@ export const refuseHistory = Effect.fnUntraced(function* (
     files: [...new Set(changes.flat().map((change) => Bytes.text(change.name)))].toSorted(),
     what: `A push would publish commits that are not its work, and that ${base.name} does not have`,
     advice:
-      tree === start.tree
+      since && tree === start.tree
         ? `Their changes are not in its files. To publish without them, ${anew(since)}`
         : `To leave them out, ${leaveOut(work, base)}.`,
   })
@@ -228,9 +228,9 @@ function current({ base }: Work.Info, { tip, tracking }: Base): readonly string[
   return tracking ? [tip] : [...new Set([tip, ...base.tips])]
 }
 
-/** The latest commit of its history that the base has. */
-function fork(work: Work.Info, base: Base): Effect.Effect<string, LifecycleError> {
-  return work.checkout.git(["merge-base", work.record.head, ...current(work, base)])
+/** The latest commit of its history that the base has. A shallow clone may know of none. */
+function fork(work: Work.Info, base: Base): Effect.Effect<string | undefined, LifecycleError> {
+  return work.checkout.ask(["merge-base", work.record.head, ...current(work, base)])
 }
 
 function leaveOut({ record, base }: Work.Info, { name, tracking }: Base): string {
@@ -239,7 +239,7 @@ function leaveOut({ record, base }: Work.Info, { name, tracking }: Base): string
 }
 
 function anew(since: string): string {
-  return `run \`git reset --soft ${since.slice(0, 12)}\` and commit again.`
+  return `run \`git reset --soft ${since.slice(0, 12)}\` and commit again, which makes one commit of its work.`
 }
 
 interface Refusal {

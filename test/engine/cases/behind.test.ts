@@ -121,6 +121,11 @@ describe("a commit that the worktree began at", () => {
     ["a file's name", { "e.js": "pw=hunter\n" }, { "e.js": null, "hunter.txt": "f\n" }, "hunter.txt"],
     ["a word of a sentence", { "e.md": "The password is hunter.\n" }, { "e.md": null, "f.js": "f(hunter)\n" }, "f.js"],
     ["a word of a command", { "e.sh": "mysql root hunter\n" }, { "e.sh": null, "f.js": "f(hunter)\n" }, "f.js"],
+    ["a word after an option", { "e.sh": "mysql -phunter\n" }, { "e.sh": null, "f.js": "f(hunter)\n" }, "f.js"],
+    ["a word after an escape", { "e.sh": "me\\nhunter\\n" }, { "e.sh": null, "f.js": "f(hunter)\n" }, "f.js"],
+    ["a word that was stressed", { "e.md": "_hunter_\n" }, { "e.md": null, "f.js": "f(hunter)\n" }, "f.js"],
+    ["a word among other letters", { "e.md": "密码是hunter请\n" }, { "e.md": null, "f.md": "口令hunter\n" }, "f.md"],
+    ["the end of a long word", { "e.md": `${"a".repeat(50)}пароль。` }, { "e.md": null, "f.md": "пароль\n" }, "f.md"],
     ["an empty file", { "e.txt": "" }, { "f.txt": "f\n" }, "e.txt"],
     ["a large file", { "dump.sql": "row\n".repeat(6 * MIB) }, {}, "dump.sql"],
     ["a deletion", { "n.txt": null }, {}, "n.txt"],
@@ -161,6 +166,25 @@ describe("a commit that the worktree began at", () => {
     main.remote()
     mergeWith(tasks[0], { [file]: "const common = rare\n" }).commit({ [file]: null, "g.txt": "g\n" })
     expect(await tasks[0].refused("publish")).toMatchObject({ reason: "review", files: [file] })
+  })
+
+  test("leaves a land by a merge no way to replay what a merge added, and that is told to squash", async () => {
+    const main = await repository()
+    const task = mergeWith(await main.commit({ "e.txt": "first\n" }).task(), { "f.txt": "f\n" })
+    main.commit({ "e.txt": "second\n" }, "Amended", "--amend")
+    await task.call("update")
+    expect((await task.refused("land", { mode: "merge" })).message).toContain("Use the mode squash.")
+    await task.call("land")
+    expect(main.added()).toEqual(["e.txt", "f.txt"])
+  })
+
+  test("is not published to a base that has begun anew", async () => {
+    const main = await repository()
+    main.remote()
+    const task = (await main.commit({ "e.txt": "e\n" }).task()).commit({ "f.txt": "f\n" })
+    main.git("reset", "--quiet", "--keep", main.git("commit-tree", "-m", "Anew", "HEAD~^{tree}"))
+    main.git("push", "--quiet", "--force")
+    expect(await task.refused("publish")).toMatchObject({ reason: "review" })
   })
 
   test("is found where it is a merge that added the value", async () => {
@@ -623,12 +647,26 @@ test("a published worktree is published again once its parent has worked on and 
   expect(origin.git("diff", "--name-only", `main...${(await task.call("publish")).branch}`)).toBe("f.txt")
 })
 
+test("nobody is told just to pull, where that would bring back what the base has amended away", async () => {
+  const main = await repository()
+  main.remote()
+  main.commit({ "e.txt": "e\n", "key.txt": "secret\n" }).git("push", "--quiet")
+  const [commit, task] = [main.head(), (await main.task()).commit({ "f.txt": "f\n" })]
+  main.commit({ "key.txt": null }, "Without the key", "--amend")
+  const warning = `would bring back what was taken off main: ${commit.slice(0, 12)}`
+  expect((await task.refused("land")).message).toContain(warning)
+  expect((await task.call("update")).notes.join()).toContain(warning)
+  main.git("push", "--quiet", "--force")
+  await task.call("land")
+  expect(main.added()).toEqual(["e.txt", "f.txt"])
+})
+
 test("an update says so if the base and its remote have diverged", async () => {
   const main = await repository()
   const { other } = main.remote()
   const task = await main.commit({ "e.txt": "e\n" }).task()
   other.commit({ "g.txt": "g\n" }).git("push", "--quiet")
-  expect((await task.call("update")).notes).toEqual([expect.stringContaining("diverged")])
+  expect((await task.call("update")).notes).toEqual([expect.stringContaining("diverged. To get the commits of both")])
 })
 
 test("an update that opens a conflict on a branch that the worktree was switched to keeps that branch's changes", async () => {

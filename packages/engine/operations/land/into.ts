@@ -19,6 +19,7 @@ import { Facts } from "../../transaction/facts.js"
 import { RefStep } from "../../transaction/ref-step.js"
 import type { Transaction } from "../../transaction/transaction.js"
 import { Delivered } from "../../work/delivered.js"
+import { Diverged } from "../../work/diverged.js"
 import { Start } from "../../work/start.js"
 
 // The branch that work lands on.
@@ -51,7 +52,8 @@ export const find = Effect.fnUntraced(function* (
     return { name, commit, tip: remote, tips, checkedOutAt }
   if (remote && head && (yield* Refs.hasMoreOf(checkout, head, remote, commit))) {
     const from = Refs.short((yield* Merged.upstream(repository, asked, record))?.tracking ?? "")
-    return yield* refuse("conflict", `It has commits from ${from} that ${name} lacks. Pull them into ${name} first.`)
+    const advice = yield* Diverged.advice(repository, name, { tip: commit, remote })
+    return yield* refuse("conflict", `It has commits from ${from} that ${name} lacks. ${advice}`)
   }
   return { name, commit, tip: commit, tips, checkedOutAt }
 })
