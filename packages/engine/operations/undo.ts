@@ -149,13 +149,12 @@ const refusePushed = Effect.fnUntraced(function* ({ repository, committed }: Jou
     if (owed.type !== "event" || owed.name !== "landed") continue
     const args = [
       "for-each-ref",
-      "--count=1",
-      "--format=%(refname:short)",
+      "--format=%(if)%(symref)%(then)%(else)%(refname:short)%(end)",
       "--contains",
       String(owed.payload.commit),
       "refs/remotes",
     ]
-    const remote = (yield* Git.run(repository.checkout, args)).trim()
+    const [remote] = Git.split(yield* Git.run(repository.checkout, args), "\n")
     if (remote)
       return yield* refuse("conflict", `What landed is on ${remote} by now. Take it back with \`git revert\`.`)
   }
@@ -168,7 +167,10 @@ const refuseTaken = Effect.fnUntraced(function* (
 ): Host.Steps {
   const advice = work ? " `restore` can bring its work back elsewhere." : ""
   if (Paths.exists(record.directory))
-    return yield* refuse("conflict", `Something is at ${record.directory} again. Remove or move that first.${advice}`)
+    return yield* refuse(
+      "conflict",
+      `Something is at ${record.directory} again. If it is this worktree, restored, name an earlier operation from the history. If not, remove or move that first.${advice}`,
+    )
   const branch =
     record.branch !== null && record.entry !== null ? yield* Branch.find(repository, record.branch) : undefined
   if (branch && (branch.checkedOutAt || (branch.commit ?? record.head) !== record.head))

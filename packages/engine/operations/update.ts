@@ -189,7 +189,7 @@ const pull = Effect.fnUntraced(function* (tx: Transaction.Info, work: Work.Info)
     return yield* Bring.refuseConflict(
       plan,
       name,
-      "Somebody else has pushed there. Commit, run `git pull` in the worktree, and settle it.",
+      "Somebody else has pushed there. Commit, run `git pull --no-rebase` in the worktree, and settle it.",
     )
   yield* Guard.idle(tx.repository, checkout.root)
   const moved = yield* Move.run(tx, work, plan, start.bases[0] ?? fork)

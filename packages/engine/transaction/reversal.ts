@@ -107,6 +107,12 @@ export const run = Effect.fnUntraced(function* (
         if (aside.has(name) && (await Tree.stat(to, name))?.isFile()) await utimes(Bytes.file(to, name), now, now)
       })
     }
+    const staying = index.flatMap(([name, now, before]) =>
+      now.join() === before.join() || aside.has(name) || placing.has(name) ? [] : name,
+    )
+    // To undo this, they must be as they are now, or they would stand for a revert of what is committed again.
+    if (staying.length > 0 && !comesOrGoes(tx, info, root))
+      yield* Swap.note(tx, root, staying, `seen-${tx.journal.steps.length}`)
     const old = `old-${tx.journal.steps.length}`
     if (aside.size + placing.size > 0)
       yield* Swap.run(tx, { root, aside: [...aside.keys()], judged: aside, old, fill: (to) => attempt(() => fill(to)) })
@@ -129,9 +135,14 @@ export const run = Effect.fnUntraced(function* (
   return notes
 }, Effect.scoped)
 
+/** A worktree that an undo brings back, or removes again, is compared as a whole. */
+function comesOrGoes(tx: Transaction.Info, { steps }: Info, root: string): boolean {
+  return [...tx.journal.steps, ...steps].some((step) => step.type === "add" && Paths.same(step.record.directory, root))
+}
+
 const checkRef = Effect.fnUntraced(function* (
   { repository }: Transaction.Info,
-  { refs }: Info,
+  { journal, refs }: Info,
   ref: RefStep.Move,
 ): Step<void> {
   const { root, name, from, to } = ref
@@ -139,9 +150,16 @@ const checkRef = Effect.fnUntraced(function* (
   const now = yield* RefStep.read(repository, ref)
   const was = isCommit(to) ? to.slice(0, 12) : undefined
   // Somebody has taken a land off the branch by hand, and may want its worktree back.
-  const advice = ref.owes && now === from ? ` Run \`git merge --ff-only ${was}\` on it, and undo again.` : ""
+  const advice =
+    now === from
+      ? ` Run \`git merge --ff-only ${was}\` on it, and undo again.`
+      : ` \`git log ${was}\` shows the commits that landed, which you can revert or cherry-pick.`
+  const landed = ref.owes && (now === from || journal.kind === "land")
   if (now !== to)
-    return yield* refuse("conflict", `${label} has moved since.${was ? ` It was at ${was}.` : ""}${advice}`)
+    return yield* refuse(
+      "conflict",
+      `${label} has moved since.${was ? ` It was at ${was}.` : ""}${landed ? advice : ""}`,
+    )
   if (!name.startsWith("refs/heads/")) return
   // The files of a checkout go with its branch, so the same one has to have it.
   const head = refs.find((other) => other.name === "HEAD" && [other.from, other.to].includes(`ref: ${name}`))
@@ -198,7 +216,8 @@ const plan = Effect.fnUntraced(function* (info: Info, root: string): Step<Plan> 
 export function refuseChanged(root: string, changed: ReadonlySet<string>): Effect.Effect<void, LifecycleError> {
   const names = [...changed].map(Bytes.text).toSorted()
   if (names.length === 0) return Effect.void
-  return refuse("conflict", `In ${root}, ${some(names, 20)} ${names.length > 1 ? "have" : "has"} changed since.`, names)
+  const what = `In ${root}, ${some(names, 20)} ${names.length > 1 ? "have" : "has"} changed since.`
+  return refuse("conflict", `${what} Keep a copy, take that change back, and undo again.`, names)
 }
 
 async function files(

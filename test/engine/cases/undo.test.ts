@@ -139,7 +139,8 @@ test("a land is not undone once its branch has moved on", async () => {
   const { main, task } = await untidy()
   const done = await task.call("land")
   main.commit({ "later.txt": "later\n" })
-  expect((await main.unchanged(() => refusal(main.undo(done)))).reason).toBe("conflict")
+  const { reason, message } = await main.unchanged(() => refusal(main.undo(done)))
+  expect([reason, message]).toEqual(["conflict", expect.stringContaining(`git log ${done.commit.slice(0, 12)}`)])
 })
 
 test("a land is not undone once its commit is on a remote", async () => {
@@ -147,7 +148,9 @@ test("a land is not undone once its commit is on a remote", async () => {
   main.remote()
   const done = await task.call("land")
   main.git("push", "--quiet")
-  expect((await main.unchanged(() => refusal(main.undo(done)))).reason).toBe("conflict")
+  main.git("remote", "set-head", "origin", "main")
+  const { reason, message } = await main.unchanged(() => refusal(main.undo(done)))
+  expect([reason, message]).toEqual(["conflict", expect.stringContaining("is on origin/main")])
 })
 
 test("work whose land was undone lands again", async () => {
@@ -292,4 +295,30 @@ test("an undo of an undo says which way it went", async () => {
     ["The handoff stands again."],
     ["The handoff is undone again."],
   ])
+})
+
+describe.each(["land", "update"])("a %s that found a file as it would have written it", (method) => {
+  async function undone() {
+    const main = await repository()
+    const task = await main.task()
+    const [from, to] = method === "land" ? [task, main] : [main, task]
+    from.commit({ "a.txt": "new\n" })
+    to.write({ "a.txt": "new\n" })
+    return { main, to, answer: await main.undo(await task.call(method)) }
+  }
+
+  test("stands again after two undos", async () => {
+    const { main, to, answer } = await undone()
+    await main.undo(answer)
+    expect([to.read("a.txt"), to.git("status", "--short")]).toEqual(["new\n", ""])
+  })
+
+  test("does not once that change has been dropped, which would leave a revert of it", async () => {
+    const { main, to, answer } = await undone()
+    to.git("checkout", "--quiet", "--", "a.txt")
+    expect(await main.unchanged(() => refusal(main.undo(answer)))).toMatchObject({
+      reason: "conflict",
+      files: ["a.txt"],
+    })
+  })
 })

@@ -63,7 +63,7 @@ test.each(["squash", "rebase"])("%s does not take the remote's commits for the w
   const theirs = fallBehind(project)
   await project.rpc("update", { directory })
   t.commit(project.directory, { "mine.txt": "mine" })
-  expect(await refusal(project.rpc("land", { directory, mode }), "conflict")).toContain("Pull")
+  expect(await refusal(project.rpc("land", { directory, mode }), "conflict")).toContain("pull in main")
   project.git("reset", "--quiet", "--hard", "HEAD^")
   await project.rpc("land", { directory, mode })
   expect([project.git("log", "-1", "--format=%P %s"), read(project.directory, "theirs.txt")]).toEqual([
