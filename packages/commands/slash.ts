@@ -49,10 +49,9 @@ const land = Effect.fnUntraced(function* (call: Call): Told {
 const handoff = Effect.fnUntraced(function* (call: Call): Told {
   const directory = yield* subject(call, "handoff")
   const handed = yield* call.engine.handoff({ directory })
-  return [
-    Say.handed(Say.nameOf(directory), handed),
-    ...(handed.files.length > 0 ? [Say.undo(handed.operation)] : []),
-  ].join("\n")
+  return [Say.handed(Say.nameOf(directory), handed), ...(Say.brought(handed) ? [Say.undo(handed.operation)] : [])].join(
+    "\n",
+  )
 })
 
 /** Opens a worktree's conflict, and asks its agent to settle that, or else to make its check pass. */

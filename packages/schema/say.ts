@@ -37,21 +37,26 @@ export function landed(answer: Landed, count?: number): string {
   return `The work of ${answer.name} has landed on ${answer.into} as ${answer.commit?.slice(0, 7)}${subject ? `, "${subject}"` : ""}.\n${contents(answer, count)}`
 }
 
+interface Handed {
+  readonly files: readonly string[]
+  readonly left: readonly string[]
+  readonly unchanged?: boolean | undefined
+  readonly to?: string | undefined
+}
+
+/** Whether a handoff has brought anything, which can be undone. */
+export function brought({ files, unchanged }: Handed): boolean {
+  return files.length > 0 && !unchanged
+}
+
 /** What a handoff has brought. */
-export function handed(
-  name: string,
-  {
-    files,
-    left,
-    to = "the primary checkout",
-  }: { readonly files: readonly string[]; readonly left: readonly string[]; readonly to?: string | undefined },
-  count = 20,
-): string {
+export function handed(name: string, answer: Handed, count = 20): string {
+  const { files, left, to = "the primary checkout" } = answer
   const out =
     left.length > 0 ? `\nLeft out, as it is not work or needs a look:\n${lines(leftOut(left, files), count)}` : ""
-  return files.length === 0
-    ? `${name} has nothing that ${to} lacks.${out}`
-    : `The work of ${name} is now in ${to}, as uncommitted changes:\n${lines(files, count)}${out}`
+  return brought(answer)
+    ? `The work of ${name} is now in ${to}, as uncommitted changes:\n${lines(files, count)}${out}`
+    : `${name} has nothing that ${to} lacks.${out}`
 }
 
 /** How to take an operation back from a session. */

@@ -286,7 +286,13 @@ export const WorktreeRpc = {
     },
     handoff: {
       input: input({ directory: text }),
-      output: z.object({ files: names, left: names, operation, to: z.string().optional() }),
+      output: z.object({
+        files: names,
+        left: names,
+        operation,
+        unchanged: z.boolean().optional(),
+        to: z.string().optional(),
+      }),
       errors,
     },
     publish: {

@@ -115,7 +115,7 @@ export async function handoff(scene: Scene.Info, { name, directory }: Listed): S
   if (!(await Scene.confirm(scene, `Hand off ${name}?`, does, "hand off"))) return undefined
   return Scene.work(scene, `Handing off ${name}`, async () => {
     const handed = await scene.project.rpc.handoff({ directory }, scene.project.at)
-    return `${Say.handed(name, handed, 8)}${handed.files.length > 0 ? `\n\n${Words.UNDO}` : ""}`
+    return `${Say.handed(name, handed, 8)}${Say.brought(handed) ? `\n\n${Words.UNDO}` : ""}`
   })
 }
 

@@ -101,6 +101,14 @@ test("update says whether it has changed anything", async () => {
   expect((await cli(primary, "update", "task")).out.trim()).toBe("task is up to date already.")
 })
 
+test("handoff says whether it has changed anything", async () => {
+  const primary = project()
+  const { directory } = await cli.json(primary, "new", "task")
+  sandbox.commit(directory, { "a.txt": "mine\n" })
+  expect((await cli(primary, "handoff", "task")).out).toContain("To take that back: ")
+  expect((await cli(primary, "handoff", "task")).out.trim()).toBe("task has nothing that the primary checkout lacks.")
+})
+
 test("Ctrl+C during the check rolls the land back", async () => {
   const primary = project({ check: "echo begun; sleep 600" })
   const { directory } = await cli.json(primary, "new", "slow")

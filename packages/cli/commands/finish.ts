@@ -38,7 +38,7 @@ export function finish(program: Command): void {
     ["handoff login"],
     async ({ project, subject, print }) =>
       print(await project.call("handoff", { directory: subject() }), (done) =>
-        Terminal.say(Say.handed(Say.nameOf(subject()), done), done.files.length > 0 && undoing(done.operation)),
+        Terminal.say(Say.handed(Say.nameOf(subject()), done), Say.brought(done) && undoing(done.operation)),
       ),
   )
 

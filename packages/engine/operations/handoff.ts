@@ -8,6 +8,7 @@ import { Trees } from "../git/trees.js"
 import type { Host } from "../host.js"
 import { Lookup } from "../inventory/lookup.js"
 import { Target } from "../inventory/target.js"
+import { Journal } from "../store/journal.js"
 import { Claims } from "../store/claims.js"
 import { Bytes } from "../system/bytes.js"
 import { Print } from "../system/print.js"
@@ -27,6 +28,8 @@ export interface Done {
   /** What is not work, and the new files that need a look. */
   readonly left: string[]
   readonly operation: string
+  /** It was all there already, so there is nothing to undo. */
+  readonly unchanged?: true
   /** A subagent's work goes to its parent's checkout. */
   readonly to?: string | undefined
 }
@@ -115,5 +118,6 @@ const handoff = Effect.fnUntraced(function* (tx: Transaction.Info, found: Target
     files: changes.map(({ name }) => Bytes.text(name)),
     left: [...work.left, ...work.review.keys()].map(Bytes.text).toSorted(),
     operation: tx.id,
+    ...(Journal.standing(tx.journal).length === 0 && { unchanged: true as const }),
   }
 })
