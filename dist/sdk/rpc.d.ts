@@ -602,6 +602,7 @@ export declare const WorktreeRpc: {
                 files: z.ZodArray<z.ZodString>;
                 left: z.ZodArray<z.ZodString>;
                 operation: z.ZodString;
+                unchanged: z.ZodOptional<z.ZodBoolean>;
                 to: z.ZodOptional<z.ZodString>;
             }, z.core.$strip>;
             readonly errors: {
