@@ -107,10 +107,9 @@ export const run = Effect.fnUntraced(function* (
         if (aside.has(name) && (await Tree.stat(to, name))?.isFile()) await utimes(Bytes.file(to, name), now, now)
       })
     }
-    const staying = index.flatMap(([name, now, before]) =>
-      now.join() === before.join() || aside.has(name) || placing.has(name) ? [] : name,
-    )
-    // To undo this, they must be as they are now, or they would stand for a revert of what is committed again.
+    // The next undo has to know the files that are right already, too. It would else leave a later change in one, which
+    // may stand for a revert of what it commits again, or not give back one that git has discarded.
+    const staying = index.flatMap(([name]) => (aside.has(name) || placing.has(name) ? [] : name))
     if (staying.length > 0 && !comesOrGoes(tx, info, root))
       yield* Swap.note(tx, root, staying, `seen-${tx.journal.steps.length}`)
     const old = `old-${tx.journal.steps.length}`

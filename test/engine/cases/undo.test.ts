@@ -322,3 +322,14 @@ describe.each(["land", "update"])("a %s that found a file as it would have writt
     })
   })
 })
+
+test("uncommitted work comes back after git has discarded a conflict that an undo had opened again", async () => {
+  const main = await repository()
+  const task = (await main.task()).write({ "a.txt": "mine\n", "b.txt": "edited\n" }).stage({ "new.txt": "new\n" })
+  main.commit({ "a.txt": "theirs\n" })
+  const before = main.state()
+  const again = await main.undo(await main.undo(await task.call("update", { resolve: true })))
+  task.git("reset", "--quiet", "--hard")
+  await main.undo(again)
+  expect(main.since(before)).toEqual([])
+})
