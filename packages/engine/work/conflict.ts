@@ -20,8 +20,9 @@ import { Move } from "./move.js"
 import { Versions } from "./versions.js"
 import type { Work } from "./work.js"
 
-// Opens a conflict in a worktree. People back out of one with `git merge --abort` or `git reset`, which discard what is
-// staged or in conflict. So every uncommitted version is first committed, or copied to the operation's folder.
+// Opens a conflict in a worktree. It commits no uncommitted change, since a push would carry that commit even after the
+// change was taken back. People back out with `git merge --abort` or `git reset`, which discard what is staged or in
+// conflict. So every uncommitted version is first copied to the operation's folder.
 
 type Step<A> = Effect.fn.Return<A, LifecycleError>
 
@@ -29,41 +30,33 @@ type Step<A> = Effect.fn.Return<A, LifecycleError>
 export const open = Effect.fnUntraced(function* (
   tx: Transaction.Info,
   work: Work.Info,
-  { moved, others }: Bring.Conflict,
+  conflict: Bring.Conflict,
   { tip, name }: Pick<Bring.Input, "tip" | "name">,
 ): Host.Steps<Move.Moved & { readonly conflicts: readonly string[] | undefined }> {
   const { checkout, record } = work
+  const { moved, others } = conflict
   const [theirs = ""] = yield* Trees.of(checkout, tip)
-  const saving = !moved && work.tree !== work.committed
-  const saved = { tree: work.tree, parents: [record.head], message: "WIP: uncommitted changes\n" }
-  const head = {
-    branch: record.branch,
-    head: moved?.commit ?? (saving ? yield* Log.write(checkout, saved, "signed") : record.head),
-  }
-  const merged = yield* moved
-    ? Trees.merge(checkout, work.committed, moved.tree, work.tree)
-    : others === "stay"
-      ? Trees.mergeCommits(checkout, head.head, tip)
-      : Trees.merge(checkout, work.start.files, work.tree, theirs)
+  const head = { branch: record.branch, head: moved?.commit ?? record.head }
+  const { commits, staged, merged } = yield* merge(work, conflict, { commit: tip, tree: theirs })
   const apart = others === "go" && (yield* Behind.linger(work, tip, theirs))
   const other = apart ? yield* Behind.apart(work, { commit: tip, tree: theirs }, name) : (moved?.apart ?? tip)
   const labels = moved ? ([name, "uncommitted changes"] as const) : (["HEAD", name] as const)
   const tree = yield* relabel(tx, checkout, merged, labels)
-  const conflicts = new Map([...merged.conflicts].filter(([, sides]) => sides.length > 0))
+  const all = unite([merged, staged, commits])
+  const conflicts = new Map([...all].filter(([, sides]) => sides.length > 0))
   const message = `Merge ${name}\n`
-  // The uncommitted changes may have settled what the commits conflict in.
-  const settled = !moved && merged.conflicts.size === 0
-  if (settled) head.head = yield* Log.write(checkout, { tree, parents: [head.head, other], message }, "signed")
-  const index = moved ? yield* stagedAsBefore(tx, work, moved.tree, { ...merged, tree }) : tree
+  // Git's merge goes from the fork, and may meet a conflict that one from the worktree's start does not.
+  const clean = !moved && all.size === 0
+  const commit = { tree: commits.tree, parents: [head.head, other], message }
+  if (clean) head.head = yield* Log.write(checkout, commit, "signed")
+  const gone = Array.from(staged.conflicts.keys(), (one) => ({ name: one })).filter((one) => !all.has(one.name))
+  const index = yield* IndexFile.editTree(checkout, tx.temp(), staged.tree, gone)
+  const uncommitted = [work.index, work.files, work.tree].some((one) => one !== work.committed)
   yield* Versions.keepStaged(tx, work)
-  if (moved) yield* Versions.keepUncommitted(tx, work)
+  if (uncommitted) yield* Versions.keepUncommitted(tx, work)
   const done = yield* Move.run(tx, work, { head, index, ...(yield* Bring.withSetup(tx, work, tree)), conflicts }, other)
-  const notes = [
-    ...(saving ? ["Its uncommitted changes were committed first."] : []),
-    ...Versions.kept(tx.journal),
-    ...done.notes,
-  ]
-  if (settled) return { ...done, conflicts: undefined, notes }
+  const notes = [...Versions.kept(tx.journal), ...done.notes]
+  if (clean) return { ...done, conflicts: undefined, notes }
 
   const names = [...conflicts.keys()]
   yield* Facts.set(tx, record.slug, "writes", { conflicts: { names, marker: `>>>>>>> ${labels[1]}` } })
@@ -74,16 +67,58 @@ export const open = Effect.fnUntraced(function* (
   yield* RefStep.note(tx, checkout.root, head)
   if (!moved) yield* Swap.run(tx, { root: checkout.gitdir, aside: Object.keys(state), fill })
   const marked = new Set((yield* Trees.diff(checkout, merged.tree, tree)).map((change) => change.name))
-  return { ...done, conflicts: names, notes: [advice(names, marked, !moved), ...notes] }
+  const said = advice(names, { marked, unsettled: merged.conflicts, merging: !moved, uncommitted })
+  return { ...done, conflicts: names, notes: [said, ...notes] }
 })
 
-function advice(names: readonly string[], marked: ReadonlySet<string>, merging: boolean): string {
-  const whole = names.filter((name) => !marked.has(name)).map(Bytes.text)
+/** The tip with the worktree's commits, with what is staged too, and with all of its work. */
+const merge = Effect.fnUntraced(function* (
+  { checkout, record, start, committed, index, tree }: Work.Info,
+  { moved, others }: Bring.Conflict,
+  tip: Pick<Log.Commit, "commit" | "tree">,
+): Step<Record<"commits" | "staged" | "merged", Trees.Merged>> {
+  const bring = Effect.fnUntraced(function* (ours: string, base: string): Step<Trees.Merged> {
+    if (moved) return yield* Trees.merge(checkout, committed, moved.tree, ours)
+    if (others !== "stay") return yield* Trees.merge(checkout, base, ours, tip.tree)
+    // Git merges only commits. No ref leads to this one.
+    const commit = yield* Log.write(checkout, { tree: ours, parents: [record.head], message: "Changes\n" }, "unsigned")
+    return yield* Trees.mergeCommits(checkout, commit, tip.commit)
+  })
+  const commits = yield* bring(committed, start.tree)
+  const staged = index === committed ? commits : yield* bring(index, start.tree)
+  return { commits, staged, merged: yield* bring(tree, start.files) }
+})
+
+/** The conflicts of all. One that uncommitted changes settle stays open too, so that the person commits those. */
+function unite(merges: readonly Trees.Merged[]): Trees.Merged["conflicts"] {
+  const all = new Map<string, readonly string[]>()
+  for (const { conflicts, labels } of merges) {
+    // Git names a file that is in a folder's way after its side, so each merge has another name for it.
+    const repeated = all.size > 0 && labels ? labels : []
+    for (const [name, sides] of conflicts)
+      if (!all.has(name) && !repeated.some((label) => name.includes(label))) all.set(name, sides)
+  }
+  return all
+}
+
+interface State {
+  /** The conflicts of the files as they are, and those of them that have markers. */
+  readonly unsettled: Trees.Merged["conflicts"]
+  readonly marked: ReadonlySet<string>
+  readonly merging: boolean
+  readonly uncommitted: boolean
+}
+
+function advice(names: readonly string[], { unsettled, marked, merging, uncommitted }: State): string {
+  const settled = names.filter((name) => !unsettled.has(name)).map(Bytes.text)
+  const whole = names.filter((name) => unsettled.has(name) && !marked.has(name)).map(Bytes.text)
   return [
     marked.size > 0 && "Edit git's markers out of the files in conflict.",
     whole.length > 0 &&
       `There are no markers in ${some(whole, 20)}, as with a binary, moved or deleted file: choose what should stay.`,
+    settled.length > 0 && `The uncommitted changes have settled ${some(settled, 20)}.`,
     merging ? "A merge is under way, so `git add` each, and `git commit`." : "Then `git add` each.",
+    merging && uncommitted && "To back out, undo the update: `git merge --abort` may discard uncommitted changes.",
   ]
     .filter(Boolean)
     .join(" ")
@@ -108,24 +143,5 @@ export const relabel = Effect.fnUntraced(function* (
         to: { ...item, object: yield* checkout.git(["hash-object", "-w", "--stdin"], { input, encoding: "latin1" }) },
       })
   }
-  return yield* IndexFile.editTree(checkout, tx.temp(), tree, changes)
-})
-
-/** The index for a merge of the uncommitted changes into the tree `next`. What was not staged stays so. */
-const stagedAsBefore = Effect.fnUntraced(function* (
-  tx: Transaction.Info,
-  work: Work.Info,
-  next: string,
-  { tree, conflicts }: Trees.Merged,
-): Step<string> {
-  const { checkout } = work
-  const incoming = new Map((yield* Trees.diff(checkout, work.committed, next)).map(({ name, to }) => [name, to]))
-  const staged = new Set(work.status.staged.map(({ name }) => name))
-  const changes = (yield* Trees.diff(checkout, work.tree, work.index)).flatMap((change): Trees.Change[] => {
-    const { name } = change
-    if (conflicts.has(name)) return []
-    if (!incoming.has(name)) return [change]
-    return staged.has(name) ? [] : [{ name, to: incoming.get(name) }]
-  })
   return yield* IndexFile.editTree(checkout, tx.temp(), tree, changes)
 })

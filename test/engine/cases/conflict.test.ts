@@ -76,15 +76,6 @@ describe("where only uncommitted changes conflict", () => {
   })
 })
 
-test("where commits conflict, a version that was only staged outlasts `git merge --abort`", async () => {
-  const main = await repository()
-  const task = (await main.task()).commit({ "a.txt": "mine\n" }).stage({ "b.txt": "staged\n" })
-  main.commit({ "a.txt": "theirs\n" })
-  const { notes } = await task.write({ "b.txt": "later\n" }).call("update", { resolve: true })
-  task.git("merge", "--abort")
-  expect([task.read("b.txt"), keptIn(notes, "staged", "b.txt")]).toEqual(["later\n", "staged\n"])
-})
-
 describe("where commits conflict", () => {
   async function diverged(input = {}) {
     const main = await repository()
@@ -104,19 +95,120 @@ describe("where commits conflict", () => {
     expect(main.read("theirs.txt")).toBe("theirs\n")
   })
 
-  test("undo after `git merge --abort` takes back the commit of the uncommitted changes", async () => {
-    const { main, task } = await diverged()
-    const before = task.write({ "a.txt": "more\n", "f.txt": "f\n" }).repo.state()
-    const answer = await task.call("update", { resolve: true })
-    task.git("merge", "--abort")
-    await main.undo(answer)
-    expect(main.since(before)).toEqual([])
-  })
+  describe("and there are uncommitted changes", () => {
+    const mine = { "a.txt": "more\n", "near.txt": lines([9, "mine"]), "b.txt": "mine\n", "try.js": "scratch\n" }
 
-  test("uncommitted changes that settle it leave no merge under way", async () => {
-    const { main, task } = await diverged()
-    const answer = await task.write({ "a.txt": "theirs\n", "f.txt": "f\n" }).call("update", { resolve: true })
-    expect([answer.conflicts, task.status(), task.head("HEAD^2")]).toEqual([undefined, "", main.head()])
+    async function opened() {
+      const main = await repository({}, { "near.txt": lines(), "part.txt": "part\n" })
+      const task = (await main.task()).commit({ "a.txt": "mine\n" })
+      task.stage({ "part.txt": "staged\n", "added.txt": "added\n" }).write({ ...mine, "part.txt": "later\n" })
+      main.commit({ "a.txt": "theirs\n", "near.txt": lines([1, "theirs"]) })
+      const [before, head] = [main.state(), task.head()]
+      return { main, task, before, head, answer: await task.call("update", { resolve: true }) }
+    }
+
+    test("they are staged or not as they were, and nothing is committed", async () => {
+      const { task, head } = await opened()
+      expect(task.head()).toBe(head)
+      expect(task.status().split("\n")).toEqual([
+        "UU a.txt",
+        "A  added.txt",
+        " M b.txt",
+        "MM near.txt",
+        "MM part.txt",
+        "?? try.js",
+      ])
+      expect([task.git("show", ":2:a.txt"), task.git("show", ":part.txt")]).toEqual(["more", "staged"])
+      expect(task.git("show", ":near.txt")).toBe(lines([1, "theirs"]).trim())
+    })
+
+    test("all of them land once the merge is committed", async () => {
+      const { main, task } = await opened()
+      const files = task.commit({ "a.txt": "both\n" }).files()
+      await task.call("land")
+      expect(main.files()).toEqual(files)
+      expect(main.read("near.txt")).toBe(lines([1, "theirs"], [9, "mine"]))
+    })
+
+    test.each([
+      ["publish", {}],
+      ["land", { mode: "merge" }],
+    ])("those that are taken back afterwards are in no commit of a %s", async (method, input) => {
+      const { main, task } = await opened()
+      main.remote()
+      task.commit({ "a.txt": "both\n" }).write({ "try.js": null }).git("restore", "b.txt")
+      await task.call(method, input)
+      expect(main.git("log", "--all", "--full-history", "--format=%s", "HEAD", "--", "try.js")).toBe("")
+      expect(main.git("log", "--all", "--full-history", "--format=%s", "-Smine", "--", "b.txt")).toBe("")
+    })
+
+    test.each(["status", "restore near.txt part.txt; merge --abort", "reset --hard", "reset --hard; clean -fdq"])(
+      "the answer leads to every version, and undo gives them back, after git %s",
+      async (commands) => {
+        const { main, task, before, answer } = await opened()
+        for (const command of commands.split("; ")) task.git(...command.split(" "))
+        for (const [name, content] of Object.entries({ ...mine, "added.txt": "added\n", "part.txt": "later\n" }))
+          expect(keptIn(answer.notes, "uncommitted", name)).toBe(content)
+        expect(keptIn(answer.notes, "staged", "part.txt")).toBe("staged\n")
+        await main.undo(answer)
+        expect(main.since(before)).toEqual([])
+      },
+    )
+
+    test("`git merge --abort` leaves those that the merge did not touch", async () => {
+      const { task } = await diverged()
+      const before = [task.write({ "b.txt": "mine\n", "f.txt": "f\n" }).head(), task.status(), task.files()]
+      await task.call("update", { resolve: true })
+      task.git("merge", "--abort")
+      expect([task.head(), task.status(), task.files()]).toEqual(before)
+    })
+
+    test("an edit stays unstaged in a file that is staged too, or that the base has renamed", async () => {
+      const main = await repository({}, { "near.txt": lines(), "old.txt": lines([2, "old"]) })
+      const task = (await main.task()).commit({ "a.txt": "mine\n" }).stage({ "near.txt": lines([5, "staged"]) })
+      task.write({ "near.txt": lines([5, "staged"], [9, "loose"]), "old.txt": lines([2, "old"], [9, "loose"]) })
+      main.commit({ "old.txt": null, "new.txt": lines([2, "old"]) })
+      main.commit({ "a.txt": "theirs\n", "near.txt": lines([1, "theirs"]) })
+      await task.call("update", { resolve: true })
+      task.commit({ "a.txt": "both\n" })
+      expect(task.git("show", "HEAD:near.txt")).toBe(lines([1, "theirs"], [5, "staged"]).trim())
+      expect(task.git("diff", "--name-only", "-Sloose")).toBe("near.txt\nnew.txt")
+    })
+
+    test("those that settle it wait for `git add` and `git commit`", async () => {
+      const { main, task } = await diverged()
+      const answer = await task.write({ "a.txt": "theirs\n", "f.txt": "f\n" }).call("update", { resolve: true })
+      expect([answer.conflicts, task.status(), task.read("a.txt")]).toEqual([
+        ["a.txt"],
+        "UU a.txt\n?? f.txt",
+        "theirs\n",
+      ])
+      expect(answer.notes[0]).toStartWith("The uncommitted changes have settled a.txt.")
+      expect(task.commit({ "a.txt": "theirs\n" }).head("HEAD^2")).toBe(main.head())
+    })
+
+    test.each([
+      ["stays", { "f.txt": "f\n" }, "a file\n"],
+      ["was deleted", { thing: null }, undefined],
+    ])("a file in a folder's way that %s is in conflict under one name", async (_, changes, text) => {
+      const main = await repository()
+      const task = (await main.task()).commit({ thing: "a file\n" }).write(changes)
+      main.commit({ "thing/inner": "a folder\n" })
+      const { conflicts } = await task.call("update", { resolve: true })
+      expect(conflicts.map(task.read)).toEqual([text])
+    })
+
+    test("on a branch that the worktree was switched to, nothing is committed either", async () => {
+      const main = await repository()
+      const task = await main.task()
+      main.git("switch", "--quiet", "--create", "release")
+      const head = main.commit({ "a.txt": "release's\n" }).head()
+      main.git("switch", "--quiet", "main")
+      main.commit({ "a.txt": "main's\n" })
+      task.git("switch", "--quiet", "release")
+      await task.write({ "f.txt": "f\n" }).call("update", { resolve: true })
+      expect([task.head(), task.status()]).toEqual([head, "UU a.txt\n?? f.txt"])
+    })
   })
 
   test("a land by merge says what to do once the base has been amended", async () => {
