@@ -2,6 +2,8 @@ import { Effect } from "effect"
 import { refuse } from "../error.js"
 import { Target } from "../inventory/target.js"
 import { explain } from "../report.js"
+import { Expiry } from "../snapshot/expiry.js"
+import { Journal } from "../store/journal.js"
 import { Manifest } from "../store/manifest.js"
 import { Presence } from "../store/presence.js"
 import { Paths } from "../system/paths.js"
@@ -38,11 +40,23 @@ export const helpers: Required<Settle.Helpers> = {
     )
     if (!landed || !removed) return []
     const { keptBranch, snapshot } = removed
-    const authored = parent.kind === "land" && snapshot && Manifest.store.peek(parent.repository, snapshot)?.authored
+    const manifest = snapshot ? Manifest.store.peek(parent.repository, snapshot) : undefined
     return [
       ...(removed.notes ?? []),
       ...(keptBranch ? [`The branch ${keptBranch} could not be deleted, and stays.`] : []),
-      ...(authored ? [`It had commits or changes that did not land. Those are in the snapshot ${snapshot}.`] : []),
+      ...(manifest ? leftOut(parent, manifest) : []),
     ]
   }),
+}
+
+/** What the snapshot of a worktree has that did not go with its work. */
+function leftOut({ kind, repository }: Pick<Journal.Info, "kind" | "repository">, manifest: Manifest.Info): string[] {
+  const { id, authored } = manifest
+  if (authored && kind === "land")
+    return [`It had commits or changes that did not land. Those are in the snapshot ${id}.`]
+  const end = Expiry.of(manifest, undefined)
+  const until = end === null ? "They are" : `Until ${new Date(end).toISOString().slice(0, 10)} they are`
+  return [
+    `The ignored files that it made or changed are left out. ${until} kept in ${Journal.folder({ repository, id }, "files")}.`,
+  ]
 }

@@ -11,9 +11,7 @@ import type { Host } from "../host.js"
 import { Lookup } from "../inventory/lookup.js"
 import type { Target } from "../inventory/target.js"
 import { Claims } from "../store/claims.js"
-import { Journal } from "../store/journal.js"
 import { Lease } from "../store/lease.js"
-import { Manifest } from "../store/manifest.js"
 import { Record } from "../store/record.js"
 import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
@@ -46,17 +44,7 @@ export const collect = Effect.fn("Worktree.collect")(function* (directory: strin
   const { value, notes } = yield* Transaction.run({ kind: "handoff", repository: found.repository, ...helpers }, (tx) =>
     bringBack(tx, found),
   )
-  const { repository } = found
-  const removals =
-    (yield* attempt(() => Journal.read({ repository, id: value.operation })).pipe(
-      Effect.orElseSucceed(() => undefined),
-    ))?.children ?? []
-  const kept = removals.flatMap((id) =>
-    Manifest.store.peek(repository, id)?.work
-      ? `The ignored files that it made have not arrived. They are kept in ${Journal.folder({ repository, id }, "files")}.`
-      : [],
-  )
-  return { ...value, notes: [...value.notes, ...notes, ...kept] }
+  return { ...value, notes: [...value.notes, ...notes] }
 })
 
 /** Whether a worktree is a subagent's whose parent is still there. Without that it is like any other. */

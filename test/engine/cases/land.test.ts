@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test"
 import { readFileSync } from "node:fs"
 import path from "node:path"
 import { until } from "../../../packages/testkit/index.js"
-import { cases, endsSoon, lines, refusal } from "./support.js"
+import { cases, Checkout, endsSoon, lines, refusal } from "./support.js"
 
 const { t, repository, barrier } = cases()
 const keep = { remove: false }
@@ -33,6 +33,18 @@ describe("the answer", () => {
     expect(answer.commits.length).toBeGreaterThan(0)
     for (const { commit, subject } of answer.commits) expect(main.git("log", "-1", "--format=%s", commit)).toBe(subject)
     expect([main.git("log", "-1", "--format=%B"), main.status(), task.has(".")]).toEqual(["Do it all", "", false])
+  })
+
+  test.each([[undefined], [7]])("says where ignored files are kept, with snapshotDays %p", async (snapshotDays) => {
+    const main = await repository({ snapshotDays }, { ".gitignore": "build\n" })
+    const task = (await main.task()).write({ "f.txt": "f\n", "src/build/index.js": "mine\n" })
+    const { notes } = await task.call("land")
+    const [{ files: folder, expires }] = await main.snapshots()
+    const day = new Date(expires).toISOString().slice(0, 10)
+    expect(notes).toEqual([
+      `The ignored files that it made or changed are left out. Until ${day} they are kept in ${folder}.`,
+    ])
+    expect(new Checkout(t, folder).read("src/build/index.js")).toBe("mine\n")
   })
 
   test("of a dry run is the same, with nothing changed, checked or published", async () => {
