@@ -87,6 +87,11 @@ const restore = Effect.fnUntraced(function* (call: Call): Told {
     ? (yield* engine.history({})).operations.find(({ directory, undoable }) => directory === worktree && undoable)
     : undefined
   if (last?.kind === "remove" && last.id !== saved[0]?.id) return yield* undo({ ...call, text: last.id })
+  if (own && saved.length === 0)
+    return yield* refuse(
+      "unknown",
+      "This session's worktree left no snapshot. If it had a branch, its commits are there.",
+    )
   const found = yield* Choose.snapshot(saved, text, own ? [] : (yield* engine.history({})).operations)
   const { directory, notes = [] } = yield* engine.restore({ id: found.id })
   return [`Snapshot ${found.id} of ${found.name} has been restored in ${directory}.`, ...notes].join(" ")

@@ -176,7 +176,9 @@ export function make(host: Host.Interface, adapter: Adapter = {}): Interface {
         Effect.flatMap(Finish.undo(id, reopen), (undone) => (undone.restored ? back(undone) : Effect.succeed(undone))),
       ),
     cancel: on(({ directory }) => Effect.as(History.cancel(directory), {})),
-    snapshots: () => run(Effect.map(Snapshots.describe(), (snapshots) => ({ snapshots }))),
+    // Whoever has just deleted a worktree by hand looks here for its work.
+    snapshots: () =>
+      run(Effect.map(Effect.andThen(Refresh.prune(), Snapshots.describe()), (snapshots) => ({ snapshots }))),
     discard: ({ id }) => run(Effect.as(Snapshots.discard(id), {})),
     reconnect: ({ directory }) => run(Reconnect.run(directory)),
     list: (input) =>

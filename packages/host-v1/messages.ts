@@ -115,8 +115,8 @@ const placeOf = Effect.fnUntraced(function* (
   return { link, worktree: here?.entry.directory, gone: false }
 })
 
-/** The worktree that we removed, if a missing directory was in one. */
+/** The worktree that a missing directory was in. */
 function removed(repository: Repository.Info, directory: string): string | undefined {
   if (Paths.exists(directory) || path.dirname(directory) === directory) return undefined
-  return Gone.announced(repository, directory) ? directory : removed(repository, path.dirname(directory))
+  return Gone.wasAt(repository, directory) ? directory : removed(repository, path.dirname(directory))
 }

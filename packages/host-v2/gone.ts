@@ -9,7 +9,7 @@ import { HostErrors } from "./seam/errors.js"
 import { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
 
-// A session whose directory is missing gets a bare 404 for everything. If we removed that worktree, a message is told
+// A session whose directory is missing gets a bare 404 for everything. If that was a worktree, a message is told
 // what to do, and the commands that bring it back are served from a checkout that is still there.
 
 /** The Location that is to serve the running request. */
@@ -41,12 +41,12 @@ export function install(seam: Seam.Info): void {
   )
 }
 
-/** The worktree that we removed, if a missing directory was in one, and a loaded directory of its repository. */
+/** The worktree that a missing directory was in, and a loaded directory of its repository. */
 function removed(directory: string): { readonly worktree: string; readonly other: string } | undefined {
   if (Paths.exists(directory) || path.dirname(directory) === directory) return undefined
   const other = Server.state.bindings.keys().find((loaded) => {
-    const repository = Repository.find(loaded)
-    return repository && Removals.announced(repository, directory)
+    const repository = Paths.exists(loaded) && Repository.find(loaded)
+    return repository && Removals.wasAt(repository, directory)
   })
   return other ? { worktree: directory, other } : removed(path.dirname(directory))
 }

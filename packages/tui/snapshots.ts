@@ -11,9 +11,9 @@ import { Sessions } from "./sessions.js"
 
 /** Lists the snapshots, and restores or discards the one that the user picks. */
 export async function open(scene: Scene.Info): Scene.Outcome {
-  const { context } = scene
-  const { rpc, at } = scene.project
-  const { snapshots } = await Progress.show(context, "Reading the snapshots", rpc.snapshots({}, at))
+  const { context, outside } = scene
+  const { rpc } = scene.project
+  const { snapshots } = await Progress.show(context, "Reading the snapshots", rpc.snapshots({}, outside))
   if (snapshots.length === 0) return "There are no snapshots. One is made when a removal or a reset would lose work."
   const choice = await Picker.pick(context, {
     title: "Restore a snapshot",

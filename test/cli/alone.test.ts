@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "bun:test"
-import { existsSync, renameSync } from "node:fs"
+import { existsSync, renameSync, rmSync } from "node:fs"
 import path from "node:path"
 import { WorktreeRpc } from "../../packages/sdk/rpc.js"
 import { Sandbox, write } from "../../packages/testkit/index.js"
@@ -91,6 +91,16 @@ test("restore without a name makes no second copy of a worktree that an undo has
   await cli.json(primary, "remove", "task", "--force")
   await cli.json(primary, "undo")
   expect(await cli(primary, "restore")).toMatchObject({ code: 1, err: expect.stringContaining("is back already") })
+})
+
+test("restore brings back the commits of a worktree whose folder was just deleted by hand", async () => {
+  const primary = project()
+  const { directory } = await cli.json(primary, "new", "task")
+  sandbox.git(directory, "switch", "--quiet", "--detach")
+  sandbox.commit(directory, { "a.txt": "mine\n" })
+  rmSync(directory, { recursive: true })
+  await cli.json(primary, "restore")
+  expect(read(directory, "a.txt")).toBe("mine\n")
 })
 
 test("update says whether it has changed anything", async () => {

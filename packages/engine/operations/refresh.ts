@@ -30,6 +30,14 @@ import { Remove } from "./remove.js"
  * worktrees it finds, and drops the rows of missing directories.
  */
 export const run = Effect.fn("Worktree.refresh")(function* (discover: Host.Step): Host.Steps {
+  yield* prune()
+  yield* discover
+  yield* remember()
+  yield* Janitor.soon(tidy())
+})
+
+/** Forgets the worktrees that were deleted from outside, and saves what git still has of each as a snapshot. */
+export const prune = Effect.fnUntraced(function* (): Host.Steps {
   const host = yield* Host.Service
   // A worktree that OpenCode never listed is a bystander, and its entry is git's business.
   for (const target of (yield* Target.scan()).filter((item) => item.listed || item.record))
@@ -42,9 +50,6 @@ export const run = Effect.fn("Worktree.refresh")(function* (discover: Host.Step)
         yield* Effect.logWarning(`${target.directory} holds files but git no longer knows it, so it is left as it is`)
       if (state === "live" && before && !Paths.exists(before)) yield* Effect.scoped(host.evict(before, false))
     }).pipe(logged(`Could not refresh ${target.directory}`))
-  yield* discover
-  yield* remember()
-  yield* Janitor.soon(tidy())
 })
 
 /** The rows that are missing for git's worktrees, leaving out those that an operation is at work on. */

@@ -2,6 +2,7 @@ export * as Gone from "./gone.js"
 
 import { rmSync, statSync, writeFileSync } from "node:fs"
 import path from "node:path"
+import { Entry } from "../git/entry.js"
 import { Repository } from "../git/repository.js"
 import { Name } from "../name.js"
 import { Paths } from "../system/paths.js"
@@ -30,4 +31,11 @@ export function forget(repository: Repository.Info, before: number): void {
 
 function mark(repository: Repository.Info, directory: string): string {
   return path.join(repository.state, "removed", Name.hash(Paths.key(directory)))
+}
+
+/** Whether a missing directory was a worktree: one that we removed, or one that git still lists. */
+export function wasAt(repository: Repository.Info, directory: string): boolean {
+  return (
+    announced(repository, directory) || Entry.checkouts(repository.common).some((one) => Paths.same(one, directory))
+  )
 }

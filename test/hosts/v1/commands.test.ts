@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "bun:test"
-import { existsSync } from "node:fs"
+import { existsSync, rmSync } from "node:fs"
 import path from "node:path"
 import { Repository } from "../../../packages/engine/index.js"
 import { Presence } from "../../../packages/engine/store/presence.js"
@@ -181,6 +181,15 @@ test("/handoff and /land by name work for a worktree that lacks the plugin", asy
   expect(read(primary, "bare.txt")).toBe("bare")
   expect(await command(await session(project, primary), "land", "bare")).toContain("The worktree was removed")
   expect([await where(id), existsSync(directory)]).toEqual([primary, false])
+})
+
+test("/restore brings back the commits of a worktree whose folder was just deleted by hand", async () => {
+  const { id, directory } = await working(t.project, "deleted")
+  t.git(directory, "switch", "--quiet", "--detach")
+  t.commit(directory, { "work.txt": "work" })
+  rmSync(directory, { recursive: true })
+  expect(await command(id, "restore")).toContain(directory)
+  expect(existsSync(`${directory}/work.txt`)).toBe(true)
 })
 
 test("a session whose worktree was removed is told so, and /restore brings it back", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { existsSync, writeFileSync } from "node:fs"
+import { existsSync, rmSync, writeFileSync } from "node:fs"
 import { Project, startServer, until, write } from "../../../packages/testkit/index.js"
 import { gate } from "../../support/gate.js"
 import { landable, lines, task } from "../../support/landing.js"
@@ -177,6 +177,27 @@ test.each([
   await command(id, "restore")
   expect([existsSync(directory), existsSync(`${directory}/draft.txt`)]).toEqual([true, "draft.txt" in files])
   await until(async () => !(await call(id, "")).data.time.archived)
+})
+
+test("/restore brings back the commits of a worktree whose folder was just deleted by hand", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "task")
+  t.git(directory, "switch", "--quiet", "--detach")
+  t.commit(directory, { "work.txt": "work" })
+  const id = await session(project, directory)
+  await command(id, "worktree-list")
+  rmSync(directory, { recursive: true })
+  await command(id, "restore")
+  expect(existsSync(`${directory}/work.txt`)).toBe(true)
+})
+
+test("/restore says so if a worktree that was deleted by hand left no snapshot", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "task")
+  const id = await session(project, directory)
+  await command(id, "worktree-list")
+  rmSync(directory, { recursive: true })
+  expect((await failure(command(id, "restore"))).message).toContain("left no snapshot")
 })
 
 test("a session that is running on another server stops a land, until its turn has ended", async () => {
