@@ -61,7 +61,10 @@ const conflicting = (committed: boolean): Operation => ({
   shapes: [ORDINARY],
   edit(b, { directory }) {
     write(directory, { "src/base.txt": "the worktree's\n" })
-    if (committed) b.git(directory, "commit", "--quiet", "--message", "Conflict", "src/base.txt")
+    if (!committed) return
+    // No merge begins over staged changes, so those are committed too.
+    b.git(directory, "add", "src/base.txt")
+    b.git(directory, "commit", "--quiet", "--message", "Conflict")
   },
 })
 

@@ -3,7 +3,7 @@ export * as Conflict from "./conflict.js"
 import { Effect } from "effect"
 import { writeFile } from "node:fs/promises"
 import path from "node:path"
-import { attempt, type LifecycleError, some } from "../error.js"
+import { attempt, type LifecycleError, refuse, some } from "../error.js"
 import type { Checkout } from "../git/checkout.js"
 import { IndexFile } from "../git/index-file.js"
 import { Log } from "../git/log.js"
@@ -35,6 +35,7 @@ export const open = Effect.fnUntraced(function* (
 ): Host.Steps<Move.Moved & { readonly conflicts: readonly string[] | undefined }> {
   const { checkout, record } = work
   const { moved, others } = conflict
+  if (!moved) yield* refuseStaged(work, name)
   const [theirs = ""] = yield* Trees.of(checkout, tip)
   const head = { branch: record.branch, head: moved?.commit ?? record.head }
   const { commits, staged, merged } = yield* merge(work, conflict, { commit: tip, tree: theirs })
@@ -69,6 +70,17 @@ export const open = Effect.fnUntraced(function* (
   const marked = new Set((yield* Trees.diff(checkout, merged.tree, tree)).map((change) => change.name))
   const said = advice(names, { marked, unsettled: merged.conflicts, merging: !moved, uncommitted })
   return { ...done, conflicts: names, notes: [said, ...notes] }
+})
+
+/** As in git, no merge begins over staged changes, since its commit would take them in unseen. */
+const refuseStaged = Effect.fnUntraced(function* ({ status }: Work.Info, name: string): Step<void> {
+  const files = status.staged.map((change) => Bytes.text(change.name))
+  if (files.length > 0)
+    yield* refuse(
+      "dirty",
+      `Its commits conflict with ${name}, and the merge would take in the staged changes to ${some(files, 20)}. Commit or unstage those first.`,
+      files,
+    )
 })
 
 /** The tip with the worktree's commits, with what is staged too, and with all of its work. */

@@ -92,6 +92,8 @@ export const sort = Effect.fnUntraced(function* (
     "diff-tree",
     "--stdin",
     "--no-commit-id",
+    // Merge commits too.
+    "-m",
     "-r",
     "-z",
     "--name-only",

@@ -37,6 +37,16 @@ describe("where only uncommitted changes conflict", () => {
     expect(main.since(before)).toEqual([])
   })
 
+  test("an edit stays unstaged in a file that is staged too, and that the base has changed", async () => {
+    const main = await repository({}, { "near.txt": lines() })
+    const task = (await main.task()).stage({ "near.txt": lines([5, "staged"]) })
+    task.write({ "a.txt": "mine\n", "near.txt": lines([5, "staged"], [9, "loose"]) })
+    main.commit({ "a.txt": "theirs\n", "near.txt": lines([1, "theirs"]) })
+    await task.call("update", { resolve: true })
+    expect(task.git("show", ":near.txt")).toBe(lines([1, "theirs"], [5, "staged"]).trim())
+    expect(task.read("near.txt")).toBe(lines([1, "theirs"], [5, "staged"], [9, "loose"]))
+  })
+
   test("all of it lands once the conflict is settled", async () => {
     const { main, task } = await opened()
     const files = task.stage({ "a.txt": "both\n" }).files()
@@ -99,26 +109,18 @@ describe("where commits conflict", () => {
     const mine = { "a.txt": "more\n", "near.txt": lines([9, "mine"]), "b.txt": "mine\n", "try.js": "scratch\n" }
 
     async function opened() {
-      const main = await repository({}, { "near.txt": lines(), "part.txt": "part\n" })
-      const task = (await main.task()).commit({ "a.txt": "mine\n" })
-      task.stage({ "part.txt": "staged\n", "added.txt": "added\n" }).write({ ...mine, "part.txt": "later\n" })
+      const main = await repository({}, { "near.txt": lines() })
+      const task = (await main.task()).commit({ "a.txt": "mine\n" }).write(mine)
       main.commit({ "a.txt": "theirs\n", "near.txt": lines([1, "theirs"]) })
       const [before, head] = [main.state(), task.head()]
       return { main, task, before, head, answer: await task.call("update", { resolve: true }) }
     }
 
-    test("they are staged or not as they were, and nothing is committed", async () => {
+    test("nothing is committed or staged", async () => {
       const { task, head } = await opened()
       expect(task.head()).toBe(head)
-      expect(task.status().split("\n")).toEqual([
-        "UU a.txt",
-        "A  added.txt",
-        " M b.txt",
-        "MM near.txt",
-        "MM part.txt",
-        "?? try.js",
-      ])
-      expect([task.git("show", ":2:a.txt"), task.git("show", ":part.txt")]).toEqual(["more", "staged"])
+      expect(task.status().split("\n")).toEqual(["UU a.txt", " M b.txt", "MM near.txt", "?? try.js"])
+      expect(task.git("show", ":2:a.txt")).toBe("more")
       expect(task.git("show", ":near.txt")).toBe(lines([1, "theirs"]).trim())
     })
 
@@ -142,14 +144,13 @@ describe("where commits conflict", () => {
       expect(main.git("log", "--all", "--full-history", "--format=%s", "-Smine", "--", "b.txt")).toBe("")
     })
 
-    test.each(["status", "restore near.txt part.txt; merge --abort", "reset --hard", "reset --hard; clean -fdq"])(
+    test.each(["status", "restore near.txt; merge --abort", "reset --hard", "reset --hard; clean -fdq"])(
       "the answer leads to every version, and undo gives them back, after git %s",
       async (commands) => {
         const { main, task, before, answer } = await opened()
         for (const command of commands.split("; ")) task.git(...command.split(" "))
-        for (const [name, content] of Object.entries({ ...mine, "added.txt": "added\n", "part.txt": "later\n" }))
+        for (const [name, content] of Object.entries(mine))
           expect(keptIn(answer.notes, "uncommitted", name)).toBe(content)
-        expect(keptIn(answer.notes, "staged", "part.txt")).toBe("staged\n")
         await main.undo(answer)
         expect(main.since(before)).toEqual([])
       },
@@ -163,16 +164,21 @@ describe("where commits conflict", () => {
       expect([task.head(), task.status(), task.files()]).toEqual(before)
     })
 
-    test("an edit stays unstaged in a file that is staged too, or that the base has renamed", async () => {
-      const main = await repository({}, { "near.txt": lines(), "old.txt": lines([2, "old"]) })
-      const task = (await main.task()).commit({ "a.txt": "mine\n" }).stage({ "near.txt": lines([5, "staged"]) })
-      task.write({ "near.txt": lines([5, "staged"], [9, "loose"]), "old.txt": lines([2, "old"], [9, "loose"]) })
-      main.commit({ "old.txt": null, "new.txt": lines([2, "old"]) })
-      main.commit({ "a.txt": "theirs\n", "near.txt": lines([1, "theirs"]) })
-      await task.call("update", { resolve: true })
-      task.commit({ "a.txt": "both\n" })
-      expect(task.git("show", "HEAD:near.txt")).toBe(lines([1, "theirs"], [5, "staged"]).trim())
-      expect(task.git("diff", "--name-only", "-Sloose")).toBe("near.txt\nnew.txt")
+    test("an edit stays unstaged in a file that the base has renamed", async () => {
+      const main = await repository({}, { "old.txt": lines([2, "old"]) })
+      const task = (await main.task()).commit({ "a.txt": "mine\n" })
+      main.commit({ "old.txt": null, "new.txt": lines([2, "old"]), "a.txt": "theirs\n" })
+      await task.write({ "old.txt": lines([2, "old"], [9, "loose"]) }).call("update", { resolve: true })
+      expect(task.commit({ "a.txt": "both\n" }).git("diff", "--name-only", "-Sloose")).toBe("new.txt")
+    })
+
+    test.each([
+      ["a version that was erased since", (task) => task.stage({ "b.txt": "secret\n" }).write({ "b.txt": "b\n" })],
+      ["the end of a file's tracking", (task) => task.git("rm", "--quiet", "--cached", "b.txt")],
+    ])("as in git, no merge begins while %s is staged", async (_, stage) => {
+      const { task } = await diverged()
+      stage(task)
+      expect(await task.refused("update", { resolve: true })).toMatchObject({ reason: "dirty", files: ["b.txt"] })
     })
 
     test("those that settle it wait for `git add` and `git commit`", async () => {

@@ -29,6 +29,14 @@ describe("a new file that needs a look", () => {
       task.write({ "b.txt": "the real key\n" })
       return "b.txt"
     },
+    "was taken out of git by a merge commit"(task, main) {
+      main.commit({ "g.txt": "moved on\n" })
+      task.git("merge", "--quiet", "--no-ff", "--no-commit", "main")
+      task.git("rm", "--quiet", "--cached", "b.txt")
+      task.git("commit", "--quiet", "--no-edit")
+      task.write({ "b.txt": "the real key\n" })
+      return "b.txt"
+    },
     "is ignored by the target since the worktree began"(task, main) {
       main.commit({ ".gitignore": `${main.read(".gitignore")}local.json\n` })
       task.write({ "local.json": "{}\n" })
