@@ -6,6 +6,7 @@ import path from "node:path"
 import { attempt, type LifecycleError, refuse } from "../error.js"
 import { Checkout } from "../git/checkout.js"
 import { IndexFile } from "../git/index-file.js"
+import { Log } from "../git/log.js"
 import type { Repository } from "../git/repository.js"
 import type { Status } from "../git/status.js"
 import { Trees } from "../git/trees.js"
@@ -70,7 +71,7 @@ export const sort = Effect.fnUntraced(function* (
   input: Input,
   names: readonly string[],
 ): Effect.fn.Return<{ readonly review: Found; readonly plain: string[] }, LifecycleError> {
-  const { checkout, place, status, start } = input
+  const { checkout, place, status } = input
   const review: Found = new Map()
   const made = Disposable.holding(place, names)
   const files = names.filter((name) => {
@@ -87,23 +88,7 @@ export const sort = Effect.fnUntraced(function* (
     if (index?.get(name)?.[0]?.object === object) review.set(name, `${causes[cause]}; \`git diff\` shows how`)
   if (files.length === 0) return { review, plain: [] }
 
-  const commits = { input: start.commits.map(({ commit }) => `${commit}\n`).join("") }
-  const listing = [
-    "diff-tree",
-    "--stdin",
-    "--no-commit-id",
-    // Merge commits too.
-    "-m",
-    "-r",
-    "-z",
-    "--name-only",
-    "--no-renames",
-    "--diff-filter=D",
-  ]
-  const dropped = new Set([
-    ...(commits.input ? yield* checkout.list(listing, commits) : []),
-    ...status.staged.flatMap(({ name, to }) => (to ? [] : name)),
-  ])
+  const dropped = yield* noLongerTracked(input)
   const ignored = yield* ignoredElsewhere(tx, input, files)
   const marked = new Map(doubted.flatMap(({ name, cause, object }) => (object ? [] : [[name, causes[cause]]])))
   for (const name of input.formatted) marked.set(name, "`setup` made it, and only its formatting has changed")
@@ -171,6 +156,21 @@ export function refuseAny(found: Found): Effect.Effect<void, LifecycleError> {
   const advice = "Run `git add` on those that should land. Delete or revert the others, or have git ignore them."
   return refuse("review", `Some files need a look:${lines.join("")}${more}\n${advice}`, names.map(Bytes.text))
 }
+
+/** The files that the worktree's commits or its index have taken out of git. */
+const noLongerTracked = Effect.fnUntraced(function* ({
+  checkout,
+  status,
+  start,
+}: Input): Effect.fn.Return<Set<string>, LifecycleError> {
+  const input = start.commits.map(({ commit }) => `${commit}\n`).join("")
+  const listing = ["diff-tree", "--stdin", "--no-commit-id", "-r", "-z", "--name-only", "--no-renames"]
+  const deleted = input ? yield* checkout.list([...listing, "--diff-filter=D"], { input }) : []
+  // That leaves out merge commits.
+  const merges = start.commits.filter(({ parents }) => parents.length > 1)
+  const edits = yield* Effect.forEach(merges, (commit) => Log.edits(checkout, commit))
+  return new Set([...deleted, ...[...edits.flat(), ...status.staged].flatMap(({ name, to }) => (to ? [] : name))])
+})
 
 async function content(root: string, name: string): Promise<string | undefined> {
   const [stats, base] = [await Tree.stat(root, name), path.posix.basename(name)]

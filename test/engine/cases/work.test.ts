@@ -73,6 +73,15 @@ describe("a new file that needs a look", () => {
   })
 })
 
+test("a file that the base deleted, and that the worktree makes again after a merge, needs no look", async () => {
+  const main = await repository()
+  const task = (await main.task()).commit({ "f.txt": "f\n" })
+  main.commit({ "b.txt": null })
+  task.git("merge", "--quiet", "--no-edit", "main")
+  await task.write({ "b.txt": "again\n" }).call("land")
+  expect(main.read("b.txt")).toBe("again\n")
+})
+
 test("other new files land with the rest, and ignored ones do not", async () => {
   const main = await repository()
   const plain = { ".env.example": "A=\n", "data.bin": Buffer.alloc(5 * MIB, "x"), "src/new.ts": "export {}\n" }
