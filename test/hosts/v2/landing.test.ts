@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { existsSync, rmSync, writeFileSync } from "node:fs"
+import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs"
 import { Project, startServer, until, write } from "../../../packages/testkit/index.js"
 import { gate } from "../../support/gate.js"
 import { landable, lines, task } from "../../support/landing.js"
@@ -198,6 +198,16 @@ test("/restore says so if a worktree that was deleted by hand left no snapshot",
   await command(id, "worktree-list")
   rmSync(directory, { recursive: true })
   expect((await failure(command(id, "restore"))).message).toContain("left no snapshot")
+})
+
+test("/restore does not call a worktree lost that may be on a disk that is not here", async () => {
+  const project = await landable(t)
+  const directory = await task(project, "task", { "draft.txt": "draft" })
+  const id = await session(project, directory)
+  await command(id, "worktree-list")
+  t.git(directory, "worktree", "lock", directory)
+  renameSync(directory, `${directory}-away`)
+  expect((await failure(command(id, "restore"))).message).toContain("is missing, but has not been removed")
 })
 
 test("a session that is running on another server stops a land, until its turn has ended", async () => {
