@@ -193,7 +193,7 @@ const plan = Effect.fnUntraced(function* (
   const files = [...blocked].map(Bytes.text).toSorted()
   return yield* refuse(
     "dirty",
-    `It would overwrite changes to ${some(files, 20)} in ${root}. Commit them, or move them away.`,
+    `It would overwrite changes to ${some(files, 20)} in ${root}. Move them away, or commit those that belong in git.`,
     files,
   )
 })
