@@ -63,18 +63,19 @@ const expire = Effect.fnUntraced(function* (key: Journal.Key, now: number): Host
   if (end === null || end > now) return yield* manifest ? dropLarge(journal, manifest, now) : Effect.void
   if (manifest || !journal.emptied) yield* empty(journal)
   if (manifest?.work) yield* Effect.logInfo(`Snapshot ${id} of ${journal.directory} has expired, and is deleted`)
-  if (journal.at + HISTORY_MILLIS < now && !Journal.troubled(journal))
+  if (journal.at + HISTORY_MILLIS < now && !Journal.troubled(journal) && Journal.lasting(journal).length === 0)
     yield* attempt(() => Trash.put(repository, id, Journal.folder(key)))
 })
 
-/** Deletes what an operation kept, apart from what the person has yet to look at. The manifest goes last. */
+/** Deletes what an operation kept, apart from what lasts or the person has yet to look at. The manifest goes last. */
 export const empty = Effect.fnUntraced(function* (journal: Journal.Info): Effect.fn.Return<void, LifecycleError> {
   const { repository, id } = journal
   const git = new Checkout(repository.common)
   if (!journal.emptied) yield* attempt(() => Journal.append(journal, { emptied: true }))
   if (Manifest.store.has(repository, id))
     yield* git.git([...(yield* git.withoutHooks()), "update-ref", "-d", Manifest.ref(id)])
-  const stays = (file: string): boolean => journal.troubles.some((trouble) => trouble.path === file)
+  const spared = new Set([...journal.troubles.map((trouble) => trouble.path), ...Journal.lasting(journal)])
+  const stays = (file: string): boolean => spared.has(file)
   for (const side of journal.sides) {
     const all = Paths.list(side).map((name) => path.join(side, name))
     for (const file of all.some(stays) ? all.filter((other) => !stays(other) && Paths.isDirectory(other)) : [side])

@@ -62,7 +62,9 @@ const Line = z.union([
   z.object({ child: ID }),
   /** Something that the person has to look at, for as long as this path exists. */
   z.object({ trouble: z.string(), path: z.string() }),
-  /** All that it had moved aside has been deleted. */
+  /** The parts of its folder that never expire, as they may have the only copy of somebody's work. */
+  z.object({ lasting: z.array(z.string()) }),
+  /** All else that it had moved aside has been deleted. */
   z.object({ emptied: z.literal(true) }),
 ])
 export type Line = z.infer<typeof Line>
@@ -82,6 +84,7 @@ export interface Info extends Header {
   keep?: number
   committed?: readonly Owed[]
   ended?: number
+  lasting?: readonly string[]
   emptied?: true
 }
 
@@ -115,6 +118,11 @@ export function unsettled(key: Key): boolean {
 /** The places that have some of what an operation moved aside, the later ones first. */
 export function places(journal: Info, part: string): string[] {
   return [...journal.sides, folder(journal)].map((side) => path.join(side, part)).filter(Paths.exists)
+}
+
+/** The places that never expire, and that the person has not deleted. */
+export function lasting(journal: Info): string[] {
+  return (journal.lasting ?? []).flatMap((part) => places(journal, part))
 }
 
 /** A journal with no line yet. */

@@ -53,7 +53,6 @@ export const open = Effect.fnUntraced(function* (
   const gone = Array.from(staged.conflicts.keys(), (one) => ({ name: one })).filter((one) => !all.has(one.name))
   const index = yield* IndexFile.editTree(checkout, tx.temp(), staged.tree, gone)
   const uncommitted = [work.index, work.files, work.tree].some((one) => one !== work.committed)
-  yield* Versions.keepStaged(tx, work)
   if (uncommitted) yield* Versions.keepUncommitted(tx, work)
   const done = yield* Move.run(tx, work, { head, index, ...(yield* Bring.withSetup(tx, work, tree)), conflicts }, other)
   const notes = [...Versions.kept(tx.journal), ...done.notes]
@@ -98,7 +97,8 @@ const merge = Effect.fnUntraced(function* (
   })
   const commits = yield* bring(committed, start.tree)
   const staged = index === committed ? commits : yield* bring(index, start.tree)
-  return { commits, staged, merged: yield* bring(tree, start.files) }
+  const same = tree === committed && start.files === start.tree
+  return { commits, staged, merged: same ? commits : yield* bring(tree, start.files) }
 })
 
 /** The conflicts of all. One that uncommitted changes settle stays open too, so that the person commits those. */

@@ -23,9 +23,12 @@ const KEPT = {
 
 /** Says where the copies are, if an operation has any. */
 export function kept(journal: Journal.Info): string[] {
-  return Object.entries(KEPT).flatMap(([name, what]) =>
-    Journal.places(journal, name).map((folder) => `${what} ${folder}.`),
-  )
+  return Object.entries(KEPT).flatMap(([name, what]) => {
+    const places = Journal.places(journal, name)
+    // Copies on another disk move to the operation's own folder as soon as it has ended.
+    const folders = journal.committed || places.length === 0 ? places : [Journal.folder(journal, name)]
+    return folders.map((folder) => `${what} ${folder}.`)
+  })
 }
 
 /** Copies the versions that are only staged. */
@@ -37,9 +40,14 @@ export const keepStaged = Effect.fnUntraced(function* (tx: Transaction.Info, wor
     yield* tx.wait(IndexFile.render(checkout, tx.temp(), only, path.join(yield* tx.folder(), "staged")))
 })
 
-/** Copies the uncommitted files, and notes them with their index lines, so that `undo` has them whatever git discards. */
+/**
+ * Copies every uncommitted version, and notes the files with their index lines, so that `undo` has them whatever git
+ * discards. Like the stash that a conflict leaves, the copies never expire.
+ */
 export const keepUncommitted = Effect.fnUntraced(function* (tx: Transaction.Info, work: Work.Info): Step<void> {
   const { checkout, status } = work
+  yield* tx.write({ lasting: Object.keys(KEPT) })
+  yield* keepStaged(tx, work)
   const changes = [...(yield* Trees.diff(checkout, work.committed, work.files)), ...status.staged]
   const files = changes.filter(({ from, to }) => from?.mode !== Trees.GITLINK && to?.mode !== Trees.GITLINK)
   const names = [...new Set([...files.map(({ name }) => name), ...status.announced])]

@@ -1,13 +1,9 @@
 import { describe, expect, test } from "bun:test"
-import { readFileSync } from "node:fs"
-import { cases, lines, refusal } from "./support.js"
+import { cases, keptIn, lines, refusal } from "./support.js"
 
 // A conflict that `update` has opened, and the ways in which people back out of one.
 
 const { repository } = cases()
-
-const keptIn = (text, folder, name) =>
-  readFileSync(`${String(text).match(new RegExp(`are in (\\S+/${folder})\\.`))[1]}/${name}`, "utf8")
 
 describe("where only uncommitted changes conflict", () => {
   const mine = { "a.txt": lines([5, "mine"]), "near.txt": lines([9, "mine"]), "b.txt": "mine\n", "new/n.txt": "new\n" }

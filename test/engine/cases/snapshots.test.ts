@@ -1,10 +1,10 @@
 import { describe, expect, test } from "bun:test"
-import { existsSync, readFileSync, truncateSync } from "node:fs"
+import { existsSync, readdirSync, readFileSync, truncateSync } from "node:fs"
 import path from "node:path"
 import { until } from "../../../packages/testkit/index.js"
 import { DAY } from "../../support/clock.js"
 import { canMount, mount } from "../../support/disks.js"
-import { base, cases, type Checkout, MIB, type Repo } from "./support.js"
+import { base, cases, type Checkout, keptIn, MIB, type Repo } from "./support.js"
 
 const { t, open, repository, repositoryOn } = cases()
 
@@ -131,6 +131,32 @@ describe("expiry", () => {
     await pass(main, 400)
     expect((await main.snapshots()).map(({ id }) => id).toSorted()).toEqual(only.map(({ id }) => id).toSorted())
     expect((await main.restore(only[0].id)).read("new.txt")).toBe("new\n")
+  })
+
+  test("the uncommitted versions from before an open conflict stay, as git may have discarded them since", async () => {
+    const main = await repository()
+    const task = (await main.task()).stage({ "b.txt": "staged\n" }).write({ "a.txt": "mine\n", "b.txt": "later\n" })
+    main.commit({ "a.txt": "theirs\n" })
+    const { notes } = await task.call("update", { resolve: true })
+    task.git("reset", "--hard")
+    const folder = String(notes).match(/are in (\S+)\/uncommitted\./)[1]
+    await pass(main, 400)
+    await until(() => String(readdirSync(folder).toSorted()) === "journal,staged,uncommitted")
+    expect([keptIn(notes, "uncommitted", "a.txt"), keptIn(notes, "staged", "b.txt")]).toEqual(["mine\n", "staged\n"])
+  })
+
+  test.if(canMount)("those of a worktree on another disk are where the answer says", async () => {
+    using disk = mount(t.sandbox, ["-t", "tmpfs", "none"])
+    const main = await open(t.sandbox.repository(base), {}, disk.at)
+    const task = (await main.task()).write({ "a.txt": "mine\n" })
+    main.commit({ "a.txt": "theirs\n" })
+    const answer = await task.call("update", { resolve: true })
+    await main.project.settled()
+    expect(keptIn(answer.notes, "uncommitted", "a.txt")).toBe("mine\n")
+    task.git("reset", "--hard")
+    await main.undo(answer)
+    expect(task.read("a.txt")).toBe("mine\n")
+    await main.project.settled()
   })
 
   test("with snapshotDays, the only copy goes too", async () => {
