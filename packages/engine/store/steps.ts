@@ -35,6 +35,8 @@ const Swap = z.object({
   old: Relative,
   fresh: Relative,
   aside: z.array(Relative),
+  /** Those of them that were files, which an undo cannot do without. It checks a print, where one is known. */
+  needed: z.array(z.object({ name: Relative, print: z.string().optional() })),
   /** With the print of each. */
   placed: z.array(z.tuple([Relative, z.string()])),
   /** The folders that are made for them. */

@@ -175,6 +175,7 @@ const checkRef = Effect.fnUntraced(function* (
 const plan = Effect.fnUntraced(function* (info: Info, root: string): Step<Plan> {
   const checkout = Checkout.at(root)
   if (checkout && !info.roots.includes(checkout.gitdir)) yield* checkout.atRest()
+  for (const step of info.steps) if (step.type === "swap" && step.root === root) yield* checkCopies(info.journal, step)
   const { aside, placing, changed, blocking } = yield* attempt(() => files(info, root))
   const followed = (changed.size > 0 ? yield* info.followUp(root, [...changed]) : []).filter((name) => aside.has(name))
   for (const name of followed) changed.delete(name)
@@ -211,12 +212,37 @@ const plan = Effect.fnUntraced(function* (info: Info, root: string): Step<Plan> 
   return { root, aside, placing, index, followed }
 })
 
+/** An old file that has been taken away would pass for one that never was, and the file in its place would go. */
+const checkCopies = Effect.fnUntraced(function* (journal: Journal.Info, step: Steps.Swap): Step<void> {
+  const places = oldFolders(journal, step)
+  const lost: string[] = []
+  yield* attempt(() =>
+    Tree.each(step.needed, async ({ name, print }) => {
+      for (const old of places) if (print ? (await Print.at(old, name)) === print : await Tree.stat(old, name)) return
+      lost.push(Bytes.text(name))
+    }),
+  )
+  if (lost.length === 0) return
+  const where = places[0] ?? Journal.folder(journal, step.old)
+  const files = lost.toSorted()
+  return yield* refuse(
+    "conflict",
+    `It needs what was kept of ${some(files, 20)} in ${where}, and that has been moved, edited or deleted. Put it back as it was, and undo again.`,
+    files,
+  )
+})
+
 /** Refuses if there are any such paths. */
 export function refuseChanged(root: string, changed: ReadonlySet<string>): Effect.Effect<void, LifecycleError> {
   const names = [...changed].map(Bytes.text).toSorted()
   if (names.length === 0) return Effect.void
   const what = `In ${root}, ${some(names, 20)} ${names.length > 1 ? "have" : "has"} changed since.`
   return refuse("conflict", `${what} Keep a copy, take that change back, and undo again.`, names)
+}
+
+/** A step's old files may have moved from another disk to the operation's own folder. */
+function oldFolders(journal: Journal.Info, { side, old }: Steps.Swap): string[] {
+  return [side, Journal.folder(journal)].map((folder) => path.join(folder, old)).filter(Paths.exists)
 }
 
 async function files(
@@ -227,9 +253,7 @@ async function files(
   const net = new Map<string, { readonly old?: string | undefined; after: string }>()
   for (const step of steps) {
     if (step.type !== "swap" || step.root !== root) continue
-    for (const old of [step.side, Journal.folder(journal)]
-      .map((side) => path.join(side, step.old))
-      .filter(Paths.exists))
+    for (const old of oldFolders(journal, step))
       for (const name of step.aside)
         for (const leaf of await Tree.leaves(old, name))
           net.set(leaf, { old: net.has(leaf) ? net.get(leaf)?.old : old, after: Print.NONE })

@@ -50,7 +50,8 @@ export const run = Effect.fnUntraced(function* (
   const made = yield* attempt(() => Tree.filter(folders, (name) => !Paths.isDirectory(Bytes.file(root, name))))
   const from = input.source
   const source = from ? { root: from, prints: [...(yield* attempt(() => Print.all(from, files)))] } : undefined
-  yield* tx.step({ type: "swap", root, side, ...names, aside: [...aside], placed: [...prints], made, source })
+  const needed = Array.from(yield* attempt(() => filesAmong(root, aside)), (name) => ({ name }))
+  yield* tx.step({ type: "swap", root, side, ...names, aside: [...aside], needed, placed: [...prints], made, source })
 
   const changed: string[] = []
   const moves = attempt(async () => {
@@ -108,9 +109,10 @@ export const watch = Effect.fnUntraced(function* (
     const changed = names.filter((name) => before.get(name) !== after.get(name))
     const aside = changed.filter((name) => before.get(name) !== Print.NONE)
     const placed = Array.from(after).filter(([name, print]) => print !== Print.NONE && print !== before.get(name))
+    const needed = aside.flatMap((name) => (before.get(name) === Print.FOLDER ? [] : { name, print: before.get(name) }))
     if (changed.length > 0)
       yield* tx.write({
-        step: { type: "swap", root, side, old, fresh: `${old}-new`, aside, placed, made: [], seen: true },
+        step: { type: "swap", root, side, old, fresh: `${old}-new`, aside, needed, placed, made: [], seen: true },
       })
   })
 })
@@ -124,16 +126,24 @@ export const note = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void, LifecycleError> {
   const side = yield* tx.side(root)
   const to = path.join(side, old)
-  const aside: string[] = []
-  yield* attempt(async () => {
-    for (const name of await inside(root, names))
-      if ((await Tree.stat(root, name))?.isDirectory() === false) aside.push(name)
-  })
+  const aside = yield* attempt(async () => filesAmong(root, await inside(root, names)))
   if (aside.length > 0) yield* attempt(() => Transfer.copyAll({ from: root, to }, aside))
   const prints = yield* attempt(() => Print.all(to, aside, "synced"))
   const placed = names.map((name): [string, string] => [name, prints.get(name) ?? Print.NONE])
-  yield* tx.write({ step: { type: "swap", root, side, old, fresh: `${old}-new`, aside, placed, made: [], seen: true } })
+  const needed = Array.from(prints, ([name, print]) => ({ name, print }))
+  yield* tx.write({
+    step: { type: "swap", root, side, old, fresh: `${old}-new`, aside, needed, placed, made: [], seen: true },
+  })
 })
+
+async function filesAmong(root: string, names: readonly string[]): Promise<string[]> {
+  const files = new Set<string>()
+  await Tree.each(names, async (name) => {
+    const stats = await Tree.stat(root, name)
+    if (stats?.isFile() || stats?.isSymbolicLink()) files.add(name)
+  })
+  return names.filter((name) => files.has(name))
+}
 
 /** What stands where some files are to go, given the names that go aside first. */
 export async function obstacles(

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test"
-import { cases, keptIn, lines, refusal } from "./support.js"
+import { renameSync, rmSync, writeFileSync } from "node:fs"
+import { cases, keptAt, keptIn, lines, refusal } from "./support.js"
 
 // A conflict that `update` has opened, and the ways in which people back out of one.
 
@@ -69,6 +70,17 @@ describe("where only uncommitted changes conflict", () => {
       expect(main.since(before)).toEqual([])
     },
   )
+
+  test.each([
+    ["deleted", (folder) => rmSync(folder, { recursive: true })],
+    ["moved back by hand", (folder, task) => renameSync(`${folder}/b.txt`, task.at("b.txt"))],
+    ["edited", (folder) => writeFileSync(`${folder}/b.txt`, "scribbled\n")],
+  ])("undo is refused once a copy has been %s", async (_, change) => {
+    const { main, task, answer } = await opened()
+    change(keptAt(answer.notes, "uncommitted"), task)
+    const { reason, files } = await main.unchanged(() => refusal(main.undo(answer)))
+    expect([reason, files]).toEqual(["conflict", expect.arrayContaining(["b.txt"])])
+  })
 
   test("after `git reset --hard`, the answer and a refused undo both lead to every version", async () => {
     const { main, task, answer } = await opened()

@@ -4,7 +4,7 @@ import path from "node:path"
 import { until } from "../../../packages/testkit/index.js"
 import { DAY } from "../../support/clock.js"
 import { canMount, mount } from "../../support/disks.js"
-import { base, cases, type Checkout, keptIn, MIB, type Repo } from "./support.js"
+import { base, cases, type Checkout, keptAt, keptIn, MIB, type Repo } from "./support.js"
 
 const { t, open, repository, repositoryOn } = cases()
 
@@ -139,7 +139,7 @@ describe("expiry", () => {
     main.commit({ "a.txt": "theirs\n" })
     const { notes } = await task.call("update", { resolve: true })
     task.git("reset", "--hard")
-    const folder = String(notes).match(/are in (\S+)\/uncommitted\./)[1]
+    const folder = path.dirname(keptAt(notes, "uncommitted"))
     await pass(main, 400)
     await until(() => String(readdirSync(folder).toSorted()) === "journal,staged,uncommitted")
     expect([keptIn(notes, "uncommitted", "a.txt"), keptIn(notes, "staged", "b.txt")]).toEqual(["mine\n", "staged\n"])

@@ -15,9 +15,9 @@ export type Changes = Record<string, string | Uint8Array | null>
 
 export const MIB = 2 ** 20
 
-/** The text of a copy, in a folder that an answer names. */
-export const keptIn = (text, folder, name) =>
-  readFileSync(`${String(text).match(new RegExp(`are in (\\S+/${folder})\\.`))[1]}/${name}`, "utf8")
+/** A folder of copies that an answer names, and the text of a file in it. */
+export const keptAt = (text, folder) => String(text).match(new RegExp(`are in (\\S+/${folder})\\.`))[1]
+export const keptIn = (text, folder, name) => readFileSync(`${keptAt(text, folder)}/${name}`, "utf8")
 
 /** The error of a call that has to be refused. */
 export async function refusal(call: Promise<unknown>) {

@@ -1,5 +1,5 @@
 import { describe, expect, spyOn, test } from "bun:test"
-import { chmodSync, symlinkSync, utimesSync } from "node:fs"
+import { chmodSync, rmSync, symlinkSync, utimesSync } from "node:fs"
 import { DAY } from "../../support/clock.js"
 import { Inside } from "../../support/inside.js"
 import { cases, lines, refusal } from "./support.js"
@@ -215,6 +215,16 @@ test.each(["land", "reset", "remove"])("%s can be undone after a restart, a gc a
   await main.undo(done)
   expect(main.since(before)).toEqual([])
   expect(task.git("show", ":b.txt")).toBe("staged")
+})
+
+test("an undo is refused if an old file is no longer in the operation's folder", async () => {
+  const main = await repository()
+  const task = await main.task()
+  main.commit({ "a.txt": "moved on\n" })
+  const answer = await task.call("update")
+  const folder = main.at(`.git/opencode-worktree/operations/${answer.operation}`)
+  for (const name of new Bun.Glob("*/a.txt").scanSync(folder)) rmSync(`${folder}/${name}`)
+  expect(await main.unchanged(() => refusal(main.undo(answer)))).toMatchObject({ reason: "conflict", files: ["a.txt"] })
 })
 
 test("nothing can be undone after 30 days", async () => {
