@@ -26,12 +26,16 @@ const Info = z.object({
     )
     .optional(),
   /**
-   * Unstaged changes that may be nobody's work: a command was running when they were written, or git ignored them.
-   * That holds for as long as the index has the same `object` for the file, or none.
+   * Unstaged changes that may be nobody's work: a command was running when they were written, git ignored them, or they
+   * were taken out of git. That holds for as long as the index has the same `object` for the file, or none.
    */
   doubted: z
     .array(
-      z.object({ name: Relative, cause: z.enum([...Command.options, "ignored"]), object: Record.ObjectID.optional() }),
+      z.object({
+        name: Relative,
+        cause: z.enum([...Command.options, "ignored", "untracked"]),
+        object: Record.ObjectID.optional(),
+      }),
     )
     .optional(),
   /** The files that an update left in conflict, and the marker that it wrote there. */

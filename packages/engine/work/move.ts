@@ -72,6 +72,9 @@ export const run = Effect.fnUntraced(function* (
   const overruled = yield* Setup.moved(tx, record, written, goal.overruled)
   const unsure = input.index.map(({ name }) => name).filter((name) => work.review.has(name))
   yield* Review.renew(tx.repository, record.slug, checkout, unsure)
+  // A staged deletion is gone once the base has deleted the file too.
+  const untracked = work.status.staged.flatMap(({ name, to }) => (!to && work.review.has(name) ? name : []))
+  yield* Review.mark(tx.repository, record.slug, checkout, untracked, "untracked")
   if (changed.some(Review.isRules)) yield* unhidden(tx, work)
   const notes = yield* Effect.forEach(input.files, (change) => submodule(tx, work, change))
   return { changed, notes: [...overruled, ...notes.flat()] }

@@ -6,7 +6,6 @@ import path from "node:path"
 import { attempt, type LifecycleError, refuse } from "../error.js"
 import { Checkout } from "../git/checkout.js"
 import { IndexFile } from "../git/index-file.js"
-import { Log } from "../git/log.js"
 import type { Repository } from "../git/repository.js"
 import type { Status } from "../git/status.js"
 import { Trees } from "../git/trees.js"
@@ -16,6 +15,7 @@ import { Bytes } from "../system/bytes.js"
 import { Tree } from "../system/tree.js"
 import type { Transaction } from "../transaction/transaction.js"
 import type { Start } from "./start.js"
+import { Withheld } from "./withheld.js"
 
 // Which new files may not leave a worktree until somebody has said so with `git add`.
 
@@ -47,6 +47,7 @@ const causes = {
   prepare: "`setup` made it, and it changed while `prepare` ran",
   teardown: "it changed while `teardown` ran",
   ignored: "git ignored it until the worktree was updated",
+  untracked: "this worktree stopped tracking it",
 }
 
 /** Why each file or folder needs a look, by its name in the form of `Bytes`. A folder has a slash at its end. */
@@ -88,8 +89,9 @@ export const sort = Effect.fnUntraced(function* (
     if (index?.get(name)?.[0]?.object === object) review.set(name, `${causes[cause]}; \`git diff\` shows how`)
   if (files.length === 0) return { review, plain: [] }
 
-  const dropped = yield* noLongerTracked(input)
-  const ignored = yield* ignoredElsewhere(tx, input, files)
+  const withheld = yield* Withheld.read(checkout, input.start)
+  const dropped = new Set([...withheld.untracked, ...status.staged.flatMap(({ name, to }) => (to ? [] : name))])
+  const ignored = yield* ignoredElsewhere(tx, input, withheld, files)
   const marked = new Map(doubted.flatMap(({ name, cause, object }) => (object ? [] : [[name, causes[cause]]])))
   for (const name of input.formatted) marked.set(name, "`setup` made it, and only its formatting has changed")
   yield* attempt(() =>
@@ -98,7 +100,7 @@ export const sort = Effect.fnUntraced(function* (
         (await content(place.root, name)) ??
         ignored.get(name) ??
         marked.get(name) ??
-        (dropped.has(name) && "this worktree stopped tracking it")
+        (dropped.has(name) && causes.untracked)
       if (why) review.set(name, why)
     }),
   )
@@ -157,21 +159,6 @@ export function refuseAny(found: Found): Effect.Effect<void, LifecycleError> {
   return refuse("review", `Some files need a look:${lines.join("")}${more}\n${advice}`, names.map(Bytes.text))
 }
 
-/** The files that the worktree's commits or its index have taken out of git. */
-const noLongerTracked = Effect.fnUntraced(function* ({
-  checkout,
-  status,
-  start,
-}: Input): Effect.fn.Return<Set<string>, LifecycleError> {
-  const input = start.commits.map(({ commit }) => `${commit}\n`).join("")
-  const listing = ["diff-tree", "--stdin", "--no-commit-id", "-r", "-z", "--name-only", "--no-renames"]
-  const deleted = input ? yield* checkout.list([...listing, "--diff-filter=D"], { input }) : []
-  // That leaves out merge commits.
-  const merges = start.commits.filter(({ parents }) => parents.length > 1)
-  const edits = yield* Effect.forEach(merges, (commit) => Log.edits(checkout, commit))
-  return new Set([...deleted, ...[...edits.flat(), ...status.staged].flatMap(({ name, to }) => (to ? [] : name))])
-})
-
 async function content(root: string, name: string): Promise<string | undefined> {
   const [stats, base] = [await Tree.stat(root, name), path.posix.basename(name)]
   if (secretNames.test(base) && !sample.test(base)) return "its name is that of a secret"
@@ -186,6 +173,7 @@ async function content(root: string, name: string): Promise<string | undefined> 
 const ignoredElsewhere = Effect.fnUntraced(function* (
   tx: Transaction.Info,
   { checkout, place, status, start, committed, tip }: Input,
+  { ignoring }: Withheld.Info,
   names: readonly string[],
 ): Effect.fn.Return<Found, LifecycleError> {
   const found: Found = new Map()
@@ -223,6 +211,7 @@ const ignoredElsewhere = Effect.fnUntraced(function* (
     ...status.staged.map(({ name }) => name),
   ].some((name) => rules.has(name))
   for (const [tree, why] of [
+    ...ignoring.map((commit) => [commit, causes.ignored] as const),
     [start.tree, "it was ignored when the work began"],
     [tip, "the target branch ignores it"],
   ] as const) {

@@ -37,6 +37,28 @@ describe("a new file that needs a look", () => {
       task.write({ "b.txt": "the real key\n" })
       return "b.txt"
     },
+    "was taken out of git by an amend"(task) {
+      task.commit({ "g.txt": "g\n", "local.json": "the real key\n" })
+      task.git("rm", "--quiet", "--cached", "local.json")
+      task.git("commit", "--quiet", "--amend", "--no-edit")
+      return "local.json"
+    },
+    "was taken out of git by a commit that a rebase has dropped"(task, main) {
+      kinds["was taken out of git by the worktree"](task, main)
+      main.commit({ "b.txt": null })
+      task.git("rebase", "--quiet", "main")
+      return "b.txt"
+    },
+    ...Object.fromEntries(
+      ["merge --no-edit", "rebase", "reset --keep"].map((command) => [
+        `was ignored until git ${command}`,
+        (task, main) => {
+          main.commit({ ".gitignore": ".env\nnode_modules/\n" })
+          task.write({ "out/report.txt": "private\n" }).git(...command.split(" "), "--quiet", "main")
+          return "out"
+        },
+      ]),
+    ),
     "is ignored by the target since the worktree began"(task, main) {
       main.commit({ ".gitignore": `${main.read(".gitignore")}local.json\n` })
       task.write({ "local.json": "{}\n" })
@@ -60,6 +82,24 @@ describe("a new file that needs a look", () => {
     const { reason, files } = await task.refused("land")
     expect(reason).toBe("review")
     expect([...new Set(files.map((file) => file.split("/")[0]))]).toEqual([name])
+  })
+
+  test.each(["committed", "staged"])("still does after an update takes in its %s removal from git", async (state) => {
+    const main = await repository()
+    const task = (await main.task()).commit({ "f.txt": "f\n" })
+    task.git("rm", "--quiet", "--cached", "b.txt")
+    if (state === "committed") task.git("commit", "--quiet", "--message", "Stop tracking it")
+    main.commit({ "b.txt": null })
+    await task.write({ "b.txt": "the real key\n" }).call("update")
+    expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["b.txt"] })
+  })
+
+  test("includes one that was ignored until a switch", async () => {
+    const main = await repository({}, { ".gitignore": "out/\n" })
+    const task = (await main.task()).write({ "out/report.txt": "private\n" })
+    main.commit({ ".gitignore": null }).git("branch", "other")
+    await task.call("switch", { branch: "other" })
+    expect(await task.refused("land", { into: "main" })).toMatchObject({ reason: "review", files: ["out/report.txt"] })
   })
 
   test("is named with the others, and lands after git add", async () => {
