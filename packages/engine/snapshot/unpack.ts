@@ -3,7 +3,7 @@ export * as Unpack from "./unpack.js"
 import { Effect } from "effect"
 import { appendFile, mkdir, readFile, rm, rmdir, writeFile } from "node:fs/promises"
 import path from "node:path"
-import { attempt, type LifecycleError, messageOf } from "../error.js"
+import { attempt, type LifecycleError, messageOf, some } from "../error.js"
 import { Checkout } from "../git/checkout.js"
 import type { Entry } from "../git/entry.js"
 import { GitCrypt } from "../git/git-crypt.js"
@@ -14,6 +14,7 @@ import { Journal } from "../store/journal.js"
 import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
 import { Transfer } from "../system/transfer.js"
+import { Tree } from "../system/tree.js"
 import { Save } from "./save.js"
 import type { Snapshots } from "./snapshots.js"
 
@@ -37,7 +38,7 @@ export const into = Effect.fn("Worktree.unpack")(function* (
   yield* GitCrypt.link(journal.repository, entry)
   const [own, ...submodules] = manifest.checkouts
   yield* mendIndex(checkout, manifest.record.head, own?.damaged)
-  const notes = yield* files(journal, directory)
+  const notes = yield* files({ journal, manifest }, directory)
   // Until then, a `.git` file among them leads nowhere, or into the worktree that the snapshot was made of.
   if (manifest.gitdir !== null)
     yield* Submodule.follow({ directory: manifest.record.directory, gitdir: manifest.gitdir }, entry)
@@ -60,10 +61,20 @@ export const into = Effect.fn("Worktree.unpack")(function* (
 })
 
 /** Copies a snapshot's files into a directory. Returns what the person should know. */
-export function files(journal: Journal.Info, to: string): Effect.Effect<string[], LifecycleError> {
+export function files({ journal, manifest }: Snapshots.Info, to: string): Effect.Effect<string[], LifecycleError> {
   return attempt(async () => {
     const notes: string[] = []
-    for (const from of Journal.places(journal, "files")) {
+    const places = Journal.places(journal, "files")
+    const gone = new Set(manifest.names)
+    for (const from of places)
+      await Tree.each([...gone], async (name) => {
+        if (await Tree.stat(from, name).catch(() => true)) gone.delete(name)
+      })
+    if (gone.size > 0)
+      notes.push(
+        `The snapshot no longer has ${some(Array.from(gone, Bytes.text).toSorted(), 20)}, so what it had there is not back. If you moved that out of ${Journal.folder(journal, "files")}, keep your copy.`,
+      )
+    for (const from of places) {
       // What may not be read may still be moved.
       const failed = async (name: string, error: unknown): Promise<void> => {
         if (!["EACCES", "EPERM"].includes(Object(error).code)) throw error

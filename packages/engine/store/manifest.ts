@@ -33,15 +33,17 @@ export const Info = z.object({
   ),
   /** The worktree's own refs, where a reftable held them. */
   refs: z.record(z.string().regex(/^[^-]/), Record.ObjectID),
-  /** The commits and staged files that only it keeps. */
   /** Where the files are that `teardown` took before the snapshot could. A restore repeats this. */
   notes: z.array(z.string()).optional(),
+  /** The commits and staged files that only it keeps. */
   tips: z.array(Record.ObjectID),
   /** Some of those were found to be unreadable. */
   broken: z.boolean().optional(),
-  /** These two are known once it has been sorted. `large` has the ignored folders of over 100 MiB. */
+  /** These three are known once it has been sorted. `large` has the ignored folders of over 100 MiB. */
   bytes: z.number().optional(),
   large: z.array(z.object({ path: Relative, bytes: z.number() })).optional(),
+  /** Its other files, or the uppermost of very many. People move files out of it, and a restore has to say so. */
+  names: z.array(Relative).optional(),
 })
 export type Info = z.infer<typeof Info>
 

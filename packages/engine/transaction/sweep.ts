@@ -24,6 +24,7 @@ import { Tree } from "../system/tree.js"
 // file by file and only if it has not changed since. Whatever is left is kept.
 
 const LARGE_BYTES = 100 * 1024 ** 2
+const MOST_NAMES = 1000
 
 const names = z.array(Relative)
 const Note = z.object({
@@ -116,8 +117,8 @@ const dispose = Effect.fnUntraced(function* (
   return stuck
 })
 
-/** A snapshot's size, and its large ignored folders. */
-function measure(journal: Journal.Info, note: Note): Effect.Effect<Pick<Manifest.Info, "bytes" | "large">> {
+/** A snapshot's size, its large ignored folders, and its other files. */
+function measure(journal: Journal.Info, note: Note): Effect.Effect<Pick<Manifest.Info, "bytes" | "large" | "names">> {
   const size = async (part: string, name = ""): Promise<number> =>
     (await Promise.all(Journal.places(journal, part).map((root) => Tree.size(root, name)))).reduce(
       (sum, bytes) => sum + bytes,
@@ -125,11 +126,25 @@ function measure(journal: Journal.Info, note: Note): Effect.Effect<Pick<Manifest
     )
   return Effect.promise(async () => {
     const bytes = await size("")
-    const large: NonNullable<Manifest.Info["large"]> = []
+    const folders: NonNullable<Manifest.Info["large"]> = []
     for (const name of bytes > LARGE_BYTES ? note.ignored : [])
-      large.push({ path: name, bytes: await size("files", name) })
-    return { bytes, large: large.filter((item) => item.bytes > LARGE_BYTES) }
+      folders.push({ path: name, bytes: await size("files", name) })
+    const large = folders.filter((item) => item.bytes > LARGE_BYTES)
+    const [root] = Journal.places(journal, "files")
+    return { bytes, large, names: root ? await uppermost(root, new Set(large.map((item) => item.path))) : [] }
   })
+}
+
+async function uppermost(root: string, except: ReadonlySet<string>): Promise<string[]> {
+  const [folders, files]: [string[], string[]] = [[""], []]
+  for (const folder of folders) {
+    if (files.length >= MOST_NAMES) break
+    for (const child of await Tree.children(root, folder).catch(() => [])) {
+      const name = Tree.under(folder, child.name)
+      if (Tree.isData(child) && !except.has(name)) (child.isDirectory() ? folders : files).push(name)
+    }
+  }
+  return files.slice(0, MOST_NAMES)
 }
 
 /** The folder of worktrees may be deleted or unmounted some day, so nothing that is kept stays there. */

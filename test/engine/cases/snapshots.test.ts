@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test"
-import { existsSync, readdirSync, readFileSync, truncateSync } from "node:fs"
+import { existsSync, readdirSync, readFileSync, rmSync, truncateSync } from "node:fs"
 import path from "node:path"
 import { until } from "../../../packages/testkit/index.js"
 import { DAY } from "../../support/clock.js"
@@ -109,6 +109,16 @@ test("a snapshot names the folder that has its plain files", async () => {
   const work = { "a.txt": "edited\n", "notes/plan.md": "untracked\n", ".env": "ignored\n" }
   const { files } = await removed((await main.task()).write(work))
   for (const [name, text] of Object.entries(work)) expect(readFileSync(path.join(files, name), "utf8")).toBe(text)
+})
+
+test.each(["restore", "undo"])("%s names the files that were moved out of the snapshot", async (method) => {
+  const main = await repository()
+  const task = (await main.task()).write({ ".env": "mine\n", "a.txt": "edited\n", "new/n.txt": "n\n", "z.txt": "z\n" })
+  const { id, files } = await removed(task)
+  for (const name of [".env", "a.txt", "new"]) rmSync(`${files}/${name}`, { recursive: true })
+  const { notes } = await main.rpc(method, { id })
+  expect(String(notes)).toContain(`no longer has .env, a.txt, new/n.txt`)
+  expect(task.read("z.txt")).toBe("z\n")
 })
 
 describe("expiry", () => {
