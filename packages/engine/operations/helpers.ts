@@ -23,7 +23,8 @@ export const helpers: Required<Settle.Helpers> = {
       const target = yield* Target.find(directory)
       const unchanged =
         target && (yield* Target.describe(target)).head === head && !(landed && (yield* Work.uncommitted(tx, target)))
-      if (!unchanged) return yield* refuse("dirty", `It has changed since the ${parent.kind} began.`)
+      if (!unchanged)
+        return yield* refuse("dirty", `It has changed since the ${parent.kind} began; see \`git status\` there.`)
     })
     const found = yield* Target.find(directory)
     if (!found || Target.state(found) !== "live") return []

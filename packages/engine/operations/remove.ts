@@ -13,7 +13,7 @@ import { Evidence } from "../inventory/evidence.js"
 import { Lookup } from "../inventory/lookup.js"
 import { Target } from "../inventory/target.js"
 import { Eviction } from "../process/eviction.js"
-import { logged } from "../report.js"
+import { explain, logged } from "../report.js"
 import { Gone } from "../store/gone.js"
 import { Headroom } from "../store/headroom.js"
 import { Janitor } from "../store/janitor.js"
@@ -43,6 +43,8 @@ export interface Input {
 }
 
 export type Removed = Events["removed"] & { readonly operation: string; readonly notes?: string[] }
+
+const TORN_DOWN = "`teardown` has run, so prepare the worktree again before you go on working there."
 
 /** Removes a worktree, or clears the leftover of one. Undefined if somebody else's removal came first. */
 export const run = Effect.fn("Worktree.remove")(function* (input: Input): Host.Steps<Removed | undefined> {
@@ -130,10 +132,14 @@ const remove = Effect.fnUntraced(function* (
     )
 
   tx.say("running the hooks")
-  if ((yield* tx.wait(tearDown(tx, target, force))) === "ran") yield* check(true)
-  yield* stop(target, force)
-  yield* check(true)
-  return yield* Take.run(tx, target, reason ?? "removed", force || (save && !!target.entry), verified)
+  const ran = (yield* tx.wait(tearDown(tx, target, force))) === "ran"
+  const tornDown = ran && host.options.teardown.length > 0 && !target.record?.untrusted
+  return yield* Effect.gen(function* () {
+    if (ran) yield* check(true)
+    yield* stop(target, force)
+    yield* check(true)
+    return yield* Take.run(tx, target, reason ?? "removed", force || (save && !!target.entry), verified)
+  }).pipe(explain((message) => (tornDown ? `${message} ${TORN_DOWN}` : message)))
 })
 
 const leftover = Effect.fn("Worktree.prune")(function* (

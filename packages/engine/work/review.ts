@@ -46,7 +46,7 @@ const causes = {
   check: "it was written while the check ran",
   prepare: "`setup` made it, and it changed while `prepare` ran",
   teardown: "it changed while `teardown` ran",
-  ignored: "git ignored it until the worktree was updated",
+  ignored: "git ignored it until `.gitignore` changed",
   untracked: "this worktree stopped tracking it",
 }
 

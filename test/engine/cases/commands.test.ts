@@ -270,6 +270,17 @@ test("teardown's deletion of an ignored file leaves a copy", async () => {
   expect((await main.undo(landed)).notes).toEqual(landed.notes)
 })
 
+test("a worktree that stays after its teardown says so, and is not ready until setup has run again", async () => {
+  const database = `${t.sandbox.folder("outside")}/database`
+  const main = await repository({ setup: `touch ${database}`, teardown: `rm ${database}; echo bye > bye.txt` })
+  const task = (await main.task()).write({ "f.txt": "f\n" })
+  expect(String((await task.call("land")).notes)).toContain("`teardown` has run")
+  expect([(await task.row()).state, existsSync(database)]).toEqual(["failed", false])
+  await task.call("prepare")
+  await task.ready()
+  expect(existsSync(database)).toBe(true)
+})
+
 test("a teardown that takes back what setup wrote leaves a land and its undo whole", async () => {
   const main = await repository({
     setup: "{ echo port; tail -n +2 a.txt; } > t; mv t a.txt; echo made > conf.txt",
@@ -281,7 +292,7 @@ test("a teardown that takes back what setup wrote leaves a land and its undo who
   const landed = await task.call("land")
   expect(task.has("")).toBe(false)
   await main.undo(landed)
-  expect(task.files()).toEqual(before)
+  expect([task.files(), (await task.row()).state]).toEqual([before, "ready"])
 })
 
 test.each(["remove", "land"])(

@@ -25,6 +25,8 @@ import { Preparation } from "./preparation.js"
 /** What a command needs to know of its worktree. */
 export type Subject = Pick<Worktree, "name" | "directory" | "branch" | "slug">
 
+const TORN_DOWN = "`teardown` has run, but the worktree was not removed. Preparing it again begins with `setup`."
+
 /** Runs the `setup`, `teardown` and `afterRemove` commands. */
 export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: Instance): Effect.fn.Return<void> {
   const setup = Effect.fnUntraced(function* (worktree: Worktree) {
@@ -54,6 +56,10 @@ export const attach = Effect.fnUntraced(function* (tree: Worktrees, instance: In
         const one = run(home, worktree, { label: "teardown", ...within(options) }, [command])
         yield* force ? one.pipe(logged("Going on, as the removal is forced")) : one
       }
+      // The removal may yet be refused, fail or be killed. If it is not, this goes with the worktree.
+      yield* Preparation.write(home.repository, worktree.slug, { error: TORN_DOWN, setup: true }).pipe(
+        logged(`Could not note that ${worktree.directory} has been torn down`),
+      )
     }),
   )
   yield* tree.on(
