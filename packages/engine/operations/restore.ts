@@ -76,7 +76,7 @@ export const checkOut = Effect.fnUntraced(function* (
     directory: string,
     entry: Entry.Info | undefined,
   ): Effect.fn.Return<string[], LifecycleError> {
-    if (!entry) return yield* Unpack.files(snapshot, directory)
+    if (!entry) return yield* Unpack.files(snapshot.journal, directory)
     // Git cannot add a worktree on a branch that has no commit yet, but it can be pointed at one.
     if (branch !== null && !record.head)
       yield* new Checkout(entry.gitdir).git(["symbolic-ref", "HEAD", RefStep.nameOf(branch)])

@@ -7,6 +7,7 @@ import { Checkout } from "../git/checkout.js"
 import type { Repository } from "../git/repository.js"
 import { Host } from "../host.js"
 import { logged } from "../report.js"
+import { Contents } from "../store/contents.js"
 import { Headroom } from "../store/headroom.js"
 import { Journal } from "../store/journal.js"
 import { Kept } from "../store/kept.js"
@@ -97,8 +98,10 @@ const dropLarge = Effect.fnUntraced(function* (
     ofLarge(repository, manifest, bytes) < now ? "due" : "large",
   )
   if (due.length === 0) return
-  const names = due.map((item) => Bytes.text(item.path))
+  const folders = due.map((item) => item.path)
+  const names = folders.map(Bytes.text)
   for (const root of Journal.places(journal, "files")) for (const name of names) yield* destroy(path.join(root, name))
+  yield* attempt(() => Contents.drop(journal, folders))
   const bytes = yield* Effect.promise(() => Tree.size(Journal.folder(journal)))
   yield* Manifest.store.write(repository, id, { ...manifest, bytes, large }, "synced")
   yield* Effect.logInfo(`${names.join(", ")} in snapshot ${id} of ${journal.directory} has expired, and is deleted`)

@@ -10,11 +10,11 @@ import { GitCrypt } from "../git/git-crypt.js"
 import { IndexFile } from "../git/index-file.js"
 import { Objects } from "../git/objects.js"
 import { Submodule } from "../git/submodule.js"
+import { Contents } from "../store/contents.js"
 import { Journal } from "../store/journal.js"
 import { Bytes } from "../system/bytes.js"
 import { Paths } from "../system/paths.js"
 import { Transfer } from "../system/transfer.js"
-import { Tree } from "../system/tree.js"
 import { Save } from "./save.js"
 import type { Snapshots } from "./snapshots.js"
 
@@ -38,7 +38,7 @@ export const into = Effect.fn("Worktree.unpack")(function* (
   yield* GitCrypt.link(journal.repository, entry)
   const [own, ...submodules] = manifest.checkouts
   yield* mendIndex(checkout, manifest.record.head, own?.damaged)
-  const notes = yield* files({ journal, manifest }, directory)
+  const notes = yield* files(journal, directory)
   // Until then, a `.git` file among them leads nowhere, or into the worktree that the snapshot was made of.
   if (manifest.gitdir !== null)
     yield* Submodule.follow({ directory: manifest.record.directory, gitdir: manifest.gitdir }, entry)
@@ -61,20 +61,15 @@ export const into = Effect.fn("Worktree.unpack")(function* (
 })
 
 /** Copies a snapshot's files into a directory. Returns what the person should know. */
-export function files({ journal, manifest }: Snapshots.Info, to: string): Effect.Effect<string[], LifecycleError> {
+export function files(journal: Journal.Info, to: string): Effect.Effect<string[], LifecycleError> {
   return attempt(async () => {
     const notes: string[] = []
-    const places = Journal.places(journal, "files")
-    const gone = new Set(manifest.names)
-    for (const from of places)
-      await Tree.each([...gone], async (name) => {
-        if (await Tree.stat(from, name).catch(() => true)) gone.delete(name)
-      })
-    if (gone.size > 0)
+    const gone = await Contents.missing(journal)
+    if (gone.length > 0)
       notes.push(
-        `The snapshot no longer has ${some(Array.from(gone, Bytes.text).toSorted(), 20)}, so what it had there is not back. If you moved that out of ${Journal.folder(journal, "files")}, keep your copy.`,
+        `The snapshot no longer has ${some(gone.map(Bytes.text).toSorted(), 20)}, so what it had there is not back. If you moved that out of ${Journal.folder(journal, "files")}, keep your copy.`,
       )
-    for (const from of places) {
+    for (const from of Journal.places(journal, "files")) {
       // What may not be read may still be moved.
       const failed = async (name: string, error: unknown): Promise<void> => {
         if (!["EACCES", "EPERM"].includes(Object(error).code)) throw error

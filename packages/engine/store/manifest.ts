@@ -39,11 +39,9 @@ export const Info = z.object({
   tips: z.array(Record.ObjectID),
   /** Some of those were found to be unreadable. */
   broken: z.boolean().optional(),
-  /** These three are known once it has been sorted. `large` has the ignored folders of over 100 MiB. */
+  /** These two are known once it has been sorted. `large` has the ignored folders of over 100 MiB. */
   bytes: z.number().optional(),
   large: z.array(z.object({ path: Relative, bytes: z.number() })).optional(),
-  /** Its other files, or the uppermost of very many. People move files out of it, and a restore has to say so. */
-  names: z.array(Relative).optional(),
 })
 export type Info = z.infer<typeof Info>
 

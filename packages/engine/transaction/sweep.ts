@@ -6,6 +6,7 @@ import path from "node:path"
 import { z } from "zod"
 import { attempt, type LifecycleError, refuse } from "../error.js"
 import { openForWriting } from "../process/open-files.js"
+import { Contents } from "../store/contents.js"
 import { Headroom } from "../store/headroom.js"
 import { Janitor } from "../store/janitor.js"
 import { Journal } from "../store/journal.js"
@@ -24,7 +25,6 @@ import { Tree } from "../system/tree.js"
 // file by file and only if it has not changed since. Whatever is left is kept.
 
 const LARGE_BYTES = 100 * 1024 ** 2
-const MOST_NAMES = 1000
 
 const names = z.array(Relative)
 const Note = z.object({
@@ -82,6 +82,7 @@ const sweep = Effect.fn("Worktree.sweep")(function* (journal: Journal.Info): Eff
     if (late || manifest.work) {
       const measured = { ...manifest, ...(yield* measure(journal, note)), ...(late && { work: true, authored: true }) }
       yield* Manifest.store.write(repository, id, measured, "synced")
+      yield* attempt(() => Contents.note(journal))
     }
   }
   for (const side of journal.sides.filter(Paths.exists)) yield* bringHome(journal, side)
@@ -117,8 +118,8 @@ const dispose = Effect.fnUntraced(function* (
   return stuck
 })
 
-/** A snapshot's size, its large ignored folders, and its other files. */
-function measure(journal: Journal.Info, note: Note): Effect.Effect<Pick<Manifest.Info, "bytes" | "large" | "names">> {
+/** A snapshot's size, and its large ignored folders. */
+function measure(journal: Journal.Info, note: Note): Effect.Effect<Pick<Manifest.Info, "bytes" | "large">> {
   const size = async (part: string, name = ""): Promise<number> =>
     (await Promise.all(Journal.places(journal, part).map((root) => Tree.size(root, name)))).reduce(
       (sum, bytes) => sum + bytes,
@@ -129,22 +130,8 @@ function measure(journal: Journal.Info, note: Note): Effect.Effect<Pick<Manifest
     const folders: NonNullable<Manifest.Info["large"]> = []
     for (const name of bytes > LARGE_BYTES ? note.ignored : [])
       folders.push({ path: name, bytes: await size("files", name) })
-    const large = folders.filter((item) => item.bytes > LARGE_BYTES)
-    const [root] = Journal.places(journal, "files")
-    return { bytes, large, names: root ? await uppermost(root, new Set(large.map((item) => item.path))) : [] }
+    return { bytes, large: folders.filter((item) => item.bytes > LARGE_BYTES) }
   })
-}
-
-async function uppermost(root: string, except: ReadonlySet<string>): Promise<string[]> {
-  const [folders, files]: [string[], string[]] = [[""], []]
-  for (const folder of folders) {
-    if (files.length >= MOST_NAMES) break
-    for (const child of await Tree.children(root, folder).catch(() => [])) {
-      const name = Tree.under(folder, child.name)
-      if (Tree.isData(child) && !except.has(name)) (child.isDirectory() ? folders : files).push(name)
-    }
-  }
-  return files.slice(0, MOST_NAMES)
 }
 
 /** The folder of worktrees may be deleted or unmounted some day, so nothing that is kept stays there. */

@@ -121,6 +121,14 @@ test.each(["restore", "undo"])("%s names the files that were moved out of the sn
   expect(task.read("z.txt")).toBe("z\n")
 })
 
+test("a restore names a file that was moved out from below a thousand others", async () => {
+  const main = await repository()
+  const many = Object.fromEntries(Array.from({ length: 1001 }, (_, at) => [`data/${at}.txt`, "data\n"]))
+  const { id, files } = await removed((await main.task()).write({ ...many, "data/deep/mine.txt": "mine\n" }))
+  rmSync(`${files}/data/deep/mine.txt`)
+  expect(String((await main.rpc("restore", { id })).notes)).toContain("no longer has data/deep/mine.txt,")
+})
+
 describe("expiry", () => {
   test("the only copy of a commit, a change or an untracked file stays, and the rest goes after 30 days", async () => {
     const main = await repository()
@@ -188,6 +196,7 @@ describe("expiry", () => {
     await until(() => !existsSync(path.join(files, "data")))
     const back = await main.restore(id)
     expect([back.read("notes.txt"), back.read(".env"), back.has("data")]).toEqual(["notes\n", "small\n", false])
+    expect(String((await main.rpc("restore", { id })).notes)).not.toContain("no longer has")
   })
 
   test.skipIf(!canMount).each([
