@@ -82,7 +82,7 @@ const restore = Effect.fnUntraced(function* (call: Call): Told {
   const { engine, text, worktree } = call
   const own = !text && worktree !== undefined && !Paths.exists(worktree)
   const saved = (yield* engine.snapshots({})).snapshots.filter(({ directory }) => !own || directory === worktree)
-  if (own && (yield* engine.list({})).worktrees.some(({ directory }) => directory === worktree))
+  if (own && (yield* engine.list({ quick: true })).worktrees.some(({ directory }) => directory === worktree))
     return yield* refuse(
       "unknown",
       `${worktree} is missing, but has not been removed: it may have been moved, or be on a disk that is not here. Nothing was changed. Put it back, or mount that disk.`,
