@@ -180,6 +180,7 @@ const pull = Effect.fnUntraced(function* (tx: Transaction.Info, work: Work.Info)
     files: tree,
     commits: yield* Log.read(checkout, record.head, [tip]),
     merged: false,
+    moves: work.start.moves,
   }
   const name = Refs.short(from.tracking)
   const plan = yield* tx.wait(

@@ -10,6 +10,7 @@ import type { Repository } from "../git/repository.js"
 import type { Status } from "../git/status.js"
 import { Trees } from "../git/trees.js"
 import { Disposable } from "../inventory/disposable.js"
+import type { Record } from "../store/record.js"
 import { Writes } from "../store/writes.js"
 import { Bytes } from "../system/bytes.js"
 import { Tree } from "../system/tree.js"
@@ -55,7 +56,7 @@ export type Found = Map<string, string>
 
 export interface Input {
   readonly checkout: Checkout
-  readonly slug: string
+  readonly record: Record.Info & { readonly head: string }
   readonly place: Disposable.Place
   readonly status: Status.Info
   readonly start: Start.Info
@@ -72,7 +73,7 @@ export const sort = Effect.fnUntraced(function* (
   input: Input,
   names: readonly string[],
 ): Effect.fn.Return<{ readonly review: Found; readonly plain: string[] }, LifecycleError> {
-  const { checkout, place, status } = input
+  const { checkout, record, place, status } = input
   const review: Found = new Map()
   const made = Disposable.holding(place, names)
   const files = names.filter((name) => {
@@ -81,7 +82,7 @@ export const sort = Effect.fnUntraced(function* (
     else if (name.endsWith("/")) review.set(name, "it is a repository of its own")
     return !folder && !name.endsWith("/")
   })
-  const { doubted = [] } = (yield* Writes.store.read(tx.repository, input.slug)) ?? {}
+  const { doubted = [] } = (yield* Writes.store.read(tx.repository, record.slug)) ?? {}
   const unstaged = new Set([...status.edited, ...status.deleted])
   const tracked = doubted.filter(({ name, object }) => object && unstaged.has(name))
   const index = tracked.length > 0 ? yield* IndexFile.byPath(checkout) : undefined
@@ -89,7 +90,7 @@ export const sort = Effect.fnUntraced(function* (
     if (index?.get(name)?.[0]?.object === object) review.set(name, `${causes[cause]}; \`git diff\` shows how`)
   if (files.length === 0) return { review, plain: [] }
 
-  const withheld = yield* Withheld.read(checkout, input.start)
+  const withheld = yield* Withheld.read(tx.repository, checkout, record, input.start)
   const dropped = new Set([...withheld.untracked, ...status.staged.flatMap(({ name, to }) => (to ? [] : name))])
   const ignored = yield* ignoredElsewhere(tx, input, withheld, files)
   const marked = new Map(doubted.flatMap(({ name, cause, object }) => (object ? [] : [[name, causes[cause]]])))
@@ -100,7 +101,7 @@ export const sort = Effect.fnUntraced(function* (
         (await content(place.root, name)) ??
         ignored.get(name) ??
         marked.get(name) ??
-        (dropped.has(name) && causes.untracked)
+        (dropped.has(name) ? causes.untracked : await older(place.root, name, withheld.forgotten))
       if (why) review.set(name, why)
     }),
   )
@@ -167,6 +168,13 @@ async function content(root: string, name: string): Promise<string | undefined> 
   const bytes = await readFile(Bytes.file(root, name))
   // Windows PowerShell writes UTF-16, with a zero byte beside each letter.
   return secretText.test(bytes.toString("latin1").replaceAll("\0", "")) ? "it holds a key or a token" : undefined
+}
+
+async function older(root: string, name: string, forgotten: number): Promise<string | undefined> {
+  const stats = forgotten > 0 ? await Tree.stat(root, name) : undefined
+  // A file system without birth times gives 0.
+  const old = stats && Math.min(stats.mtimeMs, stats.birthtimeMs || Infinity) < forgotten
+  return old ? "git's reflog no longer shows whether it was kept out of git" : undefined
 }
 
 /** Those of some files that other rules than the worktree's own would ignore. */

@@ -37,6 +37,8 @@ export interface Info {
   readonly merged: boolean
   /** Whether its first commit is an amend of the one that it began at, and so is measured from that. */
   readonly amended?: boolean
+  /** The moves of its HEAD, oldest first. */
+  readonly moves: readonly Reflog.Move[]
 }
 
 export interface Input {
@@ -56,7 +58,8 @@ export const find = Effect.fnUntraced(function* (input: Input): Effect.fn.Return
     checkout,
     (start?.outside ?? []).filter((commit) => !tips.includes(commit)),
   )
-  const { outside, amended } = yield* follow(input, [...recorded, ...tips])
+  const moves = yield* Reflog.read(checkout.gitdir)
+  const { outside, amended } = yield* follow(input, moves, [...recorded, ...tips])
   let commits = yield* Log.read(checkout, head, outside)
   // Somebody who amends the commit that the worktree began at has changed that commit's files, not its parent's.
   const parent =
@@ -82,7 +85,7 @@ export const find = Effect.fnUntraced(function* (input: Input): Effect.fn.Return
   const changed = amended !== undefined && parent === first && !(yield* givenUp(input, amended))
   if (changed) [tree = ""] = yield* Trees.of(checkout, amended)
   const files = start?.files?.commit === first ? start.files.tree : tree
-  return { bases: [first, ...more], tree, files, commits, merged: landed !== undefined, amended: changed }
+  return { bases: [first, ...more], tree, files, commits, merged: landed !== undefined, amended: changed, moves }
 })
 
 /** What a branch's reflog says when a worktree's work lands on it. */
@@ -132,9 +135,10 @@ export function next(record: Record.Info, ...commits: readonly string[]): Record
 /** Adds the commits that HEAD was taken to by a switch, a rebase or a reset, where those brought nothing of its own. */
 const follow = Effect.fnUntraced(function* (
   { repository, checkout, record, base }: Input,
+  logged: readonly Reflog.Move[],
   known: readonly string[],
 ): Effect.fn.Return<{ readonly outside: string[]; readonly amended: string | undefined }, LifecycleError> {
-  const moves = (yield* Reflog.read(checkout.gitdir)).filter(({ commit }) => /[^0]/.test(commit))
+  const moves = logged.filter(({ commit }) => /[^0]/.test(commit))
   const origin = record.start ? undefined : yield* originOf(repository, record, moves)
   if (origin)
     moves.unshift({

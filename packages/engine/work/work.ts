@@ -123,7 +123,7 @@ export const read = Effect.fn("Worktree.work")(function* (
   )
   const { review, plain } = yield* Review.sort(
     tx,
-    { checkout, slug, place, status, start, committed, tip, formatted: made.alike },
+    { checkout, record, place, status, start, committed, tip, formatted: made.alike },
     // People run `git add -N .` to see a diff, so that is no yes.
     [...added, ...announced],
   )

@@ -11,11 +11,38 @@ const lacks = (since: string) => !Bun.semver.satisfies(version, `>=${since}`)
 t.sandbox.env.PATH = pathWithGit("", git)
 
 describe.skipIf(lacks("2.45"))("with reftables", () => {
-  test.each(["cherry-pick", "revert"])("a land is refused in the middle of a %s", async (command) => {
+  const reftable = () => {
     const primary = t.sandbox.folder("reftable")
     t.git(primary, "init", "--quiet", "--ref-format=reftable", "--initial-branch=main")
-    const start = t.commit(primary, base)
-    const main = await open(primary)
+    t.commit(primary, base)
+    return open(primary)
+  }
+
+  test.each([
+    ["--expire=now", []],
+    ["--expire=now", ["reset", "--quiet", "--hard"]],
+    ["--expire-unreachable=now", ["commit", "--quiet", "--allow-empty", "--message", "Go on"]],
+  ])("a file that an amend took out of git needs a look after git reflog expire %s and %j", async (option, next) => {
+    const task = (await (await reftable()).task()).commit({ "g.txt": "g\n", "local.json": "the real key\n" })
+    task.git("rm", "--quiet", "--cached", "local.json")
+    task.git("commit", "--quiet", "--amend", "--no-edit")
+    task.git("reflog", "expire", option, "--all")
+    if (next.length > 0) task.git(...next)
+    expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["local.json"] })
+  })
+
+  test("a new file lands while the reflog is whole", async () => {
+    const main = await reftable()
+    const task = (await main.task()).write({ "new.txt": "new\n" })
+    for (const step of [[], ["--amend"], []])
+      task.git("commit", "--quiet", "--allow-empty", "--message", "Step", ...step)
+    await task.call("land")
+    expect(main.read("new.txt")).toBe("new\n")
+  })
+
+  test.each(["cherry-pick", "revert"])("a land is refused in the middle of a %s", async (command) => {
+    const main = await reftable()
+    const start = main.head()
     const task = (await main.task()).commit({ "a.txt": "one\n" }).commit({ "a.txt": "two\n" })
     expect(() => task.git(command, "HEAD^")).toThrow()
     task.git("add", "a.txt")

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test"
 import { readFileSync } from "node:fs"
+import { until } from "../../../packages/testkit/index.js"
 import { cases, type Checkout, lines, MIB, type Repo } from "./support.js"
 
 // What counts as a worktree's work, and so what lands.
@@ -42,6 +43,10 @@ describe("a new file that needs a look", () => {
       task.git("rm", "--quiet", "--cached", "local.json")
       task.git("commit", "--quiet", "--amend", "--no-edit")
       return "local.json"
+    },
+    "was ignored by a rule that is stashed"(task) {
+      task.write({ ".gitignore": "scratch/\n", "scratch/notes.txt": "private\n" }).git("stash", "--quiet")
+      return "scratch"
     },
     "was taken out of git by a commit that a rebase has dropped"(task, main) {
       kinds["was taken out of git by the worktree"](task, main)
@@ -92,6 +97,43 @@ describe("a new file that needs a look", () => {
     main.commit({ "b.txt": null })
     await task.write({ "b.txt": "the real key\n" }).call("update")
     expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["b.txt"] })
+  })
+
+  describe.each(["--expire=now", "--expire-unreachable=now"])("after git reflog expire %s", (option) => {
+    const later = {
+      nothing: () => {},
+      "a commit": (task) => task.git("commit", "--quiet", "--allow-empty", "--message", "Go on"),
+      "a rebase": (task, main) => (main.commit({ "h.txt": "h\n" }), task.git("rebase", "--quiet", "main")),
+    }
+
+    test.each(Object.keys(later))("and then %s, includes one that an amend took out of git", async (step) => {
+      const main = await repository()
+      const task = await main.task()
+      const name = kinds["was taken out of git by an amend"](task, main)
+      task.git("reflog", "expire", option, "--all")
+      later[step](task, main)
+      expect(await task.refused("land")).toMatchObject({ reason: "review", files: [name] })
+    })
+
+    test("does not include one that is made later", async () => {
+      const main = await repository()
+      const task = (await main.task()).commit({ "f.txt": "f\n" })
+      task.git("commit", "--quiet", "--amend", "--message", "Add f")
+      task.git("reflog", "expire", option, "--all")
+      // Git's times are whole seconds.
+      const next = Date.now() + 1100
+      await until(() => Date.now() > next)
+      await task.write({ "new.txt": "new\n" }).call("land")
+      expect(main.read("new.txt")).toBe("new\n")
+    })
+
+    test("does not include one in a worktree that is still at its start", async () => {
+      const main = await repository()
+      const task = (await main.task()).write({ "new.txt": "new\n" })
+      task.git("reflog", "expire", option, "--all")
+      await task.call("land")
+      expect(main.read("new.txt")).toBe("new\n")
+    })
   })
 
   test("includes one that was ignored until a switch", async () => {
