@@ -1,7 +1,7 @@
 export * as Unpack from "./unpack.js"
 
 import { Effect } from "effect"
-import { appendFile, mkdir, readFile, rm, rmdir, writeFile } from "node:fs/promises"
+import { mkdir, readFile, rm, rmdir, writeFile } from "node:fs/promises"
 import path from "node:path"
 import { attempt, type LifecycleError, messageOf, some } from "../error.js"
 import { Checkout } from "../git/checkout.js"
@@ -67,7 +67,7 @@ export function files(journal: Journal.Info, to: string): Effect.Effect<string[]
     const gone = await Contents.missing(journal)
     if (gone.length > 0)
       notes.push(
-        `The snapshot no longer has ${some(gone.map(Bytes.text).toSorted(), 20)}, so what it had there is not back. If you moved that out of ${Journal.folder(journal, "files")}, keep your copy.`,
+        `The snapshot no longer has ${some(gone.map(Bytes.text).toSorted(), 20)}, so that is missing, unless git or provisioning had a version of it. If you moved that out of ${Journal.folder(journal, "files")}, keep your copy.`,
       )
     for (const from of Journal.places(journal, "files")) {
       // What may not be read may still be moved.
@@ -112,10 +112,12 @@ const fillIn = Effect.fnUntraced(function* (
 const reflog = Effect.fnUntraced(function* (state: string, checkout: Checkout): Effect.fn.Return<void, LifecycleError> {
   const [from, to] = [path.join(state, "logs", "HEAD"), path.join(checkout.gitdir, "logs", "HEAD")]
   if (!Paths.exists(from) || !Paths.exists(to)) return
-  const [earlier, own] = yield* attempt(() => Promise.all([readFile(from, "latin1"), readFile(to)]))
+  const [earlier, own] = yield* attempt(() => Promise.all([readFile(from, "latin1"), readFile(to, "latin1")]))
   const lines = Array.from(earlier.matchAll(/^(\w+) (\w+) .*\n/gm))
   const ids = new Set(lines.flatMap((line) => line.slice(1)))
   const known = new Set(yield* Objects.present(checkout, [...ids]))
   const whole = lines.filter((line) => line.slice(1).every((id) => known.has(id) || /^0+$/.test(id)))
-  yield* attempt(() => writeFile(to, whole.map(([line]) => line).join(""), "latin1").then(() => appendFile(to, own)))
+  // A move from zeros is a beginning, and would hide a gap at the end of the earlier ones.
+  const later = own.replace(/^0+ (\w+)/, "$1 $1")
+  yield* attempt(() => writeFile(to, whole.map(([line]) => line).join("") + later, "latin1"))
 })

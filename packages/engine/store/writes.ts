@@ -26,14 +26,15 @@ const Info = z.object({
     )
     .optional(),
   /**
-   * Unstaged changes that may be nobody's work: a command was running when they were written, git ignored them, or they
-   * were taken out of git. That holds for as long as the index has the same `object` for the file, or none.
+   * Unstaged changes that may be nobody's work: a command was running when they were written, git ignored them, they
+   * were taken out of git, or git may have forgotten that. It holds for as long as the index has the same `object` for
+   * the file, or none.
    */
   doubted: z
     .array(
       z.object({
         name: Relative,
-        cause: z.enum([...Command.options, "ignored", "untracked"]),
+        cause: z.enum([...Command.options, "ignored", "untracked", "forgotten"]),
         object: Record.ObjectID.optional(),
       }),
     )

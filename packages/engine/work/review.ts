@@ -10,6 +10,7 @@ import type { Repository } from "../git/repository.js"
 import type { Status } from "../git/status.js"
 import { Trees } from "../git/trees.js"
 import { Disposable } from "../inventory/disposable.js"
+import { logged } from "../report.js"
 import type { Record } from "../store/record.js"
 import { Writes } from "../store/writes.js"
 import { Bytes } from "../system/bytes.js"
@@ -49,6 +50,7 @@ const causes = {
   teardown: "it changed while `teardown` ran",
   ignored: "git ignored it until `.gitignore` changed",
   untracked: "this worktree stopped tracking it",
+  forgotten: "git's reflog does not go back far enough to show whether it was kept out of git",
 }
 
 /** Why each file or folder needs a look, by its name in the form of `Bytes`. A folder has a slash at its end. */
@@ -105,6 +107,12 @@ export const sort = Effect.fnUntraced(function* (
       if (why) review.set(name, why)
     }),
   )
+  // An update, `git gc` or saving the file anew may wipe these signs. A preview has no claim, and so writes nothing.
+  if (tx.journal.record?.slug === record.slug)
+    for (const cause of ["ignored", "untracked", "forgotten"] as const) {
+      const found = files.filter((name) => review.get(name) === causes[cause] && !marked.has(name))
+      yield* mark(tx.repository, record.slug, checkout, found, cause).pipe(logged("Could not note what needs a look"))
+    }
   return { review, plain: files.filter((name) => !review.has(name)) }
 })
 
@@ -174,7 +182,7 @@ async function older(root: string, name: string, forgotten: number): Promise<str
   const stats = forgotten > 0 ? await Tree.stat(root, name) : undefined
   // A file system without birth times gives 0.
   const old = stats && Math.min(stats.mtimeMs, stats.birthtimeMs || Infinity) < forgotten
-  return old ? "git's reflog no longer shows whether it was kept out of git" : undefined
+  return old ? causes.forgotten : undefined
 }
 
 /** Those of some files that other rules than the worktree's own would ignore. */

@@ -1,12 +1,13 @@
 export * as Withheld from "./withheld.js"
 
-import { Effect } from "effect"
+import { Clock, Effect } from "effect"
 import type { LifecycleError } from "../error.js"
 import type { Checkout } from "../git/checkout.js"
 import { Log } from "../git/log.js"
 import { Objects } from "../git/objects.js"
 import { Reflog } from "../git/reflog.js"
 import type { Repository } from "../git/repository.js"
+import { Journal } from "../store/journal.js"
 import type { Record } from "../store/record.js"
 import type { Start } from "./start.js"
 
@@ -14,6 +15,8 @@ import type { Start } from "./start.js"
 // its reflog.
 
 const DIFF = ["diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-renames"]
+/** By default, `git gc` drops the moves to and from a commit that was left behind after this long. */
+const REMEMBERED_MILLIS = 30 * Journal.DAY_MILLIS
 const committing = /^commit(?! \(merge)/
 /** An update and a land are not among these, as they note the very files that they uncover. */
 const arriving = /^(commit \(merge|merge |pull|reset: |checkout: )|^rebase.*\(start\)/
@@ -23,7 +26,7 @@ export interface Info {
   readonly untracked: readonly string[]
   /** The commits and stashes with another `.gitignore` than the one that came next. */
   readonly ignoring: readonly string[]
-  /** The reflog lacks a move from before this time, so an older file may have been kept out too. */
+  /** The reflog may lack a move from before this time, so an older file may have been kept out too. */
   readonly forgotten: number
 }
 
@@ -58,9 +61,12 @@ export const read = Effect.fnUntraced(function* (
     time >= (moves[0]?.time ?? 0) ? commit : [],
   )
   const stashed = yield* withOtherRules(yield* Objects.present(checkout, stashes), "--diff-merges=first-parent")
+  const gap = yield* Reflog.lastGap(checkout, moves, record.start?.outside[0], record.head)
+  // A detour that came back to the same commit leaves no gap when it is dropped.
+  const horizon = (yield* Clock.currentTimeMillis) - REMEMBERED_MILLIS
   return {
     untracked: [...deleted, ...edits.flat().flatMap(({ name, to }) => (to ? [] : name))],
     ignoring: [...new Set([...left, ...stashed])],
-    forgotten: yield* Reflog.lastGap(checkout, moves, record.start?.outside[0], record.head),
+    forgotten: Math.max(gap, record.created < horizon ? horizon : 0),
   }
 })

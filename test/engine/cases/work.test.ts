@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test"
-import { readFileSync } from "node:fs"
+import { readFileSync, rmSync } from "node:fs"
 import { until } from "../../../packages/testkit/index.js"
+import { DAY } from "../../support/clock.js"
 import { cases, type Checkout, lines, MIB, type Repo } from "./support.js"
 
 // What counts as a worktree's work, and so what lands.
@@ -100,6 +101,8 @@ describe("a new file that needs a look", () => {
   })
 
   describe.each(["--expire=now", "--expire-unreachable=now"])("after git reflog expire %s", (option) => {
+    // Git's times are whole seconds.
+    const nextSecond = (end = Date.now() + 1100) => until(() => Date.now() > end)
     const later = {
       nothing: () => {},
       "a commit": (task) => task.git("commit", "--quiet", "--allow-empty", "--message", "Go on"),
@@ -115,14 +118,34 @@ describe("a new file that needs a look", () => {
       expect(await task.refused("land")).toMatchObject({ reason: "review", files: [name] })
     })
 
+    test("includes it after a removal and a restore too", async () => {
+      const main = await repository()
+      const task = await main.task()
+      const name = kinds["was taken out of git by an amend"](task, main)
+      task.git("reflog", "expire", option, "--all")
+      const back = await main.restore((await task.call("remove", { force: true })).snapshot)
+      expect(await back.refused("land")).toMatchObject({ reason: "review", files: [name] })
+    })
+
+    test.each(["before", "after"])("includes one that stopped a land %s that, and is saved anew", async (when) => {
+      const main = await repository()
+      const task = await main.task()
+      const name = kinds["was taken out of git by an amend"](task, main)
+      if (when === "before") await task.refused("land")
+      task.git("reflog", "expire", option, "--all")
+      if (when === "after") await task.refused("land")
+      await nextSecond()
+      rmSync(task.at(name))
+      task.write({ [name]: "another key\n" })
+      expect(await task.refused("land")).toMatchObject({ reason: "review", files: [name] })
+    })
+
     test("does not include one that is made later", async () => {
       const main = await repository()
       const task = (await main.task()).commit({ "f.txt": "f\n" })
       task.git("commit", "--quiet", "--amend", "--message", "Add f")
       task.git("reflog", "expire", option, "--all")
-      // Git's times are whole seconds.
-      const next = Date.now() + 1100
-      await until(() => Date.now() > next)
+      await nextSecond()
       await task.write({ "new.txt": "new\n" }).call("land")
       expect(main.read("new.txt")).toBe("new\n")
     })
@@ -134,6 +157,14 @@ describe("a new file that needs a look", () => {
       await task.call("land")
       expect(main.read("new.txt")).toBe("new\n")
     })
+  })
+
+  test("includes one that has been there for longer than git keeps a detour in the reflog", async () => {
+    const task = (await (await repository()).task()).write({ "notes.txt": "private\n" })
+    t.clock.advance(29 * DAY)
+    await task.call("land", { dryRun: true })
+    t.clock.advance(2 * DAY)
+    expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["notes.txt"] })
   })
 
   test("includes one that was ignored until a switch", async () => {
