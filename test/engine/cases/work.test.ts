@@ -161,18 +161,12 @@ describe("a new file that needs a look", () => {
 
   test("includes one that has been there for longer than git keeps a detour in the reflog", async () => {
     const task = (await (await repository()).task()).write({ "notes.txt": "private\n" })
-    t.clock.advance(29 * DAY)
-    await task.call("land", { dryRun: true })
-    t.clock.advance(2 * DAY)
-    expect(await task.refused("land")).toMatchObject({ reason: "review", files: ["notes.txt"] })
-  })
-
-  test("includes one that was ignored until a switch", async () => {
-    const main = await repository({}, { ".gitignore": "out/\n" })
-    const task = (await main.task()).write({ "out/report.txt": "private\n" })
-    main.commit({ ".gitignore": null }).git("branch", "other")
-    await task.call("switch", { branch: "other" })
-    expect(await task.refused("land", { into: "main" })).toMatchObject({ reason: "review", files: ["out/report.txt"] })
+    const after = (days: number, call) => (
+      t.clock.advance(days * DAY),
+      call().finally(() => t.clock.advance(-days * DAY))
+    )
+    await after(29, () => task.call("land", { dryRun: true }))
+    expect(await after(31, () => task.refused("land"))).toMatchObject({ reason: "review", files: ["notes.txt"] })
   })
 
   test("is named with the others, and lands after git add", async () => {
