@@ -169,6 +169,14 @@ describe("a new file that needs a look", () => {
     expect(await after(31, () => task.refused("land"))).toMatchObject({ reason: "review", files: ["notes.txt"] })
   })
 
+  test("includes one that was ignored until a switch", async () => {
+    const main = await repository({}, { ".gitignore": "out/\n" })
+    const task = (await main.task()).write({ "out/report.txt": "private\n" })
+    main.commit({ ".gitignore": null }).git("branch", "other")
+    await task.call("switch", { branch: "other" })
+    expect(await task.refused("land", { into: "main" })).toMatchObject({ reason: "review", files: ["out/report.txt"] })
+  })
+
   test("is named with the others, and lands after git add", async () => {
     const main = await repository()
     const task = (await main.task()).write({ ".env.local": "A=1\n", "key.txt": key })
