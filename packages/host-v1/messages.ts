@@ -2,6 +2,7 @@ export * as Messages from "./messages.js"
 
 import { Effect, type Scope } from "effect"
 import path from "node:path"
+import { Revert } from "../commands/revert.js"
 import { Slash } from "../commands/slash.js"
 import { attempt, explain, Gone, type LifecycleError, Paths, refuse, Repository, Turns } from "../engine/index.js"
 import { SlashCommands } from "./commands.js"
@@ -26,15 +27,26 @@ interface Place {
 }
 
 export function install(link: Seam.Link): void {
-  Sessions.intercept(link, (caller, input) =>
-    Project.promise(
-      caller.log.bind(caller),
-      route(caller, input).pipe(
-        explain(),
-        // The terminal does not show the answer to a command.
-        Effect.tapError(({ message }) => Notes.toast(caller, "error", message)),
-        Effect.mapError(({ message }) => HostErrors.configuration(caller.instance.directory, message)),
+  Sessions.intercept(link, (caller, input) => respond(caller, route(caller, input)))
+  // A /redo needs no guard: the message that tells the agent of a move ends an undo.
+  Sessions.interceptUndo(link, (caller, session, origins) =>
+    respond(
+      caller,
+      Effect.flatMap(session.workspaceID ? Effect.undefined : placeOf(caller, session), (place) =>
+        place ? Revert.allow(caller.instance.worktree, origins) : Effect.void,
       ),
+    ),
+  )
+}
+
+function respond<A>(caller: Seam.Link, step: Effect.Effect<A, LifecycleError>): Promise<A> {
+  return Project.promise(
+    caller.log.bind(caller),
+    step.pipe(
+      explain(),
+      // The terminal does not show the answer to a command.
+      Effect.tapError(({ message }) => Notes.toast(caller, "error", message)),
+      Effect.mapError(({ message }) => HostErrors.configuration(caller.instance.directory, message)),
     ),
   )
 }

@@ -13,6 +13,7 @@ import { Messages } from "./messages.js"
 import { Operations } from "./operations.js"
 import { Project } from "./project.js"
 import { Refusal } from "./refusal.js"
+import { Reverts } from "./reverts.js"
 import { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
 import { Sessions } from "./sessions.js"
@@ -44,6 +45,7 @@ function apply(context: Context.Context<never>): void {
   Server.state.seam = seam
   if (!seam.off.eviction) Evict.install(seam)
   if (!seam.off.isolate) for (const install of [Messages.install, Gone.install]) install(seam)
+  if (!seam.off.revert) Reverts.install(seam)
   if (!seam.off.subagents) Subagents.install(seam)
   Boundary.install(seam)
   if (!seam.off.create) {

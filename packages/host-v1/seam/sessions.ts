@@ -5,7 +5,7 @@ import { original, wrap } from "../../patching/wrap.js"
 import type { Seam } from "../seam.js"
 import type { Tools } from "./tools.js"
 
-// The host's sessions, and the three ways in which a person's input reaches one.
+// The host's sessions, the three ways in which a person's input reaches one, and its /undo.
 
 interface Model {
   readonly providerID: string
@@ -55,7 +55,8 @@ export interface Command extends Common {
 }
 
 export interface Message {
-  readonly info: { readonly role: string }
+  /** An answer has the checkout that its turn ran in. */
+  readonly info: { readonly id: string; readonly role: string; readonly path?: { readonly root: string } }
   readonly parts: readonly Part[]
 }
 
@@ -73,6 +74,7 @@ interface Store {
   readonly get: (id: string) => Seam.Call<Info>
   readonly create: (input: object) => Seam.Call<Info>
   readonly list: (input: { scope: "project"; limit: number }) => Seam.Call<readonly Info[]>
+  readonly messages: (input: { sessionID: string }) => Seam.Call<readonly Message[]>
   readonly findMessage: (id: string, test: (message: Message) => boolean) => Seam.Call<Option.Option<Message>>
   readonly setArchived: (input: { sessionID: string; time: number | undefined }) => Seam.Call
 }
@@ -99,6 +101,31 @@ export function intercept(link: Seam.Link, route: (caller: Seam.Link, input: Inp
         return yield* found.at.within(original(service, found.input.kind)(found.input.value as never))
       }),
     )
+}
+
+/** Lets `allow` decide on each /undo, given the checkouts whose files it would put back. If it rejects, so does the request. */
+export function interceptUndo(
+  link: Seam.Link,
+  allow: (caller: Seam.Link, session: Info, origins: readonly string[]) => Promise<void>,
+): void {
+  type Reverts = { revert: (input: { sessionID: string; messageID: string }) => Seam.Call<unknown> }
+  const reverts = link.optional<Reverts>("SessionRevert", "revert")
+  const store = link.optional<Store>("Session", "get", "messages")
+  if (!reverts || !store) return
+  wrap(reverts, "revert", (stock) =>
+    Effect.fnUntraced(function* (input) {
+      const caller = yield* link.request
+      if (!caller) return yield* stock(input)
+      const session = yield* store.get(input.sessionID)
+      const messages = yield* store.messages({ sessionID: input.sessionID })
+      const first = messages.findIndex(({ info }) => info.id === input.messageID)
+      const origins = (first < 0 ? [] : messages.slice(first)).flatMap(({ info, parts }) =>
+        info.path && parts.some(({ type }) => type === "patch") ? info.path.root : [],
+      )
+      yield* Effect.promise(() => allow(caller, session, origins))
+      return yield* stock(input)
+    }),
+  )
 }
 
 /** Sends a message past `intercept`. */

@@ -59,6 +59,19 @@ export interface Session {
   readonly fork?: object
   readonly location: Ref
   readonly time: { readonly updated: DateTime.Utc; readonly archived?: DateTime.Utc }
+  readonly metadata?: Readonly<Record<string, unknown>>
+  /** An /undo that can still be redone. */
+  readonly revert?: { readonly messageID: string; readonly files?: readonly unknown[] }
+}
+
+export interface Message {
+  readonly id: string
+  readonly type: string
+  readonly time: { readonly created: DateTime.Utc }
+  /** The files that a step of the agent changed. */
+  readonly snapshot?: { readonly files?: readonly string[] }
+  /** Where the session was before a `location-switched`. */
+  readonly previous?: { readonly location: Ref }
 }
 
 /** What a note in a session says. */
@@ -142,6 +155,12 @@ export interface Services {
     readonly unarchive: (id: string) => Call
     readonly move: (input: { sessionID: string; directory: string }) => Call<unknown>
     readonly context: (id: string) => Call<readonly { type: string }[]>
+    readonly messages: (input: { sessionID: string; order: "asc" }) => Call<readonly Message[]>
+    readonly setMetadata: (input: { sessionID: string; metadata: object }) => Call
+    readonly revert: {
+      readonly stage: (input: { sessionID: string; messageID: string; files?: boolean }) => Call<unknown>
+      readonly clear: (id: string) => Call
+    }
     readonly inbox: (id: string) => Call<readonly { id: string; type: string; payload: Note }[]>
     readonly cancelInbox: (input: { sessionID: string; inboxID: string }) => Call
     readonly synthetic: (input: Note & { sessionID: string; resume: boolean }) => Call<unknown>
@@ -218,6 +237,10 @@ const needs = {
     "PluginHooks.trigger",
   ],
   isolate,
+  revert: [
+    ...base,
+    ...["get", "move", "messages", "setMetadata", "revert.stage", "revert.clear"].map((name) => `Session.${name}`),
+  ],
   subagents: [...isolate, "Job.start", "Agent.get", "Agent.transform", "Session.unarchive"],
 }
 export type Patch = keyof typeof needs
@@ -284,8 +307,9 @@ function service(context: Context.Context<never>, name: string): unknown {
 }
 
 function present(context: Context.Context<never>, name: string): boolean {
-  const [owner = "", member = ""] = name.split(".")
-  const value: unknown = Object(service(context, owner))[member]
+  const [owner = "", ...members] = name.split(".")
+  const value = members.reduce((found, key): unknown => Object(found)[key], service(context, owner))
+  const member = members.at(-1) ?? ""
   if (member === "rcMap") return Predicate.isIterable(Object(value).state?.map)
   return ["active", "awaitActivation"].includes(member) ? Effect.isEffect(value) : typeof value === "function"
 }

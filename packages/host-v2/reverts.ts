@@ -1,0 +1,74 @@
+export * as Reverts from "./reverts.js"
+
+import { DateTime, Effect } from "effect"
+import { z } from "zod"
+import { Revert } from "../commands/revert.js"
+import { Paths } from "../engine/index.js"
+import { wrap } from "../patching/wrap.js"
+import { HostErrors } from "./seam/errors.js"
+import type { Seam } from "./seam/seam.js"
+import { Server } from "./server.js"
+import { Sessions } from "./sessions.js"
+
+// A turn does not say where it ran. The host has a message for each move, but an undo or a fork can drop that and keep
+// the turns before it. So each move also goes in the session's metadata, which both of those keep.
+
+const KEY = "worktree-lifecycle.moves"
+const Moves = z.array(z.object({ at: z.number(), from: z.string() })).catch([])
+
+export function install({ Session }: Seam.Info): void {
+  // The host has its own answer for a session that does not exist.
+  const ours = (id: string): Effect.Effect<Seam.Session | undefined> =>
+    Session.get(id).pipe(
+      Effect.map((found) => (!found.location.workspaceID && Server.serves(found.projectID) ? found : undefined)),
+      Effect.orElseSucceed(() => undefined),
+    )
+
+  /** Looks at the turns from a message on, and at those that are undone now, since the host first redoes them. */
+  const guard = Effect.fnUntraced(function* (sessionID: string, messageID?: string): Effect.fn.Return<void, unknown> {
+    const session = yield* ours(sessionID)
+    if (!session) return
+    const starts = [messageID, session.revert?.files?.length ? session.revert.messageID : undefined]
+    const messages = yield* Session.messages({ sessionID, order: "asc" })
+    const first = messages.findIndex(({ id }) => starts.includes(id))
+    const turns = first < 0 ? [] : messages.slice(first).filter(({ snapshot }) => snapshot?.files?.length)
+    yield* Revert.allow(checkout(session.location.directory), origins(session, messages, turns)).pipe(
+      Effect.mapError(({ message }) => new HostErrors.InvalidRequest({ message })),
+    )
+  })
+
+  wrap(Session, "move", (stock) =>
+    Effect.fnUntraced(function* (input) {
+      const session = yield* ours(input.sessionID)
+      if (session) {
+        const moves = [...Moves.parse(session.metadata?.[KEY]), { at: Date.now(), from: session.location.directory }]
+        yield* Session.setMetadata({ sessionID: session.id, metadata: { ...session.metadata, [KEY]: moves } })
+      }
+      return yield* stock(input)
+    }),
+  )
+  wrap(
+    Session.revert,
+    "stage",
+    (stock) => (input) =>
+      Effect.andThen(guard(input.sessionID, input.files === false ? undefined : input.messageID), stock(input)),
+  )
+  wrap(Session.revert, "clear", (stock) => (id) => Effect.andThen(guard(id), stock(id)))
+}
+
+/** The checkouts that some turns ran in, for those that a move came after. */
+function origins(session: Seam.Session, messages: readonly Seam.Message[], turns: readonly Seam.Message[]): string[] {
+  const at = ({ time }: Seam.Message): number => DateTime.toEpochMillis(time.created)
+  const shown = messages.flatMap((message) =>
+    message.type === "location-switched" && message.previous
+      ? { at: at(message), from: message.previous.location.directory }
+      : [],
+  )
+  const moves = [...Moves.parse(session.metadata?.[KEY]), ...shown].toSorted((left, right) => left.at - right.at)
+  return turns.flatMap((turn) => moves.find((move) => move.at > at(turn))?.from ?? []).map(checkout)
+}
+
+/** A worktree that has gone may have been inside the primary checkout, and is not to be taken for that. */
+function checkout(folder: string): string {
+  return Paths.exists(folder) ? Sessions.checkout(folder) : folder
+}

@@ -1,0 +1,133 @@
+import { beforeAll, describe, expect, test } from "bun:test"
+import { until, write } from "../../packages/testkit/index.js"
+import { session } from "../support/model.js"
+import { failure, hosts, read, suite } from "../support/suite.js"
+
+describe.each(hosts)("OpenCode %d's own /undo and /redo", (host) => {
+  const t = suite(host)
+  const base = host === 2 ? "/api/session" : "/session"
+  const call = (id, route, body?) => t.server.request(body ? "POST" : "GET", `${base}/${id}${route}`, { body })
+  const where = async (id) => (host === 2 ? (await call(id, "")).data.location : await call(id, "")).directory
+  const command = (id, name, text = "") =>
+    call(id, "/command", host === 2 ? { name, text } : { command: name, arguments: text })
+  const say = (id, text) =>
+    host === 2 ? call(id, "/prompt", { text }) : call(id, "/message", { parts: [{ type: "text", text }] })
+  const undo = (id, messageID, more = {}) => call(id, host === 2 ? "/revert/stage" : "/revert", { messageID, ...more })
+  const idle = (id) => host === 2 && t.server.request("POST", `/api/experimental/session/${id}/wait`)
+  const redo = (id) =>
+    host === 2 ? t.server.request("DELETE", `${base}/${id}/revert`).then(() => idle(id)) : call(id, "/unrevert", {})
+  const refusal = async (request) => JSON.stringify((await failure(request)).body)
+
+  /** The ids of the messages that the person sent. */
+  async function sent(id) {
+    if (host === 1) return (await call(id, "/message")).flatMap(({ info }) => (info.role === "user" ? info.id : []))
+    return (await call(id, "/context")).data.flatMap((message) => (message.type === "user" ? message.id : []))
+  }
+
+  /** Runs a whole turn, in which the agent adds a line to notes.txt or only talks. Gives the id of its message. */
+  async function turn(id, send, line?) {
+    const input = { command: `echo ${line} >> notes.txt`, description: "Add" }
+    const answers = [...(line ? [[{ tool: host === 2 ? "shell" : "bash", input }]] : []), "Done"]
+    t.model.respond = () => answers.shift() ?? "Done"
+    await send()
+    await until(() => answers.length === 0)
+    await idle(id)
+    return (await sent(id)).at(-1)
+  }
+
+  async function begin() {
+    const project = await t.another()
+    t.commit(project.directory, { "notes.txt": "first\n" })
+    return { project, primary: project.directory, id: await session(project, project.directory) }
+  }
+
+  async function isolated() {
+    const made = await begin()
+    const message = await turn(made.id, () => command(made.id, "isolate", "Task"), "agent")
+    return { ...made, message, worktree: await where(made.id) }
+  }
+
+  async function land({ project, id, worktree }) {
+    await command(id, "land")
+    await project.event("removed", worktree)
+  }
+
+  beforeAll(() => {
+    t.project.git("config", "--global", "user.name", "Tester")
+    t.project.git("config", "--global", "user.email", "tester@example.com")
+  })
+
+  test("after a land, a turn from the worktree is not undone in the primary checkout", async () => {
+    const task = await isolated()
+    await land(task)
+    write(task.primary, { "notes.txt": "first\nagent\nmine\n" })
+    const said = await refusal(undo(task.id, task.message)).catch(String)
+    expect(read(task.primary, "notes.txt")).toBe("first\nagent\nmine\n")
+    expect(said).toContain(task.worktree)
+    expect(said).toContain("/worktree-undo")
+    if (host === 1)
+      await until(() =>
+        t.server.events.some(({ type, data }) => type === "tui.toast.show" && data.message.includes(task.worktree)),
+      )
+  })
+
+  test("after /isolate, a turn from the primary checkout is not undone from the worktree", async () => {
+    const { primary, id } = await begin()
+    const message = await turn(id, () => say(id, "Begin"), "agent")
+    await turn(id, () => command(id, "isolate", "Task"))
+    const worktree = await where(id)
+    for (const directory of [primary, worktree]) write(directory, { "notes.txt": "mine\n" })
+    const said = await refusal(undo(id, message)).catch(String)
+    expect([read(primary, "notes.txt"), read(worktree, "notes.txt")]).toEqual(["mine\n", "mine\n"])
+    expect(said).toContain(`They were made in ${primary}. Use git there`)
+  })
+
+  test("a turn is undone and redone in its own checkout, also once the session has come back", async () => {
+    const task = await isolated()
+    await land(task)
+    const later = await turn(task.id, () => say(task.id, "More"), "later")
+    await undo(task.id, later)
+    expect(read(task.primary, "notes.txt")).toBe("first\nagent\n")
+    await turn(task.id, () => say(task.id, "Leave it"))
+    await command(task.id, "worktree-undo")
+    await undo(task.id, task.message)
+    expect(read(task.worktree, "notes.txt")).toBe("first\n")
+    await redo(task.id)
+    expect(read(task.worktree, "notes.txt")).toBe("first\nagent\n")
+  })
+
+  test("talk is undone across a move, and the move is still known afterwards, in a fork too", async () => {
+    const task = await isolated()
+    const talk = await turn(task.id, () => say(task.id, "Explain"))
+    await land(task)
+    await undo(task.id, talk)
+    await turn(task.id, () => say(task.id, "Something else"))
+    write(task.primary, { "notes.txt": "mine\n" })
+    const forked = await call(task.id, "/fork", {})
+    for (const id of [task.id, (forked.data ?? forked).id])
+      expect(await refusal(undo(id, (await sent(id))[0]))).toContain(task.worktree)
+    expect(read(task.primary, "notes.txt")).toBe("mine\n")
+  })
+
+  test("what was undone in the worktree is not redone in the primary checkout", async () => {
+    const task = await isolated()
+    const second = await turn(task.id, () => say(task.id, "More"), "second")
+    // The primary checkout can read a tree that has been committed.
+    t.git(task.worktree, "commit", "-qam", "Both")
+    await undo(task.id, second)
+    await land(task)
+    write(task.primary, { "notes.txt": "mine\n" })
+    // On OpenCode 1 the land's note has ended the undo, as any message does.
+    const said = await (host === 2 ? refusal(redo(task.id)).catch(String) : redo(task.id))
+    expect(read(task.primary, "notes.txt")).toBe("mine\n")
+    if (host === 2) expect(said).toContain(task.worktree)
+  })
+
+  test.if(host === 2)("an undo of the messages alone crosses a move", async () => {
+    const task = await isolated()
+    await land(task)
+    expect((await undo(task.id, task.message, { files: false })).data.messageID).toBe(task.message)
+    await redo(task.id)
+    expect(read(task.primary, "notes.txt")).toBe("first\nagent\n")
+  })
+})
