@@ -29,11 +29,11 @@ interface Place {
 export function install(link: Seam.Link): void {
   Sessions.intercept(link, (caller, input) => respond(caller, route(caller, input)))
   // A /redo needs no guard: the message that tells the agent of a move ends an undo.
-  Sessions.interceptUndo(link, (caller, session, origins) =>
+  Sessions.interceptUndo(link, (caller, session, turns) =>
     respond(
       caller,
       Effect.flatMap(session.workspaceID ? Effect.undefined : placeOf(caller, session), (place) =>
-        place ? Revert.allow(caller.instance.worktree, origins) : Effect.void,
+        place ? Revert.allow(caller.instance.worktree, turns) : Effect.void,
       ),
     ),
   )

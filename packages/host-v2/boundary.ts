@@ -23,6 +23,7 @@ import { wrap } from "../patching/wrap.js"
 import { Notes } from "./notes.js"
 import { Rules } from "./rules.js"
 import { HostErrors } from "./seam/errors.js"
+import { Reverts } from "./reverts.js"
 import { Review } from "./review.js"
 import { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
@@ -90,6 +91,7 @@ export function adopt({ directory, workspaceID }: Seam.Ref, context: Context.Con
   if (workspaceID || !PluginHooks || Server.state.adopted.has(PluginHooks)) return
   Server.state.adopted.add(PluginHooks)
   Review.adopt(directory, context)
+  Reverts.adopt(directory, context)
   if (typeof Pty?.create === "function")
     wrap(Pty, "create", (stock) => (input) => Effect.flatMap(opening(input, input.cwd || directory), stock))
   const Shell = Seam.local(context, "Shell")

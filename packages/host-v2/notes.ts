@@ -60,7 +60,10 @@ export const moveAhead = Effect.fnUntraced(function* (
   const waiting = (yield* Session.inbox(sessionID)).filter((item) => item.type === "synthetic")
   for (const { id } of waiting) yield* Session.cancelInbox({ sessionID, inboxID: id })
   const again = Effect.forEach(waiting, ({ payload }) => Session.synthetic({ sessionID, ...payload, resume: false }))
-  yield* Session.move({ sessionID, directory }).pipe(
+  // An open /undo would hide every later note, and cannot be redone elsewhere. So it ends here, as at a message.
+  const undone = !seam.off.revert && (yield* Session.get(sessionID)).revert
+  yield* (undone ? Session.revert.commit(sessionID) : Effect.void).pipe(
+    Effect.andThen(Session.move({ sessionID, directory })),
     Effect.andThen(Session.wait(sessionID)),
     Effect.ensuring(Effect.ignore(again)),
   )

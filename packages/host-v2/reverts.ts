@@ -1,12 +1,13 @@
 export * as Reverts from "./reverts.js"
 
-import { DateTime, Effect } from "effect"
+import { type Context, DateTime, Effect } from "effect"
+import path from "node:path"
 import { z } from "zod"
 import { Revert } from "../commands/revert.js"
-import { Paths } from "../engine/index.js"
+import { Entry, Paths } from "../engine/index.js"
 import { wrap } from "../patching/wrap.js"
 import { HostErrors } from "./seam/errors.js"
-import type { Seam } from "./seam/seam.js"
+import { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
 import { Sessions } from "./sessions.js"
 
@@ -31,8 +32,8 @@ export function install({ Session }: Seam.Info): void {
     const starts = [messageID, session.revert?.files?.length ? session.revert.messageID : undefined]
     const messages = yield* Session.messages({ sessionID, order: "asc" })
     const first = messages.findIndex(({ id }) => starts.includes(id))
-    const turns = first < 0 ? [] : messages.slice(first).filter(({ snapshot }) => snapshot?.files?.length)
-    yield* Revert.allow(checkout(session.location.directory), origins(session, messages, turns)).pipe(
+    const edits = first < 0 ? [] : messages.slice(first).filter(({ snapshot }) => snapshot?.files?.length)
+    yield* Revert.allow(checkout(session.location.directory), turns(session, messages, edits)).pipe(
       Effect.mapError(({ message }) => new HostErrors.InvalidRequest({ message })),
     )
   })
@@ -56,8 +57,29 @@ export function install({ Session }: Seam.Info): void {
   wrap(Session.revert, "clear", (stock) => (id) => Effect.andThen(guard(id), stock(id)))
 }
 
-/** The checkouts that some turns ran in, for those that a move came after. */
-function origins(session: Seam.Session, messages: readonly Seam.Message[], turns: readonly Seam.Message[]): string[] {
+/** Keeps an undo out of the worktrees inside a checkout. The host would delete one that appeared during the turn. */
+export function adopt(directory: string, context: Context.Context<never>): void {
+  const Snapshot = Seam.local(context, "Snapshot")
+  if (typeof Snapshot?.restore !== "function") return
+  wrap(Snapshot, "restore", (stock) => (input) => {
+    const root = Sessions.checkout(Paths.realOrGiven(directory))
+    const common = Server.state.bindings.has(directory) && Entry.common(root)
+    if (!common) return stock(input)
+    const inside = Entry.checkouts(common).filter((other) => !Paths.contains(other, root))
+    const own = Array.from(input.files).filter(([name]) => {
+      const file = path.join(root, name)
+      return !inside.some((other) => Paths.contains(other, file) || Paths.contains(file, other))
+    })
+    return stock({ ...input, files: new Map(own) })
+  })
+}
+
+/** Where and when each of some messages was written. */
+function turns(
+  session: Seam.Session,
+  messages: readonly Seam.Message[],
+  edits: readonly Seam.Message[],
+): Revert.Turn[] {
   const at = ({ time }: Seam.Message): number => DateTime.toEpochMillis(time.created)
   const shown = messages.flatMap((message) =>
     message.type === "location-switched" && message.previous
@@ -65,7 +87,10 @@ function origins(session: Seam.Session, messages: readonly Seam.Message[], turns
       : [],
   )
   const moves = [...Moves.parse(session.metadata?.[KEY]), ...shown].toSorted((left, right) => left.at - right.at)
-  return turns.flatMap((turn) => moves.find((move) => move.at > at(turn))?.from ?? []).map(checkout)
+  return edits.map(at).map((time) => ({
+    checkout: checkout(moves.find((move) => move.at > time)?.from ?? session.location.directory),
+    at: time,
+  }))
 }
 
 /** A worktree that has gone may have been inside the primary checkout, and is not to be taken for that. */

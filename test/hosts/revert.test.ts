@@ -3,6 +3,8 @@ import { until, write } from "../../packages/testkit/index.js"
 import { session } from "../support/model.js"
 import { failure, hosts, read, suite } from "../support/suite.js"
 
+const ADD = "echo agent >> notes.txt"
+
 describe.each(hosts)("OpenCode %d's own /undo and /redo", (host) => {
   const t = suite(host)
   const base = host === 2 ? "/api/session" : "/session"
@@ -24,10 +26,10 @@ describe.each(hosts)("OpenCode %d's own /undo and /redo", (host) => {
     return (await call(id, "/context")).data.flatMap((message) => (message.type === "user" ? message.id : []))
   }
 
-  /** Runs a whole turn, in which the agent adds a line to notes.txt or only talks. Gives the id of its message. */
-  async function turn(id, send, line?) {
-    const input = { command: `echo ${line} >> notes.txt`, description: "Add" }
-    const answers = [...(line ? [[{ tool: host === 2 ? "shell" : "bash", input }]] : []), "Done"]
+  /** Runs a whole turn, in which the agent runs a command or only talks. Gives the id of its message. */
+  async function turn(id, send, script?) {
+    const input = { command: script, description: "Add" }
+    const answers = [...(script ? [[{ tool: host === 2 ? "shell" : "bash", input }]] : []), "Done"]
     t.model.respond = () => answers.shift() ?? "Done"
     await send()
     await until(() => answers.length === 0)
@@ -43,8 +45,18 @@ describe.each(hosts)("OpenCode %d's own /undo and /redo", (host) => {
 
   async function isolated() {
     const made = await begin()
-    const message = await turn(made.id, () => command(made.id, "isolate", "Task"), "agent")
+    const message = await turn(made.id, () => command(made.id, "isolate", "Task"), ADD)
     return { ...made, message, worktree: await where(made.id) }
+  }
+
+  /** A task whose second turn has been undone. */
+  async function undone() {
+    const task = await isolated()
+    const second = await turn(task.id, () => say(task.id, "More"), ADD)
+    // The primary checkout can read a tree that has been committed.
+    t.git(task.worktree, "commit", "-qam", "Both")
+    await undo(task.id, second)
+    return task
   }
 
   async function land({ project, id, worktree }) {
@@ -73,7 +85,7 @@ describe.each(hosts)("OpenCode %d's own /undo and /redo", (host) => {
 
   test("after /isolate, a turn from the primary checkout is not undone from the worktree", async () => {
     const { primary, id } = await begin()
-    const message = await turn(id, () => say(id, "Begin"), "agent")
+    const message = await turn(id, () => say(id, "Begin"), ADD)
     await turn(id, () => command(id, "isolate", "Task"))
     const worktree = await where(id)
     for (const directory of [primary, worktree]) write(directory, { "notes.txt": "mine\n" })
@@ -85,7 +97,7 @@ describe.each(hosts)("OpenCode %d's own /undo and /redo", (host) => {
   test("a turn is undone and redone in its own checkout, also once the session has come back", async () => {
     const task = await isolated()
     await land(task)
-    const later = await turn(task.id, () => say(task.id, "More"), "later")
+    const later = await turn(task.id, () => say(task.id, "More"), ADD)
     await undo(task.id, later)
     expect(read(task.primary, "notes.txt")).toBe("first\nagent\n")
     await turn(task.id, () => say(task.id, "Leave it"))
@@ -109,18 +121,47 @@ describe.each(hosts)("OpenCode %d's own /undo and /redo", (host) => {
     expect(read(task.primary, "notes.txt")).toBe("mine\n")
   })
 
-  test("what was undone in the worktree is not redone in the primary checkout", async () => {
-    const task = await isolated()
-    const second = await turn(task.id, () => say(task.id, "More"), "second")
-    // The primary checkout can read a tree that has been committed.
-    t.git(task.worktree, "commit", "-qam", "Both")
-    await undo(task.id, second)
+  test("a land ends an undo, which would hide its note and could be redone in the primary checkout", async () => {
+    const task = await undone()
     await land(task)
+    const now = await call(task.id, "")
+    expect((now.data ?? now).revert).toBeUndefined()
     write(task.primary, { "notes.txt": "mine\n" })
-    // On OpenCode 1 the land's note has ended the undo, as any message does.
-    const said = await (host === 2 ? refusal(redo(task.id)).catch(String) : redo(task.id))
+    expect(JSON.stringify(await call(task.id, host === 2 ? "/inbox" : "/message"))).toContain("has landed")
+    await redo(task.id)
     expect(read(task.primary, "notes.txt")).toBe("mine\n")
-    if (host === 2) expect(said).toContain(task.worktree)
+  })
+
+  test("a new worktree at the path of an earlier one is another checkout", async () => {
+    const task = await isolated()
+    await land(task)
+    await turn(task.id, () => command(task.id, "isolate", "Task"))
+    expect(await where(task.id)).toBe(task.worktree)
+    write(task.worktree, { "notes.txt": "mine\n" })
+    const said = await refusal(undo(task.id, task.message)).catch(String)
+    expect(read(task.worktree, "notes.txt")).toBe("mine\n")
+    expect(said).toContain("an earlier worktree")
+  })
+
+  test("a worktree that appeared inside the checkout during a turn stays when that is undone", async () => {
+    const { primary, id } = await begin()
+    const message = await turn(id, () => say(id, "Begin"), `${ADD} && git worktree add -q --detach .wt/side`)
+    write(primary, { ".wt/side/draft.txt": "mine\n" })
+    const both = () => [read(primary, "notes.txt"), read(primary, ".wt/side/draft.txt")]
+    await undo(id, message)
+    expect(both()).toEqual(["first\n", "mine\n"])
+    await redo(id)
+    expect(both()).toEqual(["first\nagent\n", "mine\n"])
+  })
+
+  test.if(host === 2)("after OpenCode's own move, an undo is not redone in the other checkout", async () => {
+    const { id, primary, worktree } = await undone()
+    await call(id, "/move", { directory: primary })
+    await until(async () => (await where(id)) === primary)
+    write(primary, { "notes.txt": "mine\n" })
+    const said = await refusal(redo(id)).catch(String)
+    expect(read(primary, "notes.txt")).toBe("mine\n")
+    expect(said).toContain(worktree)
   })
 
   test.if(host === 2)("an undo of the messages alone crosses a move", async () => {

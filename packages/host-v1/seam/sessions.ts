@@ -1,6 +1,7 @@
 export * as Sessions from "./sessions.js"
 
 import { Effect, type Option } from "effect-v1"
+import type { Revert } from "../../commands/revert.js"
 import { original, wrap } from "../../patching/wrap.js"
 import type { Seam } from "../seam.js"
 import type { Tools } from "./tools.js"
@@ -56,7 +57,12 @@ export interface Command extends Common {
 
 export interface Message {
   /** An answer has the checkout that its turn ran in. */
-  readonly info: { readonly id: string; readonly role: string; readonly path?: { readonly root: string } }
+  readonly info: {
+    readonly id: string
+    readonly role: string
+    readonly time: { readonly created: number }
+    readonly path?: { readonly root: string }
+  }
   readonly parts: readonly Part[]
 }
 
@@ -103,10 +109,10 @@ export function intercept(link: Seam.Link, route: (caller: Seam.Link, input: Inp
     )
 }
 
-/** Lets `allow` decide on each /undo, given the checkouts whose files it would put back. If it rejects, so does the request. */
+/** Lets `allow` decide on each /undo, given the turns whose edits it takes back. If it rejects, so does the request. */
 export function interceptUndo(
   link: Seam.Link,
-  allow: (caller: Seam.Link, session: Info, origins: readonly string[]) => Promise<void>,
+  allow: (caller: Seam.Link, session: Info, turns: readonly Revert.Turn[]) => Promise<void>,
 ): void {
   type Reverts = { revert: (input: { sessionID: string; messageID: string }) => Seam.Call<unknown> }
   const reverts = link.optional<Reverts>("SessionRevert", "revert")
@@ -119,10 +125,12 @@ export function interceptUndo(
       const session = yield* store.get(input.sessionID)
       const messages = yield* store.messages({ sessionID: input.sessionID })
       const first = messages.findIndex(({ info }) => info.id === input.messageID)
-      const origins = (first < 0 ? [] : messages.slice(first)).flatMap(({ info, parts }) =>
-        info.path && parts.some(({ type }) => type === "patch") ? info.path.root : [],
+      const turns = (first < 0 ? [] : messages.slice(first)).flatMap(({ info, parts }) =>
+        info.path && parts.some(({ type }) => type === "patch")
+          ? { checkout: info.path.root, at: info.time.created }
+          : [],
       )
-      yield* Effect.promise(() => allow(caller, session, origins))
+      yield* Effect.promise(() => allow(caller, session, turns))
       return yield* stock(input)
     }),
   )

@@ -160,6 +160,7 @@ export interface Services {
     readonly revert: {
       readonly stage: (input: { sessionID: string; messageID: string; files?: boolean }) => Call<unknown>
       readonly clear: (id: string) => Call
+      readonly commit: (id: string) => Call
     }
     readonly inbox: (id: string) => Call<readonly { id: string; type: string; payload: Note }[]>
     readonly cancelInbox: (input: { sessionID: string; inboxID: string }) => Call
@@ -180,6 +181,8 @@ export interface Local {
     readonly resolve: () => Call<{ id: string } | undefined>
   }
   readonly Form: Pending
+  /** The names are from the root of the checkout. */
+  readonly Snapshot: { readonly restore: (input: { files: ReadonlyMap<string, string> }) => Call }
   readonly Vcs: { readonly base: () => Call<{ name: string; ref: string; source: string } | null> }
   readonly Permission: Pending & {
     readonly allows: (input: Permission) => Call<boolean>
@@ -239,7 +242,8 @@ const needs = {
   isolate,
   revert: [
     ...base,
-    ...["get", "move", "messages", "setMetadata", "revert.stage", "revert.clear"].map((name) => `Session.${name}`),
+    ...["get", "move", "messages", "setMetadata"].map((name) => `Session.${name}`),
+    ...["stage", "clear", "commit"].map((name) => `Session.revert.${name}`),
   ],
   subagents: [...isolate, "Job.start", "Agent.get", "Agent.transform", "Session.unarchive"],
 }
