@@ -108,6 +108,7 @@ export const open = Effect.fnUntraced(function* (
     )
   const takeBack = Effect.fnUntraced(function* (undone: Undone): Effect.fn.Return<void, LifecycleError> {
     for (const { id, from: directory } of yield* Moved.returning(undone, host, activityOf(link, host))) {
+      if (Sessions.redoable(yield* attempt(() => Sessions.get(link, id)))) continue
       yield* Notes.move(link, id, directory, "The land has been undone.")
       if (id !== sessionID)
         yield* Notes.add(link, id, `The land was undone, and this session is in ${directory} again.`)
@@ -160,7 +161,8 @@ const leave = Effect.fnUntraced(function* (
   const primary = Entry.common(worktree) === Entry.common(host.primary) ? host.primary : clone
   for (const session of yield* attempt(() => Sessions.all(link))) {
     const directory = Paths.realOrGiven(session.directory)
-    if (!Paths.contains(worktree, directory)) continue
+    // A /redo works only where the session is, so one that has that open stays, and comes back with the worktree.
+    if (!Paths.contains(worktree, directory) || Sessions.redoable(session)) continue
     const why = `The work of the worktree ${worktree} has landed, and that worktree is being removed.`
     const to = Paths.counterpart(directory, worktree, primary)
     yield* Notes.move(link, session.id, to, why)

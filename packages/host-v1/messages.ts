@@ -28,12 +28,11 @@ interface Place {
 
 export function install(link: Seam.Link): void {
   Sessions.intercept(link, (caller, input) => respond(caller, route(caller, input)))
-  // A /redo needs no guard: the message that tells the agent of a move ends an undo.
   Sessions.interceptUndo(link, (caller, session, turns) =>
     respond(
       caller,
       Effect.flatMap(session.workspaceID ? Effect.undefined : placeOf(caller, session), (place) =>
-        place ? Revert.allow(caller.instance.worktree, turns) : Effect.void,
+        place ? Revert.allow(session.id, caller.instance.worktree, turns) : Effect.void,
       ),
     ),
   )
@@ -76,6 +75,10 @@ const route = Effect.fnUntraced(function* (
       "missing",
       `This session's worktree is gone. It was at ${worktree}. To get it back, type /restore. Or use /move.`,
     )
+  if (use && !gone && Sessions.redoable(session)) {
+    yield* Revert.confirm(sessionID, command ? `/${use.name} ${use.text}`.trim() : "/isolate")
+    yield* attempt(() => Sessions.endUndo(link, session))
+  }
   if (use && command) {
     const answer = yield* SlashCommands.run(link, sessionID, worktree, command, use.text)
     if (Sessions.isHeadless(session)) yield* attempt(() => Sessions.rest(caller, sessionID))

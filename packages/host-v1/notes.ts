@@ -26,7 +26,7 @@ export async function reject(
   throw error(message)
 }
 
-/** Leaves a note in a session. A running turn would answer it, so then it is a toast, as it is if it cannot be stored. */
+/** Leaves a note in a session. It is a toast if a running turn would answer it, it would end a /redo, or storing fails. */
 export const add = Effect.fnUntraced(function* (
   link: Seam.Link,
   sessionID: string,
@@ -74,6 +74,7 @@ function store(
 ): Effect.Effect<Sessions.Message | undefined, LifecycleError> {
   return attempt(async () => {
     const session = await Sessions.get(link, sessionID)
+    if (Sessions.redoable(session)) return undefined
     const at = Paths.exists(session.directory) ? await link.load(session.directory) : link
     if ((await at.running()).includes(sessionID)) return undefined
     return Sessions.send(at, { ...settings(session), noReply: true, parts })

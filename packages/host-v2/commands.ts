@@ -18,6 +18,7 @@ import { Landing } from "./landing.js"
 import { Notes } from "./notes.js"
 import { Operations } from "./operations.js"
 import { Project } from "./project.js"
+import { Reverts } from "./reverts.js"
 import { Server } from "./server.js"
 
 // This host's part in the slash commands. Each answers with a note in the session.
@@ -83,7 +84,8 @@ function execute(context: Plugin.Context, name: string, request: Request): Effec
     context.location,
     command.needs,
     (project) =>
-      command.run(callOf(context, project, request)).pipe(
+      Reverts.end(project.seam, sessionID, `/${name} ${request.text}`.trim()).pipe(
+        Effect.andThen(command.run(callOf(context, project, request))),
         Effect.flatMap((told) => (told ? Notes.add(sessionID, told, "news") : Effect.void)),
         Effect.scoped,
       ),

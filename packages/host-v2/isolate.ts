@@ -19,6 +19,7 @@ import { Notes } from "./notes.js"
 import { Operations } from "./operations.js"
 import { Patch } from "./patch.js"
 import { Project } from "./project.js"
+import { Reverts } from "./reverts.js"
 import { HostErrors } from "./seam/errors.js"
 import type { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
@@ -37,11 +38,13 @@ export const attach = Effect.fnUntraced(function* (
       name: "isolate",
       description: Slash.isolate.description,
       execute: Effect.fnUntraced(function* ({ sessionID, prompt, delivery }) {
-        const { Session } = yield* sessions
+        const seam = yield* sessions
+        const { Session } = seam
         const asked = yield* Slash.isolate.parse(prompt.text, {
           subagent: (yield* Session.get(sessionID)).parentID !== undefined,
           running: (yield* Session.active).has(sessionID),
         })
+        yield* Reverts.end(seam, sessionID, "/isolate")
         // A move that has ended was for an earlier task.
         if (Server.state.isolating.get(sessionID)?.pollUnsafe()) Server.state.isolating.delete(sessionID)
         yield* move(context, instance, sessionID, asked)

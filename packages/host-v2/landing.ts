@@ -8,6 +8,7 @@ import type { Undone } from "../sdk/rpc.js"
 import { activityOf } from "./activity.js"
 import { Notes } from "./notes.js"
 import type { Project } from "./project.js"
+import { Reverts } from "./reverts.js"
 import { Server } from "./server.js"
 
 // What a worktree's session hears of a land or an update, whoever asked for it: each step while it runs, and how it ended.
@@ -66,6 +67,8 @@ export function told(engine: Engine.Interface, project: Project.Info, caller?: s
 const takeBack = Effect.fnUntraced(
   function* ({ seam, host }: Project.Info, undone: Undone): Effect.fn.Return<void, unknown, Scope.Scope> {
     for (const { id, from } of yield* Moved.returning(undone, host, activityOf(seam, host.projectID))) {
+      // Its /redo works only where it is.
+      if (Reverts.redoable(yield* seam.Session.get(id))) continue
       yield* Server.hold(id)
       yield* Notes.moveAhead(seam, id, from)
       yield* Notes.add(id, `The land was undone, and this session is in ${from} again.`, "news")

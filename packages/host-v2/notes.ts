@@ -55,18 +55,32 @@ export const moveAhead = Effect.fnUntraced(function* (
   sessionID: string,
   directory: string,
 ): Effect.fn.Return<void, unknown> {
-  const { Session } = seam
   yield* drop(sessionID, "refusal")
+  yield* aside(seam, sessionID, seam.Session.move({ sessionID, directory }))
+})
+
+/** For a step that wakes a session. If only our notes wait there, the agent would take a turn that nobody asked for. */
+export const unread = Effect.fnUntraced(function* <A>(
+  seam: Seam.Info,
+  sessionID: string,
+  step: Effect.Effect<A, unknown>,
+): Effect.fn.Return<A, unknown> {
+  if (seam.off.isolate || (yield* seam.Session.active).has(sessionID)) return yield* step
+  const inbox = yield* seam.Session.inbox(sessionID)
+  const ours = inbox.every(({ type, payload }) => type === "synthetic" && payload.metadata?.source === SOURCE)
+  return yield* ours && inbox.length > 0 ? aside(seam, sessionID, step) : step
+})
+
+/** Takes the waiting notes out of a session until it has done a step and is idle again. */
+const aside = Effect.fnUntraced(function* <A>(
+  { Session }: Seam.Info,
+  sessionID: string,
+  step: Effect.Effect<A, unknown>,
+): Effect.fn.Return<A, unknown> {
   const waiting = (yield* Session.inbox(sessionID)).filter((item) => item.type === "synthetic")
   for (const { id } of waiting) yield* Session.cancelInbox({ sessionID, inboxID: id })
   const again = Effect.forEach(waiting, ({ payload }) => Session.synthetic({ sessionID, ...payload, resume: false }))
-  // An open /undo would hide every later note, and cannot be redone elsewhere. So it ends here, as at a message.
-  const undone = !seam.off.revert && (yield* Session.get(sessionID)).revert
-  yield* (undone ? Session.revert.commit(sessionID) : Effect.void).pipe(
-    Effect.andThen(Session.move({ sessionID, directory })),
-    Effect.andThen(Session.wait(sessionID)),
-    Effect.ensuring(Effect.ignore(again)),
-  )
+  return yield* step.pipe(Effect.tap(Session.wait(sessionID)), Effect.ensuring(Effect.ignore(again)))
 })
 
 function sessions(): Seam.Info["Session"] | undefined {

@@ -6,6 +6,7 @@ import { z } from "zod"
 import { Revert } from "../commands/revert.js"
 import { Entry, Paths } from "../engine/index.js"
 import { wrap } from "../patching/wrap.js"
+import { Notes } from "./notes.js"
 import { HostErrors } from "./seam/errors.js"
 import { Seam } from "./seam/seam.js"
 import { Server } from "./server.js"
@@ -17,7 +18,8 @@ import { Sessions } from "./sessions.js"
 const KEY = "worktree-lifecycle.moves"
 const Moves = z.array(z.object({ at: z.number(), from: z.string() })).catch([])
 
-export function install({ Session }: Seam.Info): void {
+export function install(seam: Seam.Info): void {
+  const { Session } = seam
   // The host has its own answer for a session that does not exist.
   const ours = (id: string): Effect.Effect<Seam.Session | undefined> =>
     Session.get(id).pipe(
@@ -29,11 +31,11 @@ export function install({ Session }: Seam.Info): void {
   const guard = Effect.fnUntraced(function* (sessionID: string, messageID?: string): Effect.fn.Return<void, unknown> {
     const session = yield* ours(sessionID)
     if (!session) return
-    const starts = [messageID, session.revert?.files?.length ? session.revert.messageID : undefined]
+    const starts = [messageID, redoable(session) ? session.revert?.messageID : undefined]
     const messages = yield* Session.messages({ sessionID, order: "asc" })
     const first = messages.findIndex(({ id }) => starts.includes(id))
     const edits = first < 0 ? [] : messages.slice(first).filter(({ snapshot }) => snapshot?.files?.length)
-    yield* Revert.allow(checkout(session.location.directory), turns(session, messages, edits)).pipe(
+    yield* Revert.allow(sessionID, checkout(session.location.directory), turns(session, messages, edits)).pipe(
       Effect.mapError(({ message }) => new HostErrors.InvalidRequest({ message })),
     )
   })
@@ -45,7 +47,7 @@ export function install({ Session }: Seam.Info): void {
         const moves = [...Moves.parse(session.metadata?.[KEY]), { at: Date.now(), from: session.location.directory }]
         yield* Session.setMetadata({ sessionID: session.id, metadata: { ...session.metadata, [KEY]: moves } })
       }
-      return yield* stock(input)
+      return yield* session ? Notes.unread(seam, session.id, stock(input)) : stock(input)
     }),
   )
   wrap(
@@ -54,8 +56,31 @@ export function install({ Session }: Seam.Info): void {
     (stock) => (input) =>
       Effect.andThen(guard(input.sessionID, input.files === false ? undefined : input.messageID), stock(input)),
   )
-  wrap(Session.revert, "clear", (stock) => (id) => Effect.andThen(guard(id), stock(id)))
+  wrap(Session.revert, "clear", (stock) =>
+    Effect.fnUntraced(function* (id) {
+      yield* guard(id)
+      return yield* (yield* ours(id)) ? Notes.unread(seam, id, stock(id)) : stock(id)
+    }),
+  )
 }
+
+/** Whether a session has undone edits that /redo would bring back. */
+export function redoable(session: Seam.Session): boolean {
+  return Boolean(session.revert?.files?.length)
+}
+
+/** Ends a session's /undo before one of our commands, as a message does. The terminal would hide the answer. */
+export const end = Effect.fnUntraced(function* (
+  { Session, off }: Seam.Info,
+  sessionID: string,
+  command: string,
+): Effect.fn.Return<void, unknown> {
+  const session = yield* Session.get(sessionID)
+  // Where the worktree is gone, /redo has to wait for the command that brings it back.
+  if (off.revert || !session.revert || !Paths.exists(session.location.directory)) return
+  if (redoable(session)) yield* Revert.confirm(sessionID, command)
+  yield* Session.revert.commit(sessionID)
+})
 
 /** Keeps an undo out of the worktrees inside a checkout. The host would delete one that appeared during the turn. */
 export function adopt(directory: string, context: Context.Context<never>): void {
@@ -87,9 +112,10 @@ function turns(
       : [],
   )
   const moves = [...Moves.parse(session.metadata?.[KEY]), ...shown].toSorted((left, right) => left.at - right.at)
-  return edits.map(at).map((time) => ({
-    checkout: checkout(moves.find((move) => move.at > time)?.from ?? session.location.directory),
-    at: time,
+  return edits.map((message) => ({
+    checkout: checkout(moves.find((move) => move.at > at(message))?.from ?? session.location.directory),
+    at: at(message),
+    files: message.snapshot?.files ?? [],
   }))
 }
 

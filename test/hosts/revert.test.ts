@@ -1,9 +1,10 @@
 import { beforeAll, describe, expect, test } from "bun:test"
 import { until, write } from "../../packages/testkit/index.js"
 import { session } from "../support/model.js"
-import { failure, hosts, read, suite } from "../support/suite.js"
+import { failure, hosts, list, read, suite } from "../support/suite.js"
 
 const ADD = "echo agent >> notes.txt"
+const OPERATION = /\d{8}-\d{6}-\w{6}/
 
 describe.each(hosts)("OpenCode %d's own /undo and /redo", (host) => {
   const t = suite(host)
@@ -37,14 +38,14 @@ describe.each(hosts)("OpenCode %d's own /undo and /redo", (host) => {
     return (await sent(id)).at(-1)
   }
 
-  async function begin() {
-    const project = await t.another()
-    t.commit(project.directory, { "notes.txt": "first\n" })
+  async function begin(options = {}, notes = "first\n") {
+    const project = await t.another({ options })
+    t.commit(project.directory, { "notes.txt": notes })
     return { project, primary: project.directory, id: await session(project, project.directory) }
   }
 
-  async function isolated() {
-    const made = await begin()
+  async function isolated(...how) {
+    const made = await begin(...how)
     const message = await turn(made.id, () => command(made.id, "isolate", "Task"), ADD)
     return { ...made, message, worktree: await where(made.id) }
   }
@@ -121,8 +122,9 @@ describe.each(hosts)("OpenCode %d's own /undo and /redo", (host) => {
     expect(read(task.primary, "notes.txt")).toBe("mine\n")
   })
 
-  test("a land ends an undo, which would hide its note and could be redone in the primary checkout", async () => {
+  test("a command that is sent twice ends an undo, which would hide its note", async () => {
     const task = await undone()
+    expect(await refusal(command(task.id, "land"))).toContain("Send it again")
     await land(task)
     const now = await call(task.id, "")
     expect((now.data ?? now).revert).toBeUndefined()
@@ -130,6 +132,93 @@ describe.each(hosts)("OpenCode %d's own /undo and /redo", (host) => {
     expect(JSON.stringify(await call(task.id, host === 2 ? "/inbox" : "/message"))).toContain("has landed")
     await redo(task.id)
     expect(read(task.primary, "notes.txt")).toBe("mine\n")
+  })
+
+  test.each([["worktree-list"], ["land"], ["isolate", "Other"]])("/%s does not end a /redo unasked", async (...use) => {
+    const { id, message, worktree } = await isolated()
+    write(worktree, { "notes.txt": "mine\n" })
+    // A warning holds for one undo.
+    for (const _ of [1, 2]) {
+      await undo(id, message)
+      const said = await refusal(command(id, use[0], use[0] === "isolate" ? use[1] : "")).catch(String)
+      await redo(id)
+      expect(read(worktree, "notes.txt")).toBe("mine\n")
+      expect(said).toContain("would end your chance to /redo")
+    }
+  })
+
+  test("the undo of a land, from another session, leaves a /redo in the primary checkout", async () => {
+    const task = await isolated()
+    await land(task)
+    const later = await turn(task.id, () => say(task.id, "More"), "echo agent > draft.txt")
+    write(task.primary, { "draft.txt": "mine\n" })
+    await undo(task.id, later)
+    const other = await session(task.project, task.primary)
+    await command(other, "worktree-undo")
+    // OpenCode 1 puts every file back, the landed one too.
+    if (host === 1) await command(other, "worktree-undo", (await refusal(redo(task.id))).match(OPERATION)[0])
+    await redo(task.id)
+    expect(read(task.primary, "draft.txt")).toBe("mine\n")
+  })
+
+  test("a land from another session leaves a /redo for when the worktree is back", async () => {
+    const task = await isolated()
+    const second = await turn(task.id, () => say(task.id, "More"), "echo agent > draft.txt")
+    write(task.worktree, { "draft.txt": "mine\n" })
+    await undo(task.id, second)
+    await command(await session(task.project, task.primary), "land", task.worktree)
+    await task.project.event("removed", task.worktree)
+    await command(task.id, "worktree-undo")
+    await redo(task.id)
+    expect(read(task.worktree, "draft.txt")).toBe("mine\n")
+  })
+
+  /** Has a land bring a commit on the base into the worktree, and then fail. */
+  async function updated({ primary, worktree, project }) {
+    t.commit(primary, { "notes.txt": "colleague\nfirst\nsecond\nthird\n" })
+    const other = await session(project, primary)
+    await failure(command(other, "land", worktree))
+    expect(read(worktree, "notes.txt")).toStartWith("colleague")
+    return other
+  }
+  const FAILING = [{ check: "exit 1" }, "first\nsecond\nthird\n"]
+
+  test("an /undo does not take the base's changes out of a file, and works on the others", async () => {
+    const task = await isolated(...FAILING)
+    const second = await turn(task.id, () => say(task.id, "More"), "echo agent > draft.txt")
+    const other = await updated(task)
+    const said = await refusal(undo(task.id, task.message)).catch(String)
+    expect(read(task.worktree, "notes.txt")).toBe("colleague\nfirst\nsecond\nthird\nagent\n")
+    await undo(task.id, second)
+    expect(list(task.worktree)).not.toContain("draft.txt")
+    await redo(task.id)
+    await command(other, "worktree-undo", said.match(OPERATION)[0])
+    await undo(task.id, task.message)
+    expect(read(task.worktree, "notes.txt")).toBe("first\nsecond\nthird\n")
+  })
+
+  test("nor does a /redo", async () => {
+    const task = await isolated(...FAILING)
+    await undo(task.id, await turn(task.id, () => say(task.id, "More"), ADD))
+    const other = await updated(task)
+    const said = await refusal(redo(task.id)).catch(String)
+    expect(read(task.worktree, "notes.txt")).toStartWith("colleague")
+    await command(other, "worktree-undo", said.match(OPERATION)[0])
+    await redo(task.id)
+    expect(read(task.worktree, "notes.txt")).toBe("first\nsecond\nthird\nagent\nagent\n")
+  })
+
+  test.if(host === 2)("a waiting note starts no turn at a /redo or at OpenCode's own move, and stays", async () => {
+    const { id, message, primary } = await isolated()
+    await command(id, "worktree-list")
+    const asked = t.model.requests.length
+    await undo(id, message)
+    await redo(id)
+    expect(t.model.requests.length).toBe(asked)
+    await call(id, "/move", { directory: primary })
+    await idle(id)
+    expect([t.model.requests.length, await where(id)]).toEqual([asked, primary])
+    expect(JSON.stringify(await call(id, "/inbox"))).toContain("you are here")
   })
 
   test("a new worktree at the path of an earlier one is another checkout", async () => {
@@ -141,6 +230,9 @@ describe.each(hosts)("OpenCode %d's own /undo and /redo", (host) => {
     const said = await refusal(undo(task.id, task.message)).catch(String)
     expect(read(task.worktree, "notes.txt")).toBe("mine\n")
     expect(said).toContain("an earlier worktree")
+    // From elsewhere too, the advice does not lead to the other task's files.
+    await turn(task.id, () => command(task.id, "isolate", "Third"))
+    expect(await refusal(undo(task.id, task.message))).toContain(`an earlier worktree at ${task.worktree}.`)
   })
 
   test("a worktree that appeared inside the checkout during a turn stays when that is undone", async () => {

@@ -23,6 +23,8 @@ export interface Info {
   readonly agent?: string
   readonly model?: { readonly providerID: string; readonly id: string; readonly variant?: string }
   readonly permission?: readonly Tools.Rule[]
+  /** An /undo that can still be redone. Storing any message ends it. */
+  readonly revert?: { readonly diff?: string }
   readonly time: { readonly updated: number; readonly archived?: number }
 }
 
@@ -32,6 +34,8 @@ export interface Part {
   readonly text?: string
   readonly synthetic?: boolean
   readonly ignored?: boolean
+  /** Those that a `patch` changed. */
+  readonly files?: readonly string[]
 }
 
 interface Common {
@@ -109,30 +113,44 @@ export function intercept(link: Seam.Link, route: (caller: Seam.Link, input: Inp
     )
 }
 
-/** Lets `allow` decide on each /undo, given the turns whose edits it takes back. If it rejects, so does the request. */
+/** Lets `allow` decide on each /undo and /redo, given the edits that it is about. If it rejects, so does the request. */
 export function interceptUndo(
   link: Seam.Link,
   allow: (caller: Seam.Link, session: Info, turns: readonly Revert.Turn[]) => Promise<void>,
 ): void {
-  type Reverts = { revert: (input: { sessionID: string; messageID: string }) => Seam.Call<unknown> }
-  const reverts = link.optional<Reverts>("SessionRevert", "revert")
+  type Reverts = Record<"revert" | "unrevert", (input: { sessionID: string; messageID?: string }) => Seam.Call<unknown>>
+  const reverts = link.optional<Reverts>("SessionRevert", "revert", "unrevert")
   const store = link.optional<Store>("Session", "get", "messages")
   if (!reverts || !store) return
-  wrap(reverts, "revert", (stock) =>
-    Effect.fnUntraced(function* (input) {
-      const caller = yield* link.request
-      if (!caller) return yield* stock(input)
-      const session = yield* store.get(input.sessionID)
-      const messages = yield* store.messages({ sessionID: input.sessionID })
-      const first = messages.findIndex(({ info }) => info.id === input.messageID)
-      const turns = (first < 0 ? [] : messages.slice(first)).flatMap(({ info, parts }) =>
-        info.path && parts.some(({ type }) => type === "patch")
-          ? { checkout: info.path.root, at: info.time.created }
-          : [],
-      )
-      yield* Effect.promise(() => allow(caller, session, turns))
-      return yield* stock(input)
-    }),
+  for (const method of ["revert", "unrevert"] as const)
+    wrap(reverts, method, (stock) =>
+      Effect.fnUntraced(function* (input) {
+        const caller = yield* link.request
+        if (!caller) return yield* stock(input)
+        const session = yield* store.get(input.sessionID)
+        const messages = yield* store.messages({ sessionID: input.sessionID })
+        const first = messages.findIndex(({ info }) => info.id === input.messageID)
+        const turns = (first < 0 ? [] : messages.slice(first)).flatMap(({ info, parts }) => {
+          const files = parts.flatMap((part) => (part.type === "patch" && part.files) || [])
+          return info.path && files.length > 0 ? { checkout: info.path.root, at: info.time.created, files } : []
+        })
+        // Both first put every file back as it was at an open /undo, which is the session's latest change.
+        if (session.revert) turns.push({ checkout: caller.instance.worktree, at: session.time.updated, files: ["."] })
+        yield* Effect.promise(() => allow(caller, session, turns))
+        return yield* stock(input)
+      }),
+    )
+}
+
+/** Whether a session has undone edits that /redo would bring back. */
+export function redoable({ revert }: Info): boolean {
+  return Boolean(revert?.diff)
+}
+
+/** Gives up a session's /redo. */
+export async function endUndo(link: Seam.Link, session: Info): Promise<void> {
+  return link.run(
+    required<{ cleanup: (session: Info) => Seam.Call }>(link, "SessionRevert", "cleanup").cleanup(session),
   )
 }
 
