@@ -35,6 +35,12 @@ export const allow = Effect.fnUntraced(function* (
       "session",
       `/undo and /redo cannot reach edits from before this session moved, so nothing was changed. They were made in ${where}`,
     )
+  const busy = turns.length > 0 && Arrivals.underWay(here)
+  if (busy)
+    return yield* refuse(
+      "busy",
+      `This worktree's ${busy} is under way, so nothing was changed. Wait for it, or stop it with /worktree-cancel.`,
+    )
   const seen = new Set<string>()
   for (const turn of turns) {
     // A file goes back to before the first turn that changed it.
@@ -44,7 +50,7 @@ export const allow = Effect.fnUntraced(function* (
       if (both.length > 0)
         return yield* refuse(
           "conflict",
-          `A later ${kind} changed ${some(both, 5)}. /undo and /redo would take that out too, so nothing was changed. Take the ${kind} back first: /worktree-undo ${id}`,
+          `A later ${kind} changed ${some(both, 5)}. /undo and /redo would take that out too, so nothing was changed. Take the ${kind} back first, from another session if you want to /redo: /worktree-undo ${id}`,
         )
     }
   }

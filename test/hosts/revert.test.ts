@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from "bun:test"
 import { until, write } from "../../packages/testkit/index.js"
+import { gate } from "../support/gate.js"
 import { session } from "../support/model.js"
 import { failure, hosts, list, read, suite } from "../support/suite.js"
 
@@ -195,6 +196,19 @@ describe.each(hosts)("OpenCode %d's own /undo and /redo", (host) => {
     await command(other, "worktree-undo", said.match(OPERATION)[0])
     await undo(task.id, task.message)
     expect(read(task.worktree, "notes.txt")).toBe("first\nsecond\nthird\n")
+  })
+
+  test("nor does it while the land is still checking", async () => {
+    const check = gate(t.server.sandbox)
+    const { id, message, primary, worktree } = await isolated({ check: check.command }, FAILING[1])
+    t.commit(primary, { "notes.txt": `colleague\n${FAILING[1]}` })
+    const landing = failure(command(id, "land"))
+    await check.started(worktree)
+    const said = await refusal(undo(id, message)).catch(String)
+    check.exit(worktree, 1)
+    await landing
+    expect(read(worktree, "notes.txt")).toStartWith("colleague")
+    expect(said).toContain("is under way")
   })
 
   test("nor does a /redo", async () => {

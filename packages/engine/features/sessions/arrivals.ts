@@ -35,6 +35,14 @@ export const since = Effect.fnUntraced(function* (
     .map((journal) => ({ id: journal.id, kind: journal.kind, names: replaced(journal, checkout) }))
 })
 
+/** The kind of an operation that may be bringing some now, on any server. */
+export function underWay(checkout: string): string | undefined {
+  const repository = Repository.find(checkout)
+  return (repository ? History.running(repository) : []).find(
+    ({ kind, directory }) => (KINDS.has(kind) || kind === "undo") && Paths.same(directory, checkout),
+  )?.kind
+}
+
 function replaced(journal: Journal.Info, checkout: string): string[] {
   const names = Journal.standing(journal).flatMap((step) =>
     step.type === "swap" && !step.seen && Paths.same(step.root, checkout)
