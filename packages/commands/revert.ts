@@ -2,7 +2,7 @@ export * as Revert from "./revert.js"
 
 import { Effect } from "effect"
 import path from "node:path"
-import { Arrivals, Here, type LifecycleError, Paths, refuse, shared, some } from "../engine/index.js"
+import { Arrivals, Here, type LifecycleError, Paths, refuse, some } from "../engine/index.js"
 
 // OpenCode's own /undo and /redo put whole files back as if nothing else had happened. After a session has moved,
 // OpenCode 2 writes them over those of the checkout that it is in now, and OpenCode 1 deletes them in the one that it has
@@ -18,16 +18,11 @@ export interface Turn {
   readonly files: readonly string[]
 }
 
-/** The command that each session has been warned about. */
-const warned = shared("revert.warned/v1", () => new Map<string, string>())
-
 /** Refuses an /undo or a /redo that would do more than its turns did. */
 export const allow = Effect.fnUntraced(function* (
-  sessionID: string,
   checkout: string,
   turns: readonly Turn[],
 ): Effect.fn.Return<void, LifecycleError> {
-  warned.delete(sessionID)
   const here = Paths.realOrGiven(checkout)
   const where = yield* elsewhere(here, turns)
   if (where)
@@ -56,16 +51,17 @@ export const allow = Effect.fnUntraced(function* (
   }
 })
 
-/** For a command in a session whose /undo has changed files. It refuses the first use, and lets a second one pass. */
-export function confirm(sessionID: string, command: string): Effect.Effect<void, LifecycleError> {
-  return Effect.suspend(() => {
-    if (warned.get(sessionID) === command) return Effect.sync(() => void warned.delete(sessionID))
-    warned.set(sessionID, command)
-    return refuse(
-      "session",
-      `Nothing was done, as ${command} would end your chance to /redo. Send it again to give up the undone edits, your own in those files too. To keep them, /redo or use another session.`,
-    )
-  })
+/**
+ * A command's text, less the `--no-redo` at its end that it needs if the session has undone edits. Sending it twice
+ * would not do: OpenCode 2 leaves a refused command in the prompt, where one more Enter sends it again.
+ */
+export function consent(name: string, text: string, redoable: boolean): Effect.Effect<string, LifecycleError> {
+  const rest = text.replace(/(^|\s+)--no-redo\s*$/, "")
+  if (!redoable || rest !== text) return Effect.succeed(rest)
+  return refuse(
+    "session",
+    `Nothing was done, as /${name} would end your chance to /redo. Put --no-redo at its end to give up the undone edits, your own in those files too. To keep them, /redo or use another session.`,
+  )
 }
 
 /** Where some of the turns ran and what to do about it, unless all of them ran here. */

@@ -32,7 +32,7 @@ export function install(link: Seam.Link): void {
     respond(
       caller,
       Effect.flatMap(session.workspaceID ? Effect.undefined : placeOf(caller, session), (place) =>
-        place ? Revert.allow(session.id, caller.instance.worktree, turns) : Effect.void,
+        place ? Revert.allow(caller.instance.worktree, turns) : Effect.void,
       ),
     ),
   )
@@ -75,12 +75,12 @@ const route = Effect.fnUntraced(function* (
       "missing",
       `This session's worktree is gone. It was at ${worktree}. To get it back, type /restore. Or use /move.`,
     )
-  if (use && !gone && Sessions.redoable(session)) {
-    yield* Revert.confirm(sessionID, command ? `/${use.name} ${use.text}`.trim() : "/isolate")
-    yield* attempt(() => Sessions.endUndo(link, session))
-  }
+  // Where the worktree is gone, /redo has to wait for the command that brings it back.
+  const redoable = !gone && Sessions.redoable(session)
+  const text = use ? yield* Revert.consent(use.name, use.text, redoable) : ""
+  if (use && redoable) yield* attempt(() => Sessions.endUndo(link, session))
   if (use && command) {
-    const answer = yield* SlashCommands.run(link, sessionID, worktree, command, use.text)
+    const answer = yield* SlashCommands.run(link, sessionID, worktree, command, text)
     if (Sessions.isHeadless(session)) yield* attempt(() => Sessions.rest(caller, sessionID))
     return { answer }
   }
@@ -101,7 +101,7 @@ const route = Effect.fnUntraced(function* (
       )
     yield* Server.hold(sessionID)
     if ((yield* read)?.directory !== session.directory || !Paths.exists(session.directory)) return undefined
-    if (use) return yield* Isolate.command(link, session, worktree, input, use.text)
+    if (use) return yield* Isolate.command(link, session, worktree, input, text)
     return { at: worktree ? link : yield* Isolate.first(link, session, input), input }
   }).pipe(Effect.scoped)
   // After a wait or a move, all of the above may be out of date.

@@ -84,8 +84,8 @@ function execute(context: Plugin.Context, name: string, request: Request): Effec
     context.location,
     command.needs,
     (project) =>
-      Reverts.end(project.seam, sessionID, `/${name} ${request.text}`.trim()).pipe(
-        Effect.andThen(command.run(callOf(context, project, request))),
+      Reverts.end(project.seam, sessionID, name, request.text).pipe(
+        Effect.flatMap((text) => command.run(callOf(context, project, { ...request, text }))),
         Effect.flatMap((told) => (told ? Notes.add(sessionID, told, "news") : Effect.void)),
         Effect.scoped,
       ),

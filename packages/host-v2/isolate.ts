@@ -40,11 +40,11 @@ export const attach = Effect.fnUntraced(function* (
       execute: Effect.fnUntraced(function* ({ sessionID, prompt, delivery }) {
         const seam = yield* sessions
         const { Session } = seam
-        const asked = yield* Slash.isolate.parse(prompt.text, {
+        const text = yield* Reverts.end(seam, sessionID, "isolate", prompt.text)
+        const asked = yield* Slash.isolate.parse(text, {
           subagent: (yield* Session.get(sessionID)).parentID !== undefined,
           running: (yield* Session.active).has(sessionID),
         })
-        yield* Reverts.end(seam, sessionID, "/isolate")
         // A move that has ended was for an earlier task.
         if (Server.state.isolating.get(sessionID)?.pollUnsafe()) Server.state.isolating.delete(sessionID)
         yield* move(context, instance, sessionID, asked)

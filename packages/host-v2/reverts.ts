@@ -35,7 +35,7 @@ export function install(seam: Seam.Info): void {
     const messages = yield* Session.messages({ sessionID, order: "asc" })
     const first = messages.findIndex(({ id }) => starts.includes(id))
     const edits = first < 0 ? [] : messages.slice(first).filter(({ snapshot }) => snapshot?.files?.length)
-    yield* Revert.allow(sessionID, checkout(session.location.directory), turns(session, messages, edits)).pipe(
+    yield* Revert.allow(checkout(session.location.directory), turns(session, messages, edits)).pipe(
       Effect.mapError(({ message }) => new HostErrors.InvalidRequest({ message })),
     )
   })
@@ -69,17 +69,19 @@ export function redoable(session: Seam.Session): boolean {
   return Boolean(session.revert?.files?.length)
 }
 
-/** Ends a session's /undo before one of our commands, as a message does. The terminal would hide the answer. */
+/** Ends a session's /undo before one of our commands, whose answer the terminal would hide. Gives the command's text. */
 export const end = Effect.fnUntraced(function* (
   { Session, off }: Seam.Info,
   sessionID: string,
-  command: string,
-): Effect.fn.Return<void, unknown> {
-  const session = yield* Session.get(sessionID)
+  name: string,
+  typed: string,
+): Effect.fn.Return<string, unknown> {
+  const session = off.revert ? undefined : yield* Session.get(sessionID)
   // Where the worktree is gone, /redo has to wait for the command that brings it back.
-  if (off.revert || !session.revert || !Paths.exists(session.location.directory)) return
-  if (redoable(session)) yield* Revert.confirm(sessionID, command)
-  yield* Session.revert.commit(sessionID)
+  const open = session?.revert !== undefined && Paths.exists(session.location.directory)
+  const text = yield* Revert.consent(name, typed, open && redoable(session))
+  if (open) yield* Session.revert.commit(sessionID)
+  return text
 })
 
 /** Keeps an undo out of the worktrees inside a checkout. The host would delete one that appeared during the turn. */

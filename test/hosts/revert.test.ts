@@ -123,10 +123,11 @@ describe.each(hosts)("OpenCode %d's own /undo and /redo", (host) => {
     expect(read(task.primary, "notes.txt")).toBe("mine\n")
   })
 
-  test("a command that is sent twice ends an undo, which would hide its note", async () => {
+  test("a command with --no-redo ends an undo, which would hide its note", async () => {
     const task = await undone()
-    expect(await refusal(command(task.id, "land"))).toContain("Send it again")
-    await land(task)
+    await command(task.id, "land", "Add notes --no-redo")
+    await task.project.event("removed", task.worktree)
+    expect(t.git(task.primary, "log", "-1", "--format=%s")).toBe("Add notes")
     const now = await call(task.id, "")
     expect((now.data ?? now).revert).toBeUndefined()
     write(task.primary, { "notes.txt": "mine\n" })
@@ -135,17 +136,26 @@ describe.each(hosts)("OpenCode %d's own /undo and /redo", (host) => {
     expect(read(task.primary, "notes.txt")).toBe("mine\n")
   })
 
-  test.each([["worktree-list"], ["land"], ["isolate", "Other"]])("/%s does not end a /redo unasked", async (...use) => {
+  test.each([
+    ["worktree-list", ""],
+    ["land", ""],
+    ["isolate", "Other"],
+  ])("/%s does not end a /redo unasked, even if it is sent twice", async (name, text) => {
     const { id, message, worktree } = await isolated()
     write(worktree, { "notes.txt": "mine\n" })
-    // A warning holds for one undo.
-    for (const _ of [1, 2]) {
-      await undo(id, message)
-      const said = await refusal(command(id, use[0], use[0] === "isolate" ? use[1] : "")).catch(String)
-      await redo(id)
-      expect(read(worktree, "notes.txt")).toBe("mine\n")
-      expect(said).toContain("would end your chance to /redo")
-    }
+    await undo(id, message)
+    const send = () => refusal(command(id, name, text)).catch(String)
+    const said = [await send(), await send()]
+    await redo(id)
+    expect(read(worktree, "notes.txt")).toBe("mine\n")
+    for (const words of said) expect(words).toContain("--no-redo")
+  })
+
+  test("--no-redo is no part of a task", async () => {
+    const { id } = await undone()
+    await turn(id, () => command(id, "isolate", "Another task --no-redo"))
+    expect(await where(id)).toEndWith("another-task")
+    expect(JSON.stringify(t.model.requests.at(-1))).not.toContain("--no-redo")
   })
 
   test("the undo of a land, from another session, leaves a /redo in the primary checkout", async () => {
