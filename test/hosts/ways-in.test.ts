@@ -4,7 +4,7 @@ import path from "node:path"
 import { lifecycle, startServer, until, write } from "../../packages/testkit/index.js"
 import { session } from "../support/model.js"
 import { entries, hosts, read, suite } from "../support/suite.js"
-import { keys, terminal } from "../support/terminal.js"
+import { hostList, keys, terminal } from "../support/terminal.js"
 
 /** The routes and tools of "Every way in" in docs/architecture.md. */
 const ways = {
@@ -93,7 +93,7 @@ describe.each(hosts)("the ways in on OpenCode %d", (host) => {
       const project = await t.another()
       await using tui = await terminal(t.server, project.directory)
       await tui.answer("Ask anything", "/worktrees")
-      await tui.answer("new ctrl+a", "", keys.create)
+      await tui.answer(hostList, "", keys.create)
       await tui.answer("Name worktree", "task")
       await tui.gone("Name worktree")
       await tui.answer("Ask anything", "Fix login")

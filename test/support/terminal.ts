@@ -14,6 +14,9 @@ export const keys = {
   discard: "\x04",
 }
 
+/** OpenCode's `/worktrees` with its rows. It shows its keys while it loads, but ignores them. */
+export const hostList = /Current .* new ctrl\+a/
+
 const TOAST_COLUMN = 18
 
 /** The real `opencode` terminal program in a pseudo-terminal, connected to a test server. */
@@ -45,7 +48,8 @@ export async function terminal(server: Server, directory: string) {
   const gone = (text: string) => wait(() => !words().includes(text), `"${text}" to go`)
   const press = (text: string) => void child.terminal.write(text)
 
-  await see("ctrl+p commands")
+  // The prompt ignores enter until it has its agent.
+  await see(/ Build .*ctrl\+p commands/)
   return {
     screen,
     words,

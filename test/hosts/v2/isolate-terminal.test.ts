@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
 import { until } from "../../../packages/testkit/index.js"
 import { suite } from "../../support/suite.js"
-import { keys, terminal } from "../../support/terminal.js"
+import { hostList, keys, terminal } from "../../support/terminal.js"
 
 const t = suite(2)
 const setup = "echo no network; false"
@@ -44,8 +44,7 @@ test("after the host's ctrl+a fails, the message runs in the primary checkout on
   await using tui = await terminal(t.server, project.directory)
   const asked = t.model.requests.length
   await tui.answer("Ask anything", "/worktrees")
-  await tui.see("new ctrl+a")
-  tui.press("\x01")
+  await tui.answer(hostList, "", keys.create)
   await tui.answer("Name worktree", "task")
   await tui.gone("Name worktree")
   await tui.answer("Ask anything", "Fix login")
